@@ -1,0 +1,1 @@
+pathverify_library(model SOURCES Program.cpp)

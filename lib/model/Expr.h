@@ -1,0 +1,84 @@
+// Expressions without side effects, over integers and byte addresses.
+#pragma once
+
+#include "support/Id.h"
+#include <cstdint>
+
+namespace pathverify {
+
+using ExprId = Id<struct ExprTag>;
+using CellId = Id<struct CellTag>;
+using FunctionId = Id<struct FunctionTag>;
+
+/// An integer or a pointer. Values of other types (floats, vectors, integers
+/// past 64 bits) are carried as unsigned integers and only meet `Op::Opaque`.
+struct ScalarType {
+  uint8_t bits = 0;
+  bool isSigned = false;
+  bool isPointer = false;
+
+  static constexpr ScalarType boolean() { return {1, false, false}; }
+  static constexpr ScalarType integer() { return {32, true, false}; }
+  static constexpr ScalarType offset() { return {64, true, false}; }
+  /// Pointers have 64 bits on every target; only their equality matters.
+  static constexpr ScalarType pointer() { return {64, false, true}; }
+
+  /// `value` cut to this width, then sign- or zero-extended again.
+  int64_t wrap(int64_t value) const;
+  unsigned packed() const {
+    return bits | (isSigned ? 0x100U : 0) | (isPointer ? 0x200U : 0);
+  }
+  bool operator==(const ScalarType &) const = default;
+};
+
+enum class Op : uint8_t {
+  /// `value`, already wrapped to the type.
+  Constant,
+  /// Any value, and another at each evaluation: a volatile or atomic read.
+  Unknown,
+  /// Of the variable whose `CellId` is `value`.
+  VariableAddress,
+  /// Of the function whose `FunctionId` is `value`.
+  FunctionAddress,
+  /// In a binding: argument number `value` of the call.
+  Argument,
+  /// In a binding: the call's result.
+  Result,
+  /// The contents of address `left`, read as the cell whose id is `value`.
+  Load,
+  /// `left`, which points to an object with the traits in the bit set `value`.
+  WithTraits,
+  /// `left` cut or extended to the type. Truth is a comparison, not this.
+  Convert,
+  /// Operands have the result's type, but a pointer adds an `offset()` in
+  /// bytes. Fields, base classes and array elements are all reached that way.
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  And,
+  Or,
+  Xor,
+  ShiftLeft,
+  ShiftRight,
+  /// The only two comparisons: operands of one type, a `boolean()` result.
+  Equal,
+  Less,
+  /// An unmodelled pure function, numbered `value`, of `left` and maybe
+  /// `right`. Equal operands give equal results.
+  Opaque,
+};
+
+struct Expr {
+  Op op = Op::Unknown;
+  ScalarType type;
+  ExprId left, right;
+  int64_t value = 0;
+
+  CellId cell() const { return CellId(value); }
+  FunctionId function() const { return FunctionId(value); }
+  bool operator==(const Expr &) const = default;
+};
+
+} // namespace pathverify

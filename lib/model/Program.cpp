@@ -1,0 +1,83 @@
+#include "model/Program.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace pathverify {
+
+int64_t ScalarType::wrap(int64_t value) const {
+  if (bits == 0 || bits >= 64)
+    return value;
+  const uint64_t low =
+      static_cast<uint64_t>(value) & llvm::maskTrailingOnes<uint64_t>(bits);
+  return isSigned ? llvm::SignExtend64(low, bits) : static_cast<int64_t>(low);
+}
+
+llvm::SmallVector<NodeId, 4> Node::allSuccessors() const {
+  llvm::SmallVector<NodeId, 4> all(successors.begin(), successors.end());
+  if (const auto *call = as<Call>())
+    for (const NodeId abrupt : {call->onThrow, call->onJump})
+      if (abrupt)
+        all.push_back(abrupt);
+  return all;
+}
+
+bool Function::isNamedBy(ProtocolId protocol) const {
+  return llvm::any_of(bindings, [&](const Binding &binding) {
+    return binding.protocol == protocol;
+  });
+}
+
+CellId Program::add(Cell cell) {
+  cells.push_back(std::move(cell));
+  return CellId(cells.size() - 1);
+}
+
+FunctionId Program::add(Function function) {
+  functions.push_back({std::move(function), {}, {}});
+  return FunctionId(functions.size() - 1);
+}
+
+ExprId Program::intern(const Expr &expr) {
+  const unsigned shape =
+      (expr.type.packed() << 8U) | static_cast<unsigned>(expr.op);
+  const auto [entry, isNew] = exprIds.try_emplace(
+      {shape, expr.left, expr.right, expr.value}, exprs.size());
+  if (isNew)
+    exprs.push_back(expr);
+  return entry->second;
+}
+
+CellId Program::pointeeCell(ScalarType type) {
+  type.isSigned = false;
+  CellId &cell = pointeeCells[type.packed()];
+  if (!cell)
+    cell = add(Cell{.kind = Cell::Pointee, .name = "*", .type = type});
+  return cell;
+}
+
+const Outline &Program::outline(FunctionId function) {
+  FunctionEntry &entry = functions[function.index];
+  if (!entry.outline)
+    entry.outline = origin.outline(function);
+  return *entry.outline;
+}
+
+const Body &Program::body(FunctionId function) {
+  FunctionEntry &entry = functions[function.index];
+  if (!entry.body)
+    entry.body = origin.body(function);
+  return *entry.body;
+}
+
+void Program::walk(ExprId root,
+                   llvm::function_ref<void(const Expr &)> visit) const {
+  if (!root)
+    return;
+  const Expr &expr = (*this)[root];
+  walk(expr.left, visit);
+  walk(expr.right, visit);
+  visit(expr);
+}
+
+} // namespace pathverify

@@ -1,0 +1,183 @@
+// The program as plain values. Bodies are made on demand, because most
+// functions never matter to any protocol.
+#pragma once
+
+#include "model/Body.h"
+#include "support/Position.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <deque>
+#include <memory>
+#include <optional>
+
+namespace pathverify {
+
+/// A kind of storage, and the unit in which values are tracked: one variable,
+/// one field of all structures, or all that pointers of one type point to.
+/// An array's elements belong to the cell of the array.
+struct Cell {
+  enum Kind : uint8_t { Local, Global, Field, Pointee };
+  Kind kind = Local;
+  std::string name;
+  /// Of its scalar or its scalar elements; no bits for a structure.
+  ScalarType type;
+  /// The size of a variable; 0 if unknown.
+  uint64_t bytes = 0;
+  /// The function of a local.
+  FunctionId owner;
+  /// False only for a scalar local that is never reached through an address.
+  bool inMemory = true;
+  /// Made up to hold an intermediate value; it has no scope of its own.
+  bool isTemporary = false;
+  /// A global that keeps its initial value.
+  bool isConstant = false;
+
+  bool isVariable() const { return kind == Local || kind == Global; }
+};
+
+/// What one pattern or annotation makes of a call. Its expressions are over
+/// `Op::Argument` and `Op::Result`.
+struct Binding {
+  enum Effect : uint8_t { Emits, Borrows, Takes };
+  enum Place : uint8_t {
+    NoObject,
+    /// `object` is the object.
+    Passed,
+    /// The result is a new object.
+    Returned,
+    /// A new object of type `outputType` is written to the address `object`.
+    Written,
+  };
+  ProtocolId protocol;
+  Effect effect = Emits;
+  EventId event;
+  Place place = NoObject;
+  ExprId object;
+  ScalarType outputType;
+  /// A `boolean()`: constant arguments and `when` together. None is true.
+  ExprId condition;
+  /// A `boolean()` that holds unless the code tests the result.
+  ExprId assumed;
+  /// A `boolean()`: the protocol's `ignore` clause for a `Passed` object.
+  ExprId ignored;
+  ExprId times;
+};
+
+/// A function, or what stands for one in a pattern: a macro, a
+/// function-pointer field, a `PV_EMIT`, or the allocation in `new`.
+struct Function {
+  /// Qualified.
+  std::string name;
+  /// Of its name, in the definition if there is one.
+  Span span;
+  /// No bits if it returns nothing, or returns through an address.
+  ScalarType resultType;
+  bool hasBody = false;
+  bool inSystemHeader = false;
+  /// Writes no memory: `pure` or `const` by attribute.
+  bool isPure = false;
+  /// A const method, which probably gives the same answer twice.
+  bool isObserver = false;
+  bool mayThrow = false;
+  Role role = Role::None;
+  /// In the order of their events' declarations.
+  std::vector<Binding> bindings;
+
+  /// Whether a pattern or annotation of `protocol` names the function.
+  bool isNamedBy(ProtocolId protocol) const;
+};
+
+/// What a quick look at a body shows: at least all that its graph would.
+struct Outline {
+  /// With implicit destructors, `candidates` and `namedAs`.
+  std::vector<FunctionId> callees;
+  /// Functions whose address it takes, and the `callbacks` of its calls.
+  std::vector<FunctionId> mentions;
+  /// Has a `Throw` that is not `byLibrary`.
+  bool throws = false;
+};
+
+/// A function that a run, or unseen code, may begin with.
+struct Root {
+  enum Kind : uint8_t { Main, Entry, Callable };
+  FunctionId function;
+  Kind kind = Callable;
+};
+
+/// An overrider, and what to add to the receiver's address for it.
+struct Dispatch {
+  FunctionId function;
+  int64_t receiverOffset = 0;
+};
+
+/// Answers on demand what is too dear to work out for the whole program. Any
+/// answer may add cells, functions and expressions to the `Program`.
+class ProgramSource {
+public:
+  virtual ~ProgramSource() = default;
+
+  /// Both only for a function that `hasBody`.
+  virtual Outline outline(FunctionId function) = 0;
+  virtual Body body(FunctionId function) = 0;
+
+  /// The scalar at `offset` in a global before the program starts, as an
+  /// expression without loads; none if that is not known.
+  virtual ExprId initialValue(CellId global, int64_t offset,
+                              ScalarType type) = 0;
+  /// What a virtual call of `method` runs on an object marked `dynamicType`;
+  /// no function if that is not known.
+  virtual Dispatch dispatch(FunctionId method, TypeId dynamicType) = 0;
+  virtual bool catches(TypeId handler, TypeId thrown) = 0;
+
+  /// Where `span` begins; inside a macro, where that macro is used.
+  virtual Position position(Span span) = 0;
+  /// What the user wrote, on one line; empty if nothing.
+  virtual std::string text(Span span) = 0;
+  /// As in "void (bool)".
+  virtual std::string signature(FunctionId function) = 0;
+};
+
+/// References to cells, functions, expressions and bodies stay valid as the
+/// program grows.
+class Program {
+public:
+  explicit Program(ProgramSource &source) : origin(source) {}
+
+  CellId add(Cell cell);
+  FunctionId add(Function function);
+  /// Equal expressions get equal ids.
+  ExprId intern(const Expr &expr);
+  /// The one `Cell::Pointee` for scalars of the size and kind of `type`.
+  CellId pointeeCell(ScalarType type);
+
+  Cell &operator[](CellId id) { return cells[id.index]; }
+  Function &operator[](FunctionId id) { return functions[id.index].function; }
+  const Expr &operator[](ExprId id) const { return exprs[id.index]; }
+
+  const Outline &outline(FunctionId function);
+  const Body &body(FunctionId function);
+  ProgramSource &source() { return origin; }
+
+  /// Calls `visit` for `root` and all its operands, operands first.
+  void walk(ExprId root, llvm::function_ref<void(const Expr &)> visit) const;
+
+  /// In source order.
+  std::vector<Root> roots;
+
+private:
+  struct FunctionEntry {
+    Function function;
+    std::optional<Outline> outline;
+    std::optional<Body> body;
+  };
+  using ExprKey = std::tuple<unsigned, ExprId, ExprId, int64_t>;
+
+  ProgramSource &origin;
+  std::deque<Cell> cells;
+  std::deque<FunctionEntry> functions;
+  std::deque<Expr> exprs;
+  llvm::DenseMap<ExprKey, ExprId> exprIds;
+  llvm::DenseMap<unsigned, CellId> pointeeCells;
+};
+
+} // namespace pathverify

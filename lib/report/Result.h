@@ -1,0 +1,50 @@
+// What the engines found, in the user's own terms.
+#pragma once
+
+#include "support/Position.h"
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace pathverify {
+
+enum class Verdict : uint8_t { Verified, Tested, Inconclusive, Violated };
+
+enum class Method : uint8_t {
+  StatePropagation,
+  FinitePaths,
+  PathTesting,
+  StackSummaries,
+};
+
+struct TraceStep {
+  Position position;
+  /// Empty for a branch or a call.
+  std::string event;
+  std::string note;
+};
+
+struct Violation {
+  Position position;
+  std::string message;
+  std::vector<TraceStep> trace;
+  /// Silenced by a NOLINT comment.
+  bool suppressed = false;
+};
+
+/// The verdict on one property in one root.
+struct Result {
+  std::string property;
+  std::string function;
+  std::string signature;
+  Position position;
+  Verdict verdict = Verdict::Inconclusive;
+  Method method = Method::StatePropagation;
+  /// Why it is inconclusive, or how much was tested.
+  std::string reason;
+  std::string contract;
+  std::vector<std::string> assumptions;
+  std::vector<Violation> violations;
+};
+
+} // namespace pathverify

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <cstdint>
+#include <string>
+
+namespace pathverify {
+
+/// What users set with plugin arguments or `option` rules.
+struct Options {
+  enum class Method : uint8_t { Auto, Propagate, Paths, Test };
+
+  std::string rulesFile;
+  std::string jsonPath;
+  bool remarks = false;
+  bool strict = false;
+  bool noError = false;
+  Method method = Method::Auto;
+  bool variableConstraints = true;
+  /// The most tuples that one property may visit in one root.
+  unsigned budget = 400'000;
+
+  /// Applies one `NAME` or `NAME=VALUE`.
+  llvm::Error set(llvm::StringRef setting);
+};
+
+} // namespace pathverify

@@ -1,0 +1,180 @@
+// The rules in force for one source file, as plain values.
+#pragma once
+
+#include "automata/Acceptor.h"
+#include "support/Position.h"
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pathverify {
+
+/// An index into `RuleSet::protocols`.
+using ProtocolId = Id<struct ProtocolTag>;
+/// An index into `RuleSet::traits`.
+using TraitId = Id<struct TraitTag>;
+
+/// The expression after `when`, `assuming`, `times` or `ignore`.
+struct Condition {
+  enum Kind : uint8_t {
+    Integer,
+    /// The object, a named argument, an enumerator or an object-like macro.
+    Name,
+    Result,
+    /// `name is TRAIT`, allowed in the patterns of traits only.
+    HasTrait,
+    Not,
+    And,
+    Or,
+    BitAnd,
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+  };
+  Kind kind = Integer;
+  int64_t value = 0;
+  std::string name;
+  TraitId trait;
+  std::vector<Condition> operands;
+  Position position;
+};
+
+struct ArgumentPattern {
+  enum Kind : uint8_t {
+    Any,
+    Object,
+    /// `*c` or `c[value]`: the call writes a new object there.
+    ObjectOutput,
+    Integer,
+    /// A constant of the program, or else a name for `when` and `times`.
+    Name,
+  };
+  Kind kind = Any;
+  int64_t value = 0;
+  std::string name;
+  Position position;
+};
+
+/// A qualified name, or a glob over qualified names.
+struct NamePattern {
+  std::string text;
+  bool isGlob = false;
+  Position position;
+
+  bool matches(llvm::StringRef qualifiedName) const;
+};
+
+struct CallPattern {
+  enum class Form : uint8_t {
+    Call,
+    /// `[[acquire_capability]](m)`: any function with that attribute.
+    Attribute,
+    /// `m = MACRO`, in traits: a variable or field initialised by that macro.
+    Initialiser,
+    /// A bare name or glob, in traits: the variables and fields so named.
+    Declaration,
+  };
+  enum class ObjectPlace : uint8_t { None, Result, Receiver, Argument };
+
+  Form form = Form::Call;
+  NamePattern name;
+  ObjectPlace object = ObjectPlace::None;
+  std::vector<ArgumentPattern> arguments;
+  /// Ends in `...`.
+  bool acceptsMoreArguments = false;
+  std::optional<Condition> condition;
+  /// The condition came after `assuming`, not `when`.
+  bool assumed = false;
+  std::optional<Condition> times;
+};
+
+struct Event {
+  std::string name;
+  std::vector<CallPattern> patterns;
+  /// Its first declaration had no pattern, so a bare annotation binds it.
+  bool boundByAnnotation = false;
+};
+
+/// A lasting quality of a variable or field, such as being a recursive mutex.
+struct Trait {
+  std::string name;
+  std::string objectName;
+  std::vector<CallPattern> patterns;
+};
+
+/// A property or a constraint.
+struct Protocol {
+  /// The body for objects with a trait: `if recursive { ... }`.
+  struct Variant {
+    TraitId trait;
+    std::shared_ptr<Acceptor> acceptor;
+  };
+
+  std::string name;
+  std::string description;
+  /// Empty if there is one automaton for the whole run.
+  std::string objectName;
+  bool isConstraint = false;
+  std::vector<Event> events;
+  /// Unseen functions that only use the object, or that take it over.
+  std::vector<CallPattern> borrowers, takers;
+  std::optional<Condition> ignore;
+  std::shared_ptr<Acceptor> acceptor;
+  std::vector<Variant> variants;
+  bool perThread = false;
+  bool unfinishedAtExit = false;
+  bool neutral = false;
+  std::vector<NamePattern> neutralExceptions;
+  Position position;
+
+  bool hasObject() const { return !objectName.empty(); }
+};
+
+/// What a function does to memory or control flow, whatever the protocol.
+enum class Role : uint8_t {
+  None,
+  NoReturn,
+  Allocates,
+  AllocatesZeroed,
+  /// Ends the life of what its first argument points to.
+  Frees,
+  StartsThread,
+  EndsThread,
+  /// Waits while other threads change shared memory.
+  Waits,
+  SetsJump,
+  Jumps,
+};
+
+struct RoleRule {
+  Role role = Role::None;
+  NamePattern name;
+};
+
+struct RuleSet {
+  static constexpr unsigned MaxTraits = 32;
+  static constexpr unsigned MaxEventsPerProtocol = 256;
+
+  /// Those that are not disabled.
+  std::vector<Protocol> protocols;
+  std::vector<Trait> traits;
+  std::vector<RoleRule> roles;
+  std::vector<NamePattern> entries;
+  /// Globs over absolute paths.
+  std::vector<NamePattern> exclusions;
+  /// The settings of `option` rules, already checked, in order.
+  std::vector<std::string> options;
+  /// The rule files that were read from disk.
+  std::vector<std::string> files;
+
+  const Protocol &operator[](ProtocolId id) const {
+    return protocols[id.index];
+  }
+  bool excludes(llvm::StringRef absolutePath) const;
+};
+
+} // namespace pathverify
