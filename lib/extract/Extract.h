@@ -1,0 +1,42 @@
+// From a parsed translation unit to the model.
+#pragma once
+
+#include "model/Program.h"
+#include "rules/LoadRules.h"
+#include "llvm/Support/Error.h"
+#include <memory>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class Preprocessor;
+} // namespace clang
+
+namespace pathverify {
+
+/// The macro expansions of one parse, which the AST does not keep.
+class MacroLog;
+
+/// Call before parsing begins. The preprocessor owns the log.
+const MacroLog &watchMacros(clang::Preprocessor &preprocessor);
+
+/// Every `PV_RULES` of the translation unit, in order.
+std::vector<InlineRules> findInlineRules(clang::ASTContext &context);
+
+/// The model of a translation unit. It must not outlive the AST or the rules.
+class Extraction {
+public:
+  virtual ~Extraction() = default;
+
+  virtual Program &program() = 0;
+  /// The `RuleError`s in annotations, and in patterns that met a call so far.
+  /// Bodies are made on demand, so ask after verifying.
+  virtual llvm::Error takeErrors() = 0;
+};
+
+std::unique_ptr<Extraction> extract(clang::ASTContext &context,
+                                    clang::Preprocessor &preprocessor,
+                                    const MacroLog &macros,
+                                    const RuleSet &rules);
+
+} // namespace pathverify
