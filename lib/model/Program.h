@@ -58,7 +58,8 @@ struct Binding {
   ExprId condition;
   /// A `boolean()` that holds unless the code tests the result.
   ExprId assumed;
-  /// A `boolean()`: the protocol's `ignore` clause for a `Passed` object.
+  /// A `boolean()`: the protocol's `ignore` clause. In it, `Op::Result` stands
+  /// for an object that is `Returned` or `Written`.
   ExprId ignored;
   ExprId times;
 };

@@ -1,0 +1,186 @@
+#include "constraints/Facts.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+
+/// Terms share operands, so following them all the way would be exponential.
+constexpr unsigned MaxDerivationDepth = 8;
+
+static auto lowerBound(auto &facts, TermId term) {
+  return llvm::partition_point(
+      facts, [&](const Fact &fact) { return fact.term < term; });
+}
+
+const ValueSet *Facts::recorded(TermId term) const {
+  const auto found = lowerBound(facts, term);
+  return found != facts.end() && found->term == term ? &found->values : nullptr;
+}
+
+ValueSet Facts::compare(Terms &terms, const Term &term, const ValueSet &left,
+                        const ValueSet &right) const {
+  const auto isKnown = [&](Op op, TermId first, TermId second) {
+    const ValueSet *values = recorded(terms.binary(op, first, second));
+    return values && !values->contains(0);
+  };
+  if (term.op == Op::Equal && (left & right).empty())
+    return ValueSet::only(0);
+  if (term.op == Op::Less && left.max() < right.min())
+    return ValueSet::only(1);
+  if (term.op == Op::Less && left.min() >= right.max())
+    return ValueSet::only(0);
+  const bool isRelation =
+      !terms.constantValue(term.left) && !terms.constantValue(term.right);
+  const Op other = term.op == Op::Less ? Op::Equal : Op::Less;
+  if (isRelation && (isKnown(Op::Less, term.right, term.left) ||
+                     isKnown(other, term.left, term.right)))
+    return ValueSet::only(0);
+  return {0, 1};
+}
+
+ValueSet Facts::deriveOperation(Terms &terms, const Term &term,
+                                unsigned depth) const {
+  ValueSet all = ValueSet::allOf(term.type);
+  if (term.op == Op::Opaque || depth == 0)
+    return all;
+  ValueSet left = derive(terms, term.left, depth - 1);
+  if (left.empty())
+    return left;
+  if (term.op == Op::Convert) {
+    if (const auto value = left.single())
+      return ValueSet::only(
+          numberOf(term.type.wrap(static_cast<int64_t>(*value)), term.type));
+    return (left & all) == left ? left : all;
+  }
+  ValueSet right = derive(terms, term.right, depth - 1);
+  if (right.empty())
+    return right;
+  const auto first = left.single();
+  const auto second = right.single();
+  if (first && second)
+    if (const auto value =
+            fold(term.op, terms[term.left].type, static_cast<int64_t>(*first),
+                 static_cast<int64_t>(*second)))
+      return ValueSet::only(numberOf(*value, term.type));
+
+  switch (term.op) {
+  case Op::Equal:
+  case Op::Less:
+    return compare(terms, term, left, right);
+  case Op::Add:
+    if (term.type.isPointer)
+      return left.contains(0) ? all : all.without(0);
+    return second ? left.shifted(*second, term.type) : all;
+  case Op::And:
+    if (left.min() >= 0 && right.min() >= 0)
+      return {0, std::min(left.max(), right.max())};
+    return right.min() >= 0 ? ValueSet(0, right.max()) : all;
+  case Op::Or:
+    return left.contains(0) && right.contains(0) ? all : all.without(0);
+  case Op::Remainder:
+    return left.min() >= 0 && right.min() > 0 ? ValueSet(0, right.max() - 1)
+                                              : all;
+  default:
+    return all;
+  }
+}
+
+ValueSet Facts::derive(Terms &terms, TermId id, unsigned depth) const {
+  const Term &term = terms[id];
+  ValueSet values;
+  switch (term.kind) {
+  case Term::Constant:
+    return ValueSet::only(numberOf(term.value, term.type));
+  case Term::Global:
+  case Term::Function:
+  case Term::Local:
+    return ValueSet::allOf(term.type).without(0);
+  case Term::Operation:
+    values = deriveOperation(terms, term, depth);
+    break;
+  default:
+    values = ValueSet::allOf(term.type);
+  }
+  const ValueSet *known = recorded(id);
+  return known ? values & *known : values;
+}
+
+ValueSet Facts::valuesOf(Terms &terms, TermId term) const {
+  return derive(terms, term, MaxDerivationDepth);
+}
+
+bool Facts::record(Terms &terms, TermId term, const ValueSet &values) {
+  const auto found = lowerBound(facts, term);
+  if (found != facts.end() && found->term == term)
+    found->values = values;
+  else
+    facts.insert(found, {term, values});
+  // What is known of an operand may contradict what was known of the whole.
+  return llvm::none_of(facts, [&](const Fact &fact) {
+    return terms[fact.term].kind == Term::Operation && fact.term != term &&
+           llvm::any_of(terms.leaves(term),
+                        [&](TermId leaf) {
+                          return llvm::is_contained(terms.leaves(fact.term),
+                                                    leaf);
+                        }) &&
+           valuesOf(terms, fact.term).empty();
+  });
+}
+
+bool Facts::restrict(Terms &terms, TermId id, const ValueSet &values) {
+  const ValueSet before = valuesOf(terms, id);
+  const ValueSet after = before & values;
+  if (after.empty() || after == before)
+    return !after.empty();
+  const Term &term = terms[id];
+  if (term.type == ScalarType::boolean())
+    return assume(terms, id, after.contains(1));
+  if (term.is(Op::Convert) && valuesOf(terms, term.left) == before &&
+      (before & ValueSet::allOf(terms[term.left].type)) == before &&
+      terms[term.left].type.bits <= term.type.bits)
+    return restrict(terms, term.left, after);
+  if (term.is(Op::Add) && !term.type.isPointer)
+    if (const auto addend = terms.constantValue(term.right))
+      return restrict(terms, term.left,
+                      after.shifted(-numberOf(*addend, term.type), term.type));
+  return record(terms, id, after);
+}
+
+bool Facts::assume(Terms &terms, TermId condition, bool holds) {
+  const ValueSet possible = valuesOf(terms, condition);
+  if (!possible.contains(holds) || !possible.contains(!holds))
+    return possible.contains(holds);
+
+  const Term &term = terms[condition];
+  if (term.is(holds ? Op::And : Op::Or))
+    return assume(terms, term.left, holds) && assume(terms, term.right, holds);
+  if (term.is(Op::Equal) || term.is(Op::Less)) {
+    const ScalarType type = terms[term.left].type;
+    const ValueSet all = ValueSet::allOf(type);
+    if (const auto bits = terms.constantValue(term.right)) {
+      const Wide bound = numberOf(*bits, type);
+      if (term.op == Op::Equal)
+        return restrict(terms, term.left,
+                        holds ? ValueSet::only(bound) : all.without(bound));
+      return restrict(terms, term.left,
+                      holds ? ValueSet(all.min(), bound - 1)
+                            : ValueSet(bound, all.max()));
+    }
+    if (const auto bits = terms.constantValue(term.left)) {
+      const Wide bound = numberOf(*bits, type);
+      return restrict(terms, term.right,
+                      holds ? ValueSet(bound + 1, all.max())
+                            : ValueSet(all.min(), bound));
+    }
+  }
+  return record(terms, condition, ValueSet::only(holds));
+}
+
+llvm::hash_code Facts::hash() const {
+  llvm::hash_code code(0);
+  for (const Fact &fact : facts)
+    code = llvm::hash_combine(code, fact.term, fact.values.hash());
+  return code;
+}
+
+} // namespace pathverify

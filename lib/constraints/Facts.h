@@ -1,0 +1,53 @@
+// The state of the variable constraints: what the tests on a path have shown.
+// For a boolean this is the method's automaton, with no fact for `unknown` and
+// a refused `assume` for the violation state. Ranges extend it to integers.
+#pragma once
+
+#include "constraints/Terms.h"
+#include "constraints/ValueSet.h"
+#include <vector>
+
+namespace pathverify {
+
+struct Fact {
+  TermId term;
+  ValueSet values;
+  bool operator==(const Fact &) const = default;
+};
+
+class Facts {
+public:
+  /// Records that the boolean `condition` equals `holds`. False if that is
+  /// impossible; true does not promise that it is possible.
+  [[nodiscard]] bool assume(Terms &terms, TermId condition, bool holds);
+  /// Likewise, that `term` is one of `values`.
+  [[nodiscard]] bool restrict(Terms &terms, TermId term,
+                              const ValueSet &values);
+
+  /// At least the values that `term` can have.
+  ValueSet valuesOf(Terms &terms, TermId term) const;
+  bool allows(Terms &terms, TermId condition, bool holds) const {
+    return valuesOf(terms, condition).contains(holds);
+  }
+
+  template <class Predicate> void forget(Predicate predicate) {
+    std::erase_if(facts, predicate);
+  }
+  llvm::ArrayRef<Fact> all() const { return facts; }
+  bool operator==(const Facts &) const = default;
+  llvm::hash_code hash() const;
+
+private:
+  const ValueSet *recorded(TermId term) const;
+  bool record(Terms &terms, TermId term, const ValueSet &values);
+  ValueSet derive(Terms &terms, TermId id, unsigned depth) const;
+  ValueSet deriveOperation(Terms &terms, const Term &term,
+                           unsigned depth) const;
+  ValueSet compare(Terms &terms, const Term &term, const ValueSet &left,
+                   const ValueSet &right) const;
+
+  /// Sorted by term.
+  std::vector<Fact> facts;
+};
+
+} // namespace pathverify

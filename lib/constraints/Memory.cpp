@@ -1,0 +1,89 @@
+#include "constraints/Memory.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+
+uint64_t bytesOf(ScalarType type) { return (type.bits + 7U) / 8U; }
+
+bool mayShareStorage(Program &program, CellId written, CellId read) {
+  if (written == read)
+    return true;
+  const Cell &a = program[written];
+  const Cell &b = program[read];
+  return (a.kind == Cell::Pointee || b.kind == Cell::Pointee) && a.inMemory &&
+         b.inMemory && bytesOf(a.type) == bytesOf(b.type) &&
+         a.type.isPointer == b.type.isPointer;
+}
+
+Overlap overlap(Program &program, const Terms &terms, const Slot &slot,
+                const Access &access) {
+  const bool isCompatible =
+      !access.cell || mayShareStorage(program, access.cell, slot.cell);
+  if (!access.address)
+    return isCompatible ? Overlap::ByPointer : Overlap::None;
+
+  const Address held = terms.address(slot.address);
+  const Address touched = terms.address(access.address);
+  if (held.stem == touched.stem) {
+    const auto size = static_cast<int64_t>(bytesOf(terms[slot.value].type));
+    const int64_t distance = held.offset - touched.offset;
+    const bool meets =
+        distance > -size &&
+        (access.bytes == 0 || distance < static_cast<int64_t>(access.bytes));
+    return meets ? Overlap::Certain : Overlap::None;
+  }
+  if (!isCompatible)
+    return Overlap::None;
+  if (held.base == touched.base)
+    return Overlap::ByIndex;
+  return terms[held.base].isStorage() && terms[touched.base].isStorage()
+             ? Overlap::None
+             : Overlap::ByPointer;
+}
+
+bool isOutput(const Function *callee, const Argument &argument) {
+  const bool isScalar =
+      argument.pointeeBytes != 0 && argument.pointeeBytes <= sizeof(int64_t);
+  return argument.writable && !(callee && callee->isPure) &&
+         (isScalar ||
+          (callee && (callee->inSystemHeader || !callee->bindings.empty())));
+}
+
+bool pointsAt(Program &program, const Terms &terms, const Argument &argument,
+              TermId pointer, const Slot &slot) {
+  const Overlap how =
+      overlap(program, terms, slot, {pointer, argument.pointeeBytes, {}});
+  // A pointer to one element of an array is as good as the array.
+  const bool isInSameArray =
+      program[slot.cell].kind != Cell::Field &&
+      terms.address(slot.address).base == terms.address(pointer).base;
+  return how == Overlap::Certain || how == Overlap::ByIndex || isInSameArray;
+}
+
+static auto lowerBound(auto &slots, TermId address) {
+  return llvm::partition_point(
+      slots, [&](const Slot &slot) { return slot.address < address; });
+}
+
+const Slot *Memory::find(TermId address) const {
+  const auto found = lowerBound(slots, address);
+  return found != slots.end() && found->address == address ? &*found : nullptr;
+}
+
+void Memory::put(const Slot &slot) {
+  const auto found = lowerBound(slots, slot.address);
+  if (found != slots.end() && found->address == slot.address)
+    *found = slot;
+  else
+    slots.insert(found, slot);
+}
+
+llvm::hash_code Memory::hash() const {
+  llvm::hash_code code(0);
+  for (const Slot &slot : slots)
+    code = llvm::hash_combine(code, slot.address, slot.value, slot.history);
+  return code;
+}
+
+} // namespace pathverify

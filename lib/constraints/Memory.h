@@ -1,0 +1,73 @@
+// The scalars whose values are known, by address.
+#pragma once
+
+#include "constraints/Terms.h"
+#include "model/Program.h"
+#include <vector>
+
+namespace pathverify {
+
+struct Slot {
+  TermId address, value;
+  CellId cell;
+  /// The owner's own note on how the value came about.
+  uint32_t history = 0;
+
+  bool operator==(const Slot &) const = default;
+};
+
+/// The bytes that a read or a write touches.
+struct Access {
+  /// None if the address is not tracked.
+  TermId address;
+  /// 0 reaches to the end of the object.
+  uint64_t bytes = 0;
+  /// None for raw bytes.
+  CellId cell;
+};
+
+uint64_t bytesOf(ScalarType type);
+
+enum class Overlap : uint8_t {
+  None,
+  Certain,
+  /// One array, under indices that may be equal.
+  ByIndex,
+  /// Two pointers that may be equal, unless one's storage is still private.
+  ByPointer,
+};
+
+/// How `slot` lies to `access`. Types are taken at their word: a write to one
+/// field is not a write to another through some other pointer.
+Overlap overlap(Program &program, const Terms &terms, const Slot &slot,
+                const Access &access);
+
+/// Whether a write to the cell `written` can change the cell `read`.
+bool mayShareStorage(Program &program, CellId written, CellId read);
+
+/// Whether a call that is not entered is taken to write through `argument`
+/// even when looking for real violations: it has the look of an output.
+bool isOutput(const Function *callee, const Argument &argument);
+
+/// Whether `slot` lies in what `argument`, with the value `pointer`, shows.
+bool pointsAt(Program &program, const Terms &terms, const Argument &argument,
+              TermId pointer, const Slot &slot);
+
+class Memory {
+public:
+  const Slot *find(TermId address) const;
+  void put(const Slot &slot);
+  template <class Predicate> void erase(Predicate predicate) {
+    std::erase_if(slots, predicate);
+  }
+
+  llvm::ArrayRef<Slot> all() const { return slots; }
+  bool operator==(const Memory &) const = default;
+  llvm::hash_code hash() const;
+
+private:
+  /// Sorted by address.
+  std::vector<Slot> slots;
+};
+
+} // namespace pathverify

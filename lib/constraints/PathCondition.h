@@ -1,0 +1,56 @@
+// What must hold for a path to run, and where each part of that came from.
+#pragma once
+
+#include "constraints/Path.h"
+#include "constraints/Solver.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace pathverify {
+
+/// One link in the history of a value.
+struct Dependency {
+  /// The cell that it was read from or written to, and where.
+  CellId cell;
+  FunctionId user;
+  /// A function that was passed over and gave the value, or may have.
+  FunctionId skipped;
+  llvm::SmallVector<uint32_t, 2> sources;
+  bool isRecomputed = false;
+};
+
+struct Test {
+  /// A boolean that is true on the path.
+  TermId term;
+  /// The branch's condition; none if an event or the ending demands it.
+  ExprId condition;
+  llvm::SmallVector<uint32_t, 2> dependencies;
+  bool isDecisive = true;
+};
+
+/// All that some tests rest on.
+struct Blame {
+  llvm::SmallSetVector<std::pair<CellId, FunctionId>, 8> cells;
+  llvm::SmallSetVector<ExprId, 4> conditions;
+  /// Each with a cell that it may have changed, or none for its result.
+  llvm::SmallSetVector<std::pair<FunctionId, CellId>, 4> skipped;
+  bool hasCounter = false;
+  bool isDecisive = true;
+};
+
+struct PathCondition {
+  std::vector<Test> tests;
+  std::vector<Dependency> dependencies;
+
+  std::vector<TermId> terms() const;
+  Blame blame(llvm::ArrayRef<size_t> indices) const;
+  /// Small sets of tests that contradict each other, found by ranges alone.
+  std::vector<std::vector<size_t>> contradictions(Terms &terms) const;
+  /// Whether two decisive tests apply different unmodelled operations, such as
+  /// comparisons of floats, to one value.
+  bool relatesOpaqueValues(const Terms &terms) const;
+
+  /// Adds the tests of another path.
+  void append(const PathCondition &other);
+};
+
+} // namespace pathverify

@@ -1,0 +1,330 @@
+#include "constraints/Terms.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+
+static int64_t wrappingSum(int64_t left, int64_t right) {
+  return static_cast<int64_t>(static_cast<uint64_t>(left) +
+                              static_cast<uint64_t>(right));
+}
+
+std::optional<int64_t> fold(Op op, ScalarType type, int64_t left,
+                            int64_t right) {
+  const auto a = static_cast<uint64_t>(left);
+  const auto b = static_cast<uint64_t>(right);
+  const auto wrapped = [&](uint64_t bits) {
+    return type.wrap(static_cast<int64_t>(bits));
+  };
+  switch (op) {
+  case Op::Add:
+    return wrapped(a + b);
+  case Op::Subtract:
+    return wrapped(a - b);
+  case Op::Multiply:
+    return wrapped(a * b);
+  case Op::And:
+    return wrapped(a & b);
+  case Op::Or:
+    return wrapped(a | b);
+  case Op::Xor:
+    return wrapped(a ^ b);
+  case Op::Equal:
+    return left == right;
+  case Op::Less:
+    return type.isSigned ? left < right : a < b;
+  case Op::Divide:
+  case Op::Remainder:
+    if (right == 0 || (type.isSigned && left == INT64_MIN))
+      return std::nullopt;
+    if (op == Op::Divide)
+      return type.isSigned ? type.wrap(left / right) : wrapped(a / b);
+    return type.isSigned ? left % right : wrapped(a % b);
+  case Op::ShiftLeft:
+  case Op::ShiftRight:
+    if (b >= type.bits)
+      return std::nullopt;
+    if (op == Op::ShiftLeft)
+      return wrapped(a << b);
+    return type.isSigned ? left >> b : wrapped(a >> b);
+  default:
+    return std::nullopt;
+  }
+}
+
+TermId Terms::intern(const Term &term) {
+  const unsigned shape = (term.type.packed() << 16U) |
+                         (static_cast<unsigned>(term.op) << 8U) | term.kind;
+  const auto [found, isNew] = ids.try_emplace(
+      {shape, term.left, term.right, term.value, term.ordinal}, entries.size());
+  const TermId id = found->second;
+  if (!isNew)
+    return id;
+
+  Entry entry{.term = term, .readsInitialMemory = term.kind == Term::Initial};
+  if (term.isLeaf())
+    entry.leaves.push_back(id);
+  for (const TermId operand : {term.left, term.right}) {
+    if (!operand)
+      continue;
+    llvm::append_range(entry.leaves, leaves(operand));
+    entry.depth = std::max(entry.depth, depth(operand) + 1);
+    entry.readsInitialMemory |= readsInitialMemory(operand);
+  }
+  llvm::sort(entry.leaves);
+  entry.leaves.erase(llvm::unique(entry.leaves), entry.leaves.end());
+  entries.push_back(std::move(entry));
+  return id;
+}
+
+TermId Terms::constant(int64_t value, ScalarType type) {
+  return intern({.type = type, .value = type.wrap(value)});
+}
+
+TermId Terms::leaf(Term::Kind kind, int64_t value, ScalarType type,
+                   uint32_t ordinal) {
+  return intern(
+      {.kind = kind, .type = type, .value = value, .ordinal = ordinal});
+}
+
+TermId Terms::initial(TermId address, ScalarType type) {
+  return intern({.kind = Term::Initial, .type = type, .left = address});
+}
+
+TermId Terms::operation(Op op, ScalarType type, TermId left, TermId right) {
+  return intern({Term::Operation, op, type, left, right});
+}
+
+TermId Terms::opaque(int64_t number, TermId left, TermId right,
+                     ScalarType type) {
+  return intern({Term::Operation, Op::Opaque, type, left, right, number});
+}
+
+static bool holdsEveryValue(ScalarType wide, ScalarType narrow) {
+  if (wide.isSigned == narrow.isSigned)
+    return wide.bits >= narrow.bits;
+  return wide.isSigned && wide.bits > narrow.bits;
+}
+
+TermId Terms::convert(TermId operand, ScalarType type) {
+  const Term &term = (*this)[operand];
+  if (term.type == type)
+    return operand;
+  if (term.kind == Term::Constant)
+    return constant(term.value, type);
+  if (term.is(Op::Convert) &&
+      (term.type.bits >= type.bits ||
+       holdsEveryValue(term.type, (*this)[term.left].type)))
+    return convert(term.left, type);
+  return operation(Op::Convert, type, operand, {});
+}
+
+TermId Terms::negate(TermId condition) {
+  return binary(Op::Equal, condition, truth(false));
+}
+
+TermId Terms::isZero(TermId value) {
+  return binary(Op::Equal, value, constant(0, (*this)[value].type));
+}
+
+TermId Terms::advance(TermId address, int64_t bytes) {
+  return binary(Op::Add, address, constant(bytes, ScalarType::offset()));
+}
+
+std::pair<TermId, int64_t> Terms::splitConstant(TermId id) const {
+  const Term &term = (*this)[id];
+  if (term.is(Op::Add))
+    if (const auto addend = constantValue(term.right))
+      return {term.left, *addend};
+  return {id, 0};
+}
+
+// Constants move to the outside, where they fold and `address` finds them.
+TermId Terms::add(TermId left, TermId right) {
+  const ScalarType type = (*this)[left].type;
+  auto [sum, addend] = splitConstant(left);
+  if (const auto value = constantValue(right)) {
+    addend = wrappingSum(addend, *value);
+  } else {
+    const auto [rest, more] = splitConstant(right);
+    addend = wrappingSum(addend, more);
+    sum = type.isPointer || sum < rest ? operation(Op::Add, type, sum, rest)
+                                       : operation(Op::Add, type, rest, sum);
+  }
+  if (type.wrap(addend) == 0)
+    return sum;
+  return operation(
+      Op::Add, type, sum,
+      constant(addend, type.isPointer ? ScalarType::offset() : type));
+}
+
+bool Terms::areDistinctObjects(TermId left, TermId right) const {
+  const auto isFixed = [](const Term &term) {
+    return term.isStorage() || term.kind == Term::Function;
+  };
+  const auto isNew = [](const Term &term) {
+    return term.isPrivate() || term.kind == Term::Handle;
+  };
+  const auto isOlder = [&](const Term &term) {
+    return term.kind == Term::Input || term.kind == Term::Initial ||
+           term.kind == Term::Foreign || isFixed(term);
+  };
+  const TermId firstBase = address(left).base;
+  const TermId secondBase = address(right).base;
+  const Term &a = (*this)[firstBase];
+  const Term &b = (*this)[secondBase];
+  if (firstBase == secondBase || !a.type.isPointer)
+    return false;
+  // An allocation may fail, and so equal any other null pointer.
+  if (a.kind == Term::Allocation || b.kind == Term::Allocation)
+    return (isFixed(a) && a.kind != Term::Allocation) ||
+           (isFixed(b) && b.kind != Term::Allocation);
+  return (isFixed(a) && isFixed(b)) || (isNew(a) && isOlder(b)) ||
+         (isNew(b) && isOlder(a));
+}
+
+TermId Terms::equal(TermId left, TermId right) {
+  const Term &term = (*this)[left];
+  if (const auto value = constantValue(right)) {
+    if (term.type == ScalarType::boolean()) {
+      if (*value != 0)
+        return left;
+      if (term.is(Op::Equal) && term.right == truth(false))
+        return term.left;
+    }
+    if (term.is(Op::Convert)) {
+      const ScalarType narrow = (*this)[term.left].type;
+      if (narrow.bits <= term.type.bits)
+        return term.type.wrap(narrow.wrap(*value)) == *value
+                   ? equal(term.left, constant(*value, narrow))
+                   : truth(false);
+    }
+    return operation(Op::Equal, ScalarType::boolean(), left, right);
+  }
+  const auto [first, firstAddend] = splitConstant(left);
+  const auto [second, secondAddend] = splitConstant(right);
+  if (first == second)
+    return truth(firstAddend == secondAddend);
+  if (firstAddend == secondAddend && firstAddend != 0)
+    return equal(first, second);
+  if (areDistinctObjects(left, right))
+    return truth(false);
+  return operation(Op::Equal, ScalarType::boolean(), std::min(left, right),
+                   std::max(left, right));
+}
+
+TermId Terms::less(TermId left, TermId right) {
+  if (left == right)
+    return truth(false);
+  const ScalarType type = (*this)[left].type;
+  const auto [first, firstAddend] = splitConstant(left);
+  const auto [second, secondAddend] = splitConstant(right);
+  if (first == second && (type.isSigned || type.isPointer))
+    return truth(firstAddend < secondAddend);
+  return operation(Op::Less, ScalarType::boolean(), left, right);
+}
+
+TermId Terms::binary(Op op, TermId left, TermId right) {
+  const ScalarType type = (*this)[left].type;
+  const bool movesPointer = op == Op::Add && type.isPointer;
+  right = convert(right, movesPointer ? ScalarType::offset() : type);
+  const bool compares = op == Op::Equal || op == Op::Less;
+  const auto first = constantValue(left);
+  const auto second = constantValue(right);
+  if (first && second)
+    if (const auto value = fold(op, type, *first, *second))
+      return constant(*value, compares ? ScalarType::boolean() : type);
+
+  const bool commutes = op == Op::Multiply || op == Op::And || op == Op::Or ||
+                        op == Op::Xor || op == Op::Equal ||
+                        (op == Op::Add && !movesPointer);
+  if (commutes && !second && (first || (op != Op::Add && right < left)))
+    return binary(op, right, left);
+
+  switch (op) {
+  case Op::Equal:
+    return equal(left, right);
+  case Op::Less:
+    return less(left, right);
+  case Op::Add:
+    return add(left, right);
+  case Op::Subtract:
+    if (second)
+      return add(left, constant(wrappingSum(~*second, 1), type));
+    if (splitConstant(left).first == splitConstant(right).first)
+      return binary(op, constant(splitConstant(left).second, type),
+                    constant(splitConstant(right).second, type));
+    break;
+  case Op::Multiply:
+    if (second == 0 || second == 1)
+      return second == 0 ? right : left;
+    break;
+  case Op::And:
+  case Op::Or:
+    if (second == 0 || second == type.wrap(-1))
+      return (second == 0) == (op == Op::And) ? right : left;
+    if (left == right)
+      return left;
+    break;
+  default:
+    break;
+  }
+  return operation(op, type, left, right);
+}
+
+TermId Terms::substitute(TermId root,
+                         llvm::function_ref<TermId(TermId)> rename) {
+  if (!root || leaves(root).empty())
+    return root;
+  const Term &term = (*this)[root];
+  if (term.isLeaf())
+    return rename(root);
+  const TermId left = substitute(term.left, rename);
+  const TermId right = substitute(term.right, rename);
+  if (left == term.left && right == term.right)
+    return root;
+  if (term.kind == Term::Initial)
+    return initial(left, term.type);
+  if (term.op == Op::Convert)
+    return convert(left, term.type);
+  if (term.op == Op::Opaque)
+    return opaque(term.value, left, right, term.type);
+  return binary(term.op, left, right);
+}
+
+std::optional<int64_t> Terms::constantValue(TermId id) const {
+  if (id && (*this)[id].kind == Term::Constant)
+    return (*this)[id].value;
+  return std::nullopt;
+}
+
+Address Terms::address(TermId pointer) const {
+  if (!(*this)[pointer].type.isPointer)
+    return {pointer, pointer, 0};
+  const auto [stem, offset] = splitConstant(pointer);
+  TermId base = stem;
+  while ((*this)[base].is(Op::Add))
+    base = (*this)[base].left;
+  return {base, stem, offset};
+}
+
+TermId Terms::unconverted(TermId id) const {
+  while ((*this)[id].is(Op::Convert))
+    id = (*this)[id].left;
+  return id;
+}
+
+bool Terms::isStable(TermId id) const {
+  return llvm::all_of(leaves(id), [&](TermId leaf) {
+    return (*this)[leaf].kind == Term::Input;
+  });
+}
+
+bool Terms::contains(TermId whole, TermId part) const {
+  if (!whole || depth(whole) <= depth(part))
+    return whole == part;
+  return contains((*this)[whole].left, part) ||
+         contains((*this)[whole].right, part);
+}
+
+} // namespace pathverify

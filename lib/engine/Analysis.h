@@ -1,0 +1,33 @@
+// What all the roots of one property share.
+#pragma once
+
+#include "constraints/Solver.h"
+#include "graph/TraceFlowGraph.h"
+#include "rules/Options.h"
+
+namespace pathverify {
+
+struct Analysis {
+  Analysis(Program &program, const RuleSet &rules, const Options &options,
+           ProtocolId property, Terms &terms, Solver &solver)
+      : program(program), rules(rules), options(options), propertyId(property),
+        property(rules[property]), terms(terms), solver(solver),
+        calls(program, rules, property),
+        alphabet(program, calls, this->property.hasObject()),
+        graph(program, alphabet) {}
+
+  Program &program;
+  const RuleSet &rules;
+  const Options &options;
+  ProtocolId propertyId;
+  const Protocol &property;
+  Terms &terms;
+  Solver &solver;
+  CallGraph calls;
+  Alphabet alphabet;
+  TraceFlowGraph graph;
+  /// Variables that have held a created object which was not being followed.
+  llvm::DenseSet<CellId> handleVariables;
+};
+
+} // namespace pathverify

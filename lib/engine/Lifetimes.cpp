@@ -1,0 +1,295 @@
+#include "engine/Lifetimes.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+
+/// A descriptor known to be this small is being set up as a standard stream.
+constexpr Wide MaxFixedNumber = 15;
+
+static Doubt doubtAboutEnd(const Object &object) {
+  if (object.handed)
+    return Doubt::Handed;
+  if (object.blurred)
+    return Doubt::Blurred;
+  return object.ifAliased && object.ifAliased != object.current ? Doubt::Aliased
+                                                                : Doubt::None;
+}
+
+static void reportEnd(State &state, Finding::Kind kind, const Object &object) {
+  state.report({.kind = kind, .object = object, .doubt = doubtAboutEnd(object)});
+}
+
+static bool mayStayUnfinished(const State &state) {
+  return state.run->root.kind == Root::Main && state.isInRoot() &&
+         state.analysis().property.unfinishedAtExit &&
+         state.analysis().program.body(state.context->function)[state.node]
+             .as<Exit>();
+}
+
+static void requireFinished(State &state, Finding::Kind kind,
+                            const Object &object) {
+  const Acceptance acceptance = object.acceptor->acceptance(object.current);
+  if (acceptance == Acceptance::Undecided)
+    state.reportLimit("the property's machine does not halt within its budget");
+  else if (acceptance == Acceptance::Rejects && !mayStayUnfinished(state))
+    reportEnd(state, kind, object);
+}
+
+/// Whether a test showed the created object to equal something else, under
+/// which name it lives on.
+static bool hasAnotherName(State &state, TermId handle) {
+  Terms &terms = state.analysis().terms;
+  const Facts &facts = state.tuple.facts;
+  return facts.valuesOf(terms, handle).max() <= MaxFixedNumber ||
+         llvm::any_of(facts.all(), [&](const Fact &fact) {
+           const Term &term = terms[fact.term];
+           return term.is(Op::Equal) && !fact.values.contains(0) &&
+                  (terms.unconverted(term.left) == handle ||
+                   terms.unconverted(term.right) == handle);
+         });
+}
+
+/// Judges an object that no later event can name.
+static void retire(State &state, const Object &object) {
+  if (object.kind == Object::Created) {
+    if (!object.escaped && !hasAnotherName(state, object.identity))
+      requireFinished(state, Finding::Lost, object);
+  } else if (!state.isExposed(object.identity)) {
+    requireFinished(state, Finding::Lost, object);
+  } else {
+    reportEnd(state, Finding::Outcome, object);
+    if (object.kind == Object::Outside && !object.accepts() &&
+        object.current != object.entry && !mayStayUnfinished(state))
+      state.report({.object = object,
+                    .text = "the identity of {} is lost while it is " +
+                            object.acceptor->describe(object.current)});
+  }
+}
+
+namespace {
+
+/// The leaves that the rest of the path can still name.
+class LiveLeaves {
+public:
+  explicit LiveLeaves(State &state) : terms(state.analysis().terms) {
+    keepsInputs = state.analysis().alphabet.constraints().keepsArguments;
+    leaves.insert(state.context->pinned.begin(), state.context->pinned.end());
+    for (const Object &object : state.tuple.objects)
+      addInputsOf(object.identity);
+    addInputsOf(state.run->subject);
+
+    std::vector<Slot> pending = state.tuple.memory.all().vec();
+    for (size_t before = 0; before != pending.size();) {
+      before = pending.size();
+      std::erase_if(pending, [&](const Slot &slot) {
+        if (!cover(slot.address))
+          return false;
+        leaves.insert(terms.leaves(slot.value).begin(),
+                      terms.leaves(slot.value).end());
+        return true;
+      });
+    }
+  }
+
+  bool cover(TermId term) const {
+    return !term || llvm::all_of(terms.leaves(term), [&](TermId leaf) {
+      const Term::Kind kind = terms[leaf].kind;
+      return kind == Term::Local || (kind == Term::Input && keepsInputs) ||
+             leaves.contains(leaf);
+    });
+  }
+
+private:
+  void addInputsOf(TermId term) {
+    if (term)
+      for (const TermId leaf : terms.leaves(term))
+        if (terms[leaf].kind == Term::Input)
+          leaves.insert(leaf);
+  }
+
+  const Terms &terms;
+  llvm::SmallDenseSet<TermId, 16> leaves;
+  bool keepsInputs = false;
+};
+
+} // namespace
+
+/// Whether `value` may be all that keeps a followed object within reach. Such a
+/// variable lives to the end of its scope, where users expect the warning.
+static bool anchorsObject(State &state, TermId value) {
+  const Terms &terms = state.analysis().terms;
+  return llvm::any_of(state.tuple.objects, [&](const Object &object) {
+    if (!state.follows(object) || !object.identity || object.accepts())
+      return false;
+    return llvm::any_of(terms.leaves(value), [&](TermId leaf) {
+      const Term::Kind kind = terms[leaf].kind;
+      return kind == Term::Allocation ||
+             (kind != Term::Input && kind != Term::Local &&
+              llvm::is_contained(terms.leaves(object.identity), leaf));
+    });
+  });
+}
+
+static void forgetDeadVariables(State &state, RefinedCfg &graph, NodeId next) {
+  Analysis &analysis = state.analysis();
+  const Alphabet &alphabet = analysis.alphabet;
+  llvm::SmallVector<TermId> dead;
+  for (const Slot &slot : state.tuple.memory.all()) {
+    const Cell &cell = analysis.program[slot.cell];
+    const bool isRootsFlag =
+        state.isInRoot() && cell.kind != Cell::Pointee &&
+        alphabet.isConstrained(slot.cell) && !alphabet.isIdentity(slot.cell) &&
+        !alphabet.constraints().readByCallees.contains(slot.cell) &&
+        !alphabet.tracks(analysis.program.pointeeCell(cell.type)) &&
+        !state.tuple.seesInitialValues;
+    if ((cell.inMemory && (!isRootsFlag || state.matters(slot.value))) ||
+        graph.isLive(slot.cell, next))
+      continue;
+    if (cell.isTemporary || !anchorsObject(state, slot.value))
+      dead.push_back(slot.address);
+  }
+  state.tuple.memory.erase(
+      [&](const Slot &slot) { return llvm::is_contained(dead, slot.address); });
+}
+
+/// Notes what it means for the created object that `slot` is out of reach.
+static void abandon(State &state, const Slot &slot, const LiveLeaves &live) {
+  const Terms &terms = state.analysis().terms;
+  Object *object = state.created();
+  if (!object || !state.matters(slot.value))
+    return;
+  const TermId value = terms.unconverted(slot.value);
+  if (state.isExposed(slot.address))
+    object->escaped |= value == object->identity;
+  else if (live.cover(terms.address(slot.address).base))
+    object->blurred = true;
+}
+
+/// Drops the slots that say no more than their absence would.
+static void forgetBlankSlots(State &state) {
+  Analysis &analysis = state.analysis();
+  const Terms &terms = analysis.terms;
+  Tuple &tuple = state.tuple;
+  llvm::SmallVector<TermId> blank;
+  for (const Slot &slot : tuple.memory.all()) {
+    if (terms[slot.value].kind != Term::Symbol || tuple.seesInitialValues ||
+        !analysis.program[slot.cell].inMemory ||
+        analysis.alphabet.isIdentity(slot.cell) ||
+        !analysis.alphabet.isConstrained(slot.cell) ||
+        llvm::is_contained(state.context->pinned, slot.value))
+      continue;
+    unsigned uses = 0;
+    tuple.forEachTerm([&](TermId term) {
+      uses += llvm::is_contained(terms.leaves(term), slot.value) ? 1 : 0;
+    });
+    if (uses == 1)
+      blank.push_back(slot.address);
+  }
+  tuple.memory.erase(
+      [&](const Slot &slot) { return llvm::is_contained(blank, slot.address); });
+}
+
+bool forgetDead(State &state, RefinedCfg *graph, NodeId next) {
+  Tuple &tuple = state.tuple;
+  if (graph)
+    forgetDeadVariables(state, *graph, next);
+  const LiveLeaves live(state);
+  for (const Slot &slot : tuple.memory.all())
+    if (!live.cover(slot.address))
+      abandon(state, slot, live);
+
+  for (const Object &object : tuple.objects) {
+    if (live.cover(object.identity) || !state.follows(object))
+      continue;
+    retire(state, object);
+    if (object.kind == Object::Created)
+      return false;
+  }
+  llvm::erase_if(tuple.objects, [&](const Object &object) {
+    return !live.cover(object.identity);
+  });
+  tuple.memory.erase([&](const Slot &slot) { return !live.cover(slot.address); });
+  tuple.facts.forget([&](const Fact &fact) { return !live.cover(fact.term); });
+  llvm::erase_if(tuple.escaped, [&](TermId base) { return !live.cover(base); });
+  forgetBlankSlots(state);
+  return true;
+}
+
+void endStorage(State &state, llvm::function_ref<bool(TermId)> isEnded) {
+  const Terms &terms = state.analysis().terms;
+  Tuple &tuple = state.tuple;
+  const auto liesInside = [&](TermId address) {
+    return address && isEnded(terms.address(address).base);
+  };
+  const auto ends = [&](const Object &object) {
+    return object.kind != Object::Created && liesInside(object.identity);
+  };
+  for (const Object &object : tuple.objects)
+    if (ends(object) && state.follows(object))
+      requireFinished(state, Finding::Unfinished, object);
+  llvm::erase_if(tuple.objects, ends);
+  tuple.memory.erase([&](const Slot &slot) { return liesInside(slot.address); });
+  llvm::erase_if(tuple.escaped, isEnded);
+}
+
+static bool mustBeNeutral(const State &state) {
+  const Protocol &property = state.analysis().property;
+  const std::string &name =
+      state.analysis().program[state.run->root.function].name;
+  return property.neutral &&
+         llvm::none_of(property.neutralExceptions,
+                       [&](const auto &excused) { return excused.matches(name); });
+}
+
+static bool isKeptInGlobal(const State &state, const Object &object) {
+  const Terms &terms = state.analysis().terms;
+  return llvm::any_of(state.tuple.memory.all(), [&](const Slot &slot) {
+    return terms.unconverted(slot.value) == object.identity &&
+           terms[terms.address(slot.address).base].kind == Term::Global;
+  });
+}
+
+/// Reports `object` as left by a path with each result that it can have, since
+/// the result may tell the caller how it was left.
+static void reportOutcomes(State &state, const Object &object, bool returns) {
+  Terms &terms = state.analysis().terms;
+  const CellId result =
+      state.analysis().program.body(state.context->function).result;
+  if (!returns || !result || !object.changed) {
+    reportEnd(state, Finding::Outcome, object);
+    return;
+  }
+  const Slot *slot = state.tuple.memory.find(state.addressOf(result));
+  for (const bool isZero : {true, false}) {
+    if (slot &&
+        !state.tuple.facts.allows(terms, terms.isZero(slot->value), isZero))
+      continue;
+    state.move.choices.resultIsZero = isZero;
+    reportEnd(state, Finding::Outcome, object);
+  }
+  state.move.choices.resultIsZero.reset();
+}
+
+void leaveRoot(State &state, bool returns) {
+  const bool isWholeRun = state.run->root.kind != Root::Callable;
+  for (const Object &object : state.tuple.objects) {
+    if (!state.follows(object))
+      continue;
+    if (object.kind == Object::Created) {
+      if (isWholeRun && isKeptInGlobal(state, object))
+        requireFinished(state, Finding::Unfinished, object);
+    } else if (object.kind == Object::Static ||
+               (isWholeRun && object.acceptor->acceptance(object.entry) ==
+                                  Acceptance::Accepts &&
+                object.kind == Object::Outside)) {
+      requireFinished(state, Finding::Unfinished, object);
+    } else if (mustBeNeutral(state) && object.current != object.entry) {
+      reportEnd(state, Finding::Unfinished, object);
+    } else {
+      reportOutcomes(state, object, returns);
+    }
+  }
+}
+
+} // namespace pathverify

@@ -1,0 +1,20 @@
+// The ends of things: dead variables, unreachable memory, and the objects that
+// go with them. Each function returns false if the path need not go on, which
+// is so once the one created object that it follows has been judged.
+#pragma once
+
+#include "engine/State.h"
+
+namespace pathverify {
+
+/// Drops what no path from `next` can use. `graph` is none after an exit.
+[[nodiscard]] bool forgetDead(State &state, RefinedCfg *graph, NodeId next);
+
+/// Ends the life of the storage that `isEnded` holds for, given as the base of
+/// its addresses.
+void endStorage(State &state, llvm::function_ref<bool(TermId)> isEnded);
+
+/// Judges what is still followed when the root returns or throws.
+void leaveRoot(State &state, bool returns);
+
+} // namespace pathverify

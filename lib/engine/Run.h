@@ -1,0 +1,103 @@
+// One propagation: one property, one root, one object, one set of constraints.
+#pragma once
+
+#include "constraints/Path.h"
+#include "engine/Analysis.h"
+#include "engine/Tuple.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace pathverify {
+
+using VisitId = Id<struct VisitTag>;
+using EndingId = Id<struct EndingTag>;
+
+/// The step from a visit to the next, from which paths are put together again.
+struct Move {
+  /// None at a function's entry.
+  VisitId from;
+  /// The successor taken in the unrefined graph, and the refined graph that
+  /// knows the way on from there.
+  NodeId via;
+  const RefinedCfg *graph = nullptr;
+  Choices choices;
+  /// For a call that was entered, how the callee ended.
+  EndingId calleeEnding;
+};
+
+/// Something that a path ran into, and that the judge has to look at.
+struct Finding {
+  enum Kind : uint8_t {
+    /// The automaton refuses an event.
+    BadEvent,
+    /// The last reference to an unfinished object goes.
+    Lost,
+    /// The object's life, or the run, ends in a state that does not accept.
+    Unfinished,
+    /// How an object was left. Wrong only if another path disagrees.
+    Outcome,
+    /// An event would be bad if its object were the followed one.
+    Coincidence,
+    /// The analysis can say nothing past here; `text` says why.
+    Limit,
+  };
+  Kind kind = Limit;
+  Object object;
+  EventId event;
+  /// For a bad event, the rule's own words.
+  std::string text;
+  Doubt doubt = Doubt::None;
+  /// What is known of the root's arguments.
+  Facts arguments;
+  FunctionId function;
+  NodeId node;
+  Move move;
+
+  bool isError() const { return kind <= Unfinished; }
+};
+
+/// An object that events were seen on, and that needs a run of its own.
+struct Sighting {
+  llvm::SmallBitVector events;
+  Object::Kind kind = Object::Outside;
+  Acceptor *acceptor = nullptr;
+  /// As the user wrote it.
+  Span name;
+};
+
+struct Run {
+  Run(Analysis &analysis, const Root &root, TermId subject)
+      : analysis(analysis), root(root), subject(subject) {}
+
+  /// Keeps a few of each kind at each node.
+  void report(Finding finding);
+
+  Analysis &analysis;
+  const Root &root;
+  /// The identity to follow, without ordinals. None stands for any one object
+  /// that an event creates, or for the automaton of a property without objects.
+  TermId subject;
+  /// How the subject was first seen, if there is one.
+  Sighting subjectSighting;
+
+  std::vector<Finding> findings;
+  llvm::MapVector<TermId, Sighting> sightings;
+  llvm::DenseMap<TermId, uint32_t> traits;
+  /// The states that the subject was tried in.
+  std::vector<Configuration> entryStates;
+
+  /// The alphabet lacked something, so nothing found here counts.
+  bool isOutdated = false;
+  bool ranOutOfBudget = false;
+  bool metEvent = false;
+  /// Some path ends, or goes on for ever.
+  bool hasCompletePath = false;
+  bool usedUserConstraint = false;
+  bool assumedDistinct = false;
+  bool assumedStablePath = false;
+  bool assumedSuccess = false;
+
+private:
+  llvm::DenseMap<std::pair<FunctionId, NodeId>, std::vector<size_t>> byNode;
+};
+
+} // namespace pathverify

@@ -1,0 +1,109 @@
+// A tuple on its way through one node: reading and writing its memory.
+//
+// Only what the alphabet asks for is remembered. Constraints and identities
+// keep every value of their cells. Any other cell keeps only values that
+// *matter*: the followed object and the ways to it. Since those are never
+// dropped, a value that is not known is known not to be one of them.
+#pragma once
+
+#include "constraints/Evaluator.h"
+#include "engine/Run.h"
+
+namespace pathverify {
+
+/// One function, entered with one tuple. Its endings are its summary.
+struct Context {
+  FunctionId function;
+  /// Tells this call's locals from those of an outer call of the function.
+  uint32_t activation = 0;
+  /// Leaves that a caller still refers to, sorted.
+  std::vector<TermId> pinned;
+  /// A caller is in a `try` block.
+  bool hasHandler = false;
+  /// A caller tests the result.
+  bool isResultTested = false;
+
+  /// The first caller, if this is not the root.
+  const Context *parent = nullptr;
+  const Call *call = nullptr;
+  CallValues values;
+};
+
+/// How sure a write is to hit a slot.
+enum class Hit : uint8_t { No, Maybe, Surely };
+
+class State : public Evaluator {
+public:
+  State(Run &run, const Context &context, NodeId node, const Tuple &before,
+        VisitId visit);
+
+  Analysis &analysis() const { return run->analysis; }
+  bool isInRoot() const { return context->parent == nullptr; }
+
+  /// `evaluate`, but asks for the cells that may lead to a value that matters.
+  TermId valueOf(ExprId expr);
+  /// Asks that the cells which `expr` reads be tracked from now on.
+  void demand(ExprId expr);
+  /// A leaf that this tuple does not use yet.
+  TermId fresh(Term::Kind kind, ScalarType type, Origin origin);
+  TermId fresh(Term::Kind kind, ScalarType type) {
+    return fresh(kind, type, Origin::ofNode(context->function, node));
+  }
+  using Evaluator::addressOf;
+
+  void assign(const Assign &assign);
+  void overwrite(const Overwrite &overwrite);
+  /// False if the test cannot pass.
+  [[nodiscard]] bool pass(const Assume &test);
+  /// Evaluates `expr` for storing in `cell`; the slot has no address yet.
+  Slot slotFor(ExprId expr, CellId cell);
+  /// `slot.address` and `slot.value` may be none.
+  void store(Slot slot);
+  /// Forgets what the slots that are hit held. An identity that is only maybe
+  /// hit stays, under an assumption.
+  void clobber(llvm::function_ref<Hit(const Slot &)> hit);
+  /// Forgets values that keep changing. True if there was one.
+  bool widen(llvm::function_ref<bool(CellId)> changes);
+
+  bool matters(TermId value);
+  /// Whether outside code can reach the storage that `address` lies in.
+  bool isExposed(TermId address) const;
+  /// Lets outside code keep `value`, and so all that it leads to.
+  void escape(TermId value);
+
+  bool follows(const Object &object) const {
+    return object.protocol == analysis().propertyId;
+  }
+  /// The object that an event created and this path follows, if any.
+  Object *created();
+  void report(Finding finding);
+  void reportLimit(std::string why) { report({.text = std::move(why)}); }
+
+  Run *run;
+  const Context *context;
+  NodeId node;
+  Tuple tuple;
+  Move move;
+
+private:
+  TermId localAddress(CellId variable) override;
+  TermId load(TermId address, CellId cell, ScalarType type) override;
+  TermId unknown(ScalarType type) override { return fresh(Term::Symbol, type); }
+  void noteTraits(TermId object, uint32_t traits) override;
+
+  void storeInRegister(Slot slot, bool isKept);
+  void put(const Slot &slot);
+  bool isPartOfIdentity(TermId value) const;
+
+  const Tuple *before;
+  llvm::SmallVector<TermId, 2> freshLeaves;
+  /// The longest history among the slots that were just read.
+  uint32_t historyRead = 0;
+  /// A read through an unknown pointer may have missed a value that matters.
+  bool missedValue = false;
+};
+
+/// `identity` with every ordinal set to 0, which names it in all tuples.
+TermId withoutOrdinals(Terms &terms, TermId identity);
+
+} // namespace pathverify

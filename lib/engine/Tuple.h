@@ -1,0 +1,93 @@
+// What state propagation knows on one class of paths: the property's state and
+// the constraints' states.
+#pragma once
+
+#include "constraints/Facts.h"
+#include "constraints/Memory.h"
+
+namespace pathverify {
+
+/// Why a bad path is no more than a suspicion.
+enum class Doubt : uint8_t {
+  None,
+  /// Unseen code was handed the object, and may have finished its protocol.
+  Handed,
+  /// Unseen code may have put another object in its place.
+  Replaced,
+  /// An event on what may be the same object would make the path right.
+  Aliased,
+  /// The object was put where it cannot be told from its neighbours.
+  Blurred,
+  /// The path calls one of several possible targets.
+  GuessedTarget,
+  /// The path leaves a call by an exception or a jump that nothing shows.
+  GuessedExit,
+  /// The path passes a construct that is not modelled.
+  Unmodelled,
+};
+
+/// One automaton, of the property or of a user's constraint.
+struct Object {
+  enum Kind : uint8_t {
+    /// Made by an event, and known by the value that it gave.
+    Created,
+    /// Known by an address in a local variable or a new heap block.
+    Private,
+    /// Begins in the start state, because the root is a whole run.
+    Static,
+    /// Begins in a state that is guessed, each guess on a path of its own.
+    Outside,
+  };
+  ProtocolId protocol;
+  Acceptor *acceptor = nullptr;
+  /// None for a protocol without objects.
+  TermId identity;
+  Kind kind = Outside;
+  Configuration entry, current;
+  /// What `current` would be if every object that may be this one is; none
+  /// once that is refuted.
+  Configuration ifAliased;
+  /// It has been in another state than `entry`.
+  bool changed = false;
+  /// Something that outlives the root refers to it.
+  bool escaped = false;
+  bool handed = false;
+  bool replaced = false;
+  bool blurred = false;
+
+  bool accepts() const {
+    return acceptor->acceptance(current) == Acceptance::Accepts;
+  }
+  bool operator==(const Object &) const = default;
+};
+
+struct Exception {
+  /// None if it is not known.
+  TypeId type;
+  /// Thrown by unseen code, which happens only if a handler catches it.
+  bool isUnseen = false;
+
+  bool operator==(const Exception &) const = default;
+};
+
+struct Tuple {
+  llvm::SmallVector<Object, 1> objects;
+  Memory memory;
+  Facts facts;
+  /// The private storage whose address outside code may have, sorted.
+  llvm::SmallVector<TermId, 2> escaped;
+  Exception exception;
+  Doubt doubt = Doubt::None;
+  /// Every global without a slot still has its static initial value.
+  bool seesInitialValues = false;
+
+  /// Calls `visit` for each term in the tuple.
+  void forEachTerm(llvm::function_ref<void(TermId)> visit) const;
+
+  bool operator==(const Tuple &) const = default;
+  struct Hash {
+    size_t operator()(const Tuple &tuple) const;
+  };
+};
+
+} // namespace pathverify

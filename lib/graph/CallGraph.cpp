@@ -1,0 +1,206 @@
+#include "graph/CallGraph.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+
+/// Wrappers around `abort` are shallow; a deeper function is taken to return.
+constexpr unsigned MaxNoReturnDepth = 16;
+constexpr unsigned MaxUnseenNamed = 4;
+
+void Reach::merge(const Reach &other) {
+  events |= other.events;
+  otherBindings |= other.otherBindings;
+  startsThread |= other.startsThread;
+  throws |= other.throws;
+  throwsUnseen |= other.throwsUnseen;
+  jumps |= other.jumps;
+  halts |= other.halts;
+  for (const FunctionId function : other.unseen)
+    if (unseen.size() < MaxUnseenNamed && !llvm::is_contained(unseen, function))
+      unseen.push_back(function);
+}
+
+void Writes::merge(const Writes &other) {
+  anything |= other.anything;
+  cells.insert(other.cells.begin(), other.cells.end());
+}
+
+bool CallGraph::isSearched(FunctionId id) {
+  const Function &function = program[id];
+  return function.hasBody && !function.isNamedBy(property) &&
+         (function.role == Role::None || function.role == Role::NoReturn ||
+          (function.role == Role::Waits && !function.inSystemHeader));
+}
+
+std::vector<FunctionId> CallGraph::callees(FunctionId function, bool withMentions) {
+  if (!isSearched(function))
+    return {};
+  const Outline &outline = program.outline(function);
+  std::vector<FunctionId> all = outline.callees;
+  if (withMentions)
+    llvm::append_range(all, outline.mentions);
+  return all;
+}
+
+// Tarjan's algorithm: the functions of one cycle share one summary.
+template <class Summary>
+const Summary &CallGraph::close(FunctionId start, Closure<Summary> &closure,
+                                Summary (CallGraph::*own)(FunctionId)) {
+  if (const Summary *known = closure.of.lookup(start))
+    return *known;
+  struct Frame {
+    FunctionId function;
+    std::vector<FunctionId> pending;
+    size_t lowest;
+    Summary summary;
+  };
+  std::vector<Frame> frames;
+  std::vector<FunctionId> open;
+  llvm::DenseMap<FunctionId, size_t> positions;
+  const auto enter = [&](FunctionId function) {
+    positions[function] = open.size();
+    frames.push_back(
+        {function, callees(function, closure.followsMentions), open.size(), (this->*own)(function)});
+    open.push_back(function);
+  };
+
+  for (enter(start); !frames.empty();) {
+    Frame &frame = frames.back();
+    if (!frame.pending.empty()) {
+      const FunctionId callee = frame.pending.back();
+      frame.pending.pop_back();
+      if (const Summary *known = closure.of.lookup(callee))
+        frame.summary.merge(*known);
+      else if (positions.contains(callee))
+        frame.lowest = std::min(frame.lowest, positions[callee]);
+      else
+        enter(callee);
+      continue;
+    }
+    Frame done = std::move(frame);
+    frames.pop_back();
+    if (!frames.empty()) {
+      frames.back().summary.merge(done.summary);
+      frames.back().lowest = std::min(frames.back().lowest, done.lowest);
+    }
+    if (done.lowest != positions[done.function])
+      continue;
+    closure.storage.push_back(std::move(done.summary));
+    for (const FunctionId member : llvm::drop_begin(open, done.lowest))
+      closure.of[member] = &closure.storage.back();
+    open.resize(done.lowest);
+  }
+  return *closure.of[start];
+}
+
+Reach CallGraph::ownReach(FunctionId id) {
+  const Function &function = program[id];
+  Reach own;
+  own.events.resize(rules[property].events.size());
+  for (const Binding &binding : function.bindings) {
+    if (binding.protocol == property && binding.effect == Binding::Emits)
+      own.events.set(binding.event.index);
+    else if (binding.protocol == property ||
+             rules[binding.protocol].isConstraint)
+      own.otherBindings = true;
+  }
+  own.startsThread = function.role == Role::StartsThread;
+  own.jumps = function.role == Role::Jumps || function.role == Role::EndsThread;
+  own.halts = function.role == Role::NoReturn;
+  if (!isSearched(id)) {
+    own.throwsUnseen = function.mayThrow;
+    if (function.role == Role::None && !function.isNamedBy(property))
+      own.unseen.push_back(id);
+    return own;
+  }
+  own.throws = program.outline(id).throws;
+  return own;
+}
+
+const Reach &CallGraph::reach(FunctionId function) {
+  return close(function, reaches, &CallGraph::ownReach);
+}
+
+bool CallGraph::leadsToEvents(FunctionId function) {
+  return close(function, reachesByMention, &CallGraph::ownReach).hasEvents();
+}
+
+/// The variable that `address` certainly lies in.
+static CellId variableAt(const Program &program, ExprId address) {
+  const Expr *expr = &program[address];
+  while (expr->op == Op::Add || expr->op == Op::WithTraits)
+    expr = &program[expr->left];
+  return expr->op == Op::VariableAddress ? expr->cell() : CellId();
+}
+
+Writes CallGraph::ownWrites(FunctionId id) {
+  const Function &function = program[id];
+  Writes own;
+  if (!isSearched(id)) {
+    own.anything = function.role == Role::Waits ||
+                   (!function.isPure && function.bindings.empty() &&
+                    function.role == Role::None);
+    return own;
+  }
+  const auto isOwnLocal = [&](ExprId address) {
+    const CellId variable = variableAt(program, address);
+    return variable && program[variable].kind == Cell::Local;
+  };
+  for (const Node &node : program.body(id).nodes) {
+    if (const auto *assign = node.as<Assign>()) {
+      if (!isOwnLocal(assign->address))
+        own.cells.insert(assign->cell);
+    } else if (const auto *overwrite = node.as<Overwrite>()) {
+      own.anything |= !isOwnLocal(overwrite->address);
+    } else if (const auto *call = node.as<Call>()) {
+      own.anything |=
+          (call->pointer || call->dynamicType) && !call->candidatesComplete;
+      // A function that a pattern names still writes its output parameters.
+      if (call->callee && !program[call->callee].bindings.empty())
+        own.anything |= llvm::any_of(call->arguments, [&](const Argument &a) {
+          return a.writable && a.pointeeBytes <= sizeof(int64_t) &&
+                 !isOwnLocal(a.value);
+        });
+    } else {
+      own.anything |= node.as<Unmodelled>() != nullptr;
+    }
+  }
+  return own;
+}
+
+const Writes &CallGraph::writes(FunctionId function) {
+  return close(function, written, &CallGraph::ownWrites);
+}
+
+bool CallGraph::mayReturn(FunctionId function, unsigned depth) {
+  if (!isSearched(function) || depth > MaxNoReturnDepth)
+    return true;
+  const auto [known, isNew] = returning.try_emplace(function, true);
+  if (!isNew)
+    return known->second;
+
+  const Body &body = program.body(function);
+  llvm::BitVector seen(body.nodes.size());
+  for (std::vector<NodeId> pending{Body::entry()}; !pending.empty();) {
+    const NodeId id = pending.back();
+    pending.pop_back();
+    if (seen.test(id.index))
+      continue;
+    seen.set(id.index);
+    const Node &node = body[id];
+    if (const auto *exit = node.as<Exit>(); exit && !exit->byException)
+      return true;
+    const auto *call = node.as<Call>();
+    const bool stops = call && call->callee && !call->dynamicType &&
+                       reach(call->callee).halts &&
+                       !mayReturn(call->callee, depth + 1);
+    for (const NodeId next : node.allSuccessors())
+      if (!stops || !llvm::is_contained(node.successors, next))
+        pending.push_back(next);
+  }
+  return returning[function] = false;
+}
+
+} // namespace pathverify

@@ -1,0 +1,79 @@
+// What a call can lead to, worked out only for the functions asked about.
+#pragma once
+
+#include "model/Program.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallBitVector.h"
+
+namespace pathverify {
+
+/// What one function and all its callees do, as far as one property cares.
+struct Reach {
+  /// The property's events.
+  llvm::SmallBitVector events;
+  /// A `borrows` or `takes` pattern, or an event of a constraint.
+  bool otherBindings = false;
+  bool startsThread = false;
+  bool throws = false;
+  /// Calls unseen code that is allowed to throw.
+  bool throwsUnseen = false;
+  bool jumps = false;
+  bool halts = false;
+  /// The first few functions without a body, to name in an assumption.
+  llvm::SmallVector<FunctionId, 4> unseen;
+
+  bool hasEvents() const { return events.any(); }
+  void merge(const Reach &other);
+};
+
+/// The memory outside its own frame that a function and its callees may write.
+struct Writes {
+  llvm::DenseSet<CellId> cells;
+  /// Calls unseen code, or overwrites raw bytes.
+  bool anything = false;
+
+  void merge(const Writes &other);
+};
+
+class CallGraph {
+public:
+  CallGraph(Program &program, const RuleSet &rules, ProtocolId property)
+      : program(program), rules(rules), property(property) {}
+
+  /// Whether the function's body is analysed: it has one, and neither a role
+  /// nor a pattern of the property says what it does instead.
+  bool isSearched(FunctionId function);
+  /// From outlines alone.
+  const Reach &reach(FunctionId function);
+  /// Whether events are reached if every function whose address is taken on
+  /// the way is called as well.
+  bool leadsToEvents(FunctionId function);
+  /// Needs the bodies of all callees.
+  const Writes &writes(FunctionId function);
+  /// False if every path ends the process, throws or runs for ever.
+  bool mayReturn(FunctionId function, unsigned depth = 0);
+
+private:
+  Reach ownReach(FunctionId function);
+  Writes ownWrites(FunctionId function);
+  std::vector<FunctionId> callees(FunctionId function, bool withMentions);
+
+  template <class Summary> struct Closure {
+    llvm::DenseMap<FunctionId, const Summary *> of;
+    std::deque<Summary> storage;
+    bool followsMentions = false;
+  };
+  template <class Summary>
+  const Summary &close(FunctionId start, Closure<Summary> &closure,
+                       Summary (CallGraph::*own)(FunctionId));
+
+  Program &program;
+  const RuleSet &rules;
+  ProtocolId property;
+  Closure<Reach> reaches;
+  Closure<Reach> reachesByMention{.followsMentions = true};
+  Closure<Writes> written;
+  llvm::DenseMap<FunctionId, bool> returning;
+};
+
+} // namespace pathverify

@@ -1,0 +1,60 @@
+// The refined control-flow graph (RCFG): a body without the nodes outside the
+// alphabet, and with the same sequences of the nodes inside it. A fork stays
+// if its arms lead to different nodes, which keeps the edges linear in number.
+#pragma once
+
+#include "graph/Alphabet.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace pathverify {
+
+class RefinedCfg {
+public:
+  RefinedCfg(Program &program, const Body &body, Alphabet &alphabet);
+
+  /// The first node of the refined graph that control reaches from `node`,
+  /// which may be `node` itself.
+  NodeId advance(NodeId node) const { return representatives[node.index]; }
+  bool contains(NodeId node) const { return advance(node) == node; }
+  /// False for a node that stays only to fork, or to end a path.
+  bool isInAlphabet(NodeId node) const { return named.test(node.index); }
+  /// The removed nodes on a shortest way from `node` to `advance(node)`.
+  std::vector<NodeId> detour(NodeId node) const;
+
+  /// Whether a path from `node` reads the cell before it writes all of it.
+  bool isLive(CellId cell, NodeId node);
+
+  bool isLoopHead(NodeId node) const { return loops.contains(node); }
+  /// Whether a turn of the loop at `head` can change the cell.
+  bool loopWrites(NodeId head, CellId cell);
+
+private:
+  struct Loop {
+    llvm::SmallVector<NodeId, 1> latches;
+    std::optional<llvm::DenseSet<CellId>> written;
+    bool hasCalls = false;
+  };
+
+  std::vector<NodeId> postOrder();
+  void collapse(NodeId id);
+  void findReadersAndPredecessors();
+
+  Program &program;
+  const Body &body;
+  llvm::BitVector named;
+  std::vector<NodeId> representatives;
+  /// For a removed node, the next on its detour and how many follow.
+  std::vector<std::pair<NodeId, unsigned>> detours;
+  llvm::DenseMap<NodeId, Loop> loops;
+
+  std::vector<llvm::SmallVector<NodeId, 1>> predecessors;
+  llvm::DenseMap<CellId, llvm::SmallVector<NodeId, 2>> readers;
+  llvm::DenseMap<CellId, llvm::BitVector> liveness;
+};
+
+/// The expressions that a node evaluates.
+llvm::SmallVector<ExprId, 4> operandsOf(const Node &node);
+/// The cell that a node gives a new value, if there is one.
+CellId cellWrittenBy(const Node &node);
+
+} // namespace pathverify

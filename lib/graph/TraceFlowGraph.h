@@ -1,0 +1,32 @@
+// The trace-flow graph (TFG) of one task: the refined graphs of its root and
+// callees, joined at their calls. Each is refined when a path first enters it,
+// and again when the alphabet has grown.
+#pragma once
+
+#include "graph/RefinedCfg.h"
+#include <memory>
+
+namespace pathverify {
+
+class TraceFlowGraph {
+public:
+  TraceFlowGraph(Program &program, Alphabet &alphabet)
+      : program(program), alphabet(alphabet) {}
+
+  /// Valid until `releaseOutdated`, since recorded paths point into it.
+  RefinedCfg &graphOf(FunctionId function);
+  void releaseOutdated() { outdated.clear(); }
+
+private:
+  struct Part {
+    std::unique_ptr<RefinedCfg> graph;
+    unsigned version = 0;
+  };
+
+  Program &program;
+  Alphabet &alphabet;
+  llvm::DenseMap<FunctionId, Part> parts;
+  std::vector<std::unique_ptr<RefinedCfg>> outdated;
+};
+
+} // namespace pathverify
