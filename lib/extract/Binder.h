@@ -1,0 +1,58 @@
+// What the rules and annotations make of the program's declarations.
+#pragma once
+
+#include "extract/Extract.h"
+#include <optional>
+
+namespace clang {
+class Expr;
+class FieldDecl;
+class FunctionDecl;
+class Stmt;
+class ValueDecl;
+} // namespace clang
+
+namespace pathverify {
+
+/// A statement or expression that is an event without being a call: the whole
+/// expansion of a macro that a pattern names, or a `PV_EMIT`.
+struct SourceEvent {
+  /// Already in the program, with its bindings.
+  FunctionId function;
+  /// Where each macro argument stands in the expansion; null if nowhere.
+  std::vector<const clang::Expr *> arguments;
+};
+
+class Binder {
+public:
+  virtual ~Binder() = default;
+
+  /// False only if nothing in the translation unit can be an event.
+  virtual bool mayHaveEvents() = 0;
+
+  /// Sets the `role` and `bindings` of `function`, which stands for `decl`.
+  /// Arguments are numbered as `Body::parameters` says, and
+  /// `returnsThroughAddress` tells whether that hidden one comes first.
+  virtual void bind(const clang::FunctionDecl &decl, bool returnsThroughAddress,
+                    Function &function) = 0;
+  /// What stands for calls through `field`; none if no pattern names it.
+  virtual FunctionId namedField(const clang::FieldDecl &field,
+                                bool returnsThroughAddress) = 0;
+  /// Only for the outermost statement of an expansion. Cheap when it is null.
+  virtual const SourceEvent *eventAt(const clang::Stmt &statement) = 0;
+
+  /// The bit set of the traits that a variable or field has.
+  virtual uint32_t traitsOf(const clang::ValueDecl &decl) = 0;
+  /// Has `PV_ENTRY`, or an `entry` rule names it.
+  virtual bool isEntry(const clang::FunctionDecl &decl) = 0;
+
+  /// As `Extraction::takeErrors`.
+  virtual llvm::Error takeErrors() = 0;
+};
+
+std::unique_ptr<Binder> makeBinder(clang::ASTContext &context,
+                                   clang::Preprocessor &preprocessor,
+                                   const MacroLog &macros, const RuleSet &rules,
+                                   Program &program);
+
+} // namespace pathverify
