@@ -1,10 +1,14 @@
 // What the rules and annotations make of the program's declarations.
 #pragma once
 
-#include "extract/Extract.h"
-#include <optional>
+#include "bind/MacroLog.h"
+#include "model/Program.h"
+#include "llvm/Support/Error.h"
+#include <memory>
+#include <vector>
 
 namespace clang {
+class ASTContext;
 class Expr;
 class FieldDecl;
 class FunctionDecl;

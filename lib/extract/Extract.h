@@ -1,6 +1,8 @@
 // From a parsed translation unit to the model.
 #pragma once
 
+#include "bind/InlineRules.h"
+#include "bind/MacroLog.h"
 #include "model/Program.h"
 #include "rules/LoadRules.h"
 #include "llvm/Support/Error.h"
@@ -13,15 +15,6 @@ class Preprocessor;
 } // namespace clang
 
 namespace pathverify {
-
-/// The macro expansions of one parse, which the AST does not keep.
-class MacroLog;
-
-/// Call before parsing begins. The preprocessor owns the log.
-const MacroLog &watchMacros(clang::Preprocessor &preprocessor);
-
-/// Every `PV_RULES` of the translation unit, in order.
-std::vector<InlineRules> findInlineRules(clang::ASTContext &context);
 
 /// The model of a translation unit. It must not outlive the AST or the rules.
 class Extraction {
