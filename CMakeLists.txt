@@ -26,3 +26,7 @@ function(pathverify_library name)
 endfunction()
 
 add_subdirectory(lib)
+
+set(PATHVERIFY_CLANG ${LLVM_TOOLS_BINARY_DIR}/clang)
+enable_testing()
+add_subdirectory(test)
