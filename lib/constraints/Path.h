@@ -18,8 +18,6 @@ struct BindingOutcome {
   };
   const Binding *binding = nullptr;
   Kind kind = Happens;
-  /// The property's automaton left the state it was in.
-  bool changesState = false;
 };
 
 /// The choices made at one node.
@@ -32,6 +30,8 @@ struct Choices {
   std::optional<bool> resultIsZero;
   /// Unseen code was given the followed object, or a way to it.
   bool handsOver = false;
+  /// A call that was passed over ends by an exception or a jump.
+  bool endsAbruptly = false;
   /// A loop head that forgot a changing value on arrival.
   bool widens = false;
 };

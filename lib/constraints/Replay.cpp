@@ -33,6 +33,8 @@ public:
           samples[index] = state.memory;
       execute(step);
     }
+    for (const TermId pointer : state.dereferenced)
+      require({terms.isZero(pointer)}, false);
     for (const Traced &other : otherObjects)
       if (followed)
         require({terms.binary(Op::Equal, followed, other.value), other.sources},
@@ -44,7 +46,8 @@ private:
   void require(const Traced &condition, bool holds, ExprId branch = {},
                bool isDecisive = true) {
     const TermId term = holds ? condition.value : terms.negate(condition.value);
-    if (term != terms.truth(true))
+    // A branch that holds by itself still shows what the path rests on.
+    if (term != terms.truth(true) || (branch && isDecisive))
       found.tests.push_back({term, branch, condition.sources, isDecisive});
   }
 
@@ -218,6 +221,8 @@ private:
       return;
     if (binding.place == Binding::Passed) {
       followed = trace(binding.object).value;
+      if (terms.address(followed).base != followed)
+        state.dereferenced.insert(terms.address(followed).base);
     } else if (binding.place == Binding::Written) {
       const Traced address = trace(binding.object);
       values.result = state.fresh(Term::Symbol, binding.outputType);

@@ -72,8 +72,15 @@ TermId ReplayMemory::firstValue(TermId address, CellId cell, ScalarType type) {
   return initial ? initial : unknown(type);
 }
 
+void ReplayMemory::noteUse(TermId address) {
+  const TermId base = terms->address(address).base;
+  if ((*terms)[base].kind == Term::Symbol || (*terms)[base].kind == Term::Input)
+    dereferenced.insert(base);
+}
+
 TermId ReplayMemory::load(TermId address, CellId cell, ScalarType type) {
   Dependency read{.cell = cell, .skipped = suspect(address, cell)};
+  noteUse(address);
   const Slot *slot = memory.find(address);
   if (slot && bytesOf((*terms)[slot->value].type) >= bytesOf(type)) {
     read.sources.push_back(slot->history);
@@ -106,6 +113,7 @@ void ReplayMemory::write(const Traced &address, const Traced &value,
   llvm::append_range(written.sources, address.sources);
   const ScalarType type = (*terms)[value.value].type;
   if ((*program)[cell].inMemory) {
+    noteUse(address.value);
     const Access access{address.value, bytesOf(type), cell};
     memory.erase([&](const Slot &slot) {
       return overlap(*program, *terms, slot, access) == Overlap::Certain;

@@ -44,6 +44,8 @@ public:
   void touch(TermId pointer);
 
   Memory memory;
+  /// Pointers that the path reads or writes through, and so are not null.
+  llvm::SetVector<TermId> dereferenced;
 
 private:
   struct Frame {
@@ -59,6 +61,7 @@ private:
   TermId load(TermId address, CellId cell, ScalarType type) override;
   TermId unknown(ScalarType type) override;
   TermId firstValue(TermId address, CellId cell, ScalarType type);
+  void noteUse(TermId address);
   FunctionId suspect(TermId address, CellId cell);
 
   CallGraph &calls;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "constraints/Solver.h"
+#include "graph/ResultUse.h"
 #include "graph/TraceFlowGraph.h"
 #include "rules/Options.h"
 
@@ -28,6 +29,9 @@ struct Analysis {
   TraceFlowGraph graph;
   /// Variables that have held a created object which was not being followed.
   llvm::DenseSet<CellId> handleVariables;
+  /// Of the current root's objects, as far as they have been met.
+  llvm::DenseMap<TermId, uint32_t> traits;
+  llvm::DenseMap<const Call *, ResultUse> resultUses;
 };
 
 } // namespace pathverify

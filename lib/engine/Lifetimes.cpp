@@ -29,6 +29,8 @@ static bool mayStayUnfinished(const State &state) {
 
 static void requireFinished(State &state, Finding::Kind kind,
                             const Object &object) {
+  if (object.taken)
+    return;
   const Acceptance acceptance = object.acceptor->acceptance(object.current);
   if (acceptance == Acceptance::Undecided)
     state.reportLimit("the property's machine does not halt within its budget");
@@ -50,6 +52,30 @@ static bool hasAnotherName(State &state, TermId handle) {
          });
 }
 
+/// Reports `object` as left by a path with each result that it can have, since
+/// the result may tell the caller how it was left.
+static void reportOutcomes(State &state, const Object &object) {
+  if (object.taken)
+    return;
+  Terms &terms = state.analysis().terms;
+  const Body &body = state.analysis().program.body(state.context->function);
+  const auto *exit = body[state.node].as<Exit>();
+  if (!state.isInRoot() || !exit || exit->byException || !body.result ||
+      !object.changed) {
+    reportEnd(state, Finding::Outcome, object);
+    return;
+  }
+  const Slot *slot = state.tuple.memory.find(state.addressOf(body.result));
+  for (const bool isZero : {true, false}) {
+    if (slot &&
+        !state.tuple.facts.allows(terms, terms.isZero(slot->value), isZero))
+      continue;
+    state.move.choices.resultIsZero = isZero;
+    reportEnd(state, Finding::Outcome, object);
+  }
+  state.move.choices.resultIsZero.reset();
+}
+
 /// Judges an object that no later event can name.
 static void retire(State &state, const Object &object) {
   if (object.kind == Object::Created) {
@@ -58,9 +84,12 @@ static void retire(State &state, const Object &object) {
   } else if (!state.isExposed(object.identity)) {
     requireFinished(state, Finding::Lost, object);
   } else {
-    reportEnd(state, Finding::Outcome, object);
-    if (object.kind == Object::Outside && !object.accepts() &&
-        object.current != object.entry && !mayStayUnfinished(state))
+    reportOutcomes(state, object);
+    // A static object would be met again as if it were in its start state.
+    const bool isMisjudged = object.kind == Object::Static
+                                 ? object.current != object.entry
+                                 : object.isUnfinished();
+    if (isMisjudged && !mayStayUnfinished(state))
       state.report({.object = object,
                     .text = "the identity of {} is lost while it is " +
                             object.acceptor->describe(object.current)});
@@ -250,28 +279,7 @@ static bool isKeptInGlobal(const State &state, const Object &object) {
   });
 }
 
-/// Reports `object` as left by a path with each result that it can have, since
-/// the result may tell the caller how it was left.
-static void reportOutcomes(State &state, const Object &object, bool returns) {
-  Terms &terms = state.analysis().terms;
-  const CellId result =
-      state.analysis().program.body(state.context->function).result;
-  if (!returns || !result || !object.changed) {
-    reportEnd(state, Finding::Outcome, object);
-    return;
-  }
-  const Slot *slot = state.tuple.memory.find(state.addressOf(result));
-  for (const bool isZero : {true, false}) {
-    if (slot &&
-        !state.tuple.facts.allows(terms, terms.isZero(slot->value), isZero))
-      continue;
-    state.move.choices.resultIsZero = isZero;
-    reportEnd(state, Finding::Outcome, object);
-  }
-  state.move.choices.resultIsZero.reset();
-}
-
-void leaveRoot(State &state, bool returns) {
+void leaveRoot(State &state) {
   const bool isWholeRun = state.run->root.kind != Root::Callable;
   for (const Object &object : state.tuple.objects) {
     if (!state.follows(object))
@@ -287,9 +295,17 @@ void leaveRoot(State &state, bool returns) {
     } else if (mustBeNeutral(state) && object.current != object.entry) {
       reportEnd(state, Finding::Unfinished, object);
     } else {
-      reportOutcomes(state, object, returns);
+      reportOutcomes(state, object);
     }
   }
+}
+
+void leaveUnseen(State &state, llvm::StringRef how) {
+  for (const Object &object : state.tuple.objects)
+    if (state.follows(object) && object.isUnfinished())
+      state.report({.object = object,
+                    .text = how.str() + " while {} is " +
+                            object.acceptor->describe(object.current)});
 }
 
 } // namespace pathverify

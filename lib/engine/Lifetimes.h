@@ -15,6 +15,9 @@ namespace pathverify {
 void endStorage(State &state, llvm::function_ref<bool(TermId)> isEnded);
 
 /// Judges what is still followed when the root returns or throws.
-void leaveRoot(State &state, bool returns);
+void leaveRoot(State &state);
+
+/// Judges what is still followed when control goes where the analysis cannot.
+void leaveUnseen(State &state, llvm::StringRef how);
 
 } // namespace pathverify

@@ -35,14 +35,16 @@ struct Finding {
     Unfinished,
     /// How an object was left. Wrong only if another path disagrees.
     Outcome,
-    /// An event would be bad if its object were the followed one.
-    Coincidence,
     /// The analysis can say nothing past here; `text` says why.
     Limit,
   };
   Kind kind = Limit;
   Object object;
   EventId event;
+  /// For a bad event, the sink that it leads to, if the automaton names one.
+  Configuration sink;
+  /// The event cannot happen in the state that was guessed for the object.
+  bool refutesGuess = false;
   /// For a bad event, the rule's own words.
   std::string text;
   Doubt doubt = Doubt::None;
@@ -81,7 +83,6 @@ struct Run {
 
   std::vector<Finding> findings;
   llvm::MapVector<TermId, Sighting> sightings;
-  llvm::DenseMap<TermId, uint32_t> traits;
   /// The states that the subject was tried in.
   std::vector<Configuration> entryStates;
 

@@ -64,7 +64,9 @@ TermId State::localAddress(CellId variable) {
 }
 
 void State::noteTraits(TermId object, uint32_t traits) {
-  run->traits[withoutOrdinals(*terms, object)] |= traits;
+  uint32_t &known = analysis().traits[withoutOrdinals(*terms, object)];
+  run->isOutdated |= (known | traits) != known;
+  known |= traits;
 }
 
 void State::demand(ExprId expr) {
@@ -99,7 +101,7 @@ bool State::matters(TermId value) {
     // Someone who is handed this could finish what the root has begun.
     return llvm::any_of(tuple.objects, [&](const Object &object) {
       return follows(object) && object.identity &&
-             object.current != object.entry && !object.accepts() &&
+             object.isUnfinished() &&
              terms->address(object.identity).base == base;
     });
   }
@@ -169,6 +171,13 @@ TermId State::load(TermId address, CellId cell, ScalarType type) {
   const TermId value = fresh(Term::Symbol, type, Origin::ofCell(cell));
   put({address, value, cell});
   return value;
+}
+
+void State::assumeUsable(TermId address) {
+  const TermId base = terms->address(address).base;
+  if (Facts facts = tuple.facts;
+      facts.assume(*terms, terms->isZero(base), false))
+    tuple.facts = std::move(facts);
 }
 
 void State::put(const Slot &slot) {
@@ -257,11 +266,11 @@ void State::storeInRegister(Slot slot, bool isKept) {
         [&](const Slot &old) { return old.address == slot.address; });
 }
 
-void State::store(Slot slot) {
+void State::store(Slot slot, bool isNewObject) {
   const Cell &cell = (*program)[slot.cell];
   const Alphabet &alphabet = analysis().alphabet;
   bool isKept =
-      slot.value && (alphabet.tracks(slot.cell) || matters(slot.value));
+      slot.value && (isNewObject || alphabet.tracks(slot.cell) || matters(slot.value));
   if (!cell.inMemory) {
     storeInRegister(slot, isKept);
     return;
@@ -297,6 +306,8 @@ void State::store(Slot slot) {
     return;
   if (mayHitExposed)
     escape(slot.value);
+  if (slot.address && matters(slot.value))
+    assumeUsable(slot.address);
   if (slot.address)
     put(slot);
   else if (Object *object = created())

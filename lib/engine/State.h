@@ -27,6 +27,8 @@ struct Context {
   const Context *parent = nullptr;
   const Call *call = nullptr;
   CallValues values;
+  /// How that caller entered.
+  Move entry;
 };
 
 /// How sure a write is to hit a slot.
@@ -57,13 +59,17 @@ public:
   [[nodiscard]] bool pass(const Assume &test);
   /// Evaluates `expr` for storing in `cell`; the slot has no address yet.
   Slot slotFor(ExprId expr, CellId cell);
-  /// `slot.address` and `slot.value` may be none.
-  void store(Slot slot);
+  /// `slot.address` and `slot.value` may be none. A new object is kept even in
+  /// a cell that is not tracked, lest it be taken for the one before it.
+  void store(Slot slot, bool isNewObject = false);
   /// Forgets what the slots that are hit held. An identity that is only maybe
   /// hit stays, under an assumption.
   void clobber(llvm::function_ref<Hit(const Slot &)> hit);
   /// Forgets values that keep changing. True if there was one.
   bool widen(llvm::function_ref<bool(CellId)> changes);
+
+  /// Notes that `address` is no null pointer, unless it is known to be one.
+  void assumeUsable(TermId address);
 
   bool matters(TermId value);
   /// Whether outside code can reach the storage that `address` lies in.

@@ -51,6 +51,8 @@ struct Object {
   bool changed = false;
   /// Something that outlives the root refers to it.
   bool escaped = false;
+  /// A rule says that a function has taken it over.
+  bool taken = false;
   bool handed = false;
   bool replaced = false;
   bool blurred = false;
@@ -58,6 +60,8 @@ struct Object {
   bool accepts() const {
     return acceptor->acceptance(current) == Acceptance::Accepts;
   }
+  /// The root has begun something with it, and not ended that.
+  bool isUnfinished() const { return current != entry && !accepts() && !taken; }
   bool operator==(const Object &) const = default;
 };
 
@@ -66,6 +70,8 @@ struct Exception {
   TypeId type;
   /// Thrown by unseen code, which happens only if a handler catches it.
   bool isUnseen = false;
+  /// No exception, but a `longjmp` on its way to a `setjmp`.
+  bool isJump = false;
 
   bool operator==(const Exception &) const = default;
 };

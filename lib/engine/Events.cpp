@@ -1,0 +1,337 @@
+#include "engine/Events.h"
+
+#include "engine/Objects.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+
+/// More repeats than any automaton can tell apart.
+constexpr int64_t MaxTimes = 4096;
+
+llvm::SmallVector<const Binding *, 2>
+bindingsAt(Analysis &analysis, const Call &call, FunctionId callee) {
+  llvm::SmallVector<const Binding *, 2> found;
+  for (const FunctionId function : {call.namedAs, callee}) {
+    if (!function)
+      continue;
+    const size_t ofField = found.size();
+    for (const Binding &binding : analysis.program[function].bindings) {
+      const bool isCounted = llvm::any_of(
+          llvm::ArrayRef(found).take_front(ofField), [&](const Binding *other) {
+            return other->protocol == binding.protocol;
+          });
+      if ((binding.protocol == analysis.propertyId ||
+           analysis.rules[binding.protocol].isConstraint) &&
+          !isCounted && appliesTo(analysis.program, binding, call))
+        found.push_back(&binding);
+    }
+  }
+  return found;
+}
+
+bool isResultTested(const State &state, const Call &call) {
+  Analysis &analysis = state.analysis();
+  const auto [known, isNew] = analysis.resultUses.try_emplace(&call);
+  if (isNew)
+    known->second =
+        useOfResult(analysis.program,
+                    analysis.program.body(state.context->function), state.node);
+  return known->second == ResultUse::Tested ||
+         (known->second == ResultUse::Returned &&
+          state.context->isResultTested);
+}
+
+namespace {
+
+/// One tuple, with what the call has done to it so far.
+struct Branch : Calling {
+  /// The new object of each output, by the expression of its address.
+  llvm::SmallVector<std::pair<ExprId, TermId>, 2> outputs;
+  /// An event happens once for each object, however many patterns match.
+  llvm::SmallVector<std::tuple<ProtocolId, EventId, TermId>, 2> emitted;
+};
+
+/// Takes a set of branches through one binding.
+class Emitter {
+public:
+  Emitter(Analysis &analysis, const Call &call, const Binding &binding,
+          std::vector<Branch> &out)
+      : analysis(analysis), terms(analysis.terms), call(call), binding(binding),
+        isOfProperty(binding.protocol == analysis.propertyId), out(out) {}
+
+  void emit(Branch branch) {
+    branch.state.run->metEvent |=
+        isOfProperty && binding.effect == Binding::Emits;
+    if (binding.effect == Binding::Borrows)
+      out.push_back(std::move(branch));
+    else if (binding.place == Binding::NoObject)
+      emitOn(std::move(branch), {});
+    else if (binding.place == Binding::Passed)
+      emitOnPassed(std::move(branch));
+    else
+      emitOnNew(std::move(branch));
+  }
+
+private:
+  /// Evaluates a part of the binding that has to be known exactly.
+  TermId require(Branch &branch, ExprId part, Span *name = nullptr) {
+    branch.state.demand(part);
+    analysis.program.walk(part, [&](const Expr &expr) {
+      if (expr.op != Op::Argument)
+        return;
+      branch.state.demand(call.arguments[expr.value].value);
+      if (name)
+        *name = call.arguments[expr.value].span;
+    });
+    return branch.state.evaluate(part, &branch.values);
+  }
+
+  /// False if `condition` cannot equal `holds`; if absent, it is true.
+  bool assume(Branch &branch, ExprId condition, bool holds) {
+    if (!condition)
+      return holds;
+    const TermId term = branch.state.evaluate(condition, &branch.values);
+    return !term || branch.state.tuple.facts.assume(terms, term, holds);
+  }
+
+  bool isIgnored(Branch &branch, const CallValues &values) {
+    const TermId term = binding.ignored
+                            ? branch.state.evaluate(binding.ignored, &values)
+                            : TermId();
+    return term && !branch.state.tuple.facts.allows(terms, term, false);
+  }
+
+  void record(Branch &branch, BindingOutcome::Kind kind) {
+    branch.state.move.choices.outcomes.push_back({&binding, kind});
+  }
+
+  /// Whether `identity` is, or is reached through, a new object.
+  bool involvesNewObject(TermId identity) const {
+    return llvm::any_of(terms.leaves(identity), [&](TermId leaf) {
+      return terms[leaf].kind == Term::Handle ||
+             terms[leaf].kind == Term::Foreign;
+    });
+  }
+
+  void emitOnPassed(Branch branch) {
+    State &state = branch.state;
+    Span name;
+    TermId identity = require(branch, binding.object, &name);
+    identity = identity ? terms.unconverted(identity) : identity;
+    if (!isOfProperty) {
+      // Any other object of the constraint may be this one.
+      llvm::erase_if(state.tuple.objects, [&](const Object &object) {
+        return object.protocol == binding.protocol && object.identity != identity;
+      });
+    }
+    const bool isNoObject = !identity || isIgnored(branch, branch.values) ||
+                            (terms[identity].type.isPointer &&
+                             terms.constantValue(identity) == 0);
+    if (isNoObject || (isOfProperty && !isFollowed(state, identity, name)))
+      out.push_back(std::move(branch));
+    else if (!binding.ignored || assume(branch, binding.ignored, false))
+      emitOn(std::move(branch), identity);
+  }
+
+  bool isFollowed(State &state, TermId identity, Span name) {
+    if (involvesNewObject(identity)) {
+      if (!terms[identity].isLeaf())
+        state.reportLimit("an object is computed from another object");
+      return terms[identity].kind == Term::Handle;
+    }
+    const bool isEvent = binding.effect == Binding::Emits;
+    const bool isSubject =
+        sight(state, identity, isEvent ? binding.event : EventId(), name);
+    if (isEvent && allowForAliases(state, identity, binding.event) && !isSubject)
+      state.move.choices.outcomes.push_back(
+          {&binding, BindingOutcome::OnOtherObject});
+    if (isSubject && terms[identity].type.isPointer)
+      state.assumeUsable(identity);
+    return isSubject;
+  }
+
+  TermId newObjectOf(const Branch &branch) const {
+    for (const auto &[address, object] : branch.outputs)
+      if (binding.place == Binding::Written && address == binding.object)
+        return object;
+    return binding.place == Binding::Returned ? branch.values.result : TermId();
+  }
+
+  void emitOnNew(Branch branch) {
+    const TermId identity = newObjectOf(branch);
+    if (!identity || (isOfProperty && terms[identity].kind != Term::Handle)) {
+      out.push_back(std::move(branch));
+      return;
+    }
+    State &state = branch.state;
+    if (!findObject(state, binding.protocol, identity)) {
+      llvm::erase_if(state.tuple.objects, [&](const Object &object) {
+        return object.protocol == binding.protocol;
+      });
+      state.tuple.objects.push_back(
+          inStartState(state, binding.protocol, identity, Object::Created));
+    }
+    // Paths on which it is no object are covered by those that do not follow it.
+    CallValues values = branch.values;
+    values.result = identity;
+    const TermId ignored =
+        binding.ignored ? state.evaluate(binding.ignored, &values) : TermId();
+    if (!isOfProperty || !ignored ||
+        state.tuple.facts.assume(terms, ignored, false))
+      emitOn(std::move(branch), identity);
+  }
+
+  /// Follows both outcomes of the binding's conditions.
+  void emitOn(Branch branch, TermId identity) {
+    const std::tuple key{binding.protocol, binding.event, identity};
+    if (binding.effect == Binding::Emits &&
+        llvm::is_contained(branch.emitted, key)) {
+      out.push_back(std::move(branch));
+      return;
+    }
+    if (binding.condition) {
+      if (Branch refused = branch; assume(refused, binding.condition, false)) {
+        record(refused, BindingOutcome::Refused);
+        out.push_back(std::move(refused));
+      }
+      if (!assume(branch, binding.condition, true))
+        return;
+    }
+    if (binding.assumed && !isResultTested(branch.state, call)) {
+      branch.state.run->assumedSuccess |= isOfProperty;
+    } else if (binding.assumed) {
+      if (Branch failed = branch; assume(failed, binding.assumed, false)) {
+        record(failed, BindingOutcome::Fails);
+        out.push_back(std::move(failed));
+      }
+    }
+    if (!assume(branch, binding.assumed, true))
+      return;
+    record(branch, BindingOutcome::Happens);
+    branch.emitted.push_back(key);
+    meet(std::move(branch), identity);
+  }
+
+  /// Finds the object's automaton, or tries each state that it may have.
+  void meet(Branch branch, TermId identity) {
+    if (const auto index = findObject(branch.state, binding.protocol, identity)) {
+      happen(std::move(branch), *index);
+      return;
+    }
+    const auto guesses = firstStates(branch.state, binding.protocol, identity);
+    // With only some of its states tried, a constraint would drop real runs.
+    if (!isOfProperty &&
+        guesses.front().acceptor->power() != Acceptor::Power::Finite) {
+      out.push_back(std::move(branch));
+      return;
+    }
+    for (const Object &guess : guesses) {
+      Branch guessed = branch;
+      guessed.state.tuple.objects.push_back(guess);
+      happen(std::move(guessed), branch.state.tuple.objects.size());
+    }
+  }
+
+  void happen(Branch branch, size_t index) {
+    Object &object = branch.state.tuple.objects[index];
+    object.taken |= binding.effect == Binding::Takes;
+    int64_t times = binding.effect == Binding::Emits ? 1 : 0;
+    if (binding.times) {
+      const TermId count = require(branch, binding.times);
+      const auto known =
+          count ? branch.state.tuple.facts.valuesOf(terms, count).single()
+                : std::nullopt;
+      if (!known || *known > MaxTimes) {
+        branch.state.reportLimit("it is not known how often an event happens");
+        return;
+      }
+      times = static_cast<int64_t>(*known);
+    }
+    for (; times > 0; --times)
+      if (!advance(branch.state, object, binding.event))
+        return;
+    out.push_back(std::move(branch));
+  }
+
+  Analysis &analysis;
+  Terms &terms;
+  const Call &call;
+  const Binding &binding;
+  bool isOfProperty;
+  std::vector<Branch> &out;
+};
+
+} // namespace
+
+/// Makes the call's new objects, and follows the one that `followed` makes.
+static Branch createObjects(Branch branch, const Call &call,
+                            llvm::ArrayRef<const Binding *> makers,
+                            const Binding *followed) {
+  State &state = branch.state;
+  Analysis &analysis = state.analysis();
+  for (const Binding *maker : makers) {
+    const bool isOfProperty = maker->protocol == analysis.propertyId;
+    const Term::Kind kind = maker == followed ? Term::Handle
+                            : isOfProperty    ? Term::Foreign
+                                              : Term::Symbol;
+    if (maker->place == Binding::Returned) {
+      branch.values.result =
+          state.fresh(kind, analysis.terms[branch.values.result].type);
+      continue;
+    }
+    analysis.program.walk(maker->object, [&](const Expr &expr) {
+      if (expr.op == Op::Argument)
+        state.demand(call.arguments[expr.value].value);
+    });
+    const TermId address = state.evaluate(maker->object, &branch.values);
+    const TermId object = state.fresh(kind, maker->outputType);
+    branch.outputs.emplace_back(maker->object, object);
+    state.store({address, object, analysis.program.pointeeCell(maker->outputType)},
+                /*isNewObject=*/true);
+  }
+  return branch;
+}
+
+/// One binding for each new object, the property's own where it has one.
+static llvm::SmallVector<const Binding *, 2>
+makersAmong(llvm::ArrayRef<const Binding *> bindings, ProtocolId property) {
+  llvm::SmallVector<const Binding *, 2> makers;
+  for (const Binding *binding : bindings) {
+    if (binding->place != Binding::Returned &&
+        binding->place != Binding::Written)
+      continue;
+    auto *same = llvm::find_if(makers, [&](const Binding *maker) {
+      return maker->place == binding->place && maker->object == binding->object;
+    });
+    if (same == makers.end())
+      makers.push_back(binding);
+    else if (binding->protocol == property)
+      *same = binding;
+  }
+  return makers;
+}
+
+std::vector<Calling> emitEvents(Calling before, const Call &call,
+                                llvm::ArrayRef<const Binding *> bindings) {
+  Analysis &analysis = before.state.analysis();
+  const auto makers = makersAmong(bindings, analysis.propertyId);
+  const bool mayFollowNew =
+      !before.state.run->subject && !before.state.created();
+  const Branch first{std::move(before)};
+  std::vector<Branch> branches;
+  for (const Binding *maker : makers)
+    if (mayFollowNew && maker->protocol == analysis.propertyId)
+      branches.push_back(createObjects(first, call, makers, maker));
+  branches.push_back(createObjects(first, call, makers, nullptr));
+
+  for (const Binding *binding : bindings) {
+    std::vector<Branch> next;
+    for (Branch &branch : branches)
+      Emitter(analysis, call, *binding, next).emit(std::move(branch));
+    branches = std::move(next);
+  }
+  return {std::make_move_iterator(branches.begin()),
+          std::make_move_iterator(branches.end())};
+}
+
+} // namespace pathverify

@@ -1,0 +1,263 @@
+#include "engine/SkippedCalls.h"
+
+#include "engine/Lifetimes.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+namespace {
+
+class Effects {
+public:
+  Effects(Calling &calling, const Call &call, FunctionId id)
+      : state(calling.state), analysis(state.analysis()), terms(analysis.terms),
+        call(call), values(calling.values.arguments),
+        id(id ? id : call.namedAs),
+        callee(this->id ? &analysis.program[this->id] : nullptr) {}
+
+  void apply() {
+    if (callee && callee->role == Role::Frees) {
+      release();
+      return;
+    }
+    if (id && analysis.calls.isSearched(id)) {
+      applyVisibleWrites();
+      return;
+    }
+    if (callee && (callee->isPure || callee->role == Role::Allocates ||
+                   callee->role == Role::AllocatesZeroed))
+      return;
+    noteCallbacks();
+    const bool isDescribed =
+        callee && (!callee->bindings.empty() || callee->role != Role::None) &&
+        callee->role != Role::StartsThread;
+    handOver();
+    writeOutputs();
+    if (!isDescribed)
+      for (const TermId value : values)
+        if (value)
+          state.escape(value);
+    if (!isDescribed || callee->role == Role::Waits)
+      writeExposed([](CellId) { return true; });
+    if (!callee || (!callee->inSystemHeader && !isDescribed))
+      noteReplacement();
+  }
+
+private:
+  void release() {
+    if (values.empty() || !values.front())
+      return;
+    const TermId block = values.front();
+    if (terms[block].kind == Term::Allocation) {
+      endStorage(state, [&](TermId base) { return base == block; });
+      return;
+    }
+    // An outside block takes with it the new object that only it refers to.
+    state.tuple.memory.erase([&](const Slot &slot) {
+      return terms.address(slot.address).base == block;
+    });
+    for (const Object &object : state.tuple.objects)
+      if (state.follows(object) && object.kind == Object::Outside &&
+          object.identity && object.isUnfinished() &&
+          terms.address(object.identity).base == block)
+        state.report({.kind = Finding::Unfinished,
+                      .object = object,
+                      .doubt = object.handed ? Doubt::Handed : Doubt::None});
+  }
+
+  bool knowsOutsideMemory() const {
+    const Tuple &tuple = state.tuple;
+    return tuple.seesInitialValues ||
+           llvm::any_of(tuple.memory.all(),
+                        [&](const Slot &slot) {
+                          return state.isExposed(slot.address);
+                        }) ||
+           llvm::any_of(tuple.facts.all(),
+                        [&](const Fact &fact) {
+                          return terms.readsInitialMemory(fact.term);
+                        }) ||
+           llvm::any_of(tuple.objects, [&](const Object &object) {
+             return object.identity && terms.readsInitialMemory(object.identity);
+           });
+  }
+
+  void applyVisibleWrites() {
+    if (!knowsOutsideMemory())
+      return;
+    const Writes &writes = analysis.calls.writes(id);
+    if (!writes.anything && writes.cells.empty())
+      return;
+    writeExposed([&](CellId cell) {
+      return writes.anything || llvm::any_of(writes.cells, [&](CellId written) {
+               return mayShareStorage(analysis.program, written, cell);
+             });
+    });
+    if (writes.anything || llvm::any_of(writes.cells, [&](CellId cell) {
+          return analysis.alphabet.isIdentity(cell);
+        }))
+      noteReplacement();
+  }
+
+  void writeExposed(llvm::function_ref<bool(CellId)> isWritten) {
+    if (analysis.alphabet.constraints().optimistic)
+      return;
+    state.tuple.seesInitialValues = false;
+    state.clobber([&](const Slot &slot) {
+      return state.isExposed(slot.address) && isWritten(slot.cell) ? Hit::Maybe
+                                                                   : Hit::No;
+    });
+    // A path to an object is taken to stay as it is, but no other value is.
+    state.tuple.facts.forget([&](const Fact &fact) {
+      return terms.readsInitialMemory(fact.term) &&
+             !terms.contains(state.run->subject, fact.term) &&
+             llvm::none_of(state.tuple.memory.all(), [&](const Slot &slot) {
+               return slot.value == fact.term;
+             });
+    });
+  }
+
+  void writeOutputs() {
+    for (const auto [argument, pointer] : llvm::zip(call.arguments, values)) {
+      if (!argument.writable)
+        continue;
+      const bool isSure =
+          isOutput(callee, argument) && argument.pointeeBytes != 0;
+      const bool isScalar = argument.pointeeBytes <= sizeof(int64_t);
+      if (!pointer && !isScalar)
+        continue;
+      state.tuple.seesInitialValues &=
+          pointer && terms[terms.address(pointer).base].kind != Term::Global;
+      state.clobber([&](const Slot &slot) {
+        if (!pointer)
+          return state.isExposed(slot.address) ? Hit::Maybe : Hit::No;
+        if (!pointsAt(analysis.program, terms, argument, pointer, slot))
+          return Hit::No;
+        const bool isExact = overlap(analysis.program, terms, slot,
+                                     {pointer, argument.pointeeBytes, {}}) ==
+                             Overlap::Certain;
+        return isSure && isExact ? Hit::Surely : Hit::Maybe;
+      });
+      for (Object &object : state.tuple.objects)
+        if (pointer && object.identity &&
+            terms[object.identity].kind == Term::Initial)
+          object.replaced |= terms[object.identity].left == pointer;
+    }
+  }
+
+  /// Whether `value` points to storage from which `identity` can be read.
+  bool leadsTo(TermId value, TermId identity) const {
+    llvm::SmallVector<TermId> bases{terms.address(value).base};
+    for (size_t next = 0; next < bases.size(); ++next)
+      for (const Slot &slot : state.tuple.memory.all()) {
+        if (terms.address(slot.address).base != bases[next])
+          continue;
+        const TermId base = terms.address(terms.unconverted(slot.value)).base;
+        if (base == terms.address(identity).base)
+          return true;
+        if (!llvm::is_contained(bases, base))
+          bases.push_back(base);
+      }
+    return false;
+  }
+
+  bool hands(const Argument &argument, TermId value, const Object &object) const {
+    value = terms.unconverted(value);
+    const bool isNamed = callee && callee->isNamedBy(analysis.propertyId);
+    if (value == object.identity)
+      return !isNamed && (!argument.variadic || terms[value].type.isPointer);
+    if (!terms[value].type.isPointer)
+      return false;
+    // The bytes that a library function is shown lead nowhere else.
+    const Address given = terms.address(value);
+    const bool isWhole = given.base == value;
+    if (callee && callee->inSystemHeader && callee->role == Role::None &&
+        call.callbacks.empty() && !isWhole)
+      return false;
+    const bool contains =
+        isWhole && !isNamed && !terms.constantValue(value) &&
+        terms.contains(object.identity, value);
+    return contains || leadsTo(value, object.identity);
+  }
+
+  void handOver() {
+    for (Object &object : state.tuple.objects) {
+      if (!state.follows(object) || !object.identity || object.accepts())
+        continue;
+      const bool isHanded =
+          llvm::any_of(llvm::zip(call.arguments, values), [&](const auto &pair) {
+            const auto &[argument, value] = pair;
+            return value && hands(argument, value, object);
+          });
+      state.move.choices.handsOver |= isHanded && !object.handed;
+      object.handed |= isHanded;
+    }
+  }
+
+  void noteCallbacks() {
+    const bool startsThread = callee && callee->role == Role::StartsThread;
+    const bool hasEvents = llvm::any_of(call.callbacks, [&](FunctionId task) {
+      return analysis.calls.leadsToEvents(task);
+    });
+    if (startsThread) {
+      if (!analysis.property.perThread && (hasEvents || call.callbacks.empty()))
+        state.reportLimit("a thread is started, and interleavings are not "
+                          "modelled");
+    } else if (hasEvents && !analysis.property.hasObject()) {
+      state.reportLimit("a function with events is handed to unseen code");
+    } else if (hasEvents) {
+      for (Object &object : state.tuple.objects)
+        if (state.follows(object) && object.isUnfinished())
+          object.handed = state.move.choices.handsOver = true;
+    }
+  }
+
+  void noteReplacement() {
+    for (Object &object : state.tuple.objects) {
+      if (!state.follows(object) || !object.identity || !object.changed ||
+          !object.accepts())
+        continue;
+      object.replaced |=
+          terms[object.identity].kind == Term::Initial ||
+          llvm::any_of(state.tuple.memory.all(), [&](const Slot &slot) {
+            return terms.unconverted(slot.value) == object.identity &&
+                   state.isExposed(slot.address);
+          });
+    }
+  }
+
+  State &state;
+  Analysis &analysis;
+  Terms &terms;
+  const Call &call;
+  llvm::ArrayRef<TermId> values;
+  FunctionId id;
+  const Function *callee;
+};
+
+} // namespace
+
+void applyEffects(Calling &calling, const Call &call, FunctionId callee) {
+  if (!call.isMacro)
+    Effects(calling, call, callee).apply();
+}
+
+TermId unknownResult(State &state, const Call &call, FunctionId callee,
+                     bool hasBindings) {
+  Analysis &analysis = state.analysis();
+  if (!hasBindings && !(call.result && analysis.alphabet.tracks(call.result)))
+    return {};
+  if (call.isMacro && call.result)
+    if (const Slot *slot = state.tuple.memory.find(state.addressOf(call.result)))
+      return slot->value;
+  const FunctionId named = callee ? callee : call.namedAs;
+  ScalarType type = call.result ? analysis.program[call.result].type
+                                : analysis.program[named].resultType;
+  if (type.bits == 0)
+    type = ScalarType::integer();
+  const Role role = callee ? analysis.program[callee].role : Role::None;
+  const bool allocates =
+      (role == Role::Allocates || role == Role::AllocatesZeroed) &&
+      call.result && type.isPointer && analysis.alphabet.isIdentity(call.result);
+  return state.fresh(allocates ? Term::Allocation : Term::Symbol, type);
+}
+
+} // namespace pathverify

@@ -1,0 +1,161 @@
+#include "engine/StatePropagation.h"
+
+#include "engine/Lifetimes.h"
+#include "engine/Objects.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+
+/// A run that must be repeated goes on a little, to find what else it lacks.
+constexpr size_t OutdatedVisits = 3000;
+
+void StatePropagation::propagate(size_t budget) {
+  begin();
+  for (size_t next = 0; next < trail.visits.size() || !returns.empty();) {
+    if (trail.visits.size() > budget) {
+      run.ranOutOfBudget = true;
+      return;
+    }
+    if (run.isOutdated)
+      budget = std::min(budget, trail.visits.size() + OutdatedVisits);
+    if (returns.empty()) {
+      visit(VisitId(next++));
+      continue;
+    }
+    const auto [callee, caller, ending] = returns.front();
+    returns.pop_front();
+    resume(*callee, callee->callers[caller], ending);
+  }
+}
+
+void StatePropagation::begin() {
+  rootContext.function = run.root.function;
+  const Tuple empty{.seesInitialValues = run.root.kind == Root::Main};
+  State state(run, rootContext, Body::entry(), empty, {});
+  addStaticObjects(state);
+  for (const auto [index, cell] :
+       llvm::enumerate(analysis.program.body(run.root.function).parameters))
+    state.store({state.addressOf(cell),
+                 analysis.terms.leaf(Term::Input, static_cast<int64_t>(index),
+                                     analysis.program[cell].type),
+                 cell});
+  flow(std::move(state), Body::entry());
+}
+
+void StatePropagation::flow(State state, NodeId via) {
+  RefinedCfg &graph = analysis.graph.graphOf(state.context->function);
+  const NodeId next = graph.advance(via);
+  const bool isLoopHead = graph.isLoopHead(next);
+  const bool isWidened = isLoopHead && state.widen([&](CellId cell) {
+    return graph.loopWrites(next, cell);
+  });
+  if (!forgetDead(state, &graph, next)) {
+    run.hasCompletePath = true;
+    return;
+  }
+  const Tuple *tuple = intern(std::move(state.tuple));
+  if (!seen.insert({state.context, next, tuple}).second) {
+    run.hasCompletePath |= isLoopHead;
+    return;
+  }
+  state.move.via = via;
+  state.move.graph = &graph;
+  trail.visits.push_back(
+      {state.context, next, tuple, std::move(state.move), isWidened});
+}
+
+void StatePropagation::flowOn(State state) {
+  const auto &successors =
+      analysis.program.body(state.context->function)[state.node].successors;
+  if (successors.empty()) {
+    run.hasCompletePath = true;
+    return;
+  }
+  for (const NodeId next : llvm::drop_end(successors))
+    flow(state, next);
+  flow(std::move(state), successors.back());
+}
+
+void StatePropagation::visit(VisitId id) {
+  const Visit &visit = trail[id];
+  const FunctionId function = visit.context->function;
+  const Node &node = analysis.program.body(function)[visit.node];
+  State state(run, *visit.context, visit.node, *visit.tuple, id);
+  const auto *called = node.as<Call>();
+  if (!analysis.graph.graphOf(function).isInAlphabet(visit.node)) {
+    state.move.choices.callee = called ? called->callee : FunctionId();
+    flowOn(std::move(state));
+  } else if (called) {
+    call(std::move(state), *called);
+  } else if (const auto *exit = node.as<Exit>()) {
+    leave(std::move(state), exit->byException);
+  } else if (execute(state, node)) {
+    flowOn(std::move(state));
+  }
+}
+
+static bool raise(State &state, const Throw &thrown) {
+  Exception &current = state.tuple.exception;
+  if (thrown.type)
+    current = {thrown.type, thrown.byLibrary};
+  current.isJump = false;
+  return !current.isUnseen || thrown.hasHandler || state.context->hasHandler;
+}
+
+static bool handle(State &state, const Catch &handler) {
+  Exception &current = state.tuple.exception;
+  const auto catches = [&](TypeId type) {
+    return state.analysis().program.source().catches(type, current.type);
+  };
+  if (current.type && (llvm::any_of(handler.earlier, catches) ||
+                       (handler.type && !catches(handler.type))))
+    return false;
+  if (handler.passesOn)
+    return !current.isUnseen || handler.hasHandler || state.context->hasHandler;
+  current.isUnseen = false;
+  return true;
+}
+
+static void endScope(State &state, CellId variable) {
+  const TermId address = state.addressOf(variable);
+  endStorage(state, [&](TermId base) { return base == address; });
+}
+
+bool StatePropagation::execute(State &state, const Node &node) {
+  if (const auto *test = node.as<Assume>())
+    return state.pass(*test);
+  if (const auto *thrown = node.as<Throw>())
+    return raise(state, *thrown);
+  if (const auto *handler = node.as<Catch>())
+    return handle(state, *handler);
+  if (const auto *assign = node.as<Assign>()) {
+    state.assign(*assign);
+  } else if (const auto *overwrite = node.as<Overwrite>()) {
+    state.overwrite(*overwrite);
+  } else if (const auto *end = node.as<EndScope>()) {
+    endScope(state, end->variable);
+  } else if (const auto *unmodelled = node.as<Unmodelled>()) {
+    state.reportLimit(unmodelled->what + " is not modelled");
+    state.tuple.doubt = Doubt::Unmodelled;
+  }
+  return true;
+}
+
+std::set<Configuration> StatePropagation::statesAfter(NodeId node) const {
+  const auto startsThere = [&](const Move &move) {
+    return move.from && trail[move.from].context == &rootContext &&
+           trail[move.from].node == node;
+  };
+  std::set<Configuration> states;
+  for (const Visit &visit : trail.visits)
+    if (startsThere(visit.arrival))
+      for (const Object &object : visit.tuple->objects)
+        if (object.protocol == analysis.propertyId)
+          states.insert(object.current);
+  for (const Finding &finding : run.findings)
+    if (finding.sink && startsThere(finding.move))
+      states.insert(finding.sink);
+  return states;
+}
+
+} // namespace pathverify

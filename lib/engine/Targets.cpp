@@ -1,0 +1,97 @@
+#include "engine/Targets.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+
+constexpr size_t MaxSmallNodes = 150;
+
+bool isSmall(Analysis &analysis, FunctionId function) {
+  return analysis.calls.isSearched(function) &&
+         analysis.program.body(function).nodes.size() <= MaxSmallNodes;
+}
+
+static bool anyMatters(State &state, const CallValues &values) {
+  return llvm::any_of(values.arguments,
+                      [&](TermId value) { return state.matters(value); });
+}
+
+/// The one target that the pointer or the receiver's type is known to give.
+static std::optional<Target> knownTarget(State &state, const Call &call) {
+  Analysis &analysis = state.analysis();
+  const TermId value =
+      state.valueOf(call.pointer ? call.pointer : call.dynamicType);
+  if (!value)
+    return std::nullopt;
+  const Term &term = analysis.terms[analysis.terms.unconverted(value)];
+  if (call.pointer && term.kind == Term::Function)
+    return Target{FunctionId(term.value)};
+  if (call.dynamicType && term.kind == Term::Constant) {
+    const Dispatch found =
+        analysis.program.source().dispatch(call.callee, TypeId(term.value));
+    if (found.function)
+      return Target{found.function, found.receiverOffset};
+  }
+  return std::nullopt;
+}
+
+llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
+                                       const CallValues &values) {
+  Analysis &analysis = state.analysis();
+  const auto isNamed = [&](FunctionId function) {
+    return function && analysis.program[function].isNamedBy(analysis.propertyId);
+  };
+  if ((!call.pointer && !call.dynamicType) || isNamed(call.callee))
+    return {{call.callee}};
+  if (isNamed(call.namedAs))
+    return {Target()};
+
+  const bool carriesObject = anyMatters(state, values);
+  const auto mattersAsTarget = [&](FunctionId function) {
+    return analysis.alphabet.mattersAsTarget(function) ||
+           analysis.calls.reach(function).throws;
+  };
+  const bool matters = llvm::any_of(call.candidates, mattersAsTarget);
+  if (matters || carriesObject)
+    state.demand(call.pointer ? call.pointer : call.dynamicType);
+  if (const auto known = knownTarget(state, call))
+    return {*known};
+  if (call.candidatesComplete && call.candidates.size() == 1)
+    return {{call.candidates.front()}};
+
+  llvm::SmallVector<Target, 1> targets;
+  for (const FunctionId candidate : call.candidates)
+    if (mattersAsTarget(candidate))
+      targets.push_back({.function = candidate, .isGuess = true});
+  // The candidates without events are no worse than unknown code.
+  if (!call.candidatesComplete || targets.size() < call.candidates.size() ||
+      targets.empty())
+    targets.push_back({.isGuess = matters});
+  return targets;
+}
+
+static bool writesIdentity(Analysis &analysis, FunctionId callee) {
+  return analysis.alphabet.hasIdentitiesInMemory() && isSmall(analysis, callee) &&
+         llvm::any_of(analysis.calls.writes(callee).cells, [&](CellId cell) {
+           return analysis.program[cell].kind != Cell::Pointee &&
+                  analysis.alphabet.isIdentity(cell);
+         });
+}
+
+bool mustEnter(State &state, const Call &call, FunctionId callee,
+               const CallValues &values) {
+  Analysis &analysis = state.analysis();
+  if (!callee || !analysis.calls.isSearched(callee))
+    return false;
+  const Reach &reach = analysis.calls.reach(callee);
+  if (reach.hasEvents() || reach.otherBindings || reach.startsThread ||
+      reach.throws || reach.jumps || anyMatters(state, values) ||
+      analysis.alphabet.constraints().entered.contains(callee) ||
+      (!analysis.property.hasObject() && analysis.calls.leadsToEvents(callee)))
+    return true;
+  return (call.result && analysis.alphabet.isIdentity(call.result) &&
+          isSmall(analysis, callee)) ||
+         writesIdentity(analysis, callee);
+}
+
+} // namespace pathverify
