@@ -1,3 +1,3 @@
-foreach(folder automata packs rules model graph constraints engine report bind extract)
+foreach(folder automata packs rules model graph constraints engine report bind extract driver)
   add_subdirectory(${folder})
 endforeach()

@@ -19,3 +19,47 @@ foreach(list_file ${unit_tests})
   cmake_path(GET list_file PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+
+option(PATHVERIFY_TEST_LIBCXX "Run the C++ cases with libc++ too" ON)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+set(run_cases ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
+  --build ${PROJECT_BINARY_DIR} --clang ${PATHVERIFY_CLANG})
+
+# Source files marked with their verdicts: one test a folder.
+file(GLOB case_folders CONFIGURE_DEPENDS cases/*)
+foreach(folder ${case_folders})
+  if(NOT IS_DIRECTORY ${folder})
+    continue()
+  endif()
+  cmake_path(GET folder FILENAME name)
+  add_test(NAME cases/${name} COMMAND ${run_cases} ${folder})
+  file(GLOB_RECURSE cpp_cases CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(cpp_cases AND PATHVERIFY_TEST_LIBCXX)
+    add_test(NAME cases/${name}/libc++ COMMAND ${run_cases} --libc++ ${folder})
+  endif()
+endforeach()
+
+# Random functions, labelled by running them on every input.
+foreach(family mutex stdio)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/random/${family})
+  add_test(NAME random/${family}/generate
+    COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/oracle/sequential.py ${folder}
+            --family ${family} --seed 1)
+  add_test(NAME random/${family} COMMAND ${run_cases} ${folder})
+  set_tests_properties(random/${family}/generate PROPERTIES FIXTURES_SETUP ${family})
+  set_tests_properties(random/${family} PROPERTIES FIXTURES_REQUIRED ${family})
+endforeach()
+
+# The plugin and the benchmark scripts, driven as their users drive them.
+set(environment
+  PATHVERIFY_BUILD=${PROJECT_BINARY_DIR}
+  PATHVERIFY_CLANG=${PATHVERIFY_CLANG}
+  PATHVERIFY_CLANG_MAJOR=${LLVM_VERSION_MAJOR}
+  PYTHONDONTWRITEBYTECODE=1)
+file(GLOB scripts CONFIGURE_DEPENDS end-to-end/test_*.py)
+foreach(script ${scripts})
+  cmake_path(GET script STEM stem)
+  string(REPLACE test_ end-to-end/ name ${stem})
+  add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} ${script})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+endforeach()

@@ -1,0 +1,1 @@
+pathverify_library(report SOURCES Json.cpp Messages.cpp Wording.cpp)

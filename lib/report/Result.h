@@ -28,7 +28,7 @@ struct Violation {
   Position position;
   std::string message;
   std::vector<TraceStep> trace;
-  /// Silenced by a NOLINT comment.
+  /// Silenced by a comment, or in an excluded file.
   bool suppressed = false;
 };
 
@@ -45,6 +45,8 @@ struct Result {
   std::string contract;
   std::vector<std::string> assumptions;
   std::vector<Violation> violations;
+  /// Every warning that it could give is silenced.
+  bool suppressed = false;
 };
 
 } // namespace pathverify

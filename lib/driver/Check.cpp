@@ -1,0 +1,75 @@
+#include "driver/Check.h"
+#include "driver/Locations.h"
+#include "driver/Suppression.h"
+#include "engine/Verify.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/Support/TimeProfiler.h"
+
+namespace pathverify {
+namespace {
+
+llvm::Expected<RuleSet> rulesFor(clang::ASTContext &context,
+                                 clang::FileManager &files,
+                                 const std::string &source,
+                                 llvm::ArrayRef<std::string> settings) {
+  llvm::TimeTraceScope scope("pathverify rules");
+  Options given;
+  if (llvm::Error error = applySettings(settings, given))
+    return error;
+  return loadRules({source, given.rulesFile, findInlineRules(context)},
+                   files.getVirtualFileSystem());
+}
+
+llvm::Expected<std::vector<Result>>
+resultsFor(clang::ASTContext &context, clang::Preprocessor &preprocessor,
+           const MacroLog &macros, const RuleSet &rules,
+           const Options &options) {
+  std::unique_ptr<Extraction> extraction;
+  {
+    llvm::TimeTraceScope scope("pathverify extract");
+    extraction = extract(context, preprocessor, macros, rules);
+  }
+  llvm::TimeTraceScope scope("pathverify verify");
+  std::vector<Result> results = verify(extraction->program(), rules, options);
+  if (llvm::Error error = extraction->takeErrors())
+    return error;
+  return results;
+}
+
+} // namespace
+
+llvm::Error applySettings(llvm::ArrayRef<std::string> settings,
+                          Options &options) {
+  llvm::Error errors = llvm::Error::success();
+  for (const std::string &setting : settings)
+    errors = llvm::joinErrors(std::move(errors), options.set(setting));
+  return errors;
+}
+
+llvm::Expected<Findings>
+checkTranslationUnit(clang::ASTContext &context,
+                     clang::Preprocessor &preprocessor, const MacroLog &macros,
+                     llvm::ArrayRef<std::string> settings) {
+  clang::SourceManager &sources = preprocessor.getSourceManager();
+  Findings findings;
+  findings.source = mainFilePath(sources);
+
+  llvm::Expected<RuleSet> rules =
+      rulesFor(context, sources.getFileManager(), findings.source, settings);
+  if (!rules)
+    return rules.takeError();
+  if (llvm::Error error = applySettings(rules->options, findings.options))
+    return error;
+  if (llvm::Error error = applySettings(settings, findings.options))
+    return error;
+
+  if (llvm::Error error =
+          resultsFor(context, preprocessor, macros, *rules, findings.options)
+              .moveInto(findings.results))
+    return error;
+  suppress(findings.results, *rules, sources);
+  return findings;
+}
+
+} // namespace pathverify

@@ -1,0 +1,32 @@
+// The one entry that every front calls: a parsed file in, verdicts out.
+#pragma once
+
+#include "extract/Extract.h"
+#include "report/Result.h"
+#include "rules/Options.h"
+#include "llvm/ADT/ArrayRef.h"
+
+namespace pathverify {
+
+struct Findings {
+  /// The absolute path of the file that was checked.
+  std::string source;
+  /// Those of the rules, overridden by the front's settings.
+  Options options;
+  /// None from excluded files; the silenced ones are marked.
+  std::vector<Result> results;
+};
+
+/// Applies each `NAME` or `NAME=VALUE`, and returns an error for each bad one.
+llvm::Error applySettings(llvm::ArrayRef<std::string> settings,
+                          Options &options);
+
+/// Verifies a translation unit that compiled without errors. `macros` comes
+/// from `watchMacros`, called before the parse. The error may be a list, with a
+/// `RuleError` for each mistake in the rules and annotations.
+llvm::Expected<Findings>
+checkTranslationUnit(clang::ASTContext &context,
+                     clang::Preprocessor &preprocessor, const MacroLog &macros,
+                     llvm::ArrayRef<std::string> settings);
+
+} // namespace pathverify

@@ -1,0 +1,111 @@
+#include "driver/Suppression.h"
+#include "driver/Locations.h"
+#include "report/Wording.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/GlobPattern.h"
+
+namespace pathverify {
+namespace {
+
+using llvm::StringRef;
+
+// Spelt in halves so that linters do not take them for directives.
+constexpr StringRef ThisLine = "NO"
+                               "LINT";
+constexpr StringRef NextLine = "NO"
+                               "LINTNEXTLINE";
+
+bool namesCheck(StringRef glob, StringRef property) {
+  llvm::Expected<llvm::GlobPattern> pattern = llvm::GlobPattern::create(glob);
+  if (!pattern) {
+    llvm::consumeError(pattern.takeError());
+    return false;
+  }
+  return pattern->match(checkName(property)) ||
+         pattern->match(checkName("protocol"));
+}
+
+/// `rest` follows a directive. Without a list it covers every check.
+bool covers(StringRef rest, StringRef property) {
+  if (!rest.consume_front("("))
+    return rest.empty() || !llvm::isAlnum(rest.front());
+  size_t end = rest.find(')');
+  if (end == StringRef::npos)
+    return false;
+  for (StringRef glob : llvm::split(rest.take_front(end), ','))
+    if (namesCheck(glob.trim(), property))
+      return true;
+  return false;
+}
+
+bool hasDirective(StringRef line, StringRef directive, StringRef property) {
+  for (size_t at = line.find(directive); at != StringRef::npos;
+       at = line.find(directive, at + 1))
+    if (covers(line.substr(at + directive.size()), property))
+      return true;
+  return false;
+}
+
+size_t startOfLine(StringRef text, size_t offset) {
+  size_t newline = text.take_front(offset).rfind('\n');
+  return newline == StringRef::npos ? 0 : newline + 1;
+}
+
+StringRef lineAt(StringRef text, size_t offset) {
+  return text.slice(startOfLine(text, offset), text.find('\n', offset));
+}
+
+/// The comment may stand in a macro's definition or at any of its uses.
+bool isSilencedAt(clang::SourceLocation location, StringRef property,
+                  const clang::SourceManager &sources) {
+  while (location.isValid()) {
+    auto [file, offset] = sources.getDecomposedSpellingLoc(location);
+    if (isSilenced(sources.getBufferDataOrNone(file).value_or(""), offset,
+                   property))
+      return true;
+    if (!location.isMacroID())
+      break;
+    location = sources.getImmediateExpansionRange(location).getBegin();
+  }
+  return false;
+}
+
+} // namespace
+
+bool isSilenced(StringRef text, size_t offset, StringRef property) {
+  size_t start = startOfLine(text, offset);
+  return hasDirective(lineAt(text, offset), ThisLine, property) ||
+         (start > 0 &&
+          hasDirective(lineAt(text, start - 1), NextLine, property));
+}
+
+void suppress(std::vector<Result> &results, const RuleSet &rules,
+              clang::SourceManager &sources) {
+  auto isExcluded = [&](const Position &position) {
+    return !rules.exclusions.empty() &&
+           rules.excludes(absolutePath(position.file, sources));
+  };
+  llvm::erase_if(results, [&](const Result &result) {
+    return isExcluded(result.position);
+  });
+
+  for (Result &result : results) {
+    auto isHidden = [&](const Position &position) {
+      return isExcluded(position) ||
+             isSilencedAt(locate(position, sources), result.property, sources);
+    };
+    for (Violation &violation : result.violations)
+      violation.suppressed = isHidden(violation.position);
+    if (!result.violations.empty())
+      result.suppressed =
+          llvm::all_of(result.violations, [](const Violation &violation) {
+            return violation.suppressed;
+          });
+    else if (result.verdict != Verdict::Verified)
+      result.suppressed = isHidden(result.position);
+  }
+}
+
+} // namespace pathverify

@@ -1,0 +1,22 @@
+// Honours `exclude` rules and the comments that silence a warning.
+#pragma once
+
+#include "report/Result.h"
+#include "rules/RuleSet.h"
+
+namespace clang {
+class SourceManager;
+} // namespace clang
+
+namespace pathverify {
+
+/// Whether a comment on the line of `text` that holds `offset`, or on the line
+/// before, silences the warnings about `property`.
+bool isSilenced(llvm::StringRef text, size_t offset, llvm::StringRef property);
+
+/// Drops the results of excluded roots, and marks the warnings that are
+/// silenced or lie in an excluded file. No verdict changes.
+void suppress(std::vector<Result> &results, const RuleSet &rules,
+              clang::SourceManager &sources);
+
+} // namespace pathverify

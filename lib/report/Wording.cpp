@@ -1,0 +1,49 @@
+#include "report/Wording.h"
+#include "llvm/Support/ErrorHandling.h"
+
+namespace pathverify {
+
+llvm::StringRef nameOf(Verdict verdict) {
+  switch (verdict) {
+  case Verdict::Verified:
+    return "verified";
+  case Verdict::Tested:
+    return "tested";
+  case Verdict::Inconclusive:
+    return "inconclusive";
+  case Verdict::Violated:
+    return "violated";
+  }
+  llvm_unreachable("unknown verdict");
+}
+
+llvm::StringRef nameOf(Method method) {
+  switch (method) {
+  case Method::StatePropagation:
+    return "state-propagation";
+  case Method::FinitePaths:
+    return "finite-paths";
+  case Method::PathTesting:
+    return "path-testing";
+  case Method::StackSummaries:
+    return "stack-summaries";
+  }
+  llvm_unreachable("unknown method");
+}
+
+std::string describeVerdict(const Result &result) {
+  std::string text = "'" + result.property + "' is " +
+                     nameOf(result.verdict).str() + " in '" + result.function +
+                     "'";
+  if (result.verdict == Verdict::Tested)
+    text += ", not proved";
+  if (!result.reason.empty())
+    text += ": " + result.reason;
+  return text;
+}
+
+std::string checkName(llvm::StringRef property) {
+  return "pathverify-" + property.str();
+}
+
+} // namespace pathverify

@@ -1,0 +1,18 @@
+// The words for results, shared by every format.
+#pragma once
+
+#include "report/Result.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace pathverify {
+
+llvm::StringRef nameOf(Verdict verdict);
+llvm::StringRef nameOf(Method method);
+
+/// One phrase that gives the root, its verdict and the reason for it.
+std::string describeVerdict(const Result &result);
+
+/// The name that warnings carry and comments silence: `pathverify-PROPERTY`.
+std::string checkName(llvm::StringRef property);
+
+} // namespace pathverify

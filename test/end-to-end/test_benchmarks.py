@@ -1,0 +1,64 @@
+"""The benchmark scripts, on a project small enough to know the answers."""
+
+import json
+import sys
+import unittest
+
+from harness import CLANG, PLUGIN, ROOT, PluginTest, Run
+
+SOURCE = """\
+#include <stdio.h>
+#include "local.h"
+void tidy(void) {
+  FILE *f = fopen(NAME, "r"); // fclose(f);
+  if (f)
+    fclose(f);
+#ifdef NEVER
+  fclose(f);
+#endif
+}
+void borrowed(FILE *f) { fclose(f); }
+void leaks(void) { FILE *f = fopen(NAME, "r"); }
+"""
+
+
+class Benchmarks(PluginTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("tiny/a.c", SOURCE)
+        self.write("tiny/local.h", '#define NAME "x"\n')
+        entry = {"directory": str(self.folder / "tiny"), "file": "a.c", "command": "cc -c a.c -o a.o -MD -MF a.d"}
+        self.write("tiny/compile_commands.json", json.dumps([entry]))
+
+    def script(self, name: str, *arguments: str) -> Run:
+        script = ROOT / "tools/benchmark" / name
+        return self.execute(sys.executable, script, "tiny", "--plugin", PLUGIN, "--clang", CLANG, *arguments)
+
+    def test_a_survey_counts_verdicts_and_lists_warnings(self) -> None:
+        run = self.script("survey.py", "--out", "out")
+        self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
+        self.assertRegex(run.stdout, r"tiny +stdio +2 +1 +0 +0 +100.0%")
+        self.assertRegex(run.stdout, r"Distinct warnings: 1\n.*a.c:12: ")
+        self.assertIn("leaks", [result["function"] for result in self.results("out/tiny/a.c.json")])
+
+    def test_a_survey_reports_files_that_fail(self) -> None:
+        self.write("tiny/a.c", "not C")
+        run = self.script("survey.py", "--out", "out")
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("error: tiny/a.c", run.stdout)
+
+    def test_mutants_are_caught_skipped_or_listed(self) -> None:
+        run = self.script("mutants.py")
+        self.assertIn("6 candidates, skipped 2 preprocessed away", run.stdout, run.stderr)
+        self.assertRegex(run.stdout, r"a.c:11: fclose removed in borrowed\n    no result")
+        self.assertIn("all: 3 of 4 caught (75.0%)", run.stdout)
+        self.assertEqual((self.folder / "tiny/a.c").read_text(), SOURCE)
+
+    def test_the_sample_depends_on_the_seed_alone(self) -> None:
+        first, second = (self.script("mutants.py", "--count=2", "--seed=5", jobs).stdout for jobs in ("-j1", "-j2"))
+        self.assertIn(" of 2 caught", first)
+        self.assertEqual(first, second)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,1 @@
+pathverify_unit_test(report SOURCES ReportTest.cpp USES pathverify_report)
