@@ -35,7 +35,7 @@ set(PATHVERIFY_CLANG ${LLVM_TOOLS_BINARY_DIR}/clang)
 # standard library in use. So only links to the folders we need go on the search path.
 set(PATHVERIFY_LLVM_HEADERS ${PROJECT_BINARY_DIR}/llvm-headers)
 file(MAKE_DIRECTORY ${PATHVERIFY_LLVM_HEADERS})
-foreach(folder llvm llvm-c clang)
+foreach(folder llvm llvm-c clang clang-c)
   file(CREATE_LINK ${LLVM_INCLUDE_DIR}/${folder} ${PATHVERIFY_LLVM_HEADERS}/${folder} SYMBOLIC)
 endforeach()
 

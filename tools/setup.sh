@@ -70,10 +70,13 @@ require() {
 }
 
 # build PRESET TARGET [CMAKE_ARGUMENT...]
-build() {
-  (
-    cd "$root" &&
-      cmake --preset "$1" --log-level=WARNING "${@:3}" >/dev/null &&
-      cmake --build --preset "$1" --target "$2" --parallel "$(nproc)"
-  )
-}
+build() (
+  cd "$root"
+  # A build/ that was configured without the preset has to keep its generator.
+  local generator=
+  if [[ $1 == default && -f build/CMakeCache.txt ]]; then
+    generator=$(sed -n 's/^CMAKE_GENERATOR:INTERNAL=//p' build/CMakeCache.txt)
+  fi
+  cmake --preset "$1" -G "${generator:-Ninja}" "${@:3}" >/dev/null
+  cmake --build --preset "$1" --target "$2" --parallel "$(nproc)"
+)
