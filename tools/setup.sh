@@ -10,7 +10,7 @@ fail() {
 
 # build_packages LLVM_VERSION
 build_packages() {
-  echo cmake ninja-build make g++ libfmt-dev libz3-dev libzstd-dev zlib1g-dev \
+  echo cmake ninja-build make g++ libfmt-dev libz3-dev zlib1g-dev \
     "clang-$1" "libclang-$1-dev" "libclang-cpp$1-dev" "llvm-$1-dev"
 }
 
@@ -38,7 +38,6 @@ is_provided() {
     libc++-*-dev) "clang-$version" -stdlib=libc++ -xc++ -E -include vector /dev/null; return ;;
     libfmt-dev) header=fmt/format.h ;;
     libz3-dev) header=z3.h ;;
-    libzstd-dev) header=zstd.h ;;
     zlib1g-dev) header=zlib.h ;;
     libgtest-dev) header=gtest/gtest.h ;;
     libgmock-dev) header=gmock/gmock.h ;;
