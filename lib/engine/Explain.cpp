@@ -1,0 +1,162 @@
+#include "engine/Explain.h"
+
+#include "engine/Story.h"
+#include "llvm/Support/Path.h"
+#include <fmt/format.h>
+
+namespace pathverify {
+
+std::string nameOf(Analysis &analysis, TermId identity,
+                   const Sighting &sighting) {
+  if (!identity)
+    return "'" + analysis.property.name + "'";
+  std::string name = quoteObject(analysis.program, sighting.name);
+  const Term &base = analysis.terms[analysis.terms.address(identity).base];
+  if (name.empty() && (base.kind == Term::Global || base.kind == Term::Local))
+    name = "'" + analysis.program[base.cell()].name + "'";
+  return name.empty() ? "the object" : name;
+}
+
+static std::string objectName(const Run &run, const Finding &finding,
+                              const Path *path) {
+  if (finding.object.kind != Object::Created || !finding.object.identity)
+    return nameOf(run.analysis, run.subject, run.subjectSighting);
+  return path ? Story(run.analysis, *path).nameOfCreated() : "the object";
+}
+
+static std::string fillIn(std::string text, const std::string &name) {
+  for (size_t at = 0; (at = text.find("{}", at)) != std::string::npos;
+       at += name.size()) {
+    // A rule may or may not put quotes around the name itself.
+    const bool isQuoted = at > 0 && text.compare(at - 1, 4, "'{}'") == 0;
+    at -= isQuoted ? 1 : 0;
+    text.replace(at, isQuoted ? 4 : 2, name);
+  }
+  return text;
+}
+
+static std::string withRule(const Protocol &property, std::string what) {
+  return property.description.empty()
+             ? std::move(what)
+             : fmt::format("{}; the rule is: {}", what, property.description);
+}
+
+static std::string badEventMessage(const Protocol &property,
+                                   const Finding &finding) {
+  if (!finding.text.empty())
+    return finding.text;
+  const Object &object = finding.object;
+  const std::string &event = property.events[finding.event.index].name;
+  if (!property.hasObject())
+    return withRule(property, "'" + event + "' is not allowed here");
+  return withRule(property, "'" + event + "' is not allowed on {}, which is " +
+                                object.acceptor->describe(object.current));
+}
+
+static std::string endMessage(const Run &run, const Finding &finding) {
+  const Protocol &property = run.analysis.property;
+  const Object &object = finding.object;
+  if (const llvm::StringRef own =
+          object.acceptor->unfinishedMessage(object.current);
+      !own.empty())
+    return own.str();
+  const std::string state = object.acceptor->describe(object.current);
+  if (!property.hasObject())
+    return withRule(property, "{} is left unfinished: it is " + state);
+  return withRule(property, finding.kind == Finding::Lost
+                                ? "{} is lost while it is " + state
+                                : "{} is left unfinished: it is " + state);
+}
+
+Violation explainError(const Run &run, const Finding &finding,
+                       const Path &path) {
+  const Story story(run.analysis, path);
+  const bool isEvent = finding.kind == Finding::BadEvent;
+  const std::string message = isEvent
+                                  ? badEventMessage(run.analysis.property, finding)
+                                  : endMessage(run, finding);
+  const size_t place = isEvent && run.analysis.property.hasObject()
+                           ? story.stepJoiningLastEvents()
+                           : story.lastUserStep();
+  return {story.positionOf(place),
+          fillIn(message, objectName(run, finding, &path)), story.notes(place)};
+}
+
+Violation explainAccident(const Run &run, const Finding &finding,
+                          const Path &path, const Finding &other) {
+  const Story story(run.analysis, path);
+  Program &program = run.analysis.program;
+  Acceptor &acceptor = *finding.object.acceptor;
+  const std::string name = objectName(run, finding, &path);
+  const std::string given = acceptor.describe(other.object.current);
+  const size_t place = story.lastUserStep();
+  Violation violation{story.positionOf(place),
+                      fmt::format("{} is left {} here, but {} on another path",
+                                  name, acceptor.describe(finding.object.current),
+                                  given),
+                      story.notes(place)};
+  const Position there =
+      program.source().position(program.body(other.function)[other.node].span);
+  if (there != violation.position && !program[other.function].inSystemHeader)
+    violation.trace.push_back(
+        {there, "", fmt::format("on the other path, {} is {} here", name, given)});
+  return violation;
+}
+
+std::string withPlace(const Run &run, std::string reason, const Finding &finding,
+                      const Path *path) {
+  Program &program = run.analysis.program;
+  Position place;
+  if (path) {
+    const Story story(run.analysis, *path);
+    place = story.positionOf(story.lastUserStep());
+  } else {
+    place = program.source().position(
+        program.body(finding.function)[finding.node].span);
+  }
+  return fmt::format("{} ({}:{})", std::move(reason),
+                     llvm::sys::path::filename(place.file).str(), place.line);
+}
+
+static std::string receiverOf(Program &program, const Path *path) {
+  if (path)
+    for (const Step &step : llvm::reverse(*path))
+      if (step.choices.handsOver && step.choices.callee)
+        return "'" + program[step.choices.callee].name + "'";
+  return "unseen code";
+}
+
+static std::string doubtText(const Run &run, const Finding &finding,
+                             const Path *path) {
+  switch (finding.doubt) {
+  case Doubt::Handed:
+    return "{} is handed to " + receiverOf(run.analysis.program, path) +
+           ", which may finish its protocol";
+  case Doubt::Replaced:
+    return "a call may put another object in the place of {}";
+  case Doubt::Aliased:
+    return "{} may be the same object as another, and it matters";
+  case Doubt::Blurred:
+    return "{} is kept where it cannot be told from its neighbours";
+  case Doubt::GuessedTarget:
+    return "a bad path depends on the target of an indirect call";
+  case Doubt::GuessedExit:
+    return "a bad path exists only if unseen code throws or jumps";
+  case Doubt::Unmodelled:
+    return "a bad path passes a construct that is not modelled";
+  case Doubt::None:
+    break;
+  }
+  return "a bad path depends on operations that are not modelled";
+}
+
+std::string explainDoubt(const Run &run, const Finding &finding,
+                         const Path *path) {
+  const std::string text = finding.kind == Finding::Limit
+                               ? finding.text
+                               : doubtText(run, finding, path);
+  return withPlace(run, fillIn(text, objectName(run, finding, path)), finding,
+                   path);
+}
+
+} // namespace pathverify

@@ -1,0 +1,188 @@
+#include "engine/Story.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include <fmt/format.h>
+
+namespace pathverify {
+
+/// Past this many, only the events and the last branches are told.
+constexpr size_t MaxBranchNotes = 12;
+
+std::string quoteObject(Program &program, Span argument) {
+  const std::string text =
+      argument == Span() ? std::string() : program.source().text(argument);
+  const llvm::StringRef name = llvm::StringRef(text).ltrim("& ");
+  return name.empty() ? "" : "'" + name.str() + "'";
+}
+
+Story::Story(Analysis &analysis, const Path &path)
+    : analysis(analysis), path(path) {
+  size_t caller = InRoot;
+  for (const auto [index, step] : llvm::enumerate(path)) {
+    if (step.kind == Step::Resumes)
+      caller = callers[caller];
+    callers.push_back(caller);
+    for (const BindingOutcome &outcome : step.choices.outcomes)
+      if (happens(outcome))
+        events.push_back(index);
+    const bool isLast = index + 1 == path.size();
+    if (isLast || (!events.empty() && events.back() == index))
+      for (size_t call = caller; call != InRoot; call = callers[call])
+        eventfulCalls.insert(call);
+    if (step.kind == Step::Enters)
+      caller = index;
+  }
+}
+
+bool Story::happens(const BindingOutcome &outcome) const {
+  return outcome.kind == BindingOutcome::Happens &&
+         outcome.binding->protocol == analysis.propertyId &&
+         outcome.binding->effect == Binding::Emits;
+}
+
+const Node &Story::nodeOf(size_t step) const {
+  return analysis.program.body(path[step].function)[path[step].node];
+}
+
+bool Story::isUsers(size_t step) const {
+  return !analysis.program[path[step].function].inSystemHeader &&
+         nodeOf(step).span != Span();
+}
+
+size_t Story::liftToUser(size_t step) const {
+  while (!isUsers(step) && callers[step] != InRoot)
+    step = callers[step];
+  return step;
+}
+
+size_t Story::stepJoiningLastEvents() const {
+  size_t step = path.size() - 1;
+  const auto earlier = llvm::partition_point(
+      events, [&](size_t event) { return event < step; });
+  const size_t previous = earlier == events.begin() ? 0 : *std::prev(earlier);
+  while (callers[step] != InRoot && callers[step] >= previous)
+    step = callers[step];
+  return liftToUser(step);
+}
+
+Position Story::positionOf(size_t step) const {
+  const Span span = nodeOf(step).span;
+  return analysis.program.source().position(
+      span == Span() ? analysis.program[path[step].function].span : span);
+}
+
+std::string Story::noteOn(size_t step) const {
+  const Node &node = nodeOf(step);
+  if (path[step].kind == Step::Enters && eventfulCalls.contains(step)) {
+    const Function &callee = analysis.program[path[step].choices.callee];
+    return callee.inSystemHeader ? "" : "calling '" + callee.name + "'";
+  }
+  if (path[step].choices.endsAbruptly)
+    return "this call does not return normally";
+  if (node.as<Throw>())
+    return "an exception is thrown here";
+  const auto *test = node.as<Assume>();
+  if (!test || !path[step].isDecisive || test->wording == Assume::Silent)
+    return "";
+  const std::string text = analysis.program.source().text(node.span);
+  if (test->wording == Assume::TakesDefault)
+    return "no other case matches";
+  if (text.empty())
+    return "";
+  if (test->wording == Assume::TakesCase)
+    return fmt::format("taking the case '{}'", text);
+  return fmt::format("'{}' is {}", text, test->wording == Assume::IsTrue);
+}
+
+std::vector<TraceStep> Story::notes(size_t place) const {
+  std::vector<TraceStep> trace;
+  std::vector<size_t> branches;
+  for (const auto [index, step] : llvm::enumerate(path)) {
+    for (const BindingOutcome &outcome : step.choices.outcomes) {
+      const Binding &binding = *outcome.binding;
+      if (binding.protocol != analysis.propertyId ||
+          binding.effect != Binding::Emits ||
+          outcome.kind == BindingOutcome::OnOtherObject)
+        continue;
+      const std::string &event = analysis.property.events[binding.event.index].name;
+      const Position position = positionOf(liftToUser(index));
+      if (happens(outcome))
+        trace.push_back({position, event, "'" + event + "' happens here"});
+      else if (binding.condition && llvm::none_of(step.choices.outcomes, [&](const auto &other) { return happens(other); }))
+        trace.push_back({position, "", "'" + event + "' does not happen here"});
+      else if (outcome.kind == BindingOutcome::Fails)
+        trace.push_back({position, "", "'" + event + "' fails here"});
+    }
+    std::string note = isUsers(index) ? noteOn(index) : "";
+    if (note.empty())
+      continue;
+    if (nodeOf(index).as<Assume>())
+      branches.push_back(trace.size());
+    trace.push_back({positionOf(index), "", std::move(note)});
+  }
+  if (branches.size() > MaxBranchNotes)
+    for (const size_t index :
+         llvm::reverse(llvm::ArrayRef(branches).drop_back(MaxBranchNotes)))
+      trace.erase(trace.begin() + static_cast<ptrdiff_t>(index));
+  if (place + 1 != path.size() && path[place].kind != Step::Executes &&
+      (events.empty() || events.back() + 1 != path.size()) &&
+      lastUserStep() != place)
+    trace.push_back({positionOf(lastUserStep()), "", "the path ends here"});
+  return trace;
+}
+
+std::string Story::nameOfCreated() const {
+  Program &program = analysis.program;
+  const auto isMaking = [&](const Step &step) {
+    return llvm::any_of(step.choices.outcomes, [&](const BindingOutcome &each) {
+      return each.binding->protocol == analysis.propertyId &&
+             each.binding->place != Binding::Passed;
+    });
+  };
+  const size_t made = llvm::find_if(path, isMaking) - path.begin();
+  if (made == path.size())
+    return "the object";
+  const Call &call = *nodeOf(made).as<Call>();
+  const Binding &binding = *path[made].choices.outcomes.front().binding;
+  if (binding.place == Binding::Written) {
+    std::string output;
+    program.walk(binding.object, [&](const Expr &expr) {
+      if (expr.op == Op::Argument)
+        output = quoteObject(program, call.arguments[expr.value].span);
+    });
+    if (!output.empty() && isUsers(made))
+      return program[binding.object].op == Op::Argument ? output
+                                                        : "an element of " + output;
+  }
+
+  // The last variable or field that the user's code passes the value on to.
+  llvm::SmallDenseSet<CellId, 8> holders{call.result};
+  std::string name;
+  for (size_t index = made + 1; index < path.size(); ++index) {
+    const Node &node = nodeOf(index);
+    if (path[index].kind == Step::Resumes &&
+        holders.contains(program.body(path[index].choices.callee).result)) {
+      holders.insert(node.as<Call>()->result);
+      name.clear();
+    }
+    const auto *assign = node.as<Assign>();
+    if (!assign)
+      continue;
+    const Expr *value = &program[assign->value];
+    while (value->op == Op::Convert)
+      value = &program[value->left];
+    if (value->op != Op::Load || !holders.contains(value->cell()))
+      continue;
+    holders.insert(assign->cell);
+    const Cell &cell = program[assign->cell];
+    if (name.empty() && isUsers(index) && !cell.isTemporary &&
+        cell.kind != Cell::Pointee)
+      name = "'" + cell.name + "'";
+  }
+  const FunctionId maker = path[made].choices.callee;
+  if (name.empty() && maker)
+    return "the result of '" + program[maker].name + "'";
+  return name.empty() ? "the object" : name;
+}
+
+} // namespace pathverify

@@ -1,0 +1,49 @@
+// A path as a user would tell it: its events, the branches that matter and the
+// calls entered, with nothing from inside system headers.
+#pragma once
+
+#include "constraints/Path.h"
+#include "engine/Analysis.h"
+#include "report/Result.h"
+
+namespace pathverify {
+
+/// An argument's text in quotes, without a leading `&`; empty if it has none.
+std::string quoteObject(Program &program, Span argument);
+
+class Story {
+public:
+  Story(Analysis &analysis, const Path &path);
+
+  /// The last step, or else the call in the user's code that it lies in.
+  size_t lastUserStep() const { return liftToUser(path.size() - 1); }
+  /// The last step, as seen from the innermost function that was also under way
+  /// at the event before. A wrapper is not to blame for being called twice.
+  size_t stepJoiningLastEvents() const;
+  /// The steps at which the property's events happen, once for each.
+  llvm::ArrayRef<size_t> eventSteps() const { return events; }
+
+  Position positionOf(size_t step) const;
+  /// For a warning at the step `place`.
+  std::vector<TraceStep> notes(size_t place) const;
+  std::string nameOfCreated() const;
+
+private:
+  static constexpr size_t InRoot = SIZE_MAX;
+
+  const Node &nodeOf(size_t step) const;
+  bool isUsers(size_t step) const;
+  size_t liftToUser(size_t step) const;
+  bool happens(const BindingOutcome &outcome) const;
+  std::string noteOn(size_t step) const;
+
+  Analysis &analysis;
+  const Path &path;
+  /// For each step, the one that entered its function.
+  std::vector<size_t> callers;
+  std::vector<size_t> events;
+  /// The entering steps of the calls in which an event or the end lies.
+  llvm::DenseSet<size_t> eventfulCalls;
+};
+
+} // namespace pathverify

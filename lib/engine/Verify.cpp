@@ -1,0 +1,49 @@
+#include "engine/Verify.h"
+
+#include "engine/Judge.h"
+#include "llvm/Support/TimeProfiler.h"
+
+namespace pathverify {
+
+static bool mayReachEvents(Analysis &analysis, FunctionId root) {
+  if (!analysis.calls.isSearched(root))
+    return false;
+  const Reach &reach = analysis.calls.reach(root);
+  // A task's or a callback's events count only where one automaton sees all.
+  const bool sharesEvents = !analysis.property.hasObject() ||
+                            (reach.startsThread && !analysis.property.perThread);
+  return reach.hasEvents() || (sharesEvents && analysis.calls.leadsToEvents(root));
+}
+
+std::vector<Result> verify(Program &program, const RuleSet &rules,
+                           const Options &options) {
+  if (program.roots.empty())
+    return {};
+  Terms terms;
+  Solver solver(terms);
+  std::deque<Analysis> analyses;
+  for (const auto [index, protocol] : llvm::enumerate(rules.protocols))
+    if (!protocol.isConstraint)
+      analyses.emplace_back(program, rules, options, ProtocolId(index), terms,
+                            solver);
+
+  std::vector<Result> results;
+  for (const Root &root : program.roots)
+    for (Analysis &analysis : analyses) {
+      if (!mayReachEvents(analysis, root.function))
+        continue;
+      const Function &function = program[root.function];
+      const llvm::TimeTraceScope scope("pathverify root", function.name);
+      std::optional<Result> result = judgeRoot(analysis, root);
+      if (!result)
+        continue;
+      result->property = analysis.property.name;
+      result->function = function.name;
+      result->signature = program.source().signature(root.function);
+      result->position = program.source().position(function.span);
+      results.push_back(std::move(*result));
+    }
+  return results;
+}
+
+} // namespace pathverify
