@@ -1,13 +1,46 @@
+// The macro expansions of one parse, which the AST does not keep.
 #pragma once
 
+#include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <optional>
+#include <vector>
+
 namespace clang {
+class IdentifierInfo;
+class MacroArgs;
 class Preprocessor;
 } // namespace clang
 
 namespace pathverify {
 
-/// The macro expansions of one parse, which the AST does not keep.
-class MacroLog;
+/// Holds every use of a function-like macro, because the rules that say which
+/// ones matter may come at the very end of the source.
+class MacroLog {
+public:
+  struct Expansion {
+    const clang::IdentifierInfo *name = nullptr;
+    /// From the name to the closing parenthesis.
+    clang::SourceRange range;
+    /// Those matched by `...` count one by one.
+    unsigned argumentCount = 0;
+    unsigned firstToken = 0, tokenCount = 0;
+  };
+
+  void record(const clang::IdentifierInfo &name, clang::SourceRange range,
+              const clang::MacroArgs &arguments);
+
+  /// A macro comes before those in its definition and in its arguments.
+  llvm::ArrayRef<Expansion> expansions() const { return all; }
+  /// The argument in which `token` was written, if any.
+  std::optional<unsigned> argumentAt(const Expansion &expansion,
+                                     clang::SourceLocation token) const;
+
+private:
+  std::vector<Expansion> all;
+  /// The tokens of all arguments. An invalid location ends each argument.
+  std::vector<clang::SourceLocation> tokens;
+};
 
 /// Call before parsing begins. The preprocessor owns the log.
 const MacroLog &watchMacros(clang::Preprocessor &preprocessor);

@@ -1,0 +1,205 @@
+#include "bind/Binder.h"
+
+#include "bind/Annotations.h"
+#include "bind/Capabilities.h"
+#include "bind/Declarations.h"
+#include "bind/MacroEvents.h"
+#include "bind/Names.h"
+#include "bind/Traits.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+
+using namespace clang;
+using namespace pathverify::binding;
+
+namespace pathverify {
+namespace {
+
+bool canPlay(Role role, const Signature &signature) {
+  if (role == Role::Allocates || role == Role::AllocatesZeroed)
+    return signature.result.isPointer;
+  if (role == Role::Frees)
+    return !signature.parameters.empty() &&
+           signature.parameters.front().type.isPointer;
+  return true;
+}
+
+/// Whether a rule that names `decl` can mean it.
+bool canMean(const NamePattern &name, const FunctionDecl &decl) {
+  return !isFromPack(name.position) || mayBelongToLibrary(decl);
+}
+
+/// A virtual method is called without being named.
+bool mayBeCalled(const FunctionDecl &decl) {
+  const auto *method = dyn_cast<CXXMethodDecl>(&decl);
+  return decl.isReferenced() || decl.isUsed(false) ||
+         (method && (method->isVirtual() || isa<CXXDestructorDecl>(method)));
+}
+
+const FunctionType *calleeTypeOf(const FieldDecl &field) {
+  const QualType pointee = field.getASTContext()
+                               .getBaseElementType(field.getType())
+                               ->getPointeeType();
+  return pointee.isNull() ? nullptr : pointee->getAs<FunctionType>();
+}
+
+class AstBinder final : public Binder {
+public:
+  AstBinder(ASTContext &context, Preprocessor &preprocessor,
+            const MacroLog &macros, const RuleSet &rules, Program &program)
+      : context(context), rules(rules), program(program),
+        hasMarkers(mayHaveMarkers(context)), constants(context, preprocessor),
+        patterns(rules, preprocessor),
+        patternBinder(rules, program, constants, mistakes),
+        annotations(context, rules, patternBinder, mistakes),
+        macroEvents(context, macros, patterns, patternBinder, program),
+        traits(context, preprocessor, rules, constants),
+        hasAnnotatedEvents(hasMarkers && annotations.check()) {}
+
+  bool mayHaveEvents() override {
+    // Looking through a precompiled header would load all of it.
+    if (hasAnnotatedEvents || !macroEvents.empty() ||
+        context.getExternalSource())
+      return true;
+    bool found = false;
+    walkDeclarations(context, [&](const Decl &decl) {
+      found = mayBeEvent(decl);
+      return found ? Walk::Stop : Walk::Enter;
+    });
+    return found;
+  }
+
+  void bind(const FunctionDecl &decl, bool returnsThroughAddress,
+            Function &function) override {
+    std::vector<Binding> &bindings = function.bindings;
+    for (const FunctionName &name : namesOf(decl)) {
+      const auto clauses = patterns.calls.find(name.text);
+      const auto roles = patterns.roles.find(name.text);
+      if (clauses.empty() && roles.empty())
+        continue;
+      const Signature signature =
+          signatureOf(decl, returnsThroughAddress, name);
+      for (const Clause &clause : clauses)
+        if (canMean(clause.pattern->name, decl))
+          patternBinder.bind(clause, signature, decl.isReferenced(), bindings);
+      for (const RoleRule *rule : roles)
+        if (canMean(rule->name, decl) && canPlay(rule->role, signature))
+          function.role = rule->role;
+    }
+    if (hasMarkers)
+      bindAnnotations(decl, returnsThroughAddress, bindings);
+    if (hasCapabilityEvents(decl, patterns))
+      bindCapabilities(decl, signatureOf(decl, returnsThroughAddress), patterns,
+                       patternBinder, program, bindings);
+    patternBinder.tidy(bindings);
+  }
+
+  FunctionId namedField(const FieldDecl &field,
+                        bool returnsThroughAddress) override {
+    const auto [entry, isNew] = fields.try_emplace(&field);
+    const FunctionType *type = calleeTypeOf(field);
+    if (!isNew || !type)
+      return entry->second;
+    const Signature signature =
+        signatureOf(*type, returnsThroughAddress, context);
+    Function function{.name = qualifiedNameOf(field),
+                      .resultType = signature.result};
+    for (const std::string &name : namesOf(field)) {
+      for (const Clause &clause : patterns.calls.find(name))
+        patternBinder.bind(clause, signature, true, function.bindings);
+      for (const RoleRule *rule : patterns.roles.find(name))
+        if (canPlay(rule->role, signature))
+          function.role = rule->role;
+    }
+    patternBinder.tidy(function.bindings);
+    if (!function.bindings.empty() || function.role != Role::None)
+      entry->second = program.add(std::move(function));
+    return entry->second;
+  }
+
+  const SourceEvent *eventAt(const Stmt &statement) override {
+    if (const SourceEvent *event = macroEvents.at(statement))
+      return event;
+    const auto marker = hasMarkers ? markerAt(statement) : std::nullopt;
+    if (!marker || marker->kind != Marker::Emit)
+      return nullptr;
+    const auto [entry, isNew] = emits.try_emplace(marker->text);
+    if (isNew)
+      entry->second.function = program.add(Function{
+          .name = "PV_EMIT", .bindings = annotations.bindEmit(*marker)});
+    return &entry->second;
+  }
+
+  uint32_t traitsOf(const ValueDecl &decl) override {
+    return rules.traits.empty() ? 0 : traits.of(decl);
+  }
+
+  bool isEntry(const FunctionDecl &decl) override {
+    return (hasMarkers && hasEntryMarker(decl)) ||
+           (!rules.entries.empty() &&
+            llvm::any_of(namesOf(decl), [&](const FunctionName &name) {
+              return !patterns.entries.find(name.text).empty();
+            }));
+  }
+
+  llvm::Error takeErrors() override { return mistakes.take(); }
+
+private:
+  void bindAnnotations(const FunctionDecl &decl, bool returnsThroughAddress,
+                       std::vector<Binding> &bindings) {
+    annotations.bind(decl, signatureOf(decl, returnsThroughAddress), bindings);
+    for (const FunctionName &name : namesOf(decl))
+      if (name.overridden)
+        annotations.bind(*name.overridden,
+                         signatureOf(decl, returnsThroughAddress, name),
+                         bindings);
+  }
+
+  bool namesEvent(StringRef name) const {
+    return llvm::any_of(patterns.calls.find(name), [](const Clause &clause) {
+      return clause.effect == Binding::Emits;
+    });
+  }
+
+  bool mayBeEvent(const Decl &decl) const {
+    if (const auto *field = dyn_cast<FieldDecl>(&decl))
+      return field->isReferenced() && calleeTypeOf(*field) &&
+             llvm::any_of(namesOf(*field),
+                          [&](StringRef name) { return namesEvent(name); });
+    const auto *function = dyn_cast<FunctionDecl>(&decl);
+    return function && mayBeCalled(*function) &&
+           (hasCapabilityEvents(*function, patterns) ||
+            llvm::any_of(namesOf(*function), [&](const FunctionName &name) {
+              return namesEvent(name.text);
+            }));
+  }
+
+  ASTContext &context;
+  const RuleSet &rules;
+  Program &program;
+  bool hasMarkers;
+
+  Mistakes mistakes;
+  Constants constants;
+  Patterns patterns;
+  PatternBinder patternBinder;
+  Annotations annotations;
+  MacroEvents macroEvents;
+  Traits traits;
+  bool hasAnnotatedEvents;
+
+  llvm::DenseMap<const FieldDecl *, FunctionId> fields;
+  llvm::StringMap<SourceEvent> emits;
+};
+
+} // namespace
+
+std::unique_ptr<Binder> makeBinder(ASTContext &context,
+                                   Preprocessor &preprocessor,
+                                   const MacroLog &macros, const RuleSet &rules,
+                                   Program &program) {
+  return std::make_unique<AstBinder>(context, preprocessor, macros, rules,
+                                     program);
+}
+
+} // namespace pathverify

@@ -1,0 +1,123 @@
+#include "bind/MacroEvents.h"
+
+#include "bind/ExprBuilder.h"
+#include "bind/Names.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+
+using namespace clang;
+
+namespace pathverify::binding {
+namespace {
+
+Parameter parameterFor(const clang::Expr *argument, unsigned number,
+                       const ASTContext &context) {
+  if (!argument)
+    return {.argument = number, .type = ScalarType::offset()};
+  QualType type = argument->getType();
+  // Macros take the address of a structure themselves.
+  if (type->isRecordType())
+    type = context.getPointerType(type);
+  return parameterOf(context.getAdjustedParameterType(type), number, context);
+}
+
+Signature signatureOf(const MacroSite &site, unsigned firstArgument,
+                      const ASTContext &context) {
+  Signature signature;
+  for (const clang::Expr *argument : site.arguments)
+    signature.parameters.push_back(
+        parameterFor(argument, firstArgument++, context));
+  if (const auto *value = dyn_cast<clang::Expr>(site.statement))
+    signature.result = scalarTypeOf(value->getType(), context);
+  return signature;
+}
+
+} // namespace
+
+MacroEvents::MacroEvents(const ASTContext &context, const MacroLog &log,
+                         const Patterns &patterns, PatternBinder &binder,
+                         Program &program)
+    : context(context), log(log), patterns(patterns), binder(binder),
+      program(program) {
+  llvm::DenseMap<const IdentifierInfo *, bool> isNamed;
+  for (const MacroLog::Expansion &expansion : log.expansions()) {
+    const auto [entry, isNew] = isNamed.try_emplace(expansion.name);
+    const StringRef name = expansion.name->getName();
+    if (isNew)
+      entry->second = !patterns.calls.find(name).empty() || isNoReturn(name);
+    if (entry->second)
+      named.push_back(&expansion);
+  }
+}
+
+bool MacroEvents::isNoReturn(StringRef name) const {
+  return llvm::any_of(patterns.roles.find(name), [](const RoleRule *rule) {
+    return rule->role == Role::NoReturn;
+  });
+}
+
+const SourceEvent *MacroEvents::at(const Stmt &statement) {
+  if (!std::exchange(hasSearched, true))
+    for (const MacroSite &site : findMacroSites(log, named, context))
+      if (!onlyForwards(site))
+        bind(site);
+  const auto found = events.find(&statement);
+  return found == events.end() ? nullptr : &found->second;
+}
+
+/// A call of the function of the same name is better seen as just that.
+bool MacroEvents::onlyForwards(const MacroSite &site) const {
+  const auto *call = dyn_cast<CallExpr>(site.statement);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return callee && site.otherStatements.empty() &&
+         llvm::any_of(namesOf(*callee), [&](const FunctionName &name) {
+           return name.text == site.expansion->name->getName() &&
+                  (name.isFortified ||
+                   call->getNumArgs() == site.arguments.size());
+         });
+}
+
+SourceEvent &MacroEvents::eventFor(const Stmt &statement, StringRef name) {
+  SourceEvent &event = events[&statement];
+  if (!event.function)
+    event.function = program.add(Function{.name = name.str()});
+  return event;
+}
+
+void MacroEvents::bind(const MacroSite &site) {
+  const StringRef name = site.expansion->name->getName();
+  // A macro that is defined as another shares its statement.
+  const Signature signature = signatureOf(
+      site, events.lookup(site.statement).arguments.size(), context);
+  std::vector<Binding> bindings;
+  for (const Clause &clause : patterns.calls.find(name))
+    if (llvm::none_of(site.users, [&](const MacroLog::Expansion *user) {
+          return bound.contains({user, clause.protocol});
+        }))
+      binder.bind(clause, signature, true, bindings);
+  if (bindings.empty() && !isNoReturn(name))
+    return;
+
+  SourceEvent &event = eventFor(*site.statement, name);
+  llvm::append_range(event.arguments, site.arguments);
+  Function &function = program[event.function];
+  function.resultType = signature.result;
+  llvm::append_range(function.bindings, bindings);
+  binder.tidy(function.bindings);
+  if (isNoReturn(name))
+    program[eventFor(*site.lastStatement, name).function].role = Role::NoReturn;
+
+  // An event that never happens keeps the calls in the other statements quiet.
+  const ExprId never =
+      ExprBuilder(program).constant({0, ScalarType::boolean()});
+  for (const Binding &binding : bindings)
+    for (const Stmt *other : site.otherStatements)
+      program[eventFor(*other, name).function].bindings.push_back(
+          {.protocol = binding.protocol,
+           .effect = Binding::Borrows,
+           .condition = never});
+  for (const Binding &binding : bindings)
+    bound.insert({site.expansion, binding.protocol});
+}
+
+} // namespace pathverify::binding

@@ -1,0 +1,39 @@
+// Expansions of function-like macros as events.
+#pragma once
+
+#include "bind/Binder.h"
+#include "bind/MacroSites.h"
+#include "bind/Patterns.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace pathverify::binding {
+
+class MacroEvents {
+public:
+  MacroEvents(const clang::ASTContext &context, const MacroLog &log,
+              const Patterns &patterns, PatternBinder &binder,
+              Program &program);
+
+  /// No rule names a macro that the translation unit uses.
+  bool empty() const { return named.empty(); }
+  const SourceEvent *at(const clang::Stmt &statement);
+
+private:
+  void bind(const MacroSite &site);
+  bool onlyForwards(const MacroSite &site) const;
+  bool isNoReturn(llvm::StringRef name) const;
+  SourceEvent &eventFor(const clang::Stmt &statement, llvm::StringRef name);
+
+  const clang::ASTContext &context;
+  const MacroLog &log;
+  const Patterns &patterns;
+  PatternBinder &binder;
+  Program &program;
+
+  std::vector<const MacroLog::Expansion *> named;
+  bool hasSearched = false;
+  llvm::DenseMap<const clang::Stmt *, SourceEvent> events;
+  llvm::DenseSet<std::pair<const MacroLog::Expansion *, ProtocolId>> bound;
+};
+
+} // namespace pathverify::binding

@@ -1,0 +1,36 @@
+// Finds the statements that macro expansions became.
+#pragma once
+
+#include "bind/MacroLog.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace clang {
+class ASTContext;
+class Expr;
+class Stmt;
+} // namespace clang
+
+namespace pathverify::binding {
+
+/// One copy of an expansion in the AST. A macro that repeats its argument
+/// makes several, and so does a template.
+struct MacroSite {
+  const MacroLog::Expansion *expansion = nullptr;
+  /// The outermost statement that lies wholly in the expansion; of several,
+  /// the first with the most arguments. For an empty one, the `;` after it.
+  const clang::Stmt *statement = nullptr;
+  /// Where each argument stands in `statement`; null if nowhere.
+  std::vector<const clang::Expr *> arguments;
+  std::vector<const clang::Stmt *> otherStatements;
+  const clang::Stmt *lastStatement = nullptr;
+  /// The expansions whose definitions use this macro.
+  llvm::SmallVector<const MacroLog::Expansion *, 1> users;
+};
+
+/// The sites of the `wanted` expansions of `log`, in the order of the log.
+std::vector<MacroSite>
+findMacroSites(const MacroLog &log,
+               llvm::ArrayRef<const MacroLog::Expansion *> wanted,
+               const clang::ASTContext &context);
+
+} // namespace pathverify::binding

@@ -1,0 +1,338 @@
+#include "bind/Traits.h"
+
+#include "bind/Declarations.h"
+#include "bind/Matchers.h"
+#include "bind/Names.h"
+#include "bind/PatternBinder.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace pathverify::binding {
+namespace {
+
+/// The variable or field that `expr` is, points to, or is an element of.
+const ValueDecl *declarationOf(const clang::Expr *expr) {
+  while (expr) {
+    expr = expr->IgnoreParenCasts();
+    if (const auto *name = dyn_cast<DeclRefExpr>(expr))
+      return dyn_cast<VarDecl>(name->getDecl());
+    if (const auto *member = dyn_cast<MemberExpr>(expr))
+      return member->getMemberDecl();
+    const auto *binary = dyn_cast<BinaryOperator>(expr);
+    if (const auto *unary = dyn_cast<UnaryOperator>(expr))
+      expr = unary->getSubExpr();
+    else if (const auto *element = dyn_cast<ArraySubscriptExpr>(expr))
+      expr = element->getBase();
+    else
+      expr = binary && binary->isAdditiveOp() ? binary->getLHS() : nullptr;
+  }
+  return nullptr;
+}
+
+/// Leaves out casts, copies and the brackets around an array's elements.
+const clang::Expr *coreOf(const clang::Expr *value) {
+  while (true) {
+    value = value->IgnoreUnlessSpelledInSource()->IgnoreParenCasts();
+    const auto *list = dyn_cast<InitListExpr>(value);
+    if (const auto *literal = dyn_cast<CompoundLiteralExpr>(value))
+      value = literal->getInitializer();
+    else if (list && list->getType()->isArrayType() &&
+             list->getNumInits() != 0 && list->getInit(0))
+      value = list->getInit(0);
+    else
+      return value;
+  }
+}
+
+const clang::Expr *initialiserOf(const ValueDecl &decl) {
+  if (const auto *field = dyn_cast<FieldDecl>(&decl))
+    return field->getInClassInitializer();
+  const auto *variable = dyn_cast<VarDecl>(&decl);
+  return variable && !isa<ParmVarDecl>(variable) ? variable->getAnyInitializer()
+                                                 : nullptr;
+}
+
+bool needsTrait(const Condition &condition) {
+  return condition.kind == Condition::HasTrait ||
+         (condition.kind == Condition::And &&
+          llvm::any_of(condition.operands, needsTrait));
+}
+
+int64_t combine(Condition::Kind kind, int64_t left, int64_t right) {
+  const auto truth = [](bool holds) { return holds ? 1 : 0; };
+  switch (kind) {
+  case Condition::And:
+    return truth(left != 0 && right != 0);
+  case Condition::Or:
+    return truth(left != 0 || right != 0);
+  case Condition::Equal:
+    return truth(left == right);
+  case Condition::NotEqual:
+    return truth(left != right);
+  case Condition::Less:
+    return truth(left < right);
+  case Condition::LessEqual:
+    return truth(left <= right);
+  case Condition::Greater:
+    return truth(left > right);
+  case Condition::GreaterEqual:
+    return truth(left >= right);
+  default:
+    return left & right;
+  }
+}
+
+} // namespace
+
+struct Traits::CallSite {
+  const FunctionDecl *callee = nullptr;
+  ArrayRef<const clang::Expr *> arguments;
+  const ValueDecl *receiver = nullptr;
+  /// What the result is assigned to.
+  const ValueDecl *target = nullptr;
+  llvm::SmallVector<Rule, 1> rules;
+
+  CallSite(const clang::Expr &expr, const ValueDecl *target,
+           const NameIndex<Rule> &index)
+      : target(target) {
+    if (const auto *construction = dyn_cast<CXXConstructExpr>(&expr)) {
+      callee = construction->getConstructor();
+      arguments = {construction->getArgs(), construction->getNumArgs()};
+      receiver = target;
+    } else {
+      const auto &call = cast<CallExpr>(expr);
+      callee = call.getDirectCallee();
+      arguments = {call.getArgs(), call.getNumArgs()};
+      if (const auto *method = dyn_cast<CXXMemberCallExpr>(&call)) {
+        receiver = declarationOf(method->getImplicitObjectArgument());
+      } else if (isa<CXXOperatorCallExpr>(call) &&
+                 isa_and_nonnull<CXXMethodDecl>(callee)) {
+        receiver = declarationOf(arguments.front());
+        arguments = arguments.drop_front();
+      }
+    }
+    if (callee)
+      for (const FunctionName &name : namesOf(*callee))
+        llvm::append_range(rules, index.find(name.text));
+  }
+
+  /// The argument that `rule` calls `name`, or null.
+  const clang::Expr *argument(StringRef name, const Rule &rule) const {
+    for (const auto [written, passed] :
+         llvm::zip(rule.pattern->arguments, arguments))
+      if (written.kind == ArgumentPattern::Name
+              ? written.name == name
+              : written.kind == ArgumentPattern::Object &&
+                    rule.trait->objectName == name)
+        return passed;
+    return nullptr;
+  }
+};
+
+Traits::Traits(ASTContext &context, Preprocessor &preprocessor,
+               const RuleSet &rules, Constants &constants)
+    : context(context), preprocessor(preprocessor), constants(constants),
+      calls(preprocessor), declarations(preprocessor) {
+  for (const auto [index, trait] : llvm::enumerate(rules.traits))
+    for (const CallPattern &pattern : trait.patterns) {
+      const Rule rule{1U << index, &trait, &pattern};
+      if (pattern.form == CallPattern::Form::Initialiser)
+        initialisers[pattern.name.text] |= rule.bit;
+      else if (pattern.form == CallPattern::Form::Declaration)
+        declarations.add(pattern.name, rule);
+      else
+        calls.add(pattern.name, rule);
+      needsSearch |= mayStartFrom(pattern);
+    }
+}
+
+/// Whether the pattern may give a trait that nothing else had before.
+bool Traits::mayStartFrom(const CallPattern &pattern) const {
+  if (pattern.form == CallPattern::Form::Declaration)
+    return true;
+  if (pattern.form == CallPattern::Form::Initialiser) {
+    const IdentifierInfo *name =
+        preprocessor.getIdentifierInfo(pattern.name.text);
+    const MacroInfo *macro = preprocessor.getMacroInfo(name);
+    return macro ? macro->isUsed() : name->hadMacroDefinition();
+  }
+  if (pattern.condition && needsTrait(*pattern.condition))
+    return false;
+  if (pattern.name.isGlob || StringRef(pattern.name.text).contains(':'))
+    return true;
+  const std::string name = renamedByMacro(pattern.name.text, preprocessor)
+                               .value_or(pattern.name.text);
+  return llvm::any_of(
+      context.getTranslationUnitDecl()->lookup(&context.Idents.get(name)),
+      [](const NamedDecl *decl) { return decl->isReferenced(); });
+}
+
+uint32_t Traits::of(const ValueDecl &decl) {
+  if (std::exchange(needsSearch, false))
+    search();
+  const auto [entry, isNew] = known.try_emplace(decl.getCanonicalDecl());
+  if (isNew)
+    entry->second = ofDeclaration(decl);
+  return entry->second;
+}
+
+uint32_t Traits::ofDeclaration(const ValueDecl &decl) const {
+  uint32_t traits = ofInitialiser(initialiserOf(decl));
+  for (const Rule &rule : declarations.find(qualifiedNameOf(decl)))
+    traits |= rule.bit;
+  return traits;
+}
+
+uint32_t Traits::ofInitialiser(const clang::Expr *value) const {
+  if (!value || initialisers.empty())
+    return 0;
+  const SourceManager &sources = context.getSourceManager();
+  uint32_t traits = 0;
+  for (const clang::Expr *part : {value, coreOf(value)})
+    for (SourceLocation at = part->getBeginLoc(); at.isMacroID();
+         at = sources.getImmediateMacroCallerLoc(at))
+      traits |= initialisers.lookup(
+          Lexer::getImmediateMacroName(at, sources, context.getLangOpts()));
+  return traits;
+}
+
+bool Traits::give(const ValueDecl *decl, uint32_t traits) {
+  if (!decl || (traits & ~of(*decl)) == 0)
+    return false;
+  known[decl->getCanonicalDecl()] |= traits;
+  return true;
+}
+
+void Traits::search() {
+  Initialisations found;
+  std::vector<CallSite> sites;
+  const auto initialise = [&](const ValueDecl *target,
+                              const clang::Expr *value) {
+    if (!target || !value)
+      return;
+    give(target, ofInitialiser(value));
+    if (isa<CallExpr, CXXConstructExpr>(coreOf(value)))
+      sites.emplace_back(*coreOf(value), target, calls);
+  };
+  walkDeclarations(context, [&](const Decl &decl) {
+    if (isInSystemHeader(decl))
+      return Walk::Skip;
+    if (decl.isTemplated())
+      return Walk::Enter;
+    if (const auto *value = dyn_cast<ValueDecl>(&decl))
+      initialise(value, initialiserOf(*value));
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&decl))
+      for (const CXXCtorInitializer *member : constructor->inits())
+        initialise(member->getAnyMember(), member->getInit());
+    for (const Stmt *code : codeOf(decl))
+      findInitialisations(*code, context, found);
+    return Walk::Enter;
+  });
+  for (const auto &[target, value] : found.assignments)
+    initialise(declarationOf(target), value);
+  for (const clang::Expr *list : found.lists)
+    giveToFields(*list);
+  for (const clang::Expr *call : found.calls)
+    sites.emplace_back(*call, nullptr, calls);
+
+  for (bool hasGrown = true; hasGrown;) {
+    hasGrown = false;
+    for (const CallSite &call : sites)
+      hasGrown |= apply(call);
+  }
+}
+
+void Traits::giveToFields(const clang::Expr &expr) {
+  const auto *list = cast<InitListExpr>(&expr);
+  if (!list->isSemanticForm())
+    list = list->getSemanticForm();
+  const RecordDecl *record = list->getType()->getAsRecordDecl();
+  if (!record || record->isUnion() || list->isTransparent())
+    return;
+  const auto *derived = dyn_cast<CXXRecordDecl>(record);
+  unsigned index = derived ? derived->getNumBases() : 0;
+  for (const FieldDecl *field : record->fields())
+    if (!field->isUnnamedBitField() && index < list->getNumInits())
+      give(field, ofInitialiser(list->getInit(index++)));
+}
+
+bool Traits::apply(const CallSite &call) {
+  bool hasGrown = false;
+  for (const Rule &rule : call.rules)
+    hasGrown |= apply(rule, call);
+  // What a function does to its parameter, it does to the argument.
+  if (const FunctionDecl *definition =
+          call.callee ? call.callee->getDefinition() : nullptr)
+    for (const auto [parameter, argument] :
+         llvm::zip(definition->parameters(), call.arguments))
+      hasGrown |= give(declarationOf(argument), known.lookup(parameter));
+  return hasGrown;
+}
+
+bool Traits::apply(const Rule &rule, const CallSite &call) {
+  const CallPattern &pattern = *rule.pattern;
+  if (call.arguments.size() < pattern.arguments.size() ||
+      (call.arguments.size() > pattern.arguments.size() &&
+       !pattern.acceptsMoreArguments) ||
+      (pattern.condition &&
+       evaluate(*pattern.condition, rule, call).value_or(0) == 0))
+    return false;
+  const ValueDecl *object = pattern.object == CallPattern::ObjectPlace::Result
+                                ? call.target
+                                : call.receiver;
+  for (const auto [written, passed] :
+       llvm::zip(pattern.arguments, call.arguments))
+    if (written.kind == ArgumentPattern::Object ||
+        written.kind == ArgumentPattern::ObjectOutput)
+      object = declarationOf(passed);
+    else if (!accepts(written, *passed, pattern))
+      return false;
+  return give(object, rule.bit);
+}
+
+bool Traits::accepts(const ArgumentPattern &written, const clang::Expr &passed,
+                     const CallPattern &pattern) {
+  if (written.kind == ArgumentPattern::Any ||
+      (written.kind == ArgumentPattern::Name && pattern.condition &&
+       mentions(*pattern.condition, written.name)))
+    return true;
+  const auto wanted = written.kind == ArgumentPattern::Integer
+                          ? Constant{written.value}
+                          : constants.find(written.name);
+  const auto actual = constantOf(passed, context);
+  return wanted && actual && wanted->value == actual->value;
+}
+
+std::optional<int64_t> Traits::evaluate(const Condition &condition,
+                                        const Rule &rule,
+                                        const CallSite &call) {
+  const clang::Expr *argument = call.argument(condition.name, rule);
+  if (condition.kind == Condition::Integer)
+    return condition.value;
+  if (condition.kind == Condition::HasTrait) {
+    const ValueDecl *decl = declarationOf(argument);
+    return decl ? (of(*decl) >> condition.trait.index) & 1U : 0;
+  }
+  if (condition.kind == Condition::Name) {
+    const auto value = argument ? constantOf(*argument, context)
+                                : constants.find(condition.name);
+    return value ? std::optional(value->value) : std::nullopt;
+  }
+  if (condition.kind == Condition::Result)
+    return std::nullopt;
+  const auto left = evaluate(condition.operands.front(), rule, call);
+  if (condition.kind == Condition::Not)
+    return left ? std::optional<int64_t>(*left == 0) : std::nullopt;
+  const auto right = evaluate(condition.operands.back(), rule, call);
+  if (left && right)
+    return combine(condition.kind, *left, *right);
+  const bool isSettled =
+      condition.kind == Condition::Or && (left ? left : right).value_or(0) != 0;
+  return isSettled ? std::optional<int64_t>(1) : std::nullopt;
+}
+
+} // namespace pathverify::binding

@@ -1,0 +1,55 @@
+// Which variables and fields have which traits. The order of statements is
+// ignored: what is initialised in one way anywhere has the trait everywhere.
+#pragma once
+
+#include "bind/Constants.h"
+#include "bind/NameIndex.h"
+#include "llvm/ADT/DenseMap.h"
+
+namespace clang {
+class Decl;
+class ValueDecl;
+} // namespace clang
+
+namespace pathverify::binding {
+
+class Traits {
+public:
+  Traits(clang::ASTContext &context, clang::Preprocessor &preprocessor,
+         const RuleSet &rules, Constants &constants);
+
+  /// As a bit set.
+  uint32_t of(const clang::ValueDecl &decl);
+
+private:
+  struct Rule {
+    uint32_t bit = 0;
+    const Trait *trait = nullptr;
+    const CallPattern *pattern = nullptr;
+  };
+  struct CallSite;
+
+  bool mayStartFrom(const CallPattern &pattern) const;
+  void search();
+  void giveToFields(const clang::Expr &expr);
+  uint32_t ofInitialiser(const clang::Expr *value) const;
+  uint32_t ofDeclaration(const clang::ValueDecl &decl) const;
+  bool give(const clang::ValueDecl *decl, uint32_t traits);
+  bool apply(const CallSite &call);
+  bool apply(const Rule &rule, const CallSite &call);
+  bool accepts(const ArgumentPattern &written, const clang::Expr &passed,
+               const CallPattern &pattern);
+  std::optional<int64_t> evaluate(const Condition &condition, const Rule &rule,
+                                  const CallSite &call);
+
+  clang::ASTContext &context;
+  clang::Preprocessor &preprocessor;
+  Constants &constants;
+  NameIndex<Rule> calls, declarations;
+  llvm::StringMap<uint32_t> initialisers;
+  bool needsSearch = false;
+  /// By canonical declaration.
+  llvm::DenseMap<const clang::Decl *, uint32_t> known;
+};
+
+} // namespace pathverify::binding
