@@ -1,0 +1,9 @@
+pathverify_library(automata
+  SOURCES
+    FiniteAutomaton.cpp
+    GrammarAcceptor.cpp
+    Minimise.cpp
+    PushdownAutomaton.cpp
+    Reachable.cpp
+    Regex.cpp
+    TapeMachine.cpp)

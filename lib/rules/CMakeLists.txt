@@ -1,0 +1,20 @@
+pathverify_library(rules
+  SOURCES
+    Catalogue.cpp
+    Glob.cpp
+    Lexer.cpp
+    LoadRules.cpp
+    Options.cpp
+    ParseAutomaton.cpp
+    ParseBody.cpp
+    ParseCondition.cpp
+    ParseGrammar.cpp
+    ParseMachine.cpp
+    ParsePattern.cpp
+    ParseProtocol.cpp
+    ParseRegex.cpp
+    RuleReader.cpp
+    RuleSet.cpp
+    StateDeclarations.cpp
+    TokenReader.cpp
+  USES pathverify_automata pathverify_packs)

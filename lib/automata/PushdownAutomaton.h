@@ -1,0 +1,78 @@
+// A deterministic pushdown automaton that accepts in an accepting state with
+// an empty stack. Stacks share their lower parts, so a step takes constant
+// time.
+#pragma once
+
+#include "automata/StateDiagram.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include <bitset>
+
+namespace pathverify {
+
+class PushdownAutomaton final : public Acceptor {
+public:
+  static constexpr unsigned MaxStates = 128;
+  static constexpr unsigned MaxSymbols = 256;
+  static constexpr unsigned MaxDepth = 64;
+
+  explicit PushdownAutomaton(StateDiagram diagram);
+
+  Power power() const override { return Power::Pushdown; }
+  Configuration start() override { return Configuration(drawn.start); }
+  Transition step(Configuration from, EventId event) override;
+  Acceptance acceptance(Configuration at) override;
+  std::vector<Configuration> entryCandidates() override;
+  std::string describe(Configuration at) override;
+  llvm::StringRef unfinishedMessage(Configuration at) override;
+
+  const StateDiagram &diagram() const { return drawn; }
+  /// From the bottom up.
+  std::vector<StackSymbol> stackOf(Configuration at) const;
+
+private:
+  using StateSet = std::bitset<MaxStates>;
+  using StackId = Id<struct StackTag>;
+
+  /// The first is the empty stack.
+  struct Stack {
+    StackId below;
+    StackSymbol top;
+    unsigned depth = 0;
+    /// The states from which this stack can still be accepted.
+    StateSet viable;
+  };
+
+  StateSet &exits(unsigned state, StackSymbol top);
+  void findExits();
+  bool addExits(const StateDiagram::Edge &edge, StackSymbol top);
+  StackId push(StackId below, StackSymbol symbol);
+  const StateDiagram::Edge *edgeFor(Configuration from, EventId event) const;
+
+  // A configuration is a stack's number and a state's, side by side.
+  static unsigned stateIn(Configuration at) { return at.index % MaxStates; }
+  static StackId stackIn(Configuration at) {
+    return StackId(at.index / MaxStates);
+  }
+
+  StateDiagram drawn;
+  /// The edges of each state and event.
+  std::vector<llvm::SmallVector<unsigned, 2>> table;
+  /// For each state and top symbol, the states in which that symbol can come
+  /// off; for the empty stack, the accepting states that can be reached.
+  std::vector<StateSet> exitTable;
+  std::vector<Stack> stacks;
+  llvm::DenseMap<std::pair<StackId, StackSymbol>, StackId> stackIds;
+};
+
+struct BalancedPair {
+  EventId opener, closer;
+};
+
+/// The pairs nest properly, and other events may come anywhere. No event may
+/// both open and close, and no pair may be repeated.
+StateDiagram balancedDiagram(llvm::ArrayRef<BalancedPair> pairs,
+                             llvm::ArrayRef<std::string> eventNames);
+
+} // namespace pathverify

@@ -1,0 +1,160 @@
+#include "rules/Lexer.h"
+
+#include "rules/RuleError.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+
+namespace pathverify {
+namespace {
+
+bool isWordCharacter(char c) {
+  return llvm::isAlnum(c) || c == '_' || c == '$' || !llvm::isASCII(c);
+}
+
+bool isUtf8(llvm::StringRef text) {
+  const llvm::UTF8 *begin = text.bytes_begin();
+  return llvm::isLegalUTF8String(&begin, text.bytes_end());
+}
+
+class Lexer {
+public:
+  Lexer(llvm::StringRef text, const Position &start)
+      : rest(text), file(start.file), line(start.line), column(start.column) {
+    rest.consume_front("\xEF\xBB\xBF");
+  }
+
+  llvm::Expected<std::vector<Token>> run() {
+    std::vector<Token> tokens;
+    // The end is shown where the last token stops, not below trailing blanks.
+    Token end{.line = line, .column = column};
+    while (skipBlanks()) {
+      if (rest.empty()) {
+        tokens.push_back(end);
+        return tokens;
+      }
+      const Token::Kind kind = nextKind();
+      const llvm::StringRef text = rest.take_front(lengthOf(kind));
+      if (text.empty())
+        return refuse(kind);
+      if (!isUtf8(text))
+        return fail("the text is not valid UTF-8");
+      tokens.push_back({kind, text, line, column});
+      skip(text.size());
+      end = {.line = line, .column = column};
+    }
+    return fail("the comment is not closed");
+  }
+
+private:
+  void skip(size_t count) {
+    for (const char c : rest.take_front(count)) {
+      line += c == '\n' ? 1 : 0;
+      column = c == '\n' ? 1 : column + 1;
+    }
+    rest = rest.substr(count);
+  }
+
+  /// False at a comment that never ends.
+  bool skipBlanks() {
+    while (!rest.empty()) {
+      const char c = rest[0];
+      if (llvm::isSpace(c) || (c == '\\' && isLineEnd(rest.drop_front()))) {
+        skip(1);
+      } else if (c == '/' && rest.starts_with("//")) {
+        skip(rest.find('\n'));
+      } else if (c == '/' && rest.starts_with("/*")) {
+        const size_t end = rest.find("*/", 2);
+        if (end == llvm::StringRef::npos)
+          return false;
+        skip(end + 2);
+      } else {
+        break;
+      }
+    }
+    return true;
+  }
+
+  static bool isLineEnd(llvm::StringRef text) {
+    return text.starts_with("\n") || text.starts_with("\r\n");
+  }
+
+  Token::Kind nextKind() const {
+    if (llvm::isDigit(rest[0]))
+      return Token::Number;
+    if (isWordCharacter(rest[0]))
+      return Token::Word;
+    if (rest[0] == '"')
+      return Token::String;
+    return rest[0] == '\'' ? Token::Character : Token::Punctuator;
+  }
+
+  /// 0 if the token is malformed.
+  size_t lengthOf(Token::Kind kind) const {
+    if (kind == Token::Word || kind == Token::Number)
+      return rest.find_if_not(isWordCharacter);
+    return kind == Token::Punctuator ? punctuatorLength() : quotedLength();
+  }
+
+  size_t punctuatorLength() const {
+    if (llvm::StringRef("(){}[],;*").contains(rest[0]))
+      return 1;
+    for (const llvm::StringRef longer :
+         {"...", "->", "::", "==", "!=", "<=", ">=", "&&", "||"})
+      if (rest.starts_with(longer))
+        return longer.size();
+    return llvm::StringRef(".:=|&!<>+-/%^~?").contains(rest[0]) ? 1 : 0;
+  }
+
+  size_t quotedLength() const {
+    for (size_t at = 1; at < rest.size() && rest[at] != '\n'; ++at) {
+      if (rest[at] == rest[0])
+        return at + 1;
+      if (rest[at] == '\\')
+        at += rest.substr(at + 1).starts_with("\r\n") ? 2 : 1;
+    }
+    return 0;
+  }
+
+  llvm::Error refuse(Token::Kind kind) const {
+    if (kind != Token::Punctuator)
+      return fail("the quotation is not closed on its line");
+    if (llvm::isPrint(rest[0]))
+      return fail("unexpected character '" + rest.take_front().str() + "'");
+    return fail("unexpected byte 0x" + llvm::toHex(rest.take_front()));
+  }
+
+  llvm::Error fail(std::string text) const {
+    return llvm::make_error<RuleError>(Position{file, line, column},
+                                       std::move(text));
+  }
+
+  llvm::StringRef rest;
+  std::string file;
+  unsigned line, column;
+};
+
+} // namespace
+
+llvm::Expected<std::vector<Token>> tokenise(llvm::StringRef text,
+                                            const Position &start) {
+  return Lexer(text, start).run();
+}
+
+std::string unquote(const Token &token) {
+  constexpr llvm::StringLiteral Escapes = "\"'\\nrt", Meanings = "\"'\\\n\r\t";
+  llvm::StringRef rest = token.text.drop_front().drop_back();
+  std::string text;
+  while (!rest.empty()) {
+    if (rest.consume_front("\\\n") || rest.consume_front("\\\r\n"))
+      continue;
+    // Any other escape stays, for a glob to read.
+    const size_t escape =
+        rest[0] == '\\' ? Escapes.find(rest[1]) : llvm::StringRef::npos;
+    const bool isEscape = escape != llvm::StringRef::npos;
+    text += isEscape ? Meanings[escape] : rest[0];
+    rest = rest.drop_front(isEscape ? 2 : 1);
+  }
+  return text;
+}
+
+} // namespace pathverify

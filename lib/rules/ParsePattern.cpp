@@ -1,0 +1,280 @@
+#include "rules/ParsePattern.h"
+
+#include "rules/ParseCondition.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace pathverify {
+
+/// What follows the word `operator` in a name, if that names an operator.
+static std::string parseOperatorSymbol(TokenReader &in) {
+  if (in.peek().is("(") && in.peek(1).is(")") && in.peek(2).is("(")) {
+    in.rewind(in.mark() + 2);
+    return "()";
+  }
+  std::string symbol;
+  if (in.peek().kind == Token::Word)
+    symbol = " " + in.take().text.str();
+  while (in.peek().kind == Token::Punctuator &&
+         !llvm::StringRef("(,;").contains(in.peek().text))
+    symbol += in.take().text;
+  return symbol;
+}
+
+NamePattern parseName(TokenReader &in) {
+  NamePattern name{.position = in.position()};
+  if (in.peek().kind == Token::String) {
+    name.isGlob = true;
+    name.text = in.expectString("a glob");
+    if (name.text.empty())
+      in.fail(name.position, "an empty glob matches no name");
+    return name;
+  }
+  in.accept("::");
+  while (true) {
+    if (in.accept("~"))
+      name.text += '~';
+    const Token &word = in.expectWord("a name or a glob");
+    name.text += word.text;
+    if (!in.accept("::"))
+      break;
+    name.text += "::";
+  }
+  if (name.text == "operator" || name.text.ends_with("::operator"))
+    name.text += parseOperatorSymbol(in);
+  return name;
+}
+
+std::vector<NamePattern> parseNames(TokenReader &in) {
+  std::vector<NamePattern> names = {parseName(in)};
+  while (in.accept(","))
+    names.push_back(parseName(in));
+  return names;
+}
+
+namespace {
+
+constexpr size_t MaxArguments = 64;
+
+constexpr llvm::StringLiteral Attributes[] = {
+    "acquire_capability",
+    "acquire_shared_capability",
+    "release_capability",
+    "release_shared_capability",
+    "release_generic_capability",
+    "try_acquire_capability",
+    "try_acquire_shared_capability",
+};
+
+struct PatternParser {
+  void parse() {
+    const Token &first = in.peek();
+    if (first.is("["))
+      parseAttribute();
+    else
+      parseCallee();
+    if (pattern.form == CallPattern::Form::Declaration ||
+        pattern.form == CallPattern::Form::Initialiser)
+      return;
+    parseArguments();
+    parseClauses();
+    if (!scope.objectName.empty() &&
+        pattern.object == CallPattern::ObjectPlace::None)
+      in.fail(first, "the pattern does not say where the object '" +
+                         scope.objectName + "' is");
+    if (pattern.form == CallPattern::Form::Attribute)
+      checkAttributeArguments();
+  }
+
+  void parseAttribute() {
+    pattern.form = CallPattern::Form::Attribute;
+    in.expect("[");
+    in.expect("[");
+    const Token &word = in.expectWord("an attribute");
+    pattern.name = {word.text.str(), false, in.positionOf(word)};
+    if (!llvm::is_contained(Attributes, word.text))
+      in.fail(word, "unknown attribute '" + word.text +
+                        "'; a pattern can name " +
+                        llvm::join(llvm::ArrayRef(Attributes), ", "));
+    in.expect("]");
+    in.expect("]");
+  }
+
+  void checkAttributeArguments() {
+    const bool hasOnlyObject =
+        pattern.arguments.size() == 1 &&
+        pattern.arguments[0].kind == ArgumentPattern::Object;
+    if (!hasOnlyObject || pattern.acceptsMoreArguments)
+      in.fail(pattern.name.position,
+              "an attribute takes the object and no other argument");
+  }
+
+  void parseCallee() {
+    using Place = CallPattern::ObjectPlace;
+    if (in.peek(1).is("=") && !in.peek().is("operator"))
+      placeObject(in.take(), Place::Result);
+    else if (in.peek(1).is("."))
+      placeObject(in.take(), Place::Receiver);
+    if (pattern.object != Place::None)
+      in.take();
+    pattern.name = parseName(in);
+
+    if (scope.use != PatternScope::ForTrait || in.peek().is("("))
+      return;
+    if (pattern.object == Place::None)
+      pattern.form = CallPattern::Form::Declaration;
+    else if (pattern.object == Place::Result)
+      pattern.form = CallPattern::Form::Initialiser;
+  }
+
+  void placeObject(const Token &word, CallPattern::ObjectPlace place) {
+    if (scope.objectName.empty())
+      in.fail(word, "there is no object '" + word.text +
+                        "'; declare it as in 'property NAME(" + word.text +
+                        ")'");
+    else if (!word.is(scope.objectName))
+      in.fail(word, "the object is called '" + scope.objectName + "', not '" +
+                        word.text + "'");
+    else if (pattern.object != CallPattern::ObjectPlace::None)
+      in.fail(word, "the pattern names the object '" + word.text +
+                        "' twice; write a pattern for each place");
+    pattern.object = place;
+  }
+
+  void parseArguments() {
+    in.expect("(");
+    if (in.accept(")"))
+      return;
+    do {
+      pattern.acceptsMoreArguments = in.accept("...");
+      if (pattern.acceptsMoreArguments)
+        break;
+      if (pattern.arguments.size() == MaxArguments)
+        in.fail(in.peek(), "the pattern has more than " +
+                               llvm::Twine(MaxArguments) + " arguments");
+      pattern.arguments.push_back(parseArgument());
+    } while (in.accept(","));
+    in.expect(")");
+  }
+
+  ArgumentPattern parseArgument() {
+    ArgumentPattern argument{.position = in.position()};
+    const bool isObject =
+        in.peek().kind == Token::Word && in.peek().is(scope.objectName);
+    if (isObject || in.peek().is("*") || in.peek(1).is("[")) {
+      parseObjectArgument(argument);
+    } else if (in.atInteger()) {
+      argument.kind = ArgumentPattern::Integer;
+      argument.value = in.expectInteger();
+    } else if (const auto value = keywordValue(in.peek().text)) {
+      in.take();
+      argument.kind = ArgumentPattern::Integer;
+      argument.value = *value;
+    } else if (!in.accept("_")) {
+      argument.kind = ArgumentPattern::Name;
+      argument.name = parseQualifiedWord(in, "an argument");
+    }
+    return argument;
+  }
+
+  void parseObjectArgument(ArgumentPattern &argument) {
+    const bool isDereferenced = in.accept("*");
+    placeObject(in.expectWord("the object"),
+                CallPattern::ObjectPlace::Argument);
+    argument.kind = isDereferenced ? ArgumentPattern::ObjectOutput
+                                   : ArgumentPattern::Object;
+    if (isDereferenced || !in.accept("["))
+      return;
+    argument.kind = ArgumentPattern::ObjectOutput;
+    const Token &index = in.peek();
+    argument.value = in.expectInteger();
+    if (argument.value < 0 || argument.value > INT32_MAX)
+      in.fail(index, "the index must be from 0 to " + llvm::Twine(INT32_MAX));
+    in.expect("]");
+  }
+
+  void parseClauses() {
+    while (in.peek().is("when") || in.peek().is("assuming") ||
+           in.peek().is("times")) {
+      const Token &word = in.take();
+      const bool isCount = word.is("times");
+      std::optional<Condition> &clause =
+          isCount ? pattern.times : pattern.condition;
+      if (isCount && scope.use != PatternScope::ForEvent)
+        in.fail(word, "'times' can only be used in the pattern of an event");
+      if (clause)
+        in.fail(word, isCount ? "the pattern already has a count"
+                              : "the pattern already has a condition");
+      pattern.assumed |= word.is("assuming");
+      clause = parseCondition(in, scope, pattern.arguments);
+      if (isCount && clause->kind == Condition::Integer && clause->value < 0)
+        in.fail(clause->position, "the count cannot be negative");
+    }
+  }
+
+  TokenReader &in;
+  const PatternScope &scope;
+  CallPattern &pattern;
+};
+
+} // namespace
+
+void parsePatterns(TokenReader &in, const PatternScope &scope,
+                   std::vector<CallPattern> &patterns) {
+  do
+    PatternParser{in, scope, patterns.emplace_back()}.parse();
+  while (in.accept("|"));
+}
+
+Condition parseIgnored(TokenReader &in, llvm::StringRef objectName) {
+  Condition condition = parseCondition(in, {.objectName = objectName}, {});
+  bool namesObject = false;
+  forEachPart(condition, [&](const Condition &part) {
+    namesObject |= part.name == objectName;
+    if (part.kind == Condition::Result)
+      in.fail(part.position, "'ignore' cannot test the result of a call");
+  });
+  if (!namesObject)
+    in.fail(condition.position,
+            "'ignore' must test the object '" + objectName + "'");
+  return condition;
+}
+
+TraitId parseTraitName(TokenReader &in, llvm::ArrayRef<Trait> traits) {
+  const Token &word = in.expectWord("a trait");
+  for (const auto [index, trait] : llvm::enumerate(traits))
+    if (word.is(trait.name))
+      return TraitId(index);
+  in.fail(word, "unknown trait '" + word.text + "'");
+  return {};
+}
+
+llvm::Error appendRenamed(std::vector<CallPattern> &patterns,
+                          std::vector<CallPattern> added, llvm::StringRef from,
+                          llvm::StringRef to) {
+  std::optional<Position> clash;
+  const auto rename = [&](auto &named) {
+    if (from == to)
+      return;
+    if (named.name == to)
+      clash = named.position;
+    else if (named.name == from)
+      named.name = to;
+  };
+  for (CallPattern &pattern : added) {
+    if (pattern.condition)
+      forEachPart(*pattern.condition, rename);
+    if (pattern.times)
+      forEachPart(*pattern.times, rename);
+    llvm::for_each(pattern.arguments, rename);
+    patterns.push_back(std::move(pattern));
+  }
+  if (clash)
+    return llvm::make_error<RuleError>(
+        *clash, "'" + to.str() +
+                    "' names the object in the first declaration; choose "
+                    "another name");
+  return llvm::Error::success();
+}
+
+} // namespace pathverify

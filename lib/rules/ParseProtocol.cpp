@@ -1,0 +1,245 @@
+#include "rules/ParseProtocol.h"
+
+#include "rules/ParseBody.h"
+#include "rules/ParsePattern.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+namespace {
+
+class ProtocolParser {
+public:
+  ProtocolParser(TokenReader &in, llvm::ArrayRef<Trait> traits)
+      : in(in), traits(traits) {}
+
+  Protocol parseDeclaration(bool isConstraint) {
+    protocol.isConstraint = isConstraint;
+    parseHead();
+    if (in.peek().kind == Token::String)
+      protocol.description = scope.parseMessage(in);
+    in.expect("{");
+    while (in.continuesBlock())
+      if (!parseBinding() && !parseClause() && !postponeBody())
+        in.failExpecting("'event', a clause, or a body such as 'all' or "
+                         "'automaton'");
+    parseBodies();
+    return std::move(protocol);
+  }
+
+  Extension parseExtension() {
+    isExtension = true;
+    parseHead();
+    in.expect("{");
+    while (in.continuesBlock())
+      if (!parseBinding())
+        in.failExpecting("'event', 'borrows' or 'takes'");
+    return {std::move(protocol), std::move(eventPositions)};
+  }
+
+private:
+  void parseHead() {
+    protocol.position = in.position();
+    protocol.name = in.expectWord("a name").text;
+    if (!in.accept("("))
+      return;
+    if (in.peek().is("_"))
+      in.fail(in.peek(), "'_' means any argument, so it cannot name an object");
+    protocol.objectName = in.expectWord("a name for the object").text;
+    scope.objectName = protocol.objectName;
+    in.expect(")");
+  }
+
+  bool parseBinding() {
+    const Token &keyword = in.peek();
+    if (in.accept("event")) {
+      parseEvents();
+    } else if (in.accept("borrows") || in.accept("takes")) {
+      requireObject(keyword);
+      parsePatterns(in, {PatternScope::ForOwnership, scope.objectName, traits},
+                    keyword.is("takes") ? protocol.takers : protocol.borrowers);
+    } else {
+      return false;
+    }
+    in.expect(";");
+    return true;
+  }
+
+  void parseEvents() {
+    do {
+      Event &event = declareEvent(in.expectWord("a name for the event"));
+      if (isExtension)
+        in.expect(":");
+      event.boundByAnnotation = !isExtension && !in.accept(":");
+      if (!event.boundByAnnotation)
+        parsePatterns(in, {PatternScope::ForEvent, scope.objectName, traits},
+                      event.patterns);
+    } while (in.accept(","));
+  }
+
+  Event &declareEvent(const Token &name) {
+    const unsigned index = scope.events.add(name.text);
+    if (index == RuleSet::MaxEventsPerProtocol)
+      in.fail(name, "'" + protocol.name + "' has more than " +
+                        llvm::Twine(index) + " events");
+    if (index == protocol.events.size()) {
+      protocol.events.push_back({.name = name.text.str()});
+      eventPositions.push_back(in.positionOf(name));
+    } else if (!isExtension) {
+      in.fail(name, "the event '" + name.text +
+                        "' is already declared; put '|' between its patterns");
+    }
+    return protocol.events[index];
+  }
+
+  bool parseClause() {
+    const Token &keyword = in.peek();
+    if (in.accept("ignore")) {
+      requireObject(keyword);
+      requireFirst(keyword, protocol.ignore.has_value());
+      protocol.ignore = parseIgnored(in, scope.objectName);
+    } else if (in.accept("per")) {
+      in.expect("thread");
+      requireFirst(keyword, std::exchange(protocol.perThread, true));
+    } else if (in.accept("unfinished")) {
+      in.expect("at");
+      in.expect("exit");
+      requireFirst(keyword, std::exchange(protocol.unfinishedAtExit, true));
+    } else if (in.accept("neutral")) {
+      requireFirst(keyword, std::exchange(protocol.neutral, true));
+      if (in.accept("except"))
+        protocol.neutralExceptions = parseNames(in);
+    } else {
+      return false;
+    }
+    in.expect(";");
+    return true;
+  }
+
+  void requireObject(const Token &keyword) {
+    if (!protocol.hasObject())
+      in.fail(keyword, "'" + keyword.text + "' needs an object, as in '" +
+                           protocol.name + "(x)'");
+  }
+
+  void requireFirst(const Token &keyword, bool isRepeated) {
+    if (isRepeated)
+      in.fail(keyword, "'" + protocol.name + "' already has this clause");
+  }
+
+  /// Bodies are read last, because events may be declared after them.
+  bool postponeBody() {
+    const Token &keyword = in.peek();
+    if (keyword.is("if")) {
+      requireObject(keyword);
+      variants.push_back(in.mark());
+    } else if (atBody(in)) {
+      if (body)
+        in.fail(keyword, "'" + protocol.name + "' already has a body");
+      body = in.mark();
+    } else {
+      return false;
+    }
+    skipBody(keyword.is("all") || keyword.is("none") || keyword.is("balanced"));
+    return true;
+  }
+
+  void skipBody(bool endsInSemicolon) {
+    unsigned depth = 0;
+    while (!in.atEnd() && !(depth == 0 && in.peek().is("}"))) {
+      const Token &token = in.take();
+      depth += token.is("{") ? 1 : 0;
+      depth -= token.is("}") ? 1 : 0;
+      if (endsInSemicolon ? token.is(";") : token.is("}") && depth == 0)
+        break;
+    }
+    if (!endsInSemicolon)
+      in.accept(";");
+  }
+
+  void parseBodies() {
+    if (protocol.events.empty())
+      in.fail(protocol.position, "'" + protocol.name + "' has no event");
+    if (!body)
+      in.fail(protocol.position, "'" + protocol.name +
+                                     "' has no body, such as 'all' or "
+                                     "'automaton'");
+    if (!body || in.failed())
+      return;
+    const size_t end = in.mark();
+    in.rewind(*body);
+    protocol.acceptor = parseBody(in, scope);
+    for (const size_t variant : variants) {
+      in.rewind(variant);
+      parseVariant();
+    }
+    in.rewind(end);
+  }
+
+  void parseVariant() {
+    in.expect("if");
+    const Token &name = in.peek();
+    const TraitId trait = parseTraitName(in, traits);
+    for (const Protocol::Variant &earlier : protocol.variants)
+      if (earlier.trait == trait)
+        in.fail(name, "there is already a body for '" + name.text + "'");
+    in.expect("{");
+    protocol.variants.push_back({trait, parseBody(in, scope)});
+    in.accept(";");
+    in.expect("}");
+  }
+
+  TokenReader &in;
+  llvm::ArrayRef<Trait> traits;
+  bool isExtension = false;
+  Protocol protocol;
+  std::vector<Position> eventPositions;
+  BodyScope scope;
+  std::optional<size_t> body;
+  std::vector<size_t> variants;
+};
+
+} // namespace
+
+Protocol parseProtocol(TokenReader &in, bool isConstraint,
+                       llvm::ArrayRef<Trait> traits) {
+  return ProtocolParser(in, traits).parseDeclaration(isConstraint);
+}
+
+Extension parseExtension(TokenReader &in, llvm::ArrayRef<Trait> traits) {
+  return ProtocolParser(in, traits).parseExtension();
+}
+
+llvm::Error extend(Protocol &protocol, Extension extension) {
+  Protocol &added = extension.additions;
+  if (added.hasObject() != protocol.hasObject())
+    return llvm::make_error<RuleError>(
+        added.position,
+        "'" + protocol.name +
+            (added.hasObject()
+                 ? "' has no object"
+                 : "' has an object; write 'extend " + protocol.name + "(" +
+                       protocol.objectName + ")'"));
+  const auto append = [&](std::vector<CallPattern> &to,
+                          std::vector<CallPattern> &from) {
+    return appendRenamed(to, std::move(from), added.objectName,
+                         protocol.objectName);
+  };
+
+  for (size_t index = 0; index < added.events.size(); ++index) {
+    Event &event = added.events[index];
+    const auto target = llvm::find_if(protocol.events, [&](const Event &own) {
+      return own.name == event.name;
+    });
+    if (target == protocol.events.end())
+      return llvm::make_error<RuleError>(extension.eventPositions[index],
+                                         "unknown event '" + event.name +
+                                             "' in '" + protocol.name + "'");
+    if (llvm::Error error = append(target->patterns, event.patterns))
+      return error;
+  }
+  if (llvm::Error error = append(protocol.borrowers, added.borrowers))
+    return error;
+  return append(protocol.takers, added.takers);
+}
+
+} // namespace pathverify

@@ -1,0 +1,22 @@
+#include "rules/RuleSet.h"
+
+#include "rules/Glob.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+
+namespace pathverify {
+
+bool NamePattern::matches(llvm::StringRef qualifiedName) const {
+  return isGlob ? globMatchesName(text, qualifiedName) : qualifiedName == text;
+}
+
+bool RuleSet::excludes(llvm::StringRef absolutePath) const {
+  llvm::SmallString<256> path(absolutePath);
+  llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
+  return llvm::any_of(exclusions, [&](const NamePattern &exclusion) {
+    return globMatchesPath(exclusion.text, path);
+  });
+}
+
+} // namespace pathverify
