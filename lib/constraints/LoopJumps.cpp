@@ -1,5 +1,6 @@
 #include "constraints/LoopJumps.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 

@@ -64,11 +64,13 @@ private:
       if (terms.constantValue(stride).value_or(0) == 0)
         continue;
       const ScalarType step = type.isPointer ? ScalarType::offset() : type;
-      const TermId distance = terms.binary(
-          Op::Multiply, terms.convert(turns, step), terms.convert(stride, step));
+      const TermId distance =
+          terms.binary(Op::Multiply, terms.convert(turns, step),
+                       terms.convert(stride, step));
       const TermId reached = terms.binary(Op::Add, slot.value, distance);
       // The loop's tests are only known to hold until its counter wraps.
-      const bool rises = ScalarType{type.bits, true}.wrap(terms[stride].value) > 0;
+      const bool rises =
+          ScalarType{type.bits, true}.wrap(terms[stride].value) > 0;
       require({rises ? terms.binary(Op::Less, reached, slot.value)
                      : terms.binary(Op::Less, slot.value, reached)},
               false);

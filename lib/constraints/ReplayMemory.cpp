@@ -68,7 +68,8 @@ TermId ReplayMemory::firstValue(TermId address, CellId cell, ScalarType type) {
       return region.zeros && how == Overlap::Certain ? wanted.value
                                                      : unknown(type);
   }
-  const TermId initial = seesInitialValues ? staticValue(address, type) : TermId();
+  const TermId initial =
+      seesInitialValues ? staticValue(address, type) : TermId();
   return initial ? initial : unknown(type);
 }
 

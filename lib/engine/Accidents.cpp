@@ -10,7 +10,8 @@ constexpr unsigned MaxExitPairs = 64;
 
 static const Exit *rootExitOf(const Run &run, const Finding &finding) {
   return finding.function == run.root.function
-             ? run.analysis.program.body(finding.function)[finding.node].as<Exit>()
+             ? run.analysis.program.body(finding.function)[finding.node]
+                   .as<Exit>()
              : nullptr;
 }
 

@@ -13,8 +13,9 @@ void Assumptions::note(const Run &run) {
   assumedStablePath |=
       run.assumedStablePath ||
       (run.subject && analysis.terms.readsInitialMemory(run.subject));
-  lackedTraits |= run.subject && !analysis.property.variants.empty() &&
-                  run.subjectSighting.acceptor == analysis.property.acceptor.get();
+  lackedTraits |=
+      run.subject && !analysis.property.variants.empty() &&
+      run.subjectSighting.acceptor == analysis.property.acceptor.get();
   for (const CellId id : analysis.alphabet.constraints().variables) {
     const Cell &cell = analysis.program[id];
     usedArithmetic |= cell.type.isSigned;
@@ -33,8 +34,9 @@ std::vector<std::string> Assumptions::describe(Analysis &analysis,
   std::vector<std::string> unseen;
   for (const FunctionId function : reach.unseen)
     unseen.push_back("'" + analysis.program[function].name + "'");
-  add(!unseen.empty(), "functions with no visible body emit no event, such as " +
-                           llvm::join(unseen, ", "));
+  add(!unseen.empty(),
+      "functions with no visible body emit no event, such as " +
+          llvm::join(unseen, ", "));
   add(reach.throwsUnseen, "unseen code throws only into a visible handler");
   add(usedArithmetic, "signed arithmetic does not overflow");
   add(usedMemory, "memory is sequentially consistent, and no other thread "
@@ -44,9 +46,9 @@ std::vector<std::string> Assumptions::describe(Analysis &analysis,
                          "way to an object");
   add(assumedSuccess, "a call whose result is not tested succeeds");
   for (const Protocol::Variant &variant : analysis.property.variants)
-    add(lackedTraits, "an object is not " +
-                          analysis.rules.traits[variant.trait.index].name +
-                          " unless its type, its initialisation or a rule says so");
+    add(lackedTraits,
+        "an object is not " + analysis.rules.traits[variant.trait.index].name +
+            " unless its type, its initialisation or a rule says so");
   for (const Protocol &protocol : analysis.rules.protocols)
     add(usedUserConstraint && protocol.isConstraint,
         "the constraint '" + protocol.name + "' holds");

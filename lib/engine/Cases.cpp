@@ -31,8 +31,9 @@ bool Cases::confirm(const Finding &finding, bool mindsDoubt) {
   const Case &examined = examine(finding);
   const bool isDoubtful =
       finding.kind == Finding::Limit ||
-      (mindsDoubt && (finding.doubt != Doubt::None ||
-                      examined.condition.relatesOpaqueValues(run.analysis.terms)));
+      (mindsDoubt &&
+       (finding.doubt != Doubt::None ||
+        examined.condition.relatesOpaqueValues(run.analysis.terms)));
   Feasibility &feasibility = cases[&finding].feasibility;
   if (examined.isPossible() && !isDoubtful)
     feasibility = refinement.examine(examined.condition, /*usesSolver=*/true);
@@ -66,8 +67,8 @@ void Cases::leaveOpen(std::string reason, const Finding &finding) {
   if (!judgement.reason.empty())
     return;
   const Path &path = examine(finding).path;
-  leaveOpen(
-      withPlace(run, std::move(reason), finding, path.empty() ? nullptr : &path));
+  leaveOpen(withPlace(run, std::move(reason), finding,
+                      path.empty() ? nullptr : &path));
 }
 
 } // namespace pathverify

@@ -52,7 +52,8 @@ public:
         return;
       }
     Findings chosen;
-    const bool isRefuted = findRefutation(errors, chosen, {}, [] { return true; });
+    const bool isRefuted =
+        findRefutation(errors, chosen, {}, [] { return true; });
     if (isRefuted) {
       refute();
       return;
@@ -83,15 +84,16 @@ private:
     Acceptor *acceptor = nullptr;
     std::vector<Configuration> exits;
     for (const Finding &finding : run.findings) {
-      acceptor = finding.object.kind == Object::Outside && finding.object.acceptor
-                     ? finding.object.acceptor
-                     : acceptor;
+      acceptor =
+          finding.object.kind == Object::Outside && finding.object.acceptor
+              ? finding.object.acceptor
+              : acceptor;
       if (finding.kind == Finding::Outcome && finding.object.entry == entry &&
           !llvm::is_contained(exits, finding.object.current))
         exits.push_back(finding.object.current);
     }
-    const bool isNeeded =
-        llvm::any_of(errors, [](const Findings &wrong) { return !wrong.empty(); });
+    const bool isNeeded = llvm::any_of(
+        errors, [](const Findings &wrong) { return !wrong.empty(); });
     if (acceptor)
       cases.judgement.contract =
           describeContract(name(), *acceptor, entry, isNeeded, exits);
@@ -100,7 +102,8 @@ private:
   /// Looks for one error in each state, all under the same arguments, for which
   /// `isFinal` holds.
   bool findRefutation(llvm::ArrayRef<Findings> candidates, Findings &chosen,
-                      const Facts &arguments, llvm::function_ref<bool()> isFinal) {
+                      const Facts &arguments,
+                      llvm::function_ref<bool()> isFinal) {
     if (chosen.size() == candidates.size())
       return isFinal();
     for (const Finding *error : candidates[chosen.size()]) {
@@ -127,14 +130,20 @@ private:
     bool hasSpurious = false;
     for (const Findings &wrong : errors) {
       Findings &kept = possible.emplace_back();
-      for (const Finding *error : llvm::ArrayRef(wrong).take_front(MaxErrorsPerState)) {
+      for (const Finding *error :
+           llvm::ArrayRef(wrong).take_front(MaxErrorsPerState)) {
         const Case &examined = cases.examine(*error);
         hasSpurious |= examined.feasibility.kind == Feasibility::Spurious;
         if (examined.feasibility.kind != Feasibility::Spurious)
           kept.push_back(error);
       }
-      std::stable_partition(kept.begin(), kept.end(), [&](const Finding *error) {
-        return error->doubt == Doubt::None && cases.examine(*error).isPossible();
+      const auto rank = [&](const Finding *error) {
+        return std::pair(error->doubt != Doubt::None ||
+                             !cases.examine(*error).isPossible(),
+                         error);
+      };
+      llvm::sort(kept, [&](const Finding *a, const Finding *b) {
+        return rank(a) < rank(b);
       });
     }
     Findings chosen;
@@ -148,13 +157,15 @@ private:
 
   /// Whether the errors, one for each state, give a violation or a refinement.
   bool isSettledBy(const Findings &chosen) {
-    if (!llvm::all_of(chosen, [&](const Finding *e) { return cases.confirm(*e); }))
+    if (!llvm::all_of(chosen,
+                      [&](const Finding *e) { return cases.confirm(*e); }))
       return false;
     PathCondition joint;
     for (const Finding *error : chosen)
       joint.append(cases.examine(*error).condition);
     std::vector<size_t> core;
-    const Solver::Answer answer = run.analysis.solver.check(joint.terms(), &core);
+    const Solver::Answer answer =
+        run.analysis.solver.check(joint.terms(), &core);
     if (answer == Solver::Answer::Possible) {
       blame(chosen);
       return true;
@@ -171,7 +182,8 @@ private:
 
   /// Whether one name may stand for several objects: the results of a callee.
   bool mayConflate(const Findings &chosen) {
-    if (!run.subject || llvm::all_of(terms.leaves(run.subject), [&](TermId leaf) {
+    if (!run.subject ||
+        llvm::all_of(terms.leaves(run.subject), [&](TermId leaf) {
           return terms[leaf].kind == Term::Input ||
                  terms[leaf].origin().isNodeOf(run.root.function);
         }))
@@ -179,8 +191,9 @@ private:
     const auto firstEvent = [&](const Finding *error) {
       const Path &path = cases.examine(*error).path;
       const Story story(run.analysis, path);
-      const Step &step =
-          story.eventSteps().empty() ? path.back() : path[story.eventSteps().front()];
+      const Step &step = story.eventSteps().empty()
+                             ? path.back()
+                             : path[story.eventSteps().front()];
       return std::pair(step.function, step.node);
     };
     return !llvm::all_equal(llvm::map_range(chosen, firstEvent));
@@ -205,7 +218,8 @@ private:
       cases.leaveOpen("the state needed on entry is deeper than those tried",
                       *worst);
     else
-      cases.convict(explainError(run, *worst, cases.examine(*worst).path), chosen);
+      cases.convict(explainError(run, *worst, cases.examine(*worst).path),
+                    chosen);
   }
 
   Cases &cases;

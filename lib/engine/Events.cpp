@@ -121,12 +121,13 @@ private:
     if (!isOfProperty) {
       // Any other object of the constraint may be this one.
       llvm::erase_if(state.tuple.objects, [&](const Object &object) {
-        return object.protocol == binding.protocol && object.identity != identity;
+        return object.protocol == binding.protocol &&
+               object.identity != identity;
       });
     }
-    const bool isNoObject = !identity || isIgnored(branch, branch.values) ||
-                            (terms[identity].type.isPointer &&
-                             terms.constantValue(identity) == 0);
+    const bool isNoObject =
+        !identity || isIgnored(branch, branch.values) ||
+        (terms[identity].type.isPointer && terms.constantValue(identity) == 0);
     if (isNoObject || (isOfProperty && !isFollowed(state, identity, name)))
       out.push_back(std::move(branch));
     else if (!binding.ignored || assume(branch, binding.ignored, false))
@@ -142,7 +143,8 @@ private:
     const bool isEvent = binding.effect == Binding::Emits;
     const bool isSubject =
         sight(state, identity, isEvent ? binding.event : EventId(), name);
-    if (isEvent && allowForAliases(state, identity, binding.event) && !isSubject)
+    if (isEvent && allowForAliases(state, identity, binding.event) &&
+        !isSubject)
       state.move.choices.outcomes.push_back(
           {&binding, BindingOutcome::OnOtherObject});
     if (isSubject && terms[identity].type.isPointer)
@@ -170,8 +172,11 @@ private:
       });
       state.tuple.objects.push_back(
           inStartState(state, binding.protocol, identity, Object::Created));
+      state.tuple.objects.back().isUnwritten =
+          binding.place == Binding::Written;
     }
-    // Paths on which it is no object are covered by those that do not follow it.
+    // Paths on which it is no object are covered by those that do not follow
+    // it.
     CallValues values = branch.values;
     values.result = identity;
     const TermId ignored =
@@ -214,7 +219,8 @@ private:
 
   /// Finds the object's automaton, or tries each state that it may have.
   void meet(Branch branch, TermId identity) {
-    if (const auto index = findObject(branch.state, binding.protocol, identity)) {
+    if (const auto index =
+            findObject(branch.state, binding.protocol, identity)) {
       happen(std::move(branch), *index);
       return;
     }
@@ -234,6 +240,7 @@ private:
 
   void happen(Branch branch, size_t index) {
     Object &object = branch.state.tuple.objects[index];
+    object.isUnwritten = false;
     object.taken |= binding.effect == Binding::Takes;
     int64_t times = binding.effect == Binding::Emits ? 1 : 0;
     if (binding.times) {
@@ -286,8 +293,9 @@ static Branch createObjects(Branch branch, const Call &call,
     const TermId address = state.evaluate(maker->object, &branch.values);
     const TermId object = state.fresh(kind, maker->outputType);
     branch.outputs.emplace_back(maker->object, object);
-    state.store({address, object, analysis.program.pointeeCell(maker->outputType)},
-                /*isNewObject=*/true);
+    state.store(
+        {address, object, analysis.program.pointeeCell(maker->outputType)},
+        /*isNewObject=*/true);
   }
   return branch;
 }

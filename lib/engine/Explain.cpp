@@ -72,9 +72,9 @@ Violation explainError(const Run &run, const Finding &finding,
                        const Path &path) {
   const Story story(run.analysis, path);
   const bool isEvent = finding.kind == Finding::BadEvent;
-  const std::string message = isEvent
-                                  ? badEventMessage(run.analysis.property, finding)
-                                  : endMessage(run, finding);
+  const std::string message =
+      isEvent ? badEventMessage(run.analysis.property, finding)
+              : endMessage(run, finding);
   const size_t place = isEvent && run.analysis.property.hasObject()
                            ? story.stepJoiningLastEvents()
                            : story.lastUserStep();
@@ -90,21 +90,22 @@ Violation explainAccident(const Run &run, const Finding &finding,
   const std::string name = objectName(run, finding, &path);
   const std::string given = acceptor.describe(other.object.current);
   const size_t place = story.lastUserStep();
-  Violation violation{story.positionOf(place),
-                      fmt::format("{} is left {} here, but {} on another path",
-                                  name, acceptor.describe(finding.object.current),
-                                  given),
-                      story.notes(place)};
+  Violation violation{
+      story.positionOf(place),
+      fmt::format("{} is left {} here, but {} on another path", name,
+                  acceptor.describe(finding.object.current), given),
+      story.notes(place)};
   const Position there =
       program.source().position(program.body(other.function)[other.node].span);
   if (there != violation.position && !program[other.function].inSystemHeader)
     violation.trace.push_back(
-        {there, "", fmt::format("on the other path, {} is {} here", name, given)});
+        {there, "",
+         fmt::format("on the other path, {} is {} here", name, given)});
   return violation;
 }
 
-std::string withPlace(const Run &run, std::string reason, const Finding &finding,
-                      const Path *path) {
+std::string withPlace(const Run &run, std::string reason,
+                      const Finding &finding, const Path *path) {
   Program &program = run.analysis.program;
   Position place;
   if (path) {

@@ -7,10 +7,12 @@
 namespace pathverify {
 
 /// The quoted name of an object that was seen as `sighting`.
-std::string nameOf(Analysis &analysis, TermId identity, const Sighting &sighting);
+std::string nameOf(Analysis &analysis, TermId identity,
+                   const Sighting &sighting);
 
 /// For an error. `path` leads to it.
-Violation explainError(const Run &run, const Finding &finding, const Path &path);
+Violation explainError(const Run &run, const Finding &finding,
+                       const Path &path);
 
 /// For an exit that leaves the object otherwise than `other` does.
 Violation explainAccident(const Run &run, const Finding &finding,
@@ -22,7 +24,7 @@ std::string explainDoubt(const Run &run, const Finding &finding,
 
 /// `reason`, and the place of the last step of the finding's path that lies in
 /// the user's code.
-std::string withPlace(const Run &run, std::string reason, const Finding &finding,
-                      const Path *path);
+std::string withPlace(const Run &run, std::string reason,
+                      const Finding &finding, const Path *path);
 
 } // namespace pathverify

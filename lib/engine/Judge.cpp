@@ -26,9 +26,11 @@ static void judgeCertainties(Cases &cases) {
       continue;
     const bool isDoubtful = !finding.isError() || finding.doubt != Doubt::None;
     const bool isInRoot = finding.function == cases.run.root.function;
-    const std::tuple place{finding.function, finding.node, finding.object.identity,
+    const std::tuple place{finding.function, finding.node,
+                           finding.object.identity,
                            isInRoot ? VisitId() : finding.move.from};
-    if (shown.contains(place) || (isDoubtful && !cases.judgement.reason.empty()))
+    if (shown.contains(place) ||
+        (isDoubtful && !cases.judgement.reason.empty()))
       continue;
     if (++examined > MaxErrorsPerRound) {
       cases.leaveOpen("there are too many bad paths to examine", finding);
@@ -48,7 +50,8 @@ static Configuration restingState(const Sighting &sighting) {
     return {};
   for (const Configuration state : sighting.acceptor->entryCandidates())
     if (llvm::all_of(sighting.events.set_bits(), [&](unsigned event) {
-          const Transition move = sighting.acceptor->step(state, EventId(event));
+          const Transition move =
+              sighting.acceptor->step(state, EventId(event));
           return move.kind == Transition::Moves && move.next == state;
         }))
       return state;
@@ -95,7 +98,9 @@ private:
     contracts.clear();
     subjects.clear();
     subjects[TermId()];
-    const auto isOpen = [](const auto &entry) { return !entry.second.isJudged; };
+    const auto isOpen = [](const auto &entry) {
+      return !entry.second.isJudged;
+    };
     for (auto *next = &subjects.front(); next != subjects.end();
          next = llvm::find_if(subjects, isOpen)) {
       next->second.isJudged = true;
@@ -146,7 +151,8 @@ private:
       subjects[identity].contract =
           describeContract(nameOf(analysis, identity, subject.sighting),
                            *subject.sighting.acceptor, state, true, {});
-      assumptions.assumedStablePath |= analysis.terms.readsInitialMemory(identity);
+      assumptions.assumedStablePath |=
+          analysis.terms.readsInitialMemory(identity);
       return true;
     }
     Refinement refinement(analysis, root.function, subject.constraints);
@@ -163,8 +169,9 @@ private:
         // What an earlier round confirmed has not been shown impossible.
         if (judgement.violations.empty())
           judgement.violations = std::move(last.violations);
-        judgement.reason = fmt::format("the analysis ran out of its budget of {}",
-                                       run.ranOutOfBudget ? "steps" : "refinements");
+        judgement.reason =
+            fmt::format("the analysis ran out of its budget of {}",
+                        run.ranOutOfBudget ? "steps" : "refinements");
         last = std::move(judgement);
         break;
       }

@@ -17,13 +17,15 @@ static Doubt doubtAboutEnd(const Object &object) {
 }
 
 static void reportEnd(State &state, Finding::Kind kind, const Object &object) {
-  state.report({.kind = kind, .object = object, .doubt = doubtAboutEnd(object)});
+  state.report(
+      {.kind = kind, .object = object, .doubt = doubtAboutEnd(object)});
 }
 
 static bool mayStayUnfinished(const State &state) {
   return state.run->root.kind == Root::Main && state.isInRoot() &&
          state.analysis().property.unfinishedAtExit &&
-         state.analysis().program.body(state.context->function)[state.node]
+         state.analysis()
+             .program.body(state.context->function)[state.node]
              .as<Exit>();
 }
 
@@ -215,8 +217,9 @@ static void forgetBlankSlots(State &state) {
     if (uses == 1)
       blank.push_back(slot.address);
   }
-  tuple.memory.erase(
-      [&](const Slot &slot) { return llvm::is_contained(blank, slot.address); });
+  tuple.memory.erase([&](const Slot &slot) {
+    return llvm::is_contained(blank, slot.address);
+  });
 }
 
 bool forgetDead(State &state, RefinedCfg *graph, NodeId next) {
@@ -238,7 +241,8 @@ bool forgetDead(State &state, RefinedCfg *graph, NodeId next) {
   llvm::erase_if(tuple.objects, [&](const Object &object) {
     return !live.cover(object.identity);
   });
-  tuple.memory.erase([&](const Slot &slot) { return !live.cover(slot.address); });
+  tuple.memory.erase(
+      [&](const Slot &slot) { return !live.cover(slot.address); });
   tuple.facts.forget([&](const Fact &fact) { return !live.cover(fact.term); });
   llvm::erase_if(tuple.escaped, [&](TermId base) { return !live.cover(base); });
   forgetBlankSlots(state);
@@ -258,7 +262,8 @@ void endStorage(State &state, llvm::function_ref<bool(TermId)> isEnded) {
     if (ends(object) && state.follows(object))
       requireFinished(state, Finding::Unfinished, object);
   llvm::erase_if(tuple.objects, ends);
-  tuple.memory.erase([&](const Slot &slot) { return liesInside(slot.address); });
+  tuple.memory.erase(
+      [&](const Slot &slot) { return liesInside(slot.address); });
   llvm::erase_if(tuple.escaped, isEnded);
 }
 
@@ -267,8 +272,9 @@ static bool mustBeNeutral(const State &state) {
   const std::string &name =
       state.analysis().program[state.run->root.function].name;
   return property.neutral &&
-         llvm::none_of(property.neutralExceptions,
-                       [&](const auto &excused) { return excused.matches(name); });
+         llvm::none_of(property.neutralExceptions, [&](const auto &excused) {
+           return excused.matches(name);
+         });
 }
 
 static bool isKeptInGlobal(const State &state, const Object &object) {
@@ -288,8 +294,9 @@ void leaveRoot(State &state) {
       if (isWholeRun && isKeptInGlobal(state, object))
         requireFinished(state, Finding::Unfinished, object);
     } else if (object.kind == Object::Static ||
-               (isWholeRun && object.acceptor->acceptance(object.entry) ==
-                                  Acceptance::Accepts &&
+               (isWholeRun &&
+                object.acceptor->acceptance(object.entry) ==
+                    Acceptance::Accepts &&
                 object.kind == Object::Outside)) {
       requireFinished(state, Finding::Unfinished, object);
     } else if (mustBeNeutral(state) && object.current != object.entry) {

@@ -36,7 +36,8 @@ static Acceptor *acceptorFor(const State &state, ProtocolId id,
 /// Where the user last spelled `identity` out, on the way to the event.
 static Span nameOf(const State &state, TermId identity, Span atEvent) {
   Program &program = state.analysis().program;
-  Span name = program[state.context->function].inSystemHeader ? Span() : atEvent;
+  Span name =
+      program[state.context->function].inSystemHeader ? Span() : atEvent;
   for (const Context *context = state.context; context->parent;
        context = context->parent) {
     if (program[context->parent->function].inSystemHeader)
@@ -85,8 +86,8 @@ Object inStartState(State &state, ProtocolId protocol, TermId identity,
 
 llvm::SmallVector<Object, 4> firstStates(State &state, ProtocolId protocol,
                                          TermId identity) {
-  Object object =
-      inStartState(state, protocol, identity, kindOf(state, protocol, identity));
+  Object object = inStartState(state, protocol, identity,
+                               kindOf(state, protocol, identity));
   if (object.kind != Object::Outside)
     return {object};
   llvm::SmallVector<Object, 4> guesses;

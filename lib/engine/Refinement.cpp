@@ -24,7 +24,8 @@ bool Refinement::turnOptimistic() {
 }
 
 bool Refinement::enter(FunctionId function) {
-  if (!analysis.calls.isSearched(function) || current.entered.contains(function))
+  if (!analysis.calls.isSearched(function) ||
+      current.entered.contains(function))
     return false;
   next.entered.insert(function);
   return hasNews = true;
@@ -88,7 +89,8 @@ Feasibility Refinement::escalate(const Blame &blame, bool needsSolver) {
 Feasibility Refinement::examine(const PathCondition &condition,
                                 bool usesSolver) {
   std::vector<Blame> blames;
-  for (const std::vector<size_t> &core : condition.contradictions(analysis.terms))
+  for (const std::vector<size_t> &core :
+       condition.contradictions(analysis.terms))
     blames.push_back(condition.blame(core));
   const bool needsSolver = blames.empty();
   if (needsSolver) {
@@ -109,14 +111,14 @@ Feasibility Refinement::examine(const PathCondition &condition,
 
   // A flag that steers events is cheaper to track than a counter, and more
   // likely to drop other bad paths too.
-  llvm::stable_sort(blames, [](const Blame &a, const Blame &b) {
-    return std::pair(a.hasCounter, !a.isDecisive) <
-           std::pair(b.hasCounter, !b.isDecisive);
-  });
-  for (const Blame &blame : blames)
-    if (learn(blame))
+  std::vector<std::tuple<bool, bool, size_t>> order;
+  for (const auto [index, blame] : llvm::enumerate(blames))
+    order.emplace_back(blame.hasCounter, !blame.isDecisive, index);
+  llvm::sort(order);
+  for (const auto &rank : order)
+    if (learn(blames[std::get<size_t>(rank)]))
       return {Feasibility::Spurious};
-  return escalate(blames.front(), needsSolver);
+  return escalate(blames[std::get<size_t>(order.front())], needsSolver);
 }
 
 bool Refinement::keepArguments(const PathCondition &condition,

@@ -22,7 +22,8 @@ struct Feasibility {
 class Refinement {
 public:
   Refinement(Analysis &analysis, FunctionId root, VariableConstraints first)
-      : analysis(analysis), root(root), current(first), next(std::move(first)) {}
+      : analysis(analysis), root(root), current(first), next(std::move(first)) {
+  }
 
   const VariableConstraints &constraints() const { return current; }
   /// Puts in force what was learnt. False if that is nothing.

@@ -15,9 +15,8 @@ static bool areAlike(const Finding &a, const Finding &b) {
                     finding.object.changed, finding.arguments,
                     finding.move.choices.resultIsZero);
   };
-  return essence(a) == essence(b) &&
-         (a.object.kind != Object::Created ||
-          a.object.identity == b.object.identity);
+  return essence(a) == essence(b) && (a.object.kind != Object::Created ||
+                                      a.object.identity == b.object.identity);
 }
 
 void Run::report(Finding finding) {

@@ -76,7 +76,8 @@ private:
                           return terms.readsInitialMemory(fact.term);
                         }) ||
            llvm::any_of(tuple.objects, [&](const Object &object) {
-             return object.identity && terms.readsInitialMemory(object.identity);
+             return object.identity &&
+                    terms.readsInitialMemory(object.identity);
            });
   }
 
@@ -131,9 +132,9 @@ private:
           return state.isExposed(slot.address) ? Hit::Maybe : Hit::No;
         if (!pointsAt(analysis.program, terms, argument, pointer, slot))
           return Hit::No;
-        const bool isExact = overlap(analysis.program, terms, slot,
-                                     {pointer, argument.pointeeBytes, {}}) ==
-                             Overlap::Certain;
+        const bool isExact =
+            overlap(analysis.program, terms, slot,
+                    {pointer, argument.pointeeBytes, {}}) == Overlap::Certain;
         return isSure && isExact ? Hit::Surely : Hit::Maybe;
       });
       for (Object &object : state.tuple.objects)
@@ -159,7 +160,8 @@ private:
     return false;
   }
 
-  bool hands(const Argument &argument, TermId value, const Object &object) const {
+  bool hands(const Argument &argument, TermId value,
+             const Object &object) const {
     value = terms.unconverted(value);
     const bool isNamed = callee && callee->isNamedBy(analysis.propertyId);
     if (value == object.identity)
@@ -172,9 +174,8 @@ private:
     if (callee && callee->inSystemHeader && callee->role == Role::None &&
         call.callbacks.empty() && !isWhole)
       return false;
-    const bool contains =
-        isWhole && !isNamed && !terms.constantValue(value) &&
-        terms.contains(object.identity, value);
+    const bool contains = isWhole && !isNamed && !terms.constantValue(value) &&
+                          terms.contains(object.identity, value);
     return contains || leadsTo(value, object.identity);
   }
 
@@ -182,8 +183,8 @@ private:
     for (Object &object : state.tuple.objects) {
       if (!state.follows(object) || !object.identity || object.accepts())
         continue;
-      const bool isHanded =
-          llvm::any_of(llvm::zip(call.arguments, values), [&](const auto &pair) {
+      const bool isHanded = llvm::any_of(
+          llvm::zip(call.arguments, values), [&](const auto &pair) {
             const auto &[argument, value] = pair;
             return value && hands(argument, value, object);
           });
@@ -246,7 +247,8 @@ TermId unknownResult(State &state, const Call &call, FunctionId callee,
   if (!hasBindings && !(call.result && analysis.alphabet.tracks(call.result)))
     return {};
   if (call.isMacro && call.result)
-    if (const Slot *slot = state.tuple.memory.find(state.addressOf(call.result)))
+    if (const Slot *slot =
+            state.tuple.memory.find(state.addressOf(call.result)))
       return slot->value;
   const FunctionId named = callee ? callee : call.namedAs;
   ScalarType type = call.result ? analysis.program[call.result].type
@@ -256,7 +258,8 @@ TermId unknownResult(State &state, const Call &call, FunctionId callee,
   const Role role = callee ? analysis.program[callee].role : Role::None;
   const bool allocates =
       (role == Role::Allocates || role == Role::AllocatesZeroed) &&
-      call.result && type.isPointer && analysis.alphabet.isIdentity(call.result);
+      call.result && type.isPointer &&
+      analysis.alphabet.isIdentity(call.result);
   return state.fresh(allocates ? Term::Allocation : Term::Symbol, type);
 }
 

@@ -100,8 +100,7 @@ bool State::matters(TermId value) {
   default:
     // Someone who is handed this could finish what the root has begun.
     return llvm::any_of(tuple.objects, [&](const Object &object) {
-      return follows(object) && object.identity &&
-             object.isUnfinished() &&
+      return follows(object) && object.identity && object.isUnfinished() &&
              terms->address(object.identity).base == base;
     });
   }
@@ -269,8 +268,8 @@ void State::storeInRegister(Slot slot, bool isKept) {
 void State::store(Slot slot, bool isNewObject) {
   const Cell &cell = (*program)[slot.cell];
   const Alphabet &alphabet = analysis().alphabet;
-  bool isKept =
-      slot.value && (isNewObject || alphabet.tracks(slot.cell) || matters(slot.value));
+  bool isKept = slot.value && (isNewObject || alphabet.tracks(slot.cell) ||
+                               matters(slot.value));
   if (!cell.inMemory) {
     storeInRegister(slot, isKept);
     return;
@@ -281,7 +280,8 @@ void State::store(Slot slot, bool isNewObject) {
       slot.cell};
   const bool mayHitExposed = !slot.address || isExposed(slot.address);
   const bool wasInitial = tuple.seesInitialValues;
-  if (const Slot *old = slot.address ? tuple.memory.find(slot.address) : nullptr)
+  if (const Slot *old =
+          slot.address ? tuple.memory.find(slot.address) : nullptr)
     isKept |= slot.value && alphabet.tracks(old->cell);
   clobber([&](const Slot &old) {
     switch (overlap(*program, *terms, old, access)) {
@@ -385,9 +385,12 @@ bool State::pass(const Assume &test) {
       !analysis().solver.allows(tuple.facts, condition, test.holds))
     return false;
   const Object *object = created();
-  if (constraints.tests.contains(test.condition) ||
-      (object &&
-       llvm::is_contained(terms->leaves(condition), object->identity)))
+  const bool testsObject =
+      object && llvm::is_contained(terms->leaves(condition), object->identity);
+  // Code that looks at the output of a failed call knows what to expect there.
+  if (testsObject && object->isUnwritten)
+    return false;
+  if (testsObject || constraints.tests.contains(test.condition))
     return tuple.facts.assume(*terms, condition, test.holds);
   return tuple.facts.allows(*terms, condition, test.holds);
 }

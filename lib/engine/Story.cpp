@@ -57,8 +57,8 @@ size_t Story::liftToUser(size_t step) const {
 
 size_t Story::stepJoiningLastEvents() const {
   size_t step = path.size() - 1;
-  const auto earlier = llvm::partition_point(
-      events, [&](size_t event) { return event < step; });
+  const auto earlier =
+      llvm::partition_point(events, [&](size_t event) { return event < step; });
   const size_t previous = earlier == events.begin() ? 0 : *std::prev(earlier);
   while (callers[step] != InRoot && callers[step] >= previous)
     step = callers[step];
@@ -104,11 +104,14 @@ std::vector<TraceStep> Story::notes(size_t place) const {
           binding.effect != Binding::Emits ||
           outcome.kind == BindingOutcome::OnOtherObject)
         continue;
-      const std::string &event = analysis.property.events[binding.event.index].name;
+      const std::string &event =
+          analysis.property.events[binding.event.index].name;
       const Position position = positionOf(liftToUser(index));
       if (happens(outcome))
         trace.push_back({position, event, "'" + event + "' happens here"});
-      else if (binding.condition && llvm::none_of(step.choices.outcomes, [&](const auto &other) { return happens(other); }))
+      else if (binding.condition &&
+               llvm::none_of(step.choices.outcomes,
+                             [&](const auto &other) { return happens(other); }))
         trace.push_back({position, "", "'" + event + "' does not happen here"});
       else if (outcome.kind == BindingOutcome::Fails)
         trace.push_back({position, "", "'" + event + "' fails here"});
@@ -151,8 +154,9 @@ std::string Story::nameOfCreated() const {
         output = quoteObject(program, call.arguments[expr.value].span);
     });
     if (!output.empty() && isUsers(made))
-      return program[binding.object].op == Op::Argument ? output
-                                                        : "an element of " + output;
+      return program[binding.object].op == Op::Argument
+                 ? output
+                 : "an element of " + output;
   }
 
   // The last variable or field that the user's code passes the value on to.

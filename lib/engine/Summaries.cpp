@@ -80,7 +80,8 @@ void StatePropagation::passOver(Calling calling, const Call &call,
       return;
     }
     if (call.result && (done.values.result || !call.isMacro))
-      state.store({state.addressOf(call.result), done.values.result, call.result});
+      state.store(
+          {state.addressOf(call.result), done.values.result, call.result});
     flowOn(std::move(state));
   };
   if (bindings.empty()) {
@@ -131,7 +132,8 @@ static std::vector<Slot> parametersFor(State &state, const Call &call,
     if (!slot.value ||
         !(analysis.alphabet.tracks(cell) || state.matters(slot.value)))
       continue;
-    slot.value = analysis.terms.convert(slot.value, analysis.program[cell].type);
+    slot.value =
+        analysis.terms.convert(slot.value, analysis.program[cell].type);
     if (index == call.receiver && target.receiverOffset != 0)
       slot.value = analysis.terms.advance(slot.value, target.receiverOffset);
     slots.push_back(slot);
@@ -170,9 +172,10 @@ void StatePropagation::enter(Calling calling, const Call &call,
   Summary opened{{
       .function = callee,
       .activation = freeActivation(state, callee, parameters),
-      .pinned = sharedLeaves(analysis.terms, state.tuple, parameters,
-                             caller.frame),
-      .hasHandler = call.onThrow && (call.hasHandler || state.context->hasHandler),
+      .pinned =
+          sharedLeaves(analysis.terms, state.tuple, parameters, caller.frame),
+      .hasHandler =
+          call.onThrow && (call.hasHandler || state.context->hasHandler),
       .isResultTested = reach.hasEvents() && isResultTested(state, call),
       .parent = state.context,
       .call = &call,
@@ -192,8 +195,12 @@ void StatePropagation::enter(Calling calling, const Call &call,
     state.widen([](CellId) { return true; });
 
   const Tuple *entry = intern(std::move(state.tuple));
-  SummaryKey key{callee, entry, opened.pinned, opened.activation,
-                 opened.hasHandler, opened.isResultTested};
+  SummaryKey key{callee,
+                 entry,
+                 opened.pinned,
+                 opened.activation,
+                 opened.hasHandler,
+                 opened.isResultTested};
   const auto [found, isNew] =
       summaries.try_emplace(std::move(key), std::move(opened));
   Summary &summary = found->second;
@@ -209,7 +216,8 @@ void StatePropagation::enter(Calling calling, const Call &call,
 void StatePropagation::leave(State state, bool isAbrupt) {
   const Context &context = *state.context;
   const Exception exception = state.tuple.exception;
-  if (state.isInRoot() && isAbrupt && (exception.isUnseen || exception.isJump)) {
+  if (state.isInRoot() && isAbrupt &&
+      (exception.isUnseen || exception.isJump)) {
     if (exception.isJump)
       leaveUnseen(state, "a jump leaves the function");
     return;
@@ -285,8 +293,10 @@ void StatePropagation::resume(const Summary &callee, const Caller &caller,
       result.value = analysis.terms.convert(result.value, type);
     } else if (analysis.alphabet.isConstrained(call.result)) {
       // An identity without a slot is no object.
-      const bool isNoObject = returned && analysis.alphabet.isIdentity(returned);
-      result.value = state.fresh(isNoObject ? Term::Foreign : Term::Symbol, type);
+      const bool isNoObject =
+          returned && analysis.alphabet.isIdentity(returned);
+      result.value =
+          state.fresh(isNoObject ? Term::Foreign : Term::Symbol, type);
     }
     result.address = state.addressOf(call.result);
     state.store(result);
@@ -297,11 +307,13 @@ void StatePropagation::resume(const Summary &callee, const Caller &caller,
     flowOn(std::move(state));
     return;
   }
-  CallValues values{.arguments = decltype(values.arguments)(call.arguments.size()),
+  CallValues values{.arguments =
+                        decltype(values.arguments)(call.arguments.size()),
                     .result = result.value};
   if (!values.result)
     values.result = unknownResult(state, call, callee.function, true);
-  for (const auto [argument, value] : llvm::zip(call.arguments, values.arguments))
+  for (const auto [argument, value] :
+       llvm::zip(call.arguments, values.arguments))
     value = state.valueOf(argument.value);
   for (Calling &done : emitEvents({std::move(state), values}, call, bindings))
     flowOn(std::move(done.state));

@@ -39,7 +39,8 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
                                        const CallValues &values) {
   Analysis &analysis = state.analysis();
   const auto isNamed = [&](FunctionId function) {
-    return function && analysis.program[function].isNamedBy(analysis.propertyId);
+    return function &&
+           analysis.program[function].isNamedBy(analysis.propertyId);
   };
   if ((!call.pointer && !call.dynamicType) || isNamed(call.callee))
     return {{call.callee}};
@@ -71,7 +72,8 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
 }
 
 static bool writesIdentity(Analysis &analysis, FunctionId callee) {
-  return analysis.alphabet.hasIdentitiesInMemory() && isSmall(analysis, callee) &&
+  return analysis.alphabet.hasIdentitiesInMemory() &&
+         isSmall(analysis, callee) &&
          llvm::any_of(analysis.calls.writes(callee).cells, [&](CellId cell) {
            return analysis.program[cell].kind != Cell::Pointee &&
                   analysis.alphabet.isIdentity(cell);

@@ -66,7 +66,8 @@ private:
         step.choices.callee = call->callee;
       steps.push_back(std::move(step));
     }
-    if (move.from && nodeAt(function, trail[move.from].node).successors.size() > 1)
+    if (move.from &&
+        nodeAt(function, trail[move.from].node).successors.size() > 1)
       steps.back().isDecisive = true;
   }
 

@@ -51,6 +51,8 @@ struct Object {
   bool changed = false;
   /// Something that outlives the root refers to it.
   bool escaped = false;
+  /// An output of a call that failed, which may hold what it held before.
+  bool isUnwritten = false;
   /// A rule says that a function has taken it over.
   bool taken = false;
   bool handed = false;

@@ -10,9 +10,11 @@ static bool mayReachEvents(Analysis &analysis, FunctionId root) {
     return false;
   const Reach &reach = analysis.calls.reach(root);
   // A task's or a callback's events count only where one automaton sees all.
-  const bool sharesEvents = !analysis.property.hasObject() ||
-                            (reach.startsThread && !analysis.property.perThread);
-  return reach.hasEvents() || (sharesEvents && analysis.calls.leadsToEvents(root));
+  const bool sharesEvents =
+      !analysis.property.hasObject() ||
+      (reach.startsThread && !analysis.property.perThread);
+  return reach.hasEvents() ||
+         (sharesEvents && analysis.calls.leadsToEvents(root));
 }
 
 std::vector<Result> verify(Program &program, const RuleSet &rules,

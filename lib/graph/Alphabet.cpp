@@ -109,8 +109,7 @@ bool Alphabet::namesCall(const Call &call) {
     return true;
   const Reach &reach = calls.reach(call.callee);
   if (reach.hasEvents() || reach.otherBindings || reach.startsThread ||
-      reach.jumps || reach.throws ||
-      (call.onThrow && reach.throwsUnseen) ||
+      reach.jumps || reach.throws || (call.onThrow && reach.throwsUnseen) ||
       (!hasObjects && calls.leadsToEvents(call.callee)))
     return true;
   return llvm::any_of(call.arguments, [&](const Argument &argument) {

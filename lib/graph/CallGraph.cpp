@@ -34,7 +34,8 @@ bool CallGraph::isSearched(FunctionId id) {
           (function.role == Role::Waits && !function.inSystemHeader));
 }
 
-std::vector<FunctionId> CallGraph::callees(FunctionId function, bool withMentions) {
+std::vector<FunctionId> CallGraph::callees(FunctionId function,
+                                           bool withMentions) {
   if (!isSearched(function))
     return {};
   const Outline &outline = program.outline(function);
@@ -61,8 +62,8 @@ const Summary &CallGraph::close(FunctionId start, Closure<Summary> &closure,
   llvm::DenseMap<FunctionId, size_t> positions;
   const auto enter = [&](FunctionId function) {
     positions[function] = open.size();
-    frames.push_back(
-        {function, callees(function, closure.followsMentions), open.size(), (this->*own)(function)});
+    frames.push_back({function, callees(function, closure.followsMentions),
+                      open.size(), (this->*own)(function)});
     open.push_back(function);
   };
 

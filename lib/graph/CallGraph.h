@@ -59,9 +59,10 @@ private:
   std::vector<FunctionId> callees(FunctionId function, bool withMentions);
 
   template <class Summary> struct Closure {
+    explicit Closure(bool followsMentions) : followsMentions(followsMentions) {}
+    bool followsMentions;
     llvm::DenseMap<FunctionId, const Summary *> of;
     std::deque<Summary> storage;
-    bool followsMentions = false;
   };
   template <class Summary>
   const Summary &close(FunctionId start, Closure<Summary> &closure,
@@ -70,9 +71,9 @@ private:
   Program &program;
   const RuleSet &rules;
   ProtocolId property;
-  Closure<Reach> reaches;
-  Closure<Reach> reachesByMention{.followsMentions = true};
-  Closure<Writes> written;
+  Closure<Reach> reaches{false};
+  Closure<Reach> reachesByMention{true};
+  Closure<Writes> written{false};
   llvm::DenseMap<FunctionId, bool> returning;
 };
 

@@ -34,7 +34,8 @@ RefinedCfg::RefinedCfg(Program &program, const Body &body, Alphabet &alphabet)
   for (const NodeId id : order)
     if (alphabet.names(body[id]))
       named.set(id.index);
-  // Every cycle has a head, so with those settled, successors always come first.
+  // Every cycle has a head, so with those settled, successors always come
+  // first.
   for (const auto &[head, loop] : loops)
     representatives[head.index] = head;
   for (const NodeId id : order)
@@ -71,18 +72,18 @@ std::vector<NodeId> RefinedCfg::postOrder() {
 
 void RefinedCfg::collapse(NodeId id) {
   const auto &successors = body[id].successors;
-  const bool stays =
-      isInAlphabet(id) || successors.empty() ||
-      llvm::any_of(successors, [&](NodeId next) {
-        return advance(next) != advance(successors.front());
-      });
+  const bool stays = isInAlphabet(id) || successors.empty() ||
+                     llvm::any_of(successors, [&](NodeId next) {
+                       return advance(next) != advance(successors.front());
+                     });
   if (stays) {
     representatives[id.index] = id;
     return;
   }
-  const NodeId nearest = *llvm::min_element(successors, [&](NodeId a, NodeId b) {
-    return detours[a.index].second < detours[b.index].second;
-  });
+  const NodeId nearest =
+      *llvm::min_element(successors, [&](NodeId a, NodeId b) {
+        return detours[a.index].second < detours[b.index].second;
+      });
   representatives[id.index] = advance(nearest);
   detours[id.index] = {nearest, detours[nearest.index].second + 1};
 }

@@ -8,9 +8,9 @@ RefinedCfg &TraceFlowGraph::graphOf(FunctionId function) {
   if (part.graph && part.version != version)
     outdated.push_back(std::move(part.graph));
   if (!part.graph)
-    part = {std::make_unique<RefinedCfg>(program, program.body(function),
-                                         alphabet),
-            version};
+    part = {
+        std::make_unique<RefinedCfg>(program, program.body(function), alphabet),
+        version};
   return *part.graph;
 }
 

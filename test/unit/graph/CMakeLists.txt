@@ -1,0 +1,1 @@
+pathverify_unit_test(graph SOURCES RefinedCfgTest.cpp USES pathverify_graph pathverify_rules)
