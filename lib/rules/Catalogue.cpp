@@ -42,6 +42,7 @@ bool Catalogue::switchOff(llvm::StringRef name) {
   for (Entry &entry : entries) {
     if (entry.pack == name || entry.protocol.name == name) {
       entry.isEnabled = false;
+      entry.followsPack &= entry.pack == name;
       isKnown = true;
     }
   }
@@ -57,7 +58,8 @@ void Catalogue::enable(llvm::StringRef pack) {
   llvm::erase_if(earlyDisables,
                  [&](const auto &early) { return early.first == pack; });
   for (Entry &entry : entries)
-    if (entry.pack == pack && !find(entry.protocol.name)->isEnabled)
+    if (entry.pack == pack && entry.followsPack &&
+        !find(entry.protocol.name)->isEnabled)
       entry.isEnabled = true;
 }
 

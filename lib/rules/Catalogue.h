@@ -27,6 +27,8 @@ private:
     Protocol protocol;
     llvm::StringRef pack;
     bool isEnabled = true;
+    /// Was not switched off by its own name, so a `use` brings it back.
+    bool followsPack = true;
   };
 
   /// The one in force, or else a disabled one.

@@ -1,0 +1,1 @@
+pathverify_unit_test(packs SOURCES PacksTest.cpp USES pathverify_rules)
