@@ -29,6 +29,13 @@ bool canMean(const NamePattern &name, const FunctionDecl &decl) {
   return !isFromPack(name.position) || mayBelongToLibrary(decl);
 }
 
+bool canMean(const RoleRule &rule, const FunctionDecl &decl) {
+  // Ending paths by mistake would prove too much, so it takes more evidence.
+  if (rule.role == Role::NoReturn && isFromPack(rule.name.position))
+    return isDeclaredBySystem(decl) || decl.getBuiltinID() != 0;
+  return canMean(rule.name, decl);
+}
+
 /// A virtual method is called without being named.
 bool mayBeCalled(const FunctionDecl &decl) {
   const auto *method = dyn_cast<CXXMethodDecl>(&decl);
@@ -59,7 +66,7 @@ public:
   bool mayHaveEvents() override {
     // Looking through a precompiled header would load all of it.
     if (hasAnnotatedEvents || !macroEvents.empty() ||
-        context.getExternalSource())
+        context.getTranslationUnitDecl()->hasExternalLexicalStorage())
       return true;
     bool found = false;
     walkDeclarations(context, [&](const Decl &decl) {
@@ -83,7 +90,7 @@ public:
         if (canMean(clause.pattern->name, decl))
           patternBinder.bind(clause, signature, decl.isReferenced(), bindings);
       for (const RoleRule *rule : roles)
-        if (canMean(rule->name, decl) && canPlay(rule->role, signature))
+        if (canMean(*rule, decl) && canPlay(rule->role, signature))
           function.role = rule->role;
     }
     if (hasMarkers)

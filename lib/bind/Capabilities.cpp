@@ -39,8 +39,6 @@ std::optional<Capability> capabilityOf(const Attr &attribute,
     return describe("try_acquire", attempt->isShared(), *attempt);
   if (const auto *check = dyn_cast<AssertCapabilityAttr>(&attribute))
     return describe("assert", check->isShared(), *check);
-  if (const auto *need = dyn_cast<RequiresCapabilityAttr>(&attribute))
-    return describe("requires", need->isShared(), *need);
   if (const auto *release = dyn_cast<ReleaseCapabilityAttr>(&attribute)) {
     const bool isGeneric =
         release->isGeneric() &&

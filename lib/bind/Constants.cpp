@@ -1,5 +1,6 @@
 #include "bind/Constants.h"
 
+#include "bind/Declarations.h"
 #include "bind/MacroExpander.h"
 #include "bind/Names.h"
 #include "bind/Signatures.h"
@@ -34,6 +35,21 @@ Value valueOf(const NamedDecl *decl) {
   const clang::Expr *initialiser = variable->getAnyInitializer();
   return initialiser ? constantOf(*initialiser, decl->getASTContext())
                      : std::nullopt;
+}
+
+/// In C these have file scope, but Clang files them under their structure.
+const NamedDecl *enumeratorInStructure(StringRef name,
+                                       const ASTContext &context) {
+  const NamedDecl *found = nullptr;
+  if (!context.getLangOpts().CPlusPlus)
+    walkDeclarations(context, [&](const Decl &decl) {
+      const auto *enumerator = dyn_cast<EnumConstantDecl>(&decl);
+      if (!enumerator || enumerator->getName() != name)
+        return isa<TagDecl>(decl) ? Walk::Enter : Walk::Skip;
+      found = enumerator;
+      return Walk::Stop;
+    });
+  return found;
 }
 
 int precedenceOf(StringRef op) {
@@ -246,7 +262,9 @@ private:
       return Constant{take()[1]};
     if (!peek().empty() && llvm::isDigit(peek().front()))
       return number(take());
-    return valueOf(lookUp(qualifiedName(), context));
+    const std::string name = qualifiedName();
+    const NamedDecl *decl = lookUp(name, context);
+    return valueOf(decl ? decl : enumeratorInStructure(name, context));
   }
 
   Value number(StringRef spelling) const {

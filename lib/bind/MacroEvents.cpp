@@ -10,13 +10,29 @@ using namespace clang;
 namespace pathverify::binding {
 namespace {
 
+bool takesAddress(const Stmt &expansion, const clang::Expr &argument) {
+  std::vector<const Stmt *> work{&expansion};
+  while (!work.empty()) {
+    const Stmt *statement = work.back();
+    work.pop_back();
+    const auto *unary = dyn_cast_or_null<UnaryOperator>(statement);
+    if (unary && unary->getOpcode() == UO_AddrOf &&
+        unary->getSubExpr()->IgnoreParens() == &argument)
+      return true;
+    if (statement)
+      llvm::append_range(work, statement->children());
+  }
+  return false;
+}
+
 Parameter parameterFor(const clang::Expr *argument, unsigned number,
-                       const ASTContext &context) {
+                       const Stmt &expansion, const ASTContext &context) {
   if (!argument)
     return {.argument = number, .type = ScalarType::offset()};
   QualType type = argument->getType();
-  // Macros take the address of a structure themselves.
-  if (type->isRecordType())
+  // The extractor passes these by address, as the macro would.
+  if (type->isRecordType() ||
+      (!type->isPointerType() && takesAddress(expansion, *argument)))
     type = context.getPointerType(type);
   return parameterOf(context.getAdjustedParameterType(type), number, context);
 }
@@ -26,7 +42,7 @@ Signature signatureOf(const MacroSite &site, unsigned firstArgument,
   Signature signature;
   for (const clang::Expr *argument : site.arguments)
     signature.parameters.push_back(
-        parameterFor(argument, firstArgument++, context));
+        parameterFor(argument, firstArgument++, *site.statement, context));
   if (const auto *value = dyn_cast<clang::Expr>(site.statement))
     signature.result = scalarTypeOf(value->getType(), context);
   return signature;
@@ -52,7 +68,8 @@ MacroEvents::MacroEvents(const ASTContext &context, const MacroLog &log,
 
 bool MacroEvents::isNoReturn(StringRef name) const {
   return llvm::any_of(patterns.roles.find(name), [](const RoleRule *rule) {
-    return rule->role == Role::NoReturn;
+    // A macro that shares its name with a library function speaks for itself.
+    return rule->role == Role::NoReturn && !isFromPack(rule->name.position);
   });
 }
 
@@ -95,7 +112,9 @@ void MacroEvents::bind(const MacroSite &site) {
           return bound.contains({user, clause.protocol});
         }))
       binder.bind(clause, signature, true, bindings);
-  if (bindings.empty() && !isNoReturn(name))
+  if (isNoReturn(name))
+    program[eventFor(*site.lastStatement, name).function].role = Role::NoReturn;
+  if (bindings.empty())
     return;
 
   SourceEvent &event = eventFor(*site.statement, name);
@@ -104,8 +123,6 @@ void MacroEvents::bind(const MacroSite &site) {
   function.resultType = signature.result;
   llvm::append_range(function.bindings, bindings);
   binder.tidy(function.bindings);
-  if (isNoReturn(name))
-    program[eventFor(*site.lastStatement, name).function].role = Role::NoReturn;
 
   // An event that never happens keeps the calls in the other statements quiet.
   const ExprId never =

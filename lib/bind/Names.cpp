@@ -93,12 +93,6 @@ void addOverridden(const CXXMethodDecl &method, FunctionNames &names) {
       }
 }
 
-bool isDeclaredBySystem(const FunctionDecl &decl) {
-  return llvm::any_of(decl.redecls(), [](const FunctionDecl *declaration) {
-    return isInSystemHeader(*declaration);
-  });
-}
-
 } // namespace
 
 std::string qualifiedNameOf(const NamedDecl &decl) {
@@ -153,6 +147,12 @@ llvm::SmallVector<std::string, 2> namesOf(const FieldDecl &decl) {
       if (alias->getUnderlyingType()->getAsRecordDecl() == record)
         names.push_back(qualifiedNameOf(*alias) + "::" + decl.getName().str());
   return names;
+}
+
+bool isDeclaredBySystem(const FunctionDecl &decl) {
+  return llvm::any_of(decl.redecls(), [](const FunctionDecl *declaration) {
+    return isInSystemHeader(*declaration);
+  });
 }
 
 bool mayBelongToLibrary(const FunctionDecl &decl) {

@@ -36,6 +36,8 @@ llvm::SmallVector<FunctionName, 2> namesOf(const clang::FunctionDecl &decl);
 /// Its own name, then those through the typedefs of its structure.
 llvm::SmallVector<std::string, 2> namesOf(const clang::FieldDecl &decl);
 
+bool isDeclaredBySystem(const clang::FunctionDecl &decl);
+
 /// False for a function that only shares its name with one of a library.
 bool mayBelongToLibrary(const clang::FunctionDecl &decl);
 

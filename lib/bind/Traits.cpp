@@ -251,7 +251,9 @@ void Traits::giveToFields(const clang::Expr &expr) {
   if (!list->isSemanticForm())
     list = list->getSemanticForm();
   const RecordDecl *record = list->getType()->getAsRecordDecl();
-  if (!record || record->isUnion() || list->isTransparent())
+  // The lists inside an initialiser macro fill the parts of the lock itself.
+  if (!record || record->isUnion() || list->isTransparent() ||
+      ofInitialiser(list) != 0)
     return;
   const auto *derived = dyn_cast<CXXRecordDecl>(record);
   unsigned index = derived ? derived->getNumBases() : 0;
