@@ -8,8 +8,8 @@ namespace {
 using testing::HasSubstr;
 
 std::string run(llvm::StringRef property, llvm::StringRef word) {
-  static const RuleSet rules = rulesOf("use curl, sqlite, zlib;");
-  return outcome(protocolOf(rules, property), word);
+  static const RuleSet Rules = rulesOf("use curl, sqlite, zlib;");
+  return outcome(protocolOf(Rules, property), word);
 }
 
 TEST(Packs, NamePropertiesAfterThemselves) {
