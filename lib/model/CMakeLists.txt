@@ -1,1 +1,1 @@
-pathverify_library(model SOURCES Program.cpp)
+pathverify_library(model SOURCES Print.cpp Program.cpp)

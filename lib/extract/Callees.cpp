@@ -1,0 +1,140 @@
+#include "extract/Callees.h"
+
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace pathverify {
+
+static void resolveVirtual(Unit &unit, const CXXMethodDecl &method,
+                           Callee &callee) {
+  if (const CXXMethodDecl *known =
+          method.getDevirtualizedMethod(callee.receiver, false)) {
+    if (const auto offset = unit.hierarchy.baseOffset(*known->getParent(),
+                                                      *method.getParent())) {
+      callee.function = unit.functions.idOf(*known);
+      callee.receiverOffset = -*offset;
+      return;
+    }
+  }
+  callee.isVirtual = true;
+  for (const CXXMethodDecl *overrider : unit.hierarchy.overriders(method))
+    callee.candidates.push_back(unit.functions.idOf(*overrider));
+  callee.candidatesComplete =
+      !method.getParent()->isExternallyVisible() && !callee.candidates.empty();
+}
+
+/// The field that `pointer` is read from, if any.
+static const FieldDecl *calledField(const clang::Expr *pointer) {
+  pointer = pointer->IgnoreParenCasts();
+  while (const auto *unary = dyn_cast<UnaryOperator>(pointer))
+    pointer = unary->getSubExpr()->IgnoreParenCasts();
+  const auto *member = dyn_cast<MemberExpr>(pointer);
+  return member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+}
+
+static void resolvePointer(Unit &unit, const CallExpr &call, Callee &callee) {
+  callee.pointer = call.getCallee();
+  if (const auto *access =
+          dyn_cast<BinaryOperator>(callee.pointer->IgnoreParens());
+      access && access->isPtrMemOp()) {
+    callee.receiver = access->getLHS();
+    callee.pointer = access->getRHS();
+  }
+  callee.type = callee.pointer->getType()->getPointeeType();
+  const Targets targets = unit.survey.pointers().of(*callee.pointer);
+  for (const FunctionDecl *target : targets.functions)
+    callee.candidates.push_back(unit.functions.idOf(*target));
+  callee.candidatesComplete = targets.isComplete;
+  if (const FieldDecl *field = calledField(callee.pointer))
+    callee.namedAs = unit.binder.namedField(
+        *field, call.isPRValue() && isAggregate(call.getType()));
+}
+
+Callee calleeOf(Unit &unit, const CallExpr &call) {
+  Callee callee;
+  callee.arguments = {call.getArgs(), call.getNumArgs()};
+  const FunctionDecl *decl = call.getDirectCallee();
+  const auto *member = dyn_cast<MemberExpr>(call.getCallee()->IgnoreParens());
+  if (!decl ||
+      (hasReceiver(*decl) && !member && !isa<CXXOperatorCallExpr>(call))) {
+    resolvePointer(unit, call, callee);
+    return callee;
+  }
+  callee.function = unit.functions.idOf(*decl);
+  callee.type = decl->getType();
+  const auto *method = dyn_cast<CXXMethodDecl>(decl);
+  if (!method || method->isExplicitObjectMemberFunction())
+    return callee;
+  if (isa<CXXOperatorCallExpr>(call)) {
+    callee.receiver = callee.arguments.front();
+    callee.arguments = callee.arguments.drop_front();
+  } else if (const auto *access = dyn_cast<MemberExpr>(
+                 call.getCallee()->IgnoreParenImpCasts())) {
+    callee.receiver = access->getBase();
+  }
+  if (method->isVirtual() && !(member && member->hasQualifier()))
+    resolveVirtual(unit, *method, callee);
+  return callee;
+}
+
+Callee destructorOf(Unit &unit, const CXXDeleteExpr &deletion) {
+  Callee callee;
+  const QualType type = deletion.getDestroyedType();
+  callee.function = unit.functions.destructorOf(type);
+  callee.receiver = deletion.getArgument();
+  if (!callee.function || deletion.isArrayForm())
+    return callee;
+  const CXXDestructorDecl &destructor =
+      *type->getAsCXXRecordDecl()->getDestructor();
+  if (destructor.isVirtual())
+    resolveVirtual(unit, destructor, callee);
+  return callee;
+}
+
+Extent extentOf(const CXXConstructExpr &construction) {
+  const CXXConstructionKind kind = construction.getConstructionKind();
+  return kind == CXXConstructionKind::NonVirtualBase ||
+                 kind == CXXConstructionKind::VirtualBase
+             ? Extent::BasePart
+             : Extent::WholeObject;
+}
+
+void addCallbacks(Unit &unit, const clang::Expr &argument,
+                  std::vector<FunctionId> &callbacks) {
+  const auto add = [&](const FunctionDecl *function) {
+    const FunctionId id = unit.functions.idOf(*function);
+    if (!llvm::is_contained(callbacks, id))
+      callbacks.push_back(id);
+  };
+  const QualType type = argument.IgnoreParenCasts()->getType();
+  if (holdsFunctions(type))
+    llvm::for_each(unit.survey.pointers().of(argument).functions, add);
+  else if (const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+           record && (record->isLambda() || !isInSystemHeader(*record)))
+    llvm::for_each(callOperators(*record), add);
+}
+
+std::vector<Subobject>
+subobjectsToDestroy(Unit &unit, const CXXRecordDecl &record, Extent extent) {
+  std::vector<Subobject> parts;
+  const auto addBase = [&](const CXXBaseSpecifier &base) {
+    if (const FunctionId destructor =
+            unit.functions.destructorOf(base.getType(), Extent::BasePart))
+      parts.push_back({destructor, &base, nullptr});
+  };
+  if (record.isUnion())
+    return parts;
+  if (extent == Extent::WholeObject)
+    llvm::for_each(record.vbases(), addBase);
+  for (const CXXBaseSpecifier &base : record.bases())
+    if (!base.isVirtual())
+      addBase(base);
+  for (const FieldDecl *field : record.fields())
+    if (const FunctionId destructor =
+            unit.functions.destructorOf(field->getType()))
+      parts.push_back({destructor, nullptr, field});
+  return parts;
+}
+
+} // namespace pathverify

@@ -1,0 +1,46 @@
+// What a call may run. Outlines and bodies both ask here, so that they agree.
+#pragma once
+
+#include "extract/Unit.h"
+
+namespace pathverify {
+
+struct Callee {
+  /// None for a call through `pointer`.
+  FunctionId function;
+  const clang::Expr *pointer = nullptr;
+  /// The object, or a pointer to it.
+  const clang::Expr *receiver = nullptr;
+  /// Added to the receiver's address, when the overrider is known.
+  int64_t receiverOffset = 0;
+  bool isVirtual = false;
+  std::vector<FunctionId> candidates;
+  bool candidatesComplete = false;
+  FunctionId namedAs;
+  /// Without the receiver.
+  llvm::ArrayRef<const clang::Expr *> arguments;
+  /// The function type.
+  clang::QualType type;
+};
+
+Callee calleeOf(Unit &unit, const clang::CallExpr &call);
+/// The destructor that a `delete` runs; no function if there is none.
+Callee destructorOf(Unit &unit, const clang::CXXDeleteExpr &deletion);
+Extent extentOf(const clang::CXXConstructExpr &construction);
+
+/// Adds the functions that `argument` visibly hands over.
+void addCallbacks(Unit &unit, const clang::Expr &argument,
+                  std::vector<FunctionId> &callbacks);
+
+/// A base or a member that a destructor destroys after its body.
+struct Subobject {
+  FunctionId destructor;
+  const clang::CXXBaseSpecifier *base = nullptr;
+  const clang::FieldDecl *field = nullptr;
+};
+/// In the order of their construction.
+std::vector<Subobject> subobjectsToDestroy(Unit &unit,
+                                           const clang::CXXRecordDecl &record,
+                                           Extent extent);
+
+} // namespace pathverify

@@ -1,0 +1,119 @@
+#include "extract/Extract.h"
+
+#include "extract/Lowering.h"
+#include "extract/Outline.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace pathverify {
+namespace {
+
+class AstSource final : public Extraction, public ProgramSource {
+public:
+  AstSource(ASTContext &context, Preprocessor &preprocessor,
+            const MacroLog &macros, const RuleSet &rules)
+      : binder(makeBinder(context, preprocessor, macros, rules, model)),
+        unit(context, model, *binder) {
+    if (binder->mayHaveEvents())
+      findRoots();
+  }
+
+  Program &program() override { return model; }
+  llvm::Error takeErrors() override { return binder->takeErrors(); }
+
+  Outline outline(FunctionId function) override {
+    return outlineOf(unit, function);
+  }
+  Body body(FunctionId function) override {
+    return Lowering(unit, function).run();
+  }
+  ExprId initialValue(CellId global, int64_t offset, ScalarType type) override {
+    return unit.globals.initialValue(global, offset, type);
+  }
+  bool catches(TypeId handler, TypeId thrown) override {
+    return unit.hierarchy.catches(handler, thrown);
+  }
+  Dispatch dispatch(FunctionId method, TypeId dynamicType) override;
+  Position position(Span span) override;
+  std::string text(Span span) override;
+  std::string signature(FunctionId function) override;
+
+private:
+  void findRoots();
+
+  Program model{*this};
+  std::unique_ptr<Binder> binder;
+  Unit unit;
+};
+
+} // namespace
+
+void AstSource::findRoots() {
+  unit.survey.run(unit.context);
+  for (const FunctionDecl *function : unit.survey.definitions()) {
+    Root::Kind kind = Root::Callable;
+    if (function->isMain())
+      kind = Root::Main;
+    else if (binder->isEntry(*function))
+      kind = Root::Entry;
+    else if (!unit.survey.unseenCodeMayCall(*function))
+      continue;
+    model.roots.push_back({unit.functions.idOf(*function), kind});
+  }
+}
+
+Dispatch AstSource::dispatch(FunctionId method, TypeId dynamicType) {
+  const auto *decl =
+      dyn_cast_or_null<CXXMethodDecl>(unit.functions.originOf(method).decl);
+  const Overrider found =
+      decl ? unit.hierarchy.dispatch(*decl, dynamicType) : Overrider();
+  if (!found.method)
+    return {};
+  return {unit.functions.idOf(*found.method), found.receiverOffset};
+}
+
+Position AstSource::position(Span span) {
+  const SourceManager &sources = unit.context.getSourceManager();
+  const SourceLocation location =
+      sources.getFileLoc(SourceLocation::getFromRawEncoding(span.begin));
+  const PresumedLoc place = sources.getPresumedLoc(location);
+  if (place.isInvalid())
+    return {};
+  return {place.getFilename(), place.getLine(), place.getColumn(),
+          location.getRawEncoding()};
+}
+
+std::string AstSource::text(Span span) {
+  if (span.begin == 0 || span.end == 0)
+    return {};
+  const SourceManager &sources = unit.context.getSourceManager();
+  const LangOptions &language = unit.context.getLangOpts();
+  const SourceRange range(SourceLocation::getFromRawEncoding(span.begin),
+                          SourceLocation::getFromRawEncoding(span.end));
+  CharSourceRange written = Lexer::makeFileCharRange(
+      CharSourceRange::getTokenRange(range), sources, language);
+  if (written.isInvalid())
+    written = sources.getExpansionRange(range);
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(Lexer::getSourceText(written, sources, language), words);
+  llvm::erase(words, "\\");
+  return llvm::join(words, " ");
+}
+
+std::string AstSource::signature(FunctionId function) {
+  const FunctionDecl *decl = unit.functions.originOf(function).decl;
+  return decl ? decl->getType().getAsString(unit.context.getPrintingPolicy())
+              : std::string();
+}
+
+std::unique_ptr<Extraction> extract(ASTContext &context,
+                                    Preprocessor &preprocessor,
+                                    const MacroLog &macros,
+                                    const RuleSet &rules) {
+  return std::make_unique<AstSource>(context, preprocessor, macros, rules);
+}
+
+} // namespace pathverify

@@ -1,0 +1,56 @@
+// The model's function for each declared one.
+#pragma once
+
+#include "bind/Binder.h"
+#include "extract/Layout.h"
+#include "clang/AST/DeclCXX.h"
+
+namespace pathverify {
+
+/// The constructors and destructor of a class with virtual bases come in two
+/// forms, because only the most derived class looks after those bases.
+enum class Extent : uint8_t { WholeObject, BasePart };
+
+Span spanOf(clang::SourceRange range);
+bool isInSystemHeader(const clang::Decl &decl);
+/// Has a hidden `this` parameter.
+bool hasReceiver(const clang::FunctionDecl &decl);
+
+class Functions {
+public:
+  struct Origin {
+    /// The definition, if there is one.
+    const clang::FunctionDecl *decl = nullptr;
+    Extent extent = Extent::WholeObject;
+  };
+
+  Functions(clang::ASTContext &context, Program &program, Binder &binder,
+            Layout &layout)
+      : context(context), program(program), binder(binder), layout(layout) {}
+
+  FunctionId idOf(const clang::FunctionDecl &decl,
+                  Extent extent = Extent::WholeObject);
+  /// No `decl` for what only stands for a function.
+  Origin originOf(FunctionId id) const { return origins.lookup(id); }
+  /// What destroys a `type` or its elements; none if nothing needs to.
+  FunctionId destructorOf(clang::QualType type,
+                          Extent extent = Extent::WholeObject);
+  bool mayThrow(clang::QualType functionType) const;
+
+private:
+  Function describe(const clang::FunctionDecl &decl);
+
+  clang::ASTContext &context;
+  Program &program;
+  Binder &binder;
+  Layout &layout;
+  llvm::DenseMap<std::pair<const clang::FunctionDecl *, unsigned>, FunctionId>
+      ids;
+  llvm::DenseMap<FunctionId, Origin> origins;
+};
+
+/// The call operator to which the static `invoker` of a lambda forwards; null
+/// if `invoker` is any other function.
+const clang::FunctionDecl *invokedOperator(const clang::FunctionDecl &invoker);
+
+} // namespace pathverify

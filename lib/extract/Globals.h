@@ -1,0 +1,61 @@
+// Objects of static storage, and what they hold before the program starts.
+#pragma once
+
+#include "extract/ExprBuilder.h"
+#include "extract/Functions.h"
+#include "extract/Hierarchy.h"
+#include "clang/AST/Expr.h"
+
+namespace pathverify {
+
+class Globals {
+public:
+  Globals(clang::ASTContext &context, Program &program, ExprBuilder &exprs,
+          Layout &layout, Functions &functions, Hierarchy &hierarchy)
+      : context(context), program(program), exprs(exprs), layout(layout),
+        functions(functions), hierarchy(hierarchy) {}
+
+  CellId cellOf(const clang::VarDecl &variable);
+  CellId cellOf(const clang::StringLiteral &literal);
+  /// The unnamed object that `origin` stands for, such as a thrown exception.
+  CellId unnamed(const void *origin, std::string name, clang::QualType type);
+  /// Not zero once the static local `variable` has been initialised.
+  CellId guardOf(const clang::VarDecl &variable);
+
+  /// As `ProgramSource::initialValue`.
+  ExprId initialValue(CellId global, int64_t offset, ScalarType type);
+  /// None if the model has no expression for `value`.
+  ExprId constant(const clang::APValue &value, clang::QualType type);
+  ExprId memberPointer(const clang::ValueDecl &member);
+
+private:
+  /// A part of an initial value, and where in it the wanted scalar lies.
+  struct Part {
+    const clang::APValue *value = nullptr;
+    clang::QualType type;
+    int64_t offset = 0;
+  };
+
+  ExprId address(const clang::APValue &value);
+  ExprId scalarIn(Part part, ScalarType type);
+  Part elementOf(const Part &array) const;
+  Part memberOf(const Part &record) const;
+  ExprId bitsIn(const Part &record);
+
+  clang::ASTContext &context;
+  Program &program;
+  ExprBuilder &exprs;
+  Layout &layout;
+  Functions &functions;
+  Hierarchy &hierarchy;
+  llvm::DenseMap<const void *, CellId> cells, guards;
+  llvm::StringMap<CellId> stringCells;
+  llvm::DenseMap<CellId, const clang::VarDecl *> variables;
+  llvm::DenseMap<CellId, const clang::StringLiteral *> strings;
+  llvm::DenseSet<CellId> zeroed;
+};
+
+/// Its initialiser runs as code, and is not part of the program's image.
+bool isInitialisedAtRunTime(const clang::VarDecl &variable);
+
+} // namespace pathverify

@@ -1,0 +1,236 @@
+#include "extract/Lowering.h"
+
+#include "clang/Basic/Builtins.h"
+
+using namespace clang;
+
+namespace pathverify {
+
+static llvm::ArrayRef<const clang::Expr *> argumentsOf(const CallExpr &call) {
+  return {call.getArgs(), call.getNumArgs()};
+}
+
+/// None of them changes once all are evaluated.
+llvm::SmallVector<ExprId, 4>
+Lowering::values(llvm::ArrayRef<const clang::Expr *> operands) {
+  llvm::SmallVector<Held, 4> held;
+  for (const clang::Expr *operand : operands)
+    held.push_back(graph.hold(value(*operand)));
+  llvm::SmallVector<ExprId, 4> all;
+  for (const Held &one : held)
+    all.push_back(graph.release(one));
+  return all;
+}
+
+/// Keeps the cell of `x` in `&x`.
+Place Lowering::pointedTo(const clang::Expr &pointer) {
+  const auto *unary = dyn_cast<UnaryOperator>(&pointer);
+  Place target =
+      unary && unary->getOpcode() == UO_AddrOf && !isWatched(pointer)
+          ? place(*unary->getSubExpr())
+          : pointee(value(pointer), pointer.getType()->getPointeeType());
+  target.address = graph.pin(target.address);
+  return target;
+}
+
+std::optional<ExprId> Lowering::builtin(const CallExpr &call) {
+  const FunctionDecl &callee = *call.getDirectCallee();
+  if (const auto result = memoryBuiltin(call, callee.getMemoryFunctionKind()))
+    return result;
+  const unsigned id = callee.getBuiltinID();
+  switch (id) {
+  case Builtin::NotBuiltin:
+    return std::nullopt;
+  case Builtin::BI__builtin_expect:
+  case Builtin::BI__builtin_expect_with_probability:
+  case Builtin::BI__builtin_unpredictable:
+  case Builtin::BI__builtin_assume_aligned:
+  case Builtin::BI__builtin_launder:
+  case Builtin::BI__builtin_addressof:
+  case Builtin::BI__addressof:
+  case Builtin::BIaddressof:
+  case Builtin::BIas_const:
+  case Builtin::BIforward:
+  case Builtin::BIforward_like:
+  case Builtin::BImove:
+  case Builtin::BImove_if_noexcept:
+    return values(argumentsOf(call)).front();
+  case Builtin::BI__builtin_unreachable:
+  case Builtin::BI__builtin_trap:
+    graph.add(Skip{}, spanOf(call));
+    graph.stop();
+    return ExprId();
+  case Builtin::BI__builtin_assume:
+  case Builtin::BI__builtin_va_start:
+  case Builtin::BI__builtin_va_end:
+  case Builtin::BI__builtin_va_copy:
+    return ExprId();
+  case Builtin::BI__builtin_is_constant_evaluated:
+    return exprs.offset(0);
+  case Builtin::BI__builtin_setjmp:
+  case Builtin::BI__builtin_longjmp:
+    unmodelled(call, "a built-in long jump");
+    return ExprId();
+  default:
+    return otherBuiltin(call, id);
+  }
+}
+
+std::optional<ExprId> Lowering::otherBuiltin(const CallExpr &call,
+                                             unsigned id) {
+  const Builtin::Context &builtins = context.BuiltinInfo;
+  const llvm::StringRef name = call.getDirectCallee()->getName();
+  if (builtins.isUnevaluated(id))
+    return folded(call);
+  if (!call.HasSideEffects(context))
+    if (const ExprId known = folded(call))
+      return known;
+  if (name.starts_with("__sync_"))
+    return syncBuiltin(call, name);
+  if (name.ends_with("_overflow") && call.getNumArgs() == 3) {
+    values(argumentsOf(call).drop_back());
+    forget(pointedTo(*call.getArg(2)), spanOf(call));
+    return ExprId();
+  }
+  if (builtins.isConst(id) || name.ends_with("_fence"))
+    return pureBuiltin(call);
+  return std::nullopt;
+}
+
+ExprId Lowering::pureBuiltin(const CallExpr &call) {
+  const auto operands = values(argumentsOf(call));
+  const ScalarType type = layout.scalar(call.getType());
+  const auto isUntracked = [&](const clang::Expr *operand) {
+    return layout.isUntracked(operand->getType());
+  };
+  if (type.bits == 0 || operands.empty() || operands.size() > 2 ||
+      llvm::any_of(argumentsOf(call), isUntracked))
+    return {};
+  return exprs.opaque(call.getDirectCallee()->getNameAsString(), type,
+                      operands[0],
+                      operands.size() == 2 ? operands[1] : ExprId());
+}
+
+/// The most that a write through `pointer` can touch; 0 if that is not known.
+static uint64_t roomAt(const Layout &layout, const clang::Expr &pointer) {
+  const clang::Expr *written = pointer.IgnoreParenCasts();
+  if (const auto *unary = dyn_cast<UnaryOperator>(written);
+      unary && unary->getOpcode() == UO_AddrOf)
+    written = unary->getSubExpr()->IgnoreParens();
+  const QualType type = written->getType();
+  // A last member with one element is the old way to write a flexible array.
+  const auto *array =
+      dyn_cast_or_null<ConstantArrayType>(type->getAsArrayTypeUnsafe());
+  return array && array->getZExtSize() > 1 ? layout.bytes(type) : 0;
+}
+
+std::optional<ExprId> Lowering::memoryBuiltin(const CallExpr &call,
+                                              unsigned kind) {
+  const bool copies = kind == Builtin::BImemcpy || kind == Builtin::BImemmove;
+  const unsigned sizeIndex = kind == Builtin::BIbzero ? 1 : 2;
+  if ((!copies && kind != Builtin::BImemset && kind != Builtin::BIbzero) ||
+      call.getNumArgs() <= sizeIndex)
+    return std::nullopt;
+  const Span span = spanOf(call);
+  const auto operands = values(argumentsOf(call));
+  const ExprId target = graph.pin(operands[0]);
+  const auto size = exprs.constantValue(operands[sizeIndex]);
+  const bool zeros = kind == Builtin::BIbzero ||
+                     (!copies && exprs.constantValue(operands[1]) == 0);
+  if (!size) {
+    graph.add(Overwrite{target, roomAt(layout, *call.getArg(0))}, span);
+    return target;
+  }
+  const auto bytes = static_cast<uint64_t>(*size);
+  const auto wholeObjectAt = [&](unsigned index) {
+    const QualType type =
+        call.getArg(index)->IgnoreParenCasts()->getType()->getPointeeType();
+    return !type.isNull() && layout.bytes(type) == bytes &&
+                   !type->isMemberPointerType()
+               ? type.getCanonicalType().getUnqualifiedType()
+               : QualType();
+  };
+  const QualType type = wholeObjectAt(0);
+  if (bytes == 0)
+    return target;
+  if (!type.isNull() && zeros)
+    zero(pointee(target, type), span);
+  else if (!type.isNull() && kind == Builtin::BImemcpy &&
+           type == wholeObjectAt(1))
+    copy(pointee(target, type), pointee(operands[1], type), span);
+  else
+    graph.add(Overwrite{target, bytes, copies ? operands[1] : ExprId(), zeros},
+              span);
+  return target;
+}
+
+/// Another thread may have changed the target, so both outcomes are possible.
+ExprId Lowering::compareAndSwap(const Place &target, ExprId desired,
+                                Action onFailure, Span span) {
+  const CellId swapped = graph.temporary(ScalarType::boolean());
+  const NodeId fails = graph.label();
+  const NodeId end = graph.label();
+  graph.fork(fails);
+  store(target, desired, span);
+  graph.assign(swapped, exprs.offset(1));
+  graph.jump(end);
+  graph.enter(fails);
+  onFailure();
+  graph.assign(swapped, exprs.offset(0));
+  graph.enter(end);
+  return exprs.read(swapped);
+}
+
+ExprId Lowering::syncBuiltin(const CallExpr &call, llvm::StringRef name) {
+  if (call.getNumArgs() == 0)
+    return {};
+  const Span span = spanOf(call);
+  const Place target = pointedTo(*call.getArg(0));
+  const auto operands = values(argumentsOf(call).drop_front());
+  if (name.contains("bool_compare_and_swap"))
+    return compareAndSwap(target, operands[1], [] {}, span);
+  if (name.contains("lock_release"))
+    store(target, exprs.offset(0), span);
+  else if (name.contains("test_and_set"))
+    store(target, operands[0], span);
+  else
+    forget(target, span);
+  return {};
+}
+
+/// Every read gives an unknown value.
+ExprId Lowering::atomic(const AtomicExpr &expr) {
+  const Span span = spanOf(expr);
+  const llvm::StringRef name = expr.getOpAsString();
+  const Place target = pointedTo(*expr.getPtr());
+  llvm::SmallDenseMap<const Stmt *, ExprId, 8> operands;
+  for (const Stmt *operand : llvm::drop_begin(expr.children()))
+    operands[operand] = graph.pin(value(*cast<clang::Expr>(operand)));
+  // The generic forms pass their values, and get their results, by address.
+  const bool isGeneric = name.contains("_atomic_") && !name.contains("c11") &&
+                         (name.ends_with("_load") || name.ends_with("_store") ||
+                          name.ends_with("_exchange"));
+  const auto at = [&](const clang::Expr *pointer) {
+    return pointee(operands.lookup(pointer),
+                   pointer->getType()->getPointeeType());
+  };
+  const auto given = [&](const clang::Expr *operand) {
+    if (isAggregate(target.type))
+      return ExprId();
+    return isGeneric ? load(at(operand)) : operands.lookup(operand);
+  };
+  if (name.contains("compare_exchange"))
+    return compareAndSwap(
+        target, given(expr.getVal2()),
+        [&] { forget(at(expr.getVal1()), span); }, span);
+  if (name.contains("store") || name.contains("exchange") ||
+      name.contains("init"))
+    store(target, given(expr.getVal1()), span);
+  else if (!name.contains("load"))
+    forget(target, span);
+  if (isGeneric && !name.contains("store"))
+    forget(at(name.contains("load") ? expr.getVal1() : expr.getVal2()), span);
+  return {};
+}
+
+} // namespace pathverify

@@ -1,0 +1,218 @@
+#include "extract/Lowering.h"
+
+using namespace clang;
+
+namespace pathverify {
+
+Lowering::PendingCall Lowering::beginCall(FunctionId callee, Span span) {
+  const Function &target = program[callee];
+  return {.call = {.callee = callee},
+          .resultType = target.resultType,
+          .mayThrow = target.mayThrow,
+          .neverReturns = target.role == Role::NoReturn ||
+                          target.role == Role::Jumps ||
+                          target.role == Role::EndsThread,
+          .span = span};
+}
+
+Lowering::PendingCall Lowering::beginCall(const Callee &callee, Span span) {
+  PendingCall pending{.span = span};
+  if (callee.function) {
+    pending = beginCall(callee.function, span);
+    pending.neverReturns &= !callee.isVirtual;
+  } else {
+    const auto *type = callee.type->castAs<FunctionType>();
+    pending.resultType = layout.scalar(type->getReturnType());
+    pending.mayThrow = unit.functions.mayThrow(callee.type);
+    pending.neverReturns = type->getNoReturnAttr();
+  }
+  pending.call.candidates = callee.candidates;
+  pending.call.candidatesComplete = callee.candidatesComplete;
+  pending.call.namedAs = callee.namedAs;
+  return pending;
+}
+
+void Lowering::passAddress(PendingCall &pending, const Place &object,
+                           Span span) {
+  pending.operands.push_back({graph.hold(object.address),
+                              {.pointeeBytes = layout.bytes(object.type),
+                               .writable = true,
+                               .span = span}});
+}
+
+void Lowering::passReceiver(PendingCall &pending, const Callee &callee,
+                            ExprId address) {
+  Argument receiver = describeArgument(*callee.receiver);
+  if (const auto *prototype = callee.type.isNull()
+                                  ? nullptr
+                                  : callee.type->getAs<FunctionProtoType>())
+    receiver.writable = !prototype->getMethodQuals().hasConst();
+  if (callee.isVirtual) {
+    receiver.pointeeBytes = 0;
+    pending.isVirtual = true;
+    pending.call.receiver = pending.operands.size();
+  }
+  pending.operands.push_back(
+      {graph.hold(exprs.advance(address, callee.receiverOffset)), receiver});
+}
+
+/// All but the value.
+Argument Lowering::describeArgument(const clang::Expr &argument) {
+  Argument described{.span = spanOf(argument)};
+  const QualType type = argument.getType();
+  if (argument.isGLValue() || isAggregate(type)) {
+    described.pointeeBytes = layout.bytes(type);
+    described.writable = argument.isGLValue() && !type.isConstant(context) &&
+                         !type->isFunctionType();
+  } else if (type->isPointerType()) {
+    const QualType target = type->getPointeeType();
+    described.writable =
+        !target.isConstant(context) && !target->isFunctionType();
+    // A cast hides how much the callee is really given.
+    const clang::Expr &written = *argument.IgnoreParenCasts();
+    const QualType given = written.getType();
+    const auto *unary = dyn_cast<UnaryOperator>(&written);
+    const bool isOneObject =
+        unary && unary->getOpcode() == UO_AddrOf &&
+        !isa<ArraySubscriptExpr>(unary->getSubExpr()->IgnoreParens());
+    if (given->isArrayType())
+      described.pointeeBytes = layout.bytes(given);
+    else if (given->isPointerType() &&
+             (isOneObject || !given->getPointeeType()->isCharType()))
+      described.pointeeBytes = layout.bytes(given->getPointeeType());
+  }
+  return described;
+}
+
+void Lowering::pass(PendingCall &pending, const clang::Expr &argument,
+                    bool isVariadic) {
+  Argument described = describeArgument(argument);
+  described.variadic = isVariadic;
+  const ExprId passed = value(argument);
+  pending.operands.push_back(
+      {graph.hold(passed ? passed : exprs.unknown(ScalarType::integer())),
+       described});
+  addCallbacks(unit, argument, pending.call.callbacks);
+}
+
+void Lowering::passAll(PendingCall &pending, QualType functionType,
+                       llvm::ArrayRef<const clang::Expr *> arguments) {
+  const auto *prototype = functionType->getAs<FunctionProtoType>();
+  for (const auto [index, argument] : llvm::enumerate(arguments))
+    pass(pending, *argument, prototype && index >= prototype->getNumParams());
+}
+
+void Lowering::forwardParameters(PendingCall &pending) {
+  for (const CellId parameter :
+       llvm::ArrayRef(body.parameters).take_back(decl.getNumParams()))
+    pending.operands.push_back(
+        {{exprs.read(parameter)},
+         {.writable = program[parameter].type.isPointer}});
+}
+
+ExprId Lowering::finishCall(PendingCall pending, bool isUsed) {
+  Call &call = pending.call;
+  for (Operand &operand : pending.operands) {
+    operand.argument.value = graph.release(operand.held);
+    call.arguments.push_back(operand.argument);
+  }
+  if (pending.isVirtual)
+    call.dynamicType =
+        exprs.load(call.arguments[call.receiver].value,
+                   unit.hierarchy.markCell(), Hierarchy::MarkType);
+  if (isUsed && pending.resultType.bits != 0)
+    call.result = graph.temporary(pending.resultType);
+  if (pending.mayThrow)
+    call.onThrow = unwinding();
+  call.hasHandler = scopes[scope.index].inUserTry;
+  call.mutedFor = muted;
+  const CellId result = call.result;
+  graph.add(std::move(call), pending.span);
+  if (pending.neverReturns)
+    graph.stop();
+  return result ? exprs.read(result) : ExprId();
+}
+
+/// The address assigned to, if the call is a special member that only copies
+/// bytes or does nothing.
+std::optional<ExprId> Lowering::trivialMember(const CallExpr &expr,
+                                              const Callee &callee) {
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(expr.getDirectCallee());
+  if (!method || !callee.receiver || !callee.function ||
+      !program[callee.function].bindings.empty())
+    return std::nullopt;
+  const bool assigns =
+      method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator();
+  if (!method->isTrivial() &&
+      !(assigns && method->isDefaulted() && method->getParent()->isUnion()))
+    return std::nullopt;
+  if (!assigns)
+    return value(*callee.receiver);
+  Place source = place(*callee.arguments.front());
+  const Held held = graph.hold(source.address);
+  Place target = callee.receiver->getType()->isPointerType()
+                     ? pointedTo(*callee.receiver)
+                     : place(*callee.receiver);
+  source.address = graph.release(held);
+  target.address = graph.pin(target.address);
+  copy(target, source, spanOf(expr));
+  return target.address;
+}
+
+/// A result of class or structure type goes `into` that place.
+ExprId Lowering::call(const CallExpr &expr, const Place *into, bool isUsed) {
+  if (const auto *pseudo =
+          dyn_cast<CXXPseudoDestructorExpr>(expr.getCallee()->IgnoreParens())) {
+    discard(*pseudo->getBase());
+    return {};
+  }
+  const Callee callee = calleeOf(unit, expr);
+  const Span span = spanOf(expr);
+  if (callee.type.isNull() || !callee.type->isFunctionType() ||
+      (callee.pointer && callee.pointer->getType()->isBlockPointerType())) {
+    unmodelled(expr, "a call of this kind");
+    return {};
+  }
+  if (callee.function && !into && program[callee.function].bindings.empty())
+    if (const auto result = builtin(expr))
+      return *result;
+  if (const auto result = trivialMember(expr, callee))
+    return *result;
+
+  PendingCall pending = beginCall(callee, span);
+  // A builtin's declared type may be a mere placeholder.
+  if (expr.isPRValue())
+    pending.resultType = layout.scalar(expr.getType());
+  if (into)
+    passAddress(pending, *into, span);
+  const Held pointer = passOperands(pending, expr, callee);
+  pending.call.pointer = graph.release(pointer);
+  if (callee.function && program[callee.function].role == Role::SetsJump)
+    return setJump(std::move(pending));
+  return finishCall(std::move(pending), isUsed);
+}
+
+/// Returns the pointer that is called, if any.
+Held Lowering::passOperands(PendingCall &pending, const CallExpr &expr,
+                            const Callee &callee) {
+  const auto *operation = dyn_cast<CXXOperatorCallExpr>(&expr);
+  const bool goesBackwards = operation && operation->isAssignmentOp();
+  if (goesBackwards)
+    pass(pending, *callee.arguments.back(), false);
+  if (callee.receiver && callee.function &&
+      !hasReceiver(*expr.getDirectCallee()))
+    discard(*callee.receiver);
+  else if (callee.receiver)
+    passReceiver(pending, callee, value(*callee.receiver));
+  const Held pointer =
+      callee.pointer ? graph.hold(value(*callee.pointer)) : Held();
+  passAll(pending, callee.type,
+          callee.arguments.drop_back(goesBackwards ? 1 : 0));
+  if (goesBackwards) {
+    std::swap(pending.operands.back(), pending.operands.end()[-2]);
+    pending.call.receiver = pending.operands.size() - 2;
+  }
+  return pointer;
+}
+
+} // namespace pathverify

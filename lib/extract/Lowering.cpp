@@ -1,0 +1,269 @@
+#include "extract/Lowering.h"
+
+#include "extract/StatementWalk.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace pathverify {
+
+/// Of statements and expressions together; it bounds the recursion.
+constexpr unsigned MaxNesting = 800;
+
+const clang::Expr *unwrapped(const clang::Expr &expr) {
+  switch (expr.getStmtClass()) {
+  case Stmt::ParenExprClass:
+    return cast<ParenExpr>(expr).getSubExpr();
+  case Stmt::ConstantExprClass:
+    return cast<ConstantExpr>(expr).getSubExpr();
+  case Stmt::GenericSelectionExprClass:
+    return cast<GenericSelectionExpr>(expr).getResultExpr();
+  case Stmt::ChooseExprClass:
+    return cast<ChooseExpr>(expr).getChosenSubExpr();
+  case Stmt::SubstNonTypeTemplateParmExprClass:
+    return cast<SubstNonTypeTemplateParmExpr>(expr).getReplacement();
+  case Stmt::CXXDefaultArgExprClass:
+    return cast<CXXDefaultArgExpr>(expr).getExpr();
+  case Stmt::CXXRewrittenBinaryOperatorClass:
+    return cast<CXXRewrittenBinaryOperator>(expr).getSemanticForm();
+  case Stmt::PackIndexingExprClass:
+    return cast<PackIndexingExpr>(expr).getSelectedExpr();
+  // Whoever gives an object its storage also schedules its destructor.
+  case Stmt::CXXBindTemporaryExprClass:
+    return cast<CXXBindTemporaryExpr>(expr).getSubExpr();
+  case Stmt::InitListExprClass: {
+    const auto &list = cast<InitListExpr>(expr);
+    const bool wraps = list.getNumInits() == 1 && list.isSemanticForm() &&
+                       list.isTransparent();
+    return wraps ? list.getInit(0) : nullptr;
+  }
+  case Stmt::UnaryOperatorClass: {
+    const auto &unary = cast<UnaryOperator>(expr);
+    return unary.getOpcode() == UO_Extension ? unary.getSubExpr() : nullptr;
+  }
+  default:
+    return nullptr;
+  }
+}
+
+Lowering::Lowering(Unit &unit, FunctionId function)
+    : unit(unit), context(unit.context), program(unit.program),
+      exprs(unit.exprs), layout(unit.layout), function(function),
+      decl(*unit.functions.originOf(function).decl),
+      extent(unit.functions.originOf(function).extent),
+      graph(program, exprs, function),
+      closingBrace(spanOf(decl.getBody()->getEndLoc())) {}
+
+Body Lowering::run() {
+  if (closingBrace == Span())
+    closingBrace = program[function].span;
+  declareParameters();
+  lowerBody();
+  if (decl.isMain() && body.result)
+    graph.assign(body.result, exprs.offset(0), closingBrace);
+  exitFunction(closingBrace);
+  completeGotos();
+  completeLongJumps();
+  body.nodes = graph.finish(scalarLocals);
+  return std::move(body);
+}
+
+CellId Lowering::hiddenParameter(std::string name) {
+  Cell cell = layout.variable(Cell::Local, std::move(name), context.VoidPtrTy);
+  cell.owner = function;
+  cell.inMemory = false;
+  body.parameters.push_back(program.add(std::move(cell)));
+  return body.parameters.back();
+}
+
+void Lowering::declareParameters() {
+  if (isAggregate(decl.getReturnType()))
+    resultAddress = exprs.read(hiddenParameter("result"));
+  else if (program[function].resultType.bits != 0)
+    body.result = graph.temporary(program[function].resultType);
+  if (hasReceiver(decl))
+    thisValue = exprs.read(hiddenParameter("this"));
+  for (const ParmVarDecl *parameter : decl.parameters()) {
+    if (!isAggregate(parameter->getType())) {
+      body.parameters.push_back(storageOf(*parameter).cell);
+      continue;
+    }
+    const CellId address = hiddenParameter(parameter->getNameAsString());
+    variables[parameter] = pointee(exprs.read(address), parameter->getType());
+  }
+  if (thisValue && decl.getOverloadedOperator() == OO_Call)
+    if (const CXXRecordDecl &owner = *cast<CXXMethodDecl>(decl).getParent();
+        owner.isLambda())
+      bindCaptures(owner);
+  objectUnderConstruction = thisValue;
+}
+
+void Lowering::bindCaptures(const CXXRecordDecl &closure) {
+  llvm::DenseMap<const ValueDecl *, FieldDecl *> fields;
+  FieldDecl *thisField = nullptr;
+  closure.getCaptureFields(fields, thisField);
+  const Place object = self();
+  for (const LambdaCapture &capture : closure.captures())
+    if (capture.capturesVariable())
+      variables[capture.getCapturedVar()] =
+          fieldPlace(object, *fields.lookup(capture.getCapturedVar()));
+  if (!thisField)
+    return;
+  const Place outer = fieldPlace(object, *thisField);
+  thisValue = isAggregate(outer.type) ? outer.address : graph.pin(load(outer));
+}
+
+void Lowering::lowerBody() {
+  if (const FunctionDecl *target = invokedOperator(decl)) {
+    PendingCall pending = beginCall(unit.functions.idOf(*target), closingBrace);
+    if (resultAddress)
+      pending.operands.push_back({{resultAddress}, {.writable = true}});
+    if (hasReceiver(*target))
+      pending.operands.push_back({{exprs.null()}, {}});
+    forwardParameters(pending);
+    if (const ExprId result = finishCall(std::move(pending), true))
+      graph.assign(body.result, result);
+    return;
+  }
+  if (!isa<CXXConstructorDecl, CXXDestructorDecl>(decl)) {
+    statement(decl.getBody());
+    return;
+  }
+  const auto *attempt = dyn_cast<CXXTryStmt>(decl.getBody());
+  const auto withParts = [&] {
+    const ScopeId outer = scope;
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&decl))
+      constructParts(*constructor);
+    else
+      scheduleParts(cast<CXXDestructorDecl>(decl));
+    statement(attempt ? attempt->getTryBlock() : decl.getBody());
+    leaveScopes(outer, closingBrace);
+  };
+  if (attempt)
+    tryStatement(*attempt, withParts, true);
+  else
+    withParts();
+}
+
+void Lowering::exitFunction(Span span, const VarDecl *returned) {
+  const llvm::SaveAndRestore keep(scope);
+  while (scope.index != 0) {
+    const Scope &inner = scopes[scope.index];
+    if (inner.kind == Scope::Destroys && !inner.onlyOnThrow &&
+        (!returned || inner.resultVariable != returned))
+      leaveScopes(inner.parent, span);
+    else
+      scope = inner.parent;
+  }
+  graph.add(Exit{}, span);
+  graph.stop();
+}
+
+void Lowering::unmodelled(const Stmt &statement, std::string what) {
+  if (what.empty())
+    what = isa<CoroutineBodyStmt>(statement)
+               ? "a coroutine"
+               : std::string("a construct of the kind ") +
+                     statement.getStmtClassName();
+  graph.add(Unmodelled{std::move(what)}, spanOf(statement));
+}
+
+const SourceEvent *Lowering::eventAt(const Stmt &statement) {
+  return llvm::is_contained(openEvents, &statement)
+             ? nullptr
+             : unit.binder.eventAt(statement);
+}
+
+/// Such a statement must not be taken apart without going through `guarded`.
+bool Lowering::isWatched(const Stmt &statement) {
+  return watchedArguments.contains(&statement) || eventAt(statement);
+}
+
+/// Runs `lower`, which returns the value of `statement` if it has one.
+ExprId Lowering::guarded(const Stmt &statement,
+                         llvm::function_ref<ExprId()> lower) {
+  if (nesting >= MaxNesting || graph.isFull()) {
+    graph.add(Unmodelled{"code that is nested this deeply"},
+              program[function].span);
+    return {};
+  }
+  const llvm::SaveAndRestore deeper(nesting, nesting + 1);
+  const CellId argument = watchedArguments.lookup(&statement);
+  if (argument)
+    watchedArguments.erase(&statement);
+  const SourceEvent *event = eventAt(statement);
+  const ExprId result = event ? lowerEvent(statement, *event, lower) : lower();
+  if (!argument || !result)
+    return result;
+  graph.assign(argument, result);
+  return exprs.read(argument);
+}
+
+/// Whether `expansion` applies `&` to the argument, which is not a handle.
+static bool isUsedByAddress(const Stmt &expansion,
+                            const clang::Expr &argument) {
+  bool found = false;
+  if (argument.isGLValue() && !argument.getType()->isPointerType())
+    walkStatements(&expansion, [&](const Stmt &part) {
+      const auto *unary = dyn_cast<UnaryOperator>(&part);
+      found |= unary && unary->getOpcode() == UO_AddrOf &&
+               unary->getSubExpr()->IgnoreParens() == argument.IgnoreParens();
+    });
+  return found;
+}
+
+/// An argument without effects is evaluated first, since the expansion may
+/// skip it or change it. Any other is caught where the expansion evaluates it.
+Argument Lowering::eventArgument(const Stmt &expansion,
+                                 const clang::Expr *argument) {
+  if (!argument || argument->getType()->isVoidType() ||
+      argument->hasPlaceholderType())
+    return {.value = exprs.unknown(ScalarType::pointer())};
+  bool hasEffects = argument->HasSideEffects(context, false);
+  walkStatements(argument, [&](const Stmt &part) {
+    hasEffects |= isa<CallExpr, StmtExpr, CXXConstructExpr>(part) ||
+                  eventAt(part) != nullptr;
+  });
+  Argument described = describeArgument(*argument);
+  const bool isObject = isAggregate(argument->getType());
+  if (hasEffects || (isObject && argument->isPRValue())) {
+    const ScalarType type =
+        isObject ? ScalarType::pointer() : layout.scalar(argument->getType());
+    const CellId caught = graph.temporary(type);
+    graph.assign(caught, exprs.unknown(type));
+    watchedArguments[argument] = caught;
+    described.value = exprs.read(caught);
+  } else if (isObject || argument->isPRValue() ||
+             argument->getType()->isFunctionType() ||
+             isUsedByAddress(expansion, *argument)) {
+    described.value = graph.pin(value(*argument));
+  } else {
+    described.value = graph.pin(read(*argument));
+  }
+  return described;
+}
+
+ExprId Lowering::lowerEvent(const Stmt &expansion, const SourceEvent &event,
+                            llvm::function_ref<ExprId()> lower) {
+  openEvents.push_back(&expansion);
+  Call call{.callee = event.function, .isMacro = true, .mutedFor = muted};
+  for (const clang::Expr *argument : event.arguments)
+    call.arguments.push_back(eventArgument(expansion, argument));
+  for (const Binding &binding : program[event.function].bindings)
+    if (!llvm::is_contained(muted, binding.protocol))
+      muted.push_back(binding.protocol);
+  ExprId result = lower();
+  muted = call.mutedFor;
+  openEvents.pop_back();
+  if (result) {
+    call.result = graph.temporary(exprs.typeOf(result));
+    graph.assign(call.result, result);
+    result = exprs.read(call.result);
+  }
+  graph.add(std::move(call), spanOf(expansion));
+  if (program[event.function].role == Role::NoReturn)
+    graph.stop();
+  return result;
+}
+
+} // namespace pathverify

@@ -1,0 +1,338 @@
+// From the AST of one function to its graph, the way a compiler makes code: an
+// lvalue becomes an address, a scalar an expression, and an aggregate is built
+// at the address where it is wanted. Each section below has its own file.
+#pragma once
+
+#include "extract/Callees.h"
+#include "extract/GraphBuilder.h"
+#include "clang/AST/StmtCXX.h"
+
+namespace pathverify {
+
+/// What an lvalue designates.
+struct Place {
+  /// For a bit-field, that of its structure.
+  ExprId address;
+  clang::QualType type;
+  /// Of a scalar, or of the scalars of an array.
+  CellId cell;
+  /// Set for a bit-field, and for a scalar member of a union.
+  const clang::FieldDecl *field = nullptr;
+  bool inUnion = false;
+};
+
+using ScopeId = Id<struct ScopeTag>;
+
+/// One thing to do on the way out. Scopes form a tree that only grows, so a
+/// jump can be completed long after the place it starts from.
+struct Scope {
+  enum Kind : uint8_t { EndsVariable, Destroys, Try };
+  Kind kind = EndsVariable;
+  CellId variable;
+  /// A destructor or a `cleanup` function, and what it is called on.
+  FunctionId function;
+  Place object;
+  Span span;
+  /// A temporary that says whether the object was made, if that is in doubt.
+  CellId wasMade;
+  /// The object is part of one that is still under construction.
+  bool onlyOnThrow = false;
+  /// The variable that is built in the place of the function's result.
+  const clang::VarDecl *resultVariable = nullptr;
+
+  ScopeId parent;
+  unsigned depth = 0;
+  bool inTry = false, inUserTry = false;
+  /// Where an exception thrown in this scope goes on, once that is needed.
+  NodeId unwinding;
+};
+
+class Lowering {
+public:
+  Lowering(Unit &unit, FunctionId function);
+  Body run();
+
+private:
+  using Action = llvm::function_ref<void()>;
+  struct Target {
+    NodeId node;
+    ScopeId scope;
+  };
+  struct Goto {
+    Target from;
+    const clang::LabelDecl *label = nullptr;
+  };
+  struct Update {
+    Place place;
+    ExprId value;
+  };
+  struct Operand {
+    Held held;
+    Argument argument;
+  };
+  /// A call whose arguments are being evaluated.
+  struct PendingCall {
+    Call call;
+    llvm::SmallVector<Operand, 4> operands;
+    ScalarType resultType;
+    bool isVirtual = false;
+    bool mayThrow = false;
+    bool neverReturns = false;
+    Span span;
+  };
+  struct JumpPoint {
+    CellId armed, result;
+    NodeId continuation;
+    Span span;
+  };
+  struct FullExpression {
+    /// Runs before any of its branches.
+    NodeId start;
+    unsigned openBranches = 0;
+  };
+
+  // Lowering.cpp: the function's frame, and what every construct goes through.
+  void declareParameters();
+  CellId hiddenParameter(std::string name);
+  void bindCaptures(const clang::CXXRecordDecl &closure);
+  void lowerBody();
+  void exitFunction(Span span, const clang::VarDecl *returned = nullptr);
+  ExprId guarded(const clang::Stmt &statement,
+                 llvm::function_ref<ExprId()> lower);
+  const SourceEvent *eventAt(const clang::Stmt &statement);
+  bool isWatched(const clang::Stmt &statement);
+  ExprId lowerEvent(const clang::Stmt &expansion, const SourceEvent &event,
+                    llvm::function_ref<ExprId()> lower);
+  Argument eventArgument(const clang::Stmt &expansion,
+                         const clang::Expr *argument);
+  void unmodelled(const clang::Stmt &statement, std::string what = {});
+
+  // LowerStatements.cpp
+  void statement(const clang::Stmt *statement);
+  void plainStatement(const clang::Stmt &statement);
+  const clang::Stmt *enterLabels(const clang::Stmt *statement);
+  void block(const clang::CompoundStmt &block);
+  void scopedStatement(const clang::Stmt *statement);
+  ExprId statementExpression(const clang::StmtExpr &expr, const Place *into);
+  void ifStatement(const clang::IfStmt &choice);
+  void loop(const clang::Stmt &whole, const clang::DeclStmt *variable,
+            const clang::Expr *test, const clang::Expr *step,
+            const clang::Stmt *element, const clang::Stmt *body);
+  void doLoop(const clang::DoStmt &loop);
+  void switchStatement(const clang::SwitchStmt &choice);
+  void chooseCase(const clang::SwitchStmt &choice, ExprId chosen, NodeId end);
+  void breakOut(const clang::Stmt &statement, const Target &target);
+  void returnStatement(const clang::ReturnStmt &exit);
+  void computedGoto(const clang::IndirectGotoStmt &jump);
+  void assembly(const clang::GCCAsmStmt &assembly);
+  void jumpTo(const clang::LabelDecl &label);
+  ExprId labelAddress(const clang::LabelDecl &label);
+  void completeGotos();
+  void declare(const clang::Decl &decl);
+  void declareLocal(const clang::VarDecl &variable);
+  void declareStatic(const clang::VarDecl &variable);
+  void evaluateBounds(clang::QualType type);
+
+  // LowerScopes.cpp: cleanups, exceptions and long jumps.
+  void push(Scope scope);
+  void pushDestructor(const Place &object, Span span, bool onlyOnThrow = false);
+  void dropPartialCleanups(ScopeId outer);
+  void runCleanup(ScopeId id, Span span);
+  void leaveScopes(ScopeId outer, Span span = {});
+  void jumpOut(const Target &target, Span span);
+  ScopeId commonScope(ScopeId a, ScopeId b) const;
+  void scoped(Action action);
+  ExprId fullExpression(llvm::function_ref<ExprId()> lower);
+  Place temporaryObject(clang::QualType type, const char *name);
+  Place materialise(const clang::Expr &expr);
+  Place extendedTemporary(const clang::MaterializeTemporaryExpr &expr);
+  CellId madeFlag();
+  NodeId unwinding();
+  void throwExpression(const clang::CXXThrowExpr &expr);
+  void raise(TypeId type, Span span);
+  void tryStatement(const clang::CXXTryStmt &attempt, Action body,
+                    bool rethrows);
+  void handler(const clang::CXXCatchStmt &handler, bool rethrows);
+  ExprId setJump(PendingCall pending);
+  void completeLongJumps();
+
+  // LowerPlaces.cpp: lvalues, reads and writes.
+  Place place(const clang::Expr &expr);
+  Place plainPlace(const clang::Expr &expr);
+  Place pointee(ExprId address, clang::QualType type);
+  Place variablePlace(CellId variable, clang::QualType type);
+  Place storageOf(const clang::VarDecl &variable);
+  Place namedPlace(const clang::Expr &name, const clang::ValueDecl &decl);
+  Place referent(const Place &storage);
+  Place memberPlace(const clang::MemberExpr &member);
+  Place fieldPlace(const Place &record, const clang::FieldDecl &field);
+  Place subscriptPlace(const clang::ArraySubscriptExpr &subscript);
+  Place elementPlace(const Place &array, ExprId index);
+  Place unaryPlace(const clang::UnaryOperator &unary);
+  Place binaryPlace(const clang::BinaryOperator &binary);
+  Place castPlace(const clang::CastExpr &cast);
+  ExprId toBase(ExprId address, const clang::CXXRecordDecl &derived,
+                const clang::CXXBaseSpecifier &base);
+  ExprId virtualBase(ExprId address, const clang::CXXRecordDecl &base);
+  ExprId convertClass(const clang::CastExpr &cast, ExprId address);
+  ExprId dynamicCast(const clang::CastExpr &cast, ExprId address);
+  ExprId sizeOf(clang::QualType type);
+  ExprId step(ExprId address, clang::QualType element, ExprId count);
+  ExprId load(const Place &place);
+  ExprId loadBits(const Place &place);
+  void store(const Place &place, ExprId value, Span span);
+  void storeBits(const Place &place, ExprId value, Span span);
+
+  // LowerScalars.cpp: rvalues and conditions.
+  /// None for `void`; the address for an lvalue.
+  ExprId value(const clang::Expr &expr);
+  ExprId plainValue(const clang::Expr &expr);
+  ExprId folded(const clang::Expr &expr);
+  ExprId read(const clang::Expr &lvalue);
+  void discard(const clang::Expr &expr);
+  void condition(const clang::Expr &expr, NodeId ifTrue, NodeId ifFalse);
+  void choose(const clang::AbstractConditionalOperator &choice,
+              llvm::function_ref<void(const clang::Expr &)> lowerArm);
+  ExprId chosenValue(const clang::AbstractConditionalOperator &choice,
+                     ScalarType type,
+                     llvm::function_ref<ExprId(const clang::Expr &)> lowerArm);
+  ExprId select(ExprId test, ExprId ifTrue, ExprId ifFalse);
+  ExprId castValue(const clang::CastExpr &cast);
+  ExprId convert(ExprId value, clang::QualType from, clang::QualType to);
+  ExprId unaryValue(const clang::UnaryOperator &unary);
+  ExprId binaryValue(const clang::BinaryOperator &binary);
+  ExprId logicalValue(const clang::BinaryOperator &logical);
+  ExprId compare(clang::BinaryOperatorKind kind, ExprId left, ExprId right,
+                 clang::QualType type);
+  ExprId arithmetic(clang::BinaryOperatorKind kind, ExprId left,
+                    clang::QualType leftType, ExprId right,
+                    clang::QualType rightType);
+  Update update(const clang::Expr &expr, bool isUsed);
+  Update increment(const clang::UnaryOperator &unary, bool isUsed);
+
+  // LowerObjects.cpp: initialising and copying aggregates.
+  void initialise(const Place &object, const clang::Expr &init);
+  void build(const Place &object, const clang::Expr &init);
+  void buildSpecial(const Place &object, const clang::Expr &init);
+  void buildFromCast(const Place &object, const clang::CastExpr &cast);
+  void buildFromList(const Place &object, const clang::Expr &list,
+                     llvm::ArrayRef<const clang::Expr *> inits,
+                     const clang::Expr *filler, const clang::FieldDecl *member);
+  void buildRecord(const Place &object, Span span,
+                   llvm::ArrayRef<const clang::Expr *> inits);
+  void buildArray(const Place &array, llvm::ArrayRef<const clang::Expr *> inits,
+                  const clang::Expr *filler, ExprId count);
+  void buildFromString(const Place &array, const clang::StringLiteral &text);
+  void buildByLoop(const Place &array, const clang::ArrayInitLoopExpr &loop);
+  void buildInitializerList(const Place &object,
+                            const clang::CXXStdInitializerListExpr &list);
+  void copy(const Place &to, const Place &from, Span span);
+  void zero(const Place &object, Span span);
+  void forget(const Place &object, Span span);
+  void repeat(ExprId count, llvm::function_ref<void(ExprId)> action);
+  void forEachElement(const Place &object, bool backwards,
+                      llvm::function_ref<void(const Place &)> action);
+  void forEachElement(const Place &first, ExprId count, bool backwards,
+                      llvm::function_ref<void(const Place &)> action);
+
+  // LowerLifetimes.cpp: constructors, destructors, `new` and `delete`.
+  void construct(const Place &object, const clang::CXXConstructExpr &made);
+  void destroy(const Place &object, FunctionId destructor, Span span);
+  Place self();
+  Place basePlace(const Place &object, const clang::CXXBaseSpecifier &base);
+  void markDynamicType();
+  void constructParts(const clang::CXXConstructorDecl &constructor);
+  void constructPart(const clang::CXXCtorInitializer &initialiser);
+  void scheduleParts(const clang::CXXDestructorDecl &destructor);
+  ExprId allocate(const clang::CXXNewExpr &expr, ExprId count);
+  ExprId newExpression(const clang::CXXNewExpr &expr);
+  void buildNewArray(const Place &first, ExprId count, const clang::Expr *init);
+  void deleteExpression(const clang::CXXDeleteExpr &expr);
+  Place lengthOf(ExprId array);
+
+  // LowerCalls.cpp
+  ExprId call(const clang::CallExpr &expr, const Place *into, bool isUsed);
+  std::optional<ExprId> trivialMember(const clang::CallExpr &expr,
+                                      const Callee &callee);
+  Held passOperands(PendingCall &pending, const clang::CallExpr &expr,
+                    const Callee &callee);
+  PendingCall beginCall(FunctionId callee, Span span);
+  PendingCall beginCall(const Callee &callee, Span span);
+  void passAddress(PendingCall &pending, const Place &object, Span span);
+  void passReceiver(PendingCall &pending, const Callee &callee, ExprId address);
+  void pass(PendingCall &pending, const clang::Expr &argument, bool isVariadic);
+  void passAll(PendingCall &pending, clang::QualType functionType,
+               llvm::ArrayRef<const clang::Expr *> arguments);
+  void forwardParameters(PendingCall &pending);
+  Argument describeArgument(const clang::Expr &argument);
+  ExprId finishCall(PendingCall pending, bool isUsed);
+
+  // LowerBuiltins.cpp
+  /// Nothing if the call is an ordinary one.
+  std::optional<ExprId> builtin(const clang::CallExpr &call);
+  std::optional<ExprId> memoryBuiltin(const clang::CallExpr &call,
+                                      unsigned kind);
+  std::optional<ExprId> otherBuiltin(const clang::CallExpr &call, unsigned id);
+  ExprId pureBuiltin(const clang::CallExpr &call);
+  ExprId syncBuiltin(const clang::CallExpr &call, llvm::StringRef name);
+  ExprId atomic(const clang::AtomicExpr &expr);
+  ExprId compareAndSwap(const Place &target, ExprId desired, Action onFailure,
+                        Span span);
+  Place pointedTo(const clang::Expr &pointer);
+  llvm::SmallVector<ExprId, 4>
+  values(llvm::ArrayRef<const clang::Expr *> operands);
+
+  Unit &unit;
+  clang::ASTContext &context;
+  Program &program;
+  ExprBuilder &exprs;
+  Layout &layout;
+  FunctionId function;
+  const clang::FunctionDecl &decl;
+  Extent extent;
+  GraphBuilder graph;
+  Body body;
+  Span closingBrace;
+  unsigned nesting = 0;
+
+  ExprId resultAddress, thisValue;
+  /// What `this` means in a default member initialiser.
+  ExprId objectUnderConstruction;
+  /// The storage of parameters, locals and captures.
+  llvm::DenseMap<const clang::ValueDecl *, Place> variables;
+  std::vector<CellId> scalarLocals;
+  llvm::DenseMap<const clang::OpaqueValueExpr *, Place> sharedPlaces;
+  llvm::DenseMap<const clang::OpaqueValueExpr *, ExprId> sharedValues;
+  ExprId arrayIndex;
+
+  /// The first is the function's own.
+  std::vector<Scope> scopes{1};
+  ScopeId scope{0};
+  /// For temporaries that live as long as the variable being declared.
+  std::vector<Scope> extended;
+  FullExpression full;
+  bool isUnwinding = false;
+  /// A `try` in the current handler may have replaced its exception.
+  bool triedInHandler = false;
+
+  Target breakTarget, continueTarget;
+  llvm::DenseMap<const clang::SwitchCase *, NodeId> cases;
+  llvm::DenseMap<const clang::LabelDecl *, Target> labels;
+  std::vector<Goto> gotos;
+  std::vector<JumpPoint> jumpPoints;
+
+  /// The expansions being lowered, and the protocols they are events of.
+  llvm::SmallVector<const clang::Stmt *, 2> openEvents;
+  std::vector<ProtocolId> muted;
+  /// The temporaries for those of their arguments that have side effects.
+  llvm::DenseMap<const clang::Stmt *, CellId> watchedArguments;
+};
+
+inline Span spanOf(const clang::Stmt &statement) {
+  return spanOf(statement.getSourceRange());
+}
+
+/// What `expr` stands for, if it only wraps another expression.
+const clang::Expr *unwrapped(const clang::Expr &expr);
+
+} // namespace pathverify

@@ -1,0 +1,131 @@
+#include "extract/Outline.h"
+
+#include "extract/Callees.h"
+#include "extract/StatementWalk.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace pathverify {
+namespace {
+
+class Outliner {
+public:
+  Outliner(Unit &unit, FunctionId function)
+      : unit(unit), function(function),
+        origin(unit.functions.originOf(function)) {}
+
+  Outline run() {
+    walkStatements(*origin.decl, [&](const Stmt &part) { visit(part); });
+    calls(invokedOperator(*origin.decl));
+    if (isa<CXXConstructorDecl, CXXDestructorDecl>(origin.decl))
+      for (const Subobject &part : subobjectsToDestroy(
+               unit, *cast<CXXMethodDecl>(origin.decl)->getParent(),
+               origin.extent))
+        calls(part.destructor);
+    for (auto *list : {&outline.callees, &outline.mentions}) {
+      llvm::sort(*list);
+      list->erase(llvm::unique(*list), list->end());
+    }
+    return std::move(outline);
+  }
+
+private:
+  void calls(FunctionId callee) {
+    if (callee)
+      outline.callees.push_back(callee);
+  }
+  void calls(const FunctionDecl *callee, Extent extent = Extent::WholeObject) {
+    if (callee)
+      calls(unit.functions.idOf(*callee, extent));
+  }
+  void calls(const Callee &callee) {
+    calls(callee.function);
+    calls(callee.namedAs);
+    llvm::append_range(outline.callees, callee.candidates);
+    handsOver(callee.arguments);
+  }
+  void handsOver(llvm::ArrayRef<const clang::Expr *> arguments) {
+    for (const clang::Expr *argument : arguments)
+      addCallbacks(unit, *argument, outline.mentions);
+  }
+  /// Building a part of the object under construction; see `Extent`.
+  void constructs(const CXXConstructorDecl *constructor, Extent extent,
+                  QualType type) {
+    calls(constructor, extent);
+    calls(unit.functions.destructorOf(type, extent));
+  }
+
+  void visit(const Stmt &statement) {
+    if (const SourceEvent *event = unit.binder.eventAt(statement))
+      calls(event->function);
+    if (const auto *expr = dyn_cast<clang::Expr>(&statement))
+      visitExpr(*expr);
+    else if (const auto *declarations = dyn_cast<DeclStmt>(&statement))
+      for (const Decl *decl : declarations->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(decl))
+          visitVariable(*variable);
+  }
+
+  void visitVariable(const VarDecl &variable) {
+    if (!variable.hasLocalStorage())
+      return;
+    calls(unit.functions.destructorOf(variable.getType()));
+    if (const auto *cleanup = variable.getAttr<CleanupAttr>())
+      calls(cleanup->getFunctionDecl());
+  }
+
+  void visitName(const clang::Expr &name, const ValueDecl &decl) {
+    const auto *named = dyn_cast<FunctionDecl>(&decl);
+    if (named && &name != calleeName)
+      outline.mentions.push_back(unit.functions.idOf(*named));
+    else if (const auto *variable = dyn_cast<VarDecl>(&decl);
+             variable && holdsFunctions(variable->getType()) &&
+             variable->getType().isConstQualified())
+      addCallbacks(unit, name, outline.mentions);
+  }
+
+  void visitExpr(const clang::Expr &expr) {
+    if (expr.isPRValue() && !expr.getType().isNull())
+      calls(unit.functions.destructorOf(expr.getType()));
+    if (const auto *name = dyn_cast<DeclRefExpr>(&expr)) {
+      visitName(expr, *name->getDecl());
+    } else if (const auto *member = dyn_cast<MemberExpr>(&expr)) {
+      visitName(expr, *member->getMemberDecl());
+    } else if (const auto *call = dyn_cast<CallExpr>(&expr)) {
+      calleeName = call->getCallee()->IgnoreParenImpCasts();
+      if (!isa<CXXPseudoDestructorExpr>(calleeName))
+        calls(calleeOf(unit, *call));
+    } else if (const auto *made = dyn_cast<CXXConstructExpr>(&expr)) {
+      const bool delegates =
+          made->getConstructionKind() == CXXConstructionKind::Delegating;
+      constructs(made->getConstructor(),
+                 delegates ? origin.extent : extentOf(*made), made->getType());
+      handsOver({made->getArgs(), made->getNumArgs()});
+    } else if (const auto *base = dyn_cast<CXXInheritedCtorInitExpr>(&expr)) {
+      constructs(base->getConstructor(), Extent::BasePart, base->getType());
+    } else if (const auto *allocation = dyn_cast<CXXNewExpr>(&expr)) {
+      calls(allocation->getOperatorNew());
+    } else if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&expr)) {
+      calls(destructorOf(unit, *deletion));
+      calls(deletion->getOperatorDelete());
+    } else if (isa<CXXThrowExpr>(expr)) {
+      outline.throws |= !unit.program[function].inSystemHeader;
+    }
+  }
+
+  Unit &unit;
+  FunctionId function;
+  Functions::Origin origin;
+  Outline outline;
+  /// The name in the latest call, which the walk comes to next.
+  const clang::Expr *calleeName = nullptr;
+};
+
+} // namespace
+
+Outline outlineOf(Unit &unit, FunctionId function) {
+  return Outliner(unit, function).run();
+}
+
+} // namespace pathverify

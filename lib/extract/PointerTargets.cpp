@@ -1,0 +1,254 @@
+#include "extract/PointerTargets.h"
+
+#include "extract/Functions.h"
+#include "extract/StatementWalk.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace pathverify {
+
+bool holdsFunctions(QualType type) {
+  const Type *element = type.getNonReferenceType()->getBaseElementTypeUnsafe();
+  return element->isFunctionPointerType() || element->isFunctionType() ||
+         element->isMemberFunctionPointerType();
+}
+
+llvm::SmallVector<const FunctionDecl *, 2>
+callOperators(const CXXRecordDecl &record) {
+  llvm::SmallVector<const FunctionDecl *, 2> operators;
+  if (!record.hasDefinition())
+    return operators;
+  const DeclarationName name =
+      record.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);
+  for (const NamedDecl *found : record.getDefinition()->lookup(name)) {
+    if (const auto *generic = dyn_cast<FunctionTemplateDecl>(found))
+      llvm::append_range(operators, generic->specializations());
+    else if (const auto *function = dyn_cast<FunctionDecl>(found))
+      operators.push_back(function);
+  }
+  return operators;
+}
+
+/// The array that `element` is an element of, or else `element` itself.
+static const clang::Expr *wholeArray(const clang::Expr *element) {
+  element = element->IgnoreParens();
+  while (const auto *subscript = dyn_cast<ArraySubscriptExpr>(element)) {
+    const clang::Expr *base = subscript->getBase()->IgnoreParenImpCasts();
+    if (!base->getType()->isArrayType())
+      break;
+    element = base;
+  }
+  return element;
+}
+
+/// The function, variable or field that `use` names, or is an element of.
+static const ValueDecl *holderOf(const clang::Expr &use) {
+  const clang::Expr *whole = wholeArray(&use);
+  if (const auto *name = dyn_cast<DeclRefExpr>(whole))
+    return name->getDecl();
+  const auto *member = dyn_cast<MemberExpr>(whole);
+  return member ? member->getMemberDecl() : nullptr;
+}
+
+/// Calls `visit` for each field that `list` gives a value.
+static void forEachField(
+    const InitListExpr &list,
+    llvm::function_ref<void(const FieldDecl &, const clang::Expr &)> visit) {
+  const RecordDecl *record = list.getType()->getAsRecordDecl();
+  if (!record || list.isTransparent())
+    return;
+  const auto *derived = dyn_cast<CXXRecordDecl>(record);
+  unsigned next = derived ? derived->getNumBases() : 0;
+  for (const FieldDecl *field : record->fields()) {
+    if (field->isUnnamedBitField() ||
+        (record->isUnion() && field != list.getInitializedFieldInUnion()))
+      continue;
+    if (next < list.getNumInits() && list.getInit(next))
+      visit(*field, *list.getInit(next));
+    ++next;
+  }
+}
+
+void PointerTargets::noteStore(const ValueDecl &holder,
+                               const clang::Expr &value) {
+  if (holdsFunctions(holder.getType()))
+    stores[holder.getCanonicalDecl()].push_back(&value);
+}
+
+void PointerTargets::noteInitialiser(const VarDecl &variable) {
+  if (const clang::Expr *init = variable.getInit())
+    noteStore(variable, *init);
+}
+
+void PointerTargets::noteArguments(
+    const FunctionDecl &callee, llvm::ArrayRef<const clang::Expr *> arguments) {
+  if (const FunctionDecl *definition = callee.getDefinition())
+    for (const auto [parameter, argument] :
+         llvm::zip(definition->parameters(), arguments))
+      noteStore(*parameter, *argument);
+}
+
+void PointerTargets::noteCall(const CallExpr &call) {
+  const FunctionDecl *callee = call.getDirectCallee();
+  if (!callee)
+    return;
+  if (isa<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts()))
+    --escapes[callee->getCanonicalDecl()];
+  const bool passesReceiver =
+      isa<CXXOperatorCallExpr>(call) && isa<CXXMethodDecl>(callee);
+  noteArguments(*callee, llvm::ArrayRef(call.getArgs(), call.getNumArgs())
+                             .drop_front(passesReceiver ? 1 : 0));
+}
+
+void PointerTargets::notePlainUse(const clang::Expr &use) {
+  if (!holdsFunctions(use.getType()))
+    return;
+  const auto *name = dyn_cast<DeclRefExpr>(wholeArray(&use));
+  if (name && isa<VarDecl>(name->getDecl()))
+    --escapes[name->getDecl()->getCanonicalDecl()];
+}
+
+void PointerTargets::note(const Stmt &statement) {
+  if (const auto *name = dyn_cast<DeclRefExpr>(&statement)) {
+    if (holdsFunctions(name->getDecl()->getType()))
+      ++escapes[name->getDecl()->getCanonicalDecl()];
+  } else if (const auto *cast = dyn_cast<ImplicitCastExpr>(&statement)) {
+    if (cast->getCastKind() == CK_LValueToRValue)
+      notePlainUse(*cast->getSubExpr());
+  } else if (const auto *binary = dyn_cast<BinaryOperator>(&statement)) {
+    const ValueDecl *holder = binary->getOpcode() == BO_Assign
+                                  ? holderOf(*binary->getLHS())
+                                  : nullptr;
+    if (holder) {
+      notePlainUse(*binary->getLHS());
+      noteStore(*holder, *binary->getRHS());
+    }
+  } else if (const auto *call = dyn_cast<CallExpr>(&statement)) {
+    noteCall(*call);
+  } else if (const auto *made = dyn_cast<CXXConstructExpr>(&statement)) {
+    noteArguments(*made->getConstructor(),
+                  {made->getArgs(), made->getNumArgs()});
+  } else if (const auto *list = dyn_cast<InitListExpr>(&statement)) {
+    forEachField(*list, [&](const FieldDecl &field, const clang::Expr &value) {
+      noteStore(field, value);
+    });
+  }
+}
+
+bool PointerTargets::isAddressTaken(const FunctionDecl &function) const {
+  return escapes.lookup(function.getCanonicalDecl()) > 0;
+}
+
+bool PointerTargets::seesAllStores(const ValueDecl &holder) const {
+  const auto *variable = dyn_cast<VarDecl>(&holder);
+  if (!variable || variable->getType()->isReferenceType() ||
+      variable->isExceptionVariable() || variable->isInitCapture() ||
+      isInSystemHeader(*variable))
+    return false;
+  if (isa<ParmVarDecl>(variable)) {
+    const auto *function = dyn_cast<FunctionDecl>(variable->getDeclContext());
+    if (!function || isa<CXXMethodDecl>(function) ||
+        function->isExternallyVisible() || isAddressTaken(*function))
+      return false;
+  } else if (variable->getType().isConstant(variable->getASTContext())) {
+    return stores.contains(variable->getCanonicalDecl());
+  }
+  return (variable->hasLocalStorage() || !variable->isExternallyVisible()) &&
+         escapes.lookup(variable->getCanonicalDecl()) <= 0;
+}
+
+/// If `use` is a field of a constant table, adds what the table's initialiser
+/// gives that field.
+static bool
+addFromConstantTable(const clang::Expr &use,
+                     llvm::SmallVectorImpl<const clang::Expr *> &to) {
+  const auto *member = dyn_cast<MemberExpr>(wholeArray(&use));
+  const auto *field =
+      member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+  if (!field || member->isArrow() || field->isMutable() ||
+      field->getParent()->isUnion())
+    return false;
+  const auto *table = dyn_cast_or_null<VarDecl>(holderOf(*member->getBase()));
+  if (!table || isa<ParmVarDecl>(table) || !table->getAnyInitializer() ||
+      !table->getType().isConstant(table->getASTContext()))
+    return false;
+  bool isSpelledOut = true;
+  walkStatements(table->getAnyInitializer(), [&](const Stmt &part) {
+    const auto *expr = dyn_cast<clang::Expr>(&part);
+    if (const auto *list = dyn_cast<InitListExpr>(&part))
+      forEachField(*list, [&](const FieldDecl &one, const clang::Expr &value) {
+        if (&one == field)
+          to.push_back(&value);
+      });
+    else if (expr && expr->getType()->isRecordType())
+      isSpelledOut &= isa<ImplicitValueInitExpr>(expr);
+  });
+  return isSpelledOut;
+}
+
+/// If `value` only passes on or chooses among other values, adds those.
+static bool addOperands(const clang::Expr &value,
+                        llvm::SmallVectorImpl<const clang::Expr *> &to) {
+  const auto *unary = dyn_cast<UnaryOperator>(&value);
+  if (const auto *choice = dyn_cast<ConditionalOperator>(&value)) {
+    to.append({choice->getTrueExpr(), choice->getFalseExpr()});
+  } else if (const auto *list = dyn_cast<InitListExpr>(&value)) {
+    llvm::append_range(to, list->inits());
+  } else if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(&value)) {
+    to.push_back(argument->getExpr());
+  } else if (unary && (unary->getOpcode() == UO_Plus ||
+                       unary->getType()->isFunctionType() ||
+                       unary->getType()->isMemberFunctionPointerType() ||
+                       unary->getSubExpr()->getType()->isFunctionType())) {
+    to.push_back(unary->getSubExpr());
+  } else {
+    return isa<ImplicitValueInitExpr, CXXNullPtrLiteralExpr, GNUNullExpr,
+               IntegerLiteral>(value);
+  }
+  return true;
+}
+
+/// The function that `value` converts a lambda to, if it does.
+static const FunctionDecl *convertedLambda(const clang::Expr &value) {
+  const auto *call = dyn_cast<CXXMemberCallExpr>(&value);
+  const auto *conversion =
+      call ? dyn_cast_or_null<CXXConversionDecl>(call->getMethodDecl())
+           : nullptr;
+  const CXXRecordDecl *closure = conversion ? conversion->getParent() : nullptr;
+  return closure && closure->isLambda() && !closure->isGenericLambda()
+             ? closure->getLambdaStaticInvoker()
+             : nullptr;
+}
+
+Targets PointerTargets::of(const clang::Expr &pointer) const {
+  Targets targets;
+  llvm::SmallDenseSet<const ValueDecl *, 8> seen;
+  for (Values pending{&pointer}; !pending.empty();) {
+    const clang::Expr *next = pending.pop_back_val();
+    if (!next)
+      continue;
+    const clang::Expr &value = *next->IgnoreParenCasts();
+    if (addOperands(value, pending) || addFromConstantTable(value, pending))
+      continue;
+    const ValueDecl *holder = holderOf(value);
+    if (!holder)
+      holder = convertedLambda(value);
+    if (const auto *function = dyn_cast_or_null<FunctionDecl>(holder)) {
+      const auto *method = dyn_cast<CXXMethodDecl>(function);
+      targets.functions.insert(function->getCanonicalDecl());
+      targets.isComplete &= !method || !method->isVirtual();
+    } else if (!holder || !holdsFunctions(holder->getType())) {
+      targets.isComplete = false;
+    } else if (seen.insert(holder).second) {
+      targets.isComplete &= seesAllStores(*holder);
+      if (const auto found = stores.find(holder->getCanonicalDecl());
+          found != stores.end())
+        llvm::append_range(pending, llvm::reverse(found->second));
+    }
+  }
+  targets.isComplete &= !targets.functions.empty();
+  return targets;
+}
+
+} // namespace pathverify

@@ -1,0 +1,48 @@
+// Which functions the translation unit stores in which pointers, whatever the
+// order of its statements.
+#pragma once
+
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace pathverify {
+
+struct Targets {
+  llvm::SmallSetVector<const clang::FunctionDecl *, 4> functions;
+  bool isComplete = true;
+};
+
+/// A pointer or reference to a function or method, or an array of them.
+bool holdsFunctions(clang::QualType type);
+/// The call operators of a lambda or a function object.
+llvm::SmallVector<const clang::FunctionDecl *, 2>
+callOperators(const clang::CXXRecordDecl &record);
+
+class PointerTargets {
+public:
+  /// Takes note of one statement, without its children.
+  void note(const clang::Stmt &statement);
+  void noteInitialiser(const clang::VarDecl &variable);
+  void noteStore(const clang::ValueDecl &holder, const clang::Expr &value);
+
+  /// These two once everything is noted.
+  Targets of(const clang::Expr &pointer) const;
+  bool isAddressTaken(const clang::FunctionDecl &function) const;
+
+private:
+  using Values = llvm::SmallVector<const clang::Expr *, 8>;
+
+  void noteArguments(const clang::FunctionDecl &callee,
+                     llvm::ArrayRef<const clang::Expr *> arguments);
+  void noteCall(const clang::CallExpr &call);
+  void notePlainUse(const clang::Expr &use);
+  bool seesAllStores(const clang::ValueDecl &holder) const;
+
+  llvm::DenseMap<const clang::Decl *, std::vector<const clang::Expr *>> stores;
+  /// How often a function or a variable is named other than to call, read or
+  /// assign it.
+  llvm::DenseMap<const clang::Decl *, int> escapes;
+};
+
+} // namespace pathverify

@@ -1,0 +1,67 @@
+#include "extract/StatementWalk.h"
+
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace pathverify {
+
+using Pending = llvm::SmallVector<const Stmt *, 64>;
+
+/// What runs as part of `statement` without being a child of it.
+static void addHiddenParts(const Stmt &statement, Pending &pending) {
+  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(&statement))
+    pending.push_back(argument->getExpr());
+  else if (const auto *init = dyn_cast<CXXDefaultInitExpr>(&statement))
+    pending.push_back(init->getExpr());
+  else if (const auto *list = dyn_cast<InitListExpr>(&statement))
+    pending.push_back(list->getArrayFiller());
+  else if (const auto *parens = dyn_cast<CXXParenListInitExpr>(&statement))
+    pending.push_back(parens->getArrayFiller());
+  else if (const auto *loop = dyn_cast<ArrayInitLoopExpr>(&statement))
+    pending.push_back(loop->getCommonExpr()->getSourceExpr());
+  else if (const auto *declarations = dyn_cast<DeclStmt>(&statement))
+    for (const Decl *decl : declarations->decls())
+      if (const auto *whole = dyn_cast<DecompositionDecl>(decl))
+        for (const BindingDecl *binding : whole->bindings())
+          if (binding->getBinding() && binding->getHoldingVar())
+            pending.push_back(binding->getHoldingVar()->getInit());
+}
+
+static void addParts(const Stmt &statement, Pending &pending) {
+  if (const auto *size = dyn_cast<UnaryExprOrTypeTraitExpr>(&statement);
+      isa<CXXNoexceptExpr>(statement) ||
+      (size && !size->getTypeOfArgument()->isVariableArrayType()))
+    return;
+  if (const auto *lambda = dyn_cast<LambdaExpr>(&statement)) {
+    llvm::append_range(pending, lambda->capture_inits());
+  } else if (const auto *choice = dyn_cast<GenericSelectionExpr>(&statement)) {
+    pending.push_back(choice->getResultExpr());
+  } else {
+    for (const Stmt *child : statement.children())
+      pending.push_back(child);
+    addHiddenParts(statement, pending);
+  }
+}
+
+void walkStatements(const Stmt *root, StatementVisitor visit) {
+  for (Pending pending{root}; !pending.empty();) {
+    const Stmt *statement = pending.pop_back_val();
+    if (!statement)
+      continue;
+    visit(*statement);
+    const size_t first = pending.size();
+    addParts(*statement, pending);
+    std::reverse(pending.begin() + first, pending.end());
+  }
+}
+
+void walkStatements(const FunctionDecl &function, StatementVisitor visit) {
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+    for (const CXXCtorInitializer *initialiser : constructor->inits())
+      walkStatements(initialiser->getInit(), visit);
+  walkStatements(function.getBody(), visit);
+}
+
+} // namespace pathverify

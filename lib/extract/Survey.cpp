@@ -1,0 +1,178 @@
+#include "extract/Survey.h"
+
+#include "extract/Functions.h"
+#include "extract/StatementWalk.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace pathverify {
+
+void Survey::add(const Decl *decl) {
+  if (decl && !decl->isInvalidDecl() && !isInSystemHeader(*decl) &&
+      seen.try_emplace(decl, pending.size()).second)
+    pending.push_back(decl);
+}
+
+void Survey::run(ASTContext &context) {
+  for (const Decl *decl : context.getTranslationUnitDecl()->decls())
+    add(decl);
+  // NOLINTNEXTLINE(modernize-loop-convert): visiting adds more.
+  for (size_t next = 0; next < pending.size(); ++next)
+    visit(*pending[next]);
+  const SourceManager &sources = context.getSourceManager();
+  llvm::sort(functions, [&](const Decl *a, const Decl *b) {
+    const SourceLocation first = sources.getExpansionLoc(a->getLocation());
+    const SourceLocation second = sources.getExpansionLoc(b->getLocation());
+    return first == second ? seen.lookup(a) < seen.lookup(b)
+                           : sources.isBeforeInTranslationUnit(first, second);
+  });
+}
+
+template <class Template>
+static void addInstances(const Decl &decl,
+                         llvm::function_ref<void(const Decl *)> add) {
+  if (const auto *pattern = dyn_cast<Template>(&decl))
+    for (const auto *instance : pattern->specializations())
+      for (const Decl *redeclaration : instance->redecls())
+        add(redeclaration);
+}
+
+void Survey::visit(const Decl &decl) {
+  const auto addOne = [&](const Decl *found) { add(found); };
+  addInstances<FunctionTemplateDecl>(decl, addOne);
+  addInstances<ClassTemplateDecl>(decl, addOne);
+  addInstances<VarTemplateDecl>(decl, addOne);
+  if (decl.isTemplated())
+    return;
+  if (const auto *function = dyn_cast<FunctionDecl>(&decl))
+    visitFunction(*function);
+  else if (const auto *variable = dyn_cast<VarDecl>(&decl))
+    visitStatic(*variable);
+  else if (const auto *friendship = dyn_cast<FriendDecl>(&decl))
+    add(friendship->getFriendDecl());
+  else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl>(decl))
+    llvm::for_each(cast<DeclContext>(decl).decls(), addOne);
+}
+
+void Survey::visitFunction(const FunctionDecl &function) {
+  if (!function.doesThisDeclarationHaveABody() || !function.getBody())
+    return;
+  functions.push_back(&function);
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+    for (const CXXCtorInitializer *initialiser : constructor->inits())
+      if (const FieldDecl *field = initialiser->getAnyMember())
+        targets.noteStore(*field, *initialiser->getInit());
+  walkStatements(function, [&](const Stmt &statement) { note(statement); });
+}
+
+/// The functions that build and destroy a global have no other caller.
+void Survey::visitStatic(const VarDecl &variable) {
+  const auto handOut = [&](const FunctionDecl *function) {
+    if (function)
+      handedOut.insert(function->getCanonicalDecl());
+  };
+  if (const auto *record =
+          variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+      record && record->hasDefinition())
+    handOut(record->getDestructor());
+  if (variable.isStaticLocal())
+    return;
+  targets.noteInitialiser(variable);
+  walkStatements(variable.getInit(), [&](const Stmt &statement) {
+    note(statement);
+    if (const auto *call = dyn_cast<CallExpr>(&statement))
+      handOut(call->getDirectCallee());
+    else if (const auto *made = dyn_cast<CXXConstructExpr>(&statement))
+      handOut(made->getConstructor());
+  });
+}
+
+void Survey::noteCall(const FunctionDecl *callee,
+                      llvm::ArrayRef<const clang::Expr *> arguments) {
+  if (callee && callee->getOverloadedOperator() == OO_Call)
+    calledOperators.insert(callee->getCanonicalDecl());
+  if (callee && (callee->getBuiltinID() != 0 || callee->isDefaulted() ||
+                 (callee->hasBody() && !isInSystemHeader(*callee))))
+    return;
+  for (const clang::Expr *argument : arguments)
+    if (const CXXRecordDecl *record = argument->getType()->getAsCXXRecordDecl();
+        record && !isInSystemHeader(*record))
+      for (const FunctionDecl *function : callOperators(*record))
+        handedOut.insert(function->getCanonicalDecl());
+}
+
+void Survey::note(const Stmt &statement) {
+  targets.note(statement);
+  if (const auto *call = dyn_cast<CallExpr>(&statement)) {
+    noteCall(call->getDirectCallee(), {call->getArgs(), call->getNumArgs()});
+  } else if (const auto *made = dyn_cast<CXXConstructExpr>(&statement)) {
+    noteCall(made->getConstructor(), {made->getArgs(), made->getNumArgs()});
+  } else if (const auto *lambda = dyn_cast<LambdaExpr>(&statement)) {
+    for (const FunctionDecl *body : callOperators(*lambda->getLambdaClass()))
+      add(body);
+  } else if (const auto *declarations = dyn_cast<DeclStmt>(&statement)) {
+    for (const Decl *decl : declarations->decls()) {
+      const auto *variable = dyn_cast<VarDecl>(decl);
+      if (variable)
+        targets.noteInitialiser(*variable);
+      if (isa<CXXRecordDecl>(decl) || (variable && variable->isStaticLocal()))
+        add(decl);
+    }
+  }
+}
+
+static bool overridesVisibleMethod(const CXXMethodDecl &method) {
+  llvm::SmallVector<const CXXMethodDecl *> pending(method.overridden_methods());
+  while (!pending.empty()) {
+    const CXXMethodDecl *overridden = pending.pop_back_val();
+    if (overridden->isExternallyVisible())
+      return true;
+    llvm::append_range(pending, overridden->overridden_methods());
+  }
+  return false;
+}
+
+/// Whether code that is not here may use the private members of `record`.
+static bool hasUnseenInsiders(const CXXRecordDecl &record) {
+  return record.hasFriends() ||
+         llvm::any_of(record.decls(), [](const Decl *member) {
+           if (const auto *nested = dyn_cast<CXXRecordDecl>(member))
+             return !nested->isImplicit() && !nested->hasDefinition();
+           const auto *method = dyn_cast<CXXMethodDecl>(member);
+           return method && method->isUserProvided() && !method->isDefined() &&
+                  !method->isPureVirtual() &&
+                  !method->getInstantiatedFromMemberFunction();
+         });
+}
+
+bool Survey::unseenCodeMayCall(const FunctionDecl &function) const {
+  const FunctionDecl *canonical = function.getCanonicalDecl();
+  if (!function.isUserProvided() && function.isDefaulted())
+    return false;
+  if (targets.isAddressTaken(function) || handedOut.contains(canonical) ||
+      function.hasAttr<ConstructorAttr>() ||
+      function.hasAttr<DestructorAttr>() || function.hasAttr<UsedAttr>())
+    return true;
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  if (!method)
+    return function.isExternallyVisible();
+  const CXXRecordDecl &record = *method->getParent();
+  // A library's template, or a pointer that a lambda became, calls these.
+  if (method->getOverloadedOperator() == OO_Call &&
+      (record.isLambda() || method->isUsed()) &&
+      !calledOperators.contains(canonical))
+    return true;
+  if (overridesVisibleMethod(*method))
+    return true;
+  if (method->isImplicit() || record.isLambda() || record.isLocalClass() ||
+      !method->isExternallyVisible())
+    return false;
+  return method->getAccess() != AS_private || method->isVirtual() ||
+         hasUnseenInsiders(record);
+}
+
+} // namespace pathverify

@@ -1,0 +1,39 @@
+// One pass over the user's own code, to learn who may call what.
+#pragma once
+
+#include "extract/PointerTargets.h"
+
+namespace pathverify {
+
+class Survey {
+public:
+  void run(clang::ASTContext &context);
+
+  /// Those outside system headers, in source order. A template is there as its
+  /// instantiations.
+  llvm::ArrayRef<const clang::FunctionDecl *> definitions() const {
+    return functions;
+  }
+  bool unseenCodeMayCall(const clang::FunctionDecl &function) const;
+  const PointerTargets &pointers() const { return targets; }
+
+private:
+  void add(const clang::Decl *decl);
+  void visit(const clang::Decl &decl);
+  void visitFunction(const clang::FunctionDecl &function);
+  void visitStatic(const clang::VarDecl &variable);
+  void note(const clang::Stmt &statement);
+  void noteCall(const clang::FunctionDecl *callee,
+                llvm::ArrayRef<const clang::Expr *> arguments);
+
+  std::vector<const clang::Decl *> pending;
+  /// The index of each in `pending`.
+  llvm::DenseMap<const clang::Decl *, size_t> seen;
+  std::vector<const clang::FunctionDecl *> functions;
+  PointerTargets targets;
+  /// Canonical declarations: call operators that the user's code calls, and
+  /// functions that run without a caller in any function of the user's.
+  llvm::DenseSet<const clang::FunctionDecl *> calledOperators, handedOut;
+};
+
+} // namespace pathverify
