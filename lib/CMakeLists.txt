@@ -1,3 +1,3 @@
-foreach(folder automata packs rules model graph constraints engine report bind extract driver)
+foreach(folder automata packs rules model paths graph constraints engine report bind extract driver)
   add_subdirectory(${folder})
 endforeach()

@@ -1,0 +1,2 @@
+pathverify_library(paths
+  SOURCES Digraph.cpp LoopInsertion.cpp PathSets.cpp SmallLoops.cpp TestPaths.cpp)
