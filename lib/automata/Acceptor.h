@@ -34,6 +34,8 @@ struct Transition {
 
 enum class Acceptance : uint8_t { Accepts, Rejects, Undecided };
 
+class PushdownAutomaton;
+
 /// A deterministic reader of events. Configurations are made on demand, so
 /// one acceptor serves one thread.
 class Acceptor {
@@ -43,6 +45,8 @@ public:
   virtual ~Acceptor() = default;
 
   virtual Power power() const = 0;
+  /// Only the built-in kind can be proved by stack summaries.
+  virtual PushdownAutomaton *asPushdown() { return nullptr; }
   virtual Configuration start() = 0;
   virtual Transition step(Configuration from, EventId event) = 0;
   virtual Acceptance acceptance(Configuration at) = 0;

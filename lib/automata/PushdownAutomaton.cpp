@@ -85,6 +85,21 @@ const StateDiagram::Edge *PushdownAutomaton::edgeFor(Configuration from,
   return nullptr;
 }
 
+bool PushdownAutomaton::looksAtStack(Configuration from, EventId event) const {
+  return llvm::any_of(
+      table[(stateIn(from) * drawn.eventCount) + event.index],
+      [&](unsigned edge) { return bool(drawn.edges[edge].top); });
+}
+
+Configuration
+PushdownAutomaton::configuration(unsigned state,
+                                 llvm::ArrayRef<StackSymbol> stack) {
+  StackId id(0);
+  for (const StackSymbol symbol : stack)
+    id = push(id, symbol);
+  return Configuration((id.index * MaxStates) + state);
+}
+
 Transition PushdownAutomaton::step(Configuration from, EventId event) {
   const StateDiagram::Edge *edge = edgeFor(from, event);
   if (!edge)

@@ -20,6 +20,7 @@ public:
   explicit PushdownAutomaton(StateDiagram diagram);
 
   Power power() const override { return Power::Pushdown; }
+  PushdownAutomaton *asPushdown() override { return this; }
   Configuration start() override { return Configuration(drawn.start); }
   Transition step(Configuration from, EventId event) override;
   Acceptance acceptance(Configuration at) override;
@@ -30,6 +31,12 @@ public:
   const StateDiagram &diagram() const { return drawn; }
   /// From the bottom up.
   std::vector<StackSymbol> stackOf(Configuration at) const;
+  static unsigned stateIn(Configuration at) { return at.index % MaxStates; }
+  Configuration configuration(unsigned state,
+                              llvm::ArrayRef<StackSymbol> stack);
+  const StateDiagram::Edge *edgeFor(Configuration from, EventId event) const;
+  /// Whether the edge that `event` takes depends on the top of the stack.
+  bool looksAtStack(Configuration from, EventId event) const;
 
 private:
   using StateSet = std::bitset<MaxStates>;
@@ -48,10 +55,8 @@ private:
   void findExits();
   bool addExits(const StateDiagram::Edge &edge, StackSymbol top);
   StackId push(StackId below, StackSymbol symbol);
-  const StateDiagram::Edge *edgeFor(Configuration from, EventId event) const;
 
   // A configuration is a stack's number and a state's, side by side.
-  static unsigned stateIn(Configuration at) { return at.index % MaxStates; }
   static StackId stackIn(Configuration at) {
     return StackId(at.index / MaxStates);
   }

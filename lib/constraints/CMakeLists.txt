@@ -1,4 +1,5 @@
 pathverify_library(constraints
-  SOURCES Evaluator.cpp Facts.cpp LoopJumps.cpp Memory.cpp PathCondition.cpp Replay.cpp
+  SOURCES Arithmetic.cpp Relations.cpp
+          Evaluator.cpp Facts.cpp LoopJumps.cpp Memory.cpp PathCondition.cpp Replay.cpp
           ReplayMemory.cpp Solver.cpp Terms.cpp ValueSet.cpp
   USES pathverify_graph ${Z3_LIBRARY})

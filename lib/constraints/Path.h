@@ -18,6 +18,9 @@ struct BindingOutcome {
   };
   const Binding *binding = nullptr;
   Kind kind = Happens;
+  /// How often it happens; 0 stands for less too. If `orMore`, at least.
+  int64_t times = 1;
+  bool orMore = false;
 };
 
 /// The choices made at one node.

@@ -221,6 +221,17 @@ private:
       requireIfAny(binding.assumed, outcome.kind == BindingOutcome::Happens);
     if (outcome.kind != BindingOutcome::Happens)
       return;
+    if (binding.times) {
+      Traced count = trace(binding.times);
+      const TermId times =
+          terms.constant(outcome.times, terms[count.value].type);
+      if (outcome.times > 0)
+        require({terms.binary(Op::Less, count.value, times), count.sources},
+                false);
+      if (!outcome.orMore)
+        require({terms.binary(Op::Less, times, count.value), count.sources},
+                false);
+    }
     if (binding.place == Binding::Passed) {
       followed = trace(binding.object).value;
       if (terms.address(followed).base != followed)

@@ -24,6 +24,8 @@ public:
   static Origin ofWidening(CellId cell) {
     return Origin(-1 - int64_t{cell.index});
   }
+  /// For a number in the shape that several tuples share.
+  static Origin ofPlaceholder() { return Origin(INT64_MIN); }
   explicit Origin(int64_t code) : code(code) {}
 
   bool isWidening() const { return code < 0; }

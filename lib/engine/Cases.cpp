@@ -37,7 +37,9 @@ bool Cases::confirm(const Finding &finding, bool mindsDoubt) {
   Feasibility &feasibility = cases[&finding].feasibility;
   if (examined.isPossible() && !isDoubtful)
     feasibility = refinement.examine(examined.condition, /*usesSolver=*/true);
-  if (feasibility.kind == Feasibility::Undecided)
+  // Path testing claims nothing about the paths that it drops.
+  if (feasibility.kind == Feasibility::Undecided &&
+      run.strategy.kind != Strategy::Testing)
     leaveOpen(feasibility.reason, finding);
   else if (examined.isPossible() && isDoubtful && judgement.reason.empty())
     leaveOpen(explainDoubt(run, finding, &examined.path));
@@ -52,8 +54,8 @@ void Cases::convict(Violation violation,
     return;
   for (const Finding *finding : findings) {
     const Case &examined = examine(*finding);
-    judgement.isProvisional |=
-        refinement.deepen(examined.path, examined.condition);
+
+    refinement.deepen(examined.path, examined.condition);
   }
   judgement.violations.push_back(std::move(violation));
 }

@@ -15,8 +15,6 @@ struct Judgement {
   /// The first thing that stands in the way of a proof.
   std::string reason;
   std::string contract;
-  /// A violation rests on a callee that the next propagation will enter.
-  bool isProvisional = false;
 };
 
 struct Case {
@@ -39,7 +37,8 @@ public:
   /// Whether the finding can be shown to the user, as far as it alone goes. If
   /// not, either the refinement has learnt something or there is a reason.
   bool confirm(const Finding &finding, bool mindsDoubt = true);
-  /// Adds `violation`, which rests on the confirmed `findings`.
+  /// Adds `violation`, which rests on the confirmed `findings`. If those pass
+  /// over callees that might refute them, the next propagation enters these.
   void convict(Violation violation, llvm::ArrayRef<const Finding *> findings);
   void leaveOpen(std::string reason);
   /// With the place of the finding.

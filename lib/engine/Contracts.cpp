@@ -211,12 +211,19 @@ private:
         *llvm::max_element(chosen, [&](const Finding *a, const Finding *b) {
           return progress(a) < progress(b);
         });
-    if (mayConflate(chosen))
-      cases.leaveOpen(name() + " may stand for more than one object", *worst);
-    else if (worst->object.acceptor->power() != Acceptor::Power::Finite &&
-             worst != chosen.front())
+    const bool isShallow =
+        worst->object.acceptor->power() != Acceptor::Power::Finite &&
+        worst != chosen.front();
+    // A surplus closer is best shown where it stands.
+    if (isShallow && worst->kind != Finding::BadEvent &&
+        worst->object.accepts())
+      worst = chosen.front();
+    if (isShallow && worst != chosen.front() &&
+        worst->kind == Finding::BadEvent)
       cases.leaveOpen("the state needed on entry is deeper than those tried",
                       *worst);
+    else if (mayConflate(chosen))
+      cases.leaveOpen(name() + " may stand for more than one object", *worst);
     else
       cases.convict(explainError(run, *worst, cases.examine(*worst).path),
                     chosen);

@@ -1,12 +1,14 @@
 #include "engine/Events.h"
 
 #include "engine/Objects.h"
+#include "engine/Stacks.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
 
 /// More repeats than any automaton can tell apart.
 constexpr int64_t MaxTimes = 4096;
+constexpr int64_t MaxUnknownTimes = 8;
 
 llvm::SmallVector<const Binding *, 2>
 bindingsAt(Analysis &analysis, const Call &call, FunctionId callee) {
@@ -239,25 +241,66 @@ private:
   }
 
   void happen(Branch branch, size_t index) {
-    Object &object = branch.state.tuple.objects[index];
+    State &state = branch.state;
+    Object &object = state.tuple.objects[index];
     object.isUnwritten = false;
-    object.taken |= binding.effect == Binding::Takes;
-    int64_t times = binding.effect == Binding::Emits ? 1 : 0;
-    if (binding.times) {
-      const TermId count = require(branch, binding.times);
-      const auto known =
-          count ? branch.state.tuple.facts.valuesOf(terms, count).single()
-                : std::nullopt;
-      if (!known || *known > MaxTimes) {
-        branch.state.reportLimit("it is not known how often an event happens");
+    if (binding.effect == Binding::Takes) {
+      object.taken = true;
+      out.push_back(std::move(branch));
+      return;
+    }
+    if (isOfProperty)
+      state.run->power = std::max(state.run->power, object.acceptor->power());
+    TermId count = binding.times ? state.evaluate(binding.times, &branch.values)
+                                 : terms.constant(1, ScalarType::integer());
+    if (!count)
+      count = state.fresh(Term::Symbol, analysis.program[binding.times].type);
+    if (isSummarised(state, object))
+      happenSummarised(branch, index, count);
+    else
+      happenExactly(branch, index, count);
+  }
+
+  void happenSummarised(const Branch &branch, size_t index, TermId count) {
+    for (State &after :
+         advanceSummarised(branch.state, index, binding.event, count)) {
+      BindingOutcome &outcome = after.move.choices.outcomes.back();
+      if (binding.times)
+        outcome = {&binding, BindingOutcome::Happens, 0, /*orMore=*/true};
+      out.push_back(branch);
+      out.back().state = std::move(after);
+    }
+  }
+
+  /// Tries each value of `count` in turn.
+  void happenExactly(Branch &branch, size_t index, TermId count) {
+    State &state = branch.state;
+    const int64_t limit =
+        terms.constantValue(count) ? MaxTimes : MaxUnknownTimes;
+    for (int64_t times = 0;; ++times) {
+      BindingOutcome &outcome = state.move.choices.outcomes.back();
+      outcome.times = times;
+      outcome.orMore = false;
+      const TermId goesOn = terms.binary(
+          Op::Less, terms.constant(times, terms[count].type), count);
+      if (!state.tuple.facts.allows(terms, goesOn, true)) {
+        out.push_back(std::move(branch));
         return;
       }
-      times = static_cast<int64_t>(*known);
-    }
-    for (; times > 0; --times)
-      if (!advance(branch.state, object, binding.event))
+      if (state.tuple.facts.allows(terms, goesOn, false))
+        if (Branch ended = branch; ended.state.assume(goesOn, false))
+          out.push_back(std::move(ended));
+      outcome.times = times + 1;
+      outcome.orMore = true;
+      if (!state.assume(goesOn, true))
         return;
-    out.push_back(std::move(branch));
+      if (times == limit) {
+        state.giveUp("it is not known how often an event happens");
+        return;
+      }
+      if (!advance(state, state.tuple.objects[index], binding.event))
+        return;
+    }
   }
 
   Analysis &analysis;

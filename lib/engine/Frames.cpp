@@ -1,5 +1,6 @@
 #include "engine/Frames.h"
 
+#include "engine/Stacks.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -36,17 +37,24 @@ static Memory takeUnreachable(State &state, LeafSet &reached) {
   return hidden;
 }
 
-Frame splitOffFrame(State &state, llvm::ArrayRef<Slot> arguments) {
+Frame splitOffFrame(State &state, llvm::ArrayRef<Slot> arguments,
+                    bool isRecursive) {
   const Terms &terms = state.analysis().terms;
   Tuple &tuple = state.tuple;
+  Frame frame;
+  if (isRecursive) {
+    frame.stacks = cutStacks(state);
+    frame.kept.relations = std::exchange(tuple.relations, {});
+  }
   LeafSet reached(tuple.escaped.begin(), tuple.escaped.end());
   for (const Slot &argument : arguments)
     addLeaves(terms, argument.value, reached);
+  for (const TermId term : tuple.countedTerms())
+    addLeaves(terms, term, reached);
   // It has to go along, or the callee would begin to follow another.
   if (const Object *object = state.created())
     reached.insert(object->identity);
 
-  Frame frame;
   frame.kept.memory = takeUnreachable(state, reached);
   frame.kept.exception = tuple.exception;
   const bool keepsInputs =
@@ -71,6 +79,9 @@ Frame splitOffFrame(State &state, llvm::ArrayRef<Slot> arguments) {
 
   LeafSet leaves(state.context->pinned.begin(), state.context->pinned.end());
   frame.kept.forEachTerm([&](TermId term) { addLeaves(terms, term, leaves); });
+  for (const Object &object : frame.stacks)
+    for (const Surplus &surplus : object.surpluses)
+      addLeaves(terms, surplus.length, leaves);
   frame.leaves = sorted(leaves);
   return frame;
 }
@@ -118,8 +129,12 @@ Tuple avoidClashes(Terms &terms, const Tuple &ending,
   Tuple tuple = ending;
   tuple.memory = {};
   tuple.facts = {};
-  for (Object &object : tuple.objects)
+  tuple.relations = ending.relations.renamed(rename);
+  for (Object &object : tuple.objects) {
     object.identity = rename(object.identity);
+    for (Surplus &surplus : object.surpluses)
+      surplus.length = rename(surplus.length);
+  }
   for (const Slot &slot : ending.memory.all())
     tuple.memory.put(
         {rename(slot.address), rename(slot.value), slot.cell, slot.history});
@@ -131,8 +146,12 @@ Tuple avoidClashes(Terms &terms, const Tuple &ending,
   return tuple;
 }
 
-bool restoreFrame(Terms &terms, Tuple &tuple, const Frame &frame) {
+bool restoreFrame(State &state, const Frame &frame) {
+  Terms &terms = state.analysis().terms;
+  Tuple &tuple = state.tuple;
   llvm::append_range(tuple.objects, frame.kept.objects);
+  restoreStacks(state, frame.stacks);
+  tuple.relations.append(frame.kept.relations);
   for (const Slot &slot : frame.kept.memory.all())
     tuple.memory.put(slot);
   return llvm::all_of(frame.kept.facts.all(), [&](const Fact &fact) {

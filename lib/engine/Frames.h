@@ -8,13 +8,16 @@ namespace pathverify {
 
 struct Frame {
   Tuple kept;
+  /// The lower parts of the stacks, which a recursive call does not see.
+  std::vector<Object> stacks;
   /// Those in `kept` and those that the caller's own callers refer to, sorted.
   std::vector<TermId> leaves;
 };
 
 /// Moves out of the state's tuple what neither `arguments` nor shared memory
 /// lead to.
-Frame splitOffFrame(State &state, llvm::ArrayRef<Slot> arguments);
+Frame splitOffFrame(State &state, llvm::ArrayRef<Slot> arguments,
+                    bool isRecursive);
 
 /// The leaves that both the callee, with this tuple and `arguments`, and the
 /// frame refer to.
@@ -27,6 +30,6 @@ Tuple avoidClashes(Terms &terms, const Tuple &ending,
                    llvm::ArrayRef<TermId> pinned, const Frame &frame);
 
 /// False if the frame's facts contradict what the callee found.
-[[nodiscard]] bool restoreFrame(Terms &terms, Tuple &tuple, const Frame &frame);
+[[nodiscard]] bool restoreFrame(State &state, const Frame &frame);
 
 } // namespace pathverify

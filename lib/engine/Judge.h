@@ -1,5 +1,5 @@
-// The verdict on one property in one root: propagate, examine what was found,
-// add constraints, and repeat, for each object in turn.
+// The verdict on one property in one root. A first run follows the objects that
+// events create, and sights all others; each of those then gets its own.
 #pragma once
 
 #include "engine/Analysis.h"

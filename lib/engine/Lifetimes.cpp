@@ -29,9 +29,17 @@ static bool mayStayUnfinished(const State &state) {
              .as<Exit>();
 }
 
+/// Reports a limit if part of the object's stack is not known exactly.
+static bool isExact(State &state, const Object &object) {
+  if (!object.isCut && object.surpluses.empty())
+    return true;
+  state.report({.object = object, .text = "{} is left at a depth that varies"});
+  return false;
+}
+
 static void requireFinished(State &state, Finding::Kind kind,
                             const Object &object) {
-  if (object.taken)
+  if (object.taken || (!mayStayUnfinished(state) && !isExact(state, object)))
     return;
   const Acceptance acceptance = object.acceptor->acceptance(object.current);
   if (acceptance == Acceptance::Undecided)
@@ -57,7 +65,7 @@ static bool hasAnotherName(State &state, TermId handle) {
 /// Reports `object` as left by a path with each result that it can have, since
 /// the result may tell the caller how it was left.
 static void reportOutcomes(State &state, const Object &object) {
-  if (object.taken)
+  if (object.taken || !isExact(state, object))
     return;
   Terms &terms = state.analysis().terms;
   const Body &body = state.analysis().program.body(state.context->function);
@@ -109,6 +117,8 @@ public:
     for (const Object &object : state.tuple.objects)
       addInputsOf(object.identity);
     addInputsOf(state.run->subject);
+    for (const TermId term : state.tuple.countedTerms())
+      leaves.insert(terms.leaves(term).begin(), terms.leaves(term).end());
 
     std::vector<Slot> pending = state.tuple.memory.all().vec();
     for (size_t before = 0; before != pending.size();) {

@@ -1,8 +1,13 @@
 #include "engine/Objects.h"
 
+#include "engine/Stacks.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
+
+constexpr llvm::StringLiteral Indistinct =
+    "{} cannot be told from another element of its array, and it matters "
+    "whether they are the same";
 
 static Object::Kind kindOf(const State &state, ProtocolId protocol,
                            TermId identity) {
@@ -147,7 +152,7 @@ bool advance(State &state, Object &object, EventId event) {
                                 : Transition{Transition::Violates};
   const bool isRightIfAliased = shadow.kind == Transition::Moves;
   if (transition.kind == Transition::ExceedsLimit) {
-    state.report({.object = object, .text = transition.message.str()});
+    state.giveUp(transition.message.str(), object);
     return false;
   }
   if (transition.kind != Transition::Moves) {
@@ -187,6 +192,8 @@ bool allowForAliases(State &state, TermId other, EventId event) {
         object.kind == Object::Outside && mine.offset == theirs.offset &&
         !(terms.isStable(object.identity) && terms.isStable(other));
     state.run->assumedDistinct |= object.kind != Object::Created;
+    if (isInOneArray && isSummarised(state, object))
+      state.report({.object = object, .text = std::string(Indistinct)});
     if (!(isInOneArray || isComputed) || !object.ifAliased)
       continue;
     mayBeSame = true;
@@ -194,9 +201,7 @@ bool allowForAliases(State &state, TermId other, EventId event) {
     if (shadow.kind == Transition::Impossible)
       continue;
     if (shadow.kind != Transition::Moves && isInOneArray)
-      state.report({.object = object,
-                    .text = "{} cannot be told from another element of its "
-                            "array, and it matters whether they are the same"});
+      state.report({.object = object, .text = std::string(Indistinct)});
     object.ifAliased =
         shadow.kind == Transition::Moves ? shadow.next : Configuration();
   }

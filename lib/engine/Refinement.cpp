@@ -6,7 +6,6 @@
 
 namespace pathverify {
 
-constexpr unsigned MaxUnrolling = 16;
 constexpr unsigned UnrollingFactor = 4;
 /// Callees entered on mere suspicion.
 constexpr size_t MaxSuspects = 24;
@@ -73,13 +72,14 @@ Feasibility Refinement::escalate(const Blame &blame, bool needsSolver) {
       isNews |= !current.solvedTests.contains(test);
       next.solvedTests.insert(test);
     }
-  if (!isNews && blame.hasCounter && current.unrolling < MaxUnrolling) {
+  if (!isNews && blame.hasCounter && current.unrolling < maxUnrolling) {
     next.unrolling = current.unrolling * UnrollingFactor;
     isNews = true;
   }
   hasNews |= isNews;
   if (isNews)
     return {Feasibility::Spurious};
+  blamedCounter |= blame.hasCounter;
   blamedMemory |= llvm::any_of(blame.cells, [&](const auto &use) {
     return analysis.program[use.first].inMemory;
   });

@@ -21,9 +21,10 @@ struct Feasibility {
 
 class Refinement {
 public:
-  Refinement(Analysis &analysis, FunctionId root, VariableConstraints first)
-      : analysis(analysis), root(root), current(first), next(std::move(first)) {
-  }
+  Refinement(Analysis &analysis, FunctionId root, VariableConstraints first,
+             unsigned maxUnrolling)
+      : analysis(analysis), root(root), maxUnrolling(maxUnrolling),
+        current(first), next(std::move(first)) {}
 
   const VariableConstraints &constraints() const { return current; }
   /// Puts in force what was learnt. False if that is nothing.
@@ -31,6 +32,9 @@ public:
   /// Sets out to find the violations that an undecided path may hide. False if
   /// that cannot help.
   bool turnOptimistic();
+
+  /// Whether a counter kept some path from being decided.
+  bool blamesCounter() const { return blamedCounter; }
 
   /// Only a path that may be shown to the user is worth the solver's time.
   Feasibility examine(const PathCondition &condition, bool usesSolver);
@@ -48,9 +52,11 @@ private:
 
   Analysis &analysis;
   FunctionId root;
+  unsigned maxUnrolling;
   VariableConstraints current, next;
   bool hasNews = false;
   bool blamedMemory = false;
+  bool blamedCounter = false;
 };
 
 } // namespace pathverify

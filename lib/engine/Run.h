@@ -66,6 +66,23 @@ struct Sighting {
   Span name;
 };
 
+/// How a run deals with the loops and recursions that have events.
+struct Strategy {
+  enum Kind : uint8_t {
+    /// Goes round until no new tuple arises, if that happens soon.
+    Fixpoint,
+    /// Refuses to go round.
+    FinitePaths,
+    /// Goes round `insertions` times on each path, and no further.
+    Testing,
+    /// Summarises stacks, and shows a recursion `visibleDepth` symbols.
+    Summaries,
+  };
+  Kind kind = Fixpoint;
+  unsigned insertions = 0;
+  unsigned visibleDepth = 0;
+};
+
 struct Run {
   Run(Analysis &analysis, const Root &root, TermId subject)
       : analysis(analysis), root(root), subject(subject) {}
@@ -80,6 +97,7 @@ struct Run {
   TermId subject;
   /// How the subject was first seen, if there is one.
   Sighting subjectSighting;
+  Strategy strategy;
 
   std::vector<Finding> findings;
   llvm::MapVector<TermId, Sighting> sightings;
@@ -90,6 +108,14 @@ struct Run {
   bool isOutdated = false;
   bool ranOutOfBudget = false;
   bool metEvent = false;
+  /// The most powerful automaton that met an event.
+  Acceptor::Power power = Acceptor::Power::Finite;
+  /// Some path went round a loop or a recursion that has events.
+  bool wentRound = false;
+  /// Some path was given up, because there seemed to be no end of its kind.
+  bool gaveUpPath = false;
+  bool needsDeeperView = false;
+  size_t completePaths = 0;
   /// Some path ends, or goes on for ever.
   bool hasCompletePath = false;
   bool usedUserConstraint = false;

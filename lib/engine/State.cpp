@@ -1,5 +1,6 @@
 #include "engine/State.h"
 
+#include "constraints/Arithmetic.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -33,6 +34,12 @@ void State::report(Finding finding) {
     });
   }
   run->report(std::move(finding));
+}
+
+void State::giveUp(std::string why, const Object &object) {
+  run->gaveUpPath = true;
+  if (run->strategy.kind != Strategy::Testing)
+    report({.object = object, .text = std::move(why)});
 }
 
 Object *State::created() {
@@ -376,6 +383,15 @@ void State::overwrite(const Overwrite &write) {
   }
 }
 
+bool State::assume(TermId condition, bool holds) {
+  if (const auto value = terms->constantValue(condition))
+    return (*value != 0) == holds;
+  return tuple.facts.assume(*terms, condition, holds) &&
+         (run->strategy.kind != Strategy::Summaries ||
+          Arithmetic(*terms, tuple.facts, tuple.relations)
+              .known.isSatisfiable());
+}
+
 bool State::pass(const Assume &test) {
   const TermId condition = valueOf(test.condition);
   if (!condition)
@@ -391,7 +407,7 @@ bool State::pass(const Assume &test) {
   if (testsObject && object->isUnwritten)
     return false;
   if (testsObject || constraints.tests.contains(test.condition))
-    return tuple.facts.assume(*terms, condition, test.holds);
+    return assume(condition, test.holds);
   return tuple.facts.allows(*terms, condition, test.holds);
 }
 

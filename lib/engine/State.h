@@ -57,6 +57,8 @@ public:
   void overwrite(const Overwrite &overwrite);
   /// False if the test cannot pass.
   [[nodiscard]] bool pass(const Assume &test);
+  /// Records that `condition` equals `holds`. False if it cannot.
+  [[nodiscard]] bool assume(TermId condition, bool holds);
   /// Evaluates `expr` for storing in `cell`; the slot has no address yet.
   Slot slotFor(ExprId expr, CellId cell);
   /// `slot.address` and `slot.value` may be none. A new object is kept even in
@@ -72,6 +74,7 @@ public:
   void assumeUsable(TermId address);
 
   bool matters(TermId value);
+  bool isPartOfIdentity(TermId value) const;
   /// Whether outside code can reach the storage that `address` lies in.
   bool isExposed(TermId address) const;
   /// Lets outside code keep `value`, and so all that it leads to.
@@ -84,6 +87,9 @@ public:
   Object *created();
   void report(Finding finding);
   void reportLimit(std::string why) { report({.text = std::move(why)}); }
+  /// Ends a path of which there may be no end of longer ones. That is a limit,
+  /// except in path testing.
+  void giveUp(std::string why, const Object &object = {});
 
   Run *run;
   const Context *context;
@@ -99,7 +105,6 @@ private:
 
   void storeInRegister(Slot slot, bool isKept);
   void put(const Slot &slot);
-  bool isPartOfIdentity(TermId value) const;
 
   const Tuple *before;
   llvm::SmallVector<TermId, 2> freshLeaves;

@@ -46,10 +46,9 @@ void StatePropagation::flow(State state, NodeId via) {
   RefinedCfg &graph = analysis.graph.graphOf(state.context->function);
   const NodeId next = graph.advance(via);
   const bool isLoopHead = graph.isLoopHead(next);
-  const bool isWidened = isLoopHead && state.widen([&](CellId cell) {
-    return graph.loopWrites(next, cell);
-  });
-  if (!forgetDead(state, &graph, next)) {
+  const bool isWidened = isLoopHead && turns.widen(state, graph, next);
+  if (!forgetDead(state, &graph, next) ||
+      (isLoopHead && !turns.mayArrive(state, graph, next))) {
     run.hasCompletePath = true;
     return;
   }
@@ -68,6 +67,7 @@ void StatePropagation::flowOn(State state) {
   const auto &successors =
       analysis.program.body(state.context->function)[state.node].successors;
   if (successors.empty()) {
+    ++run.completePaths;
     run.hasCompletePath = true;
     return;
   }

@@ -8,6 +8,7 @@
 #include "engine/Frames.h"
 #include "engine/Targets.h"
 #include "engine/Trail.h"
+#include "engine/Turns.h"
 #include <map>
 #include <set>
 #include <unordered_set>
@@ -63,6 +64,7 @@ private:
   Run &run;
   Analysis &analysis;
   Trail trail;
+  Turns turns{run};
   std::unordered_set<Tuple, Tuple::Hash> tuples;
   llvm::DenseSet<std::tuple<const Context *, NodeId, const Tuple *>> seen;
   Context rootContext;

@@ -35,7 +35,7 @@ Story::Story(Analysis &analysis, const Path &path)
 }
 
 bool Story::happens(const BindingOutcome &outcome) const {
-  return outcome.kind == BindingOutcome::Happens &&
+  return outcome.kind == BindingOutcome::Happens && outcome.times > 0 &&
          outcome.binding->protocol == analysis.propertyId &&
          outcome.binding->effect == Binding::Emits;
 }
@@ -108,7 +108,11 @@ std::vector<TraceStep> Story::notes(size_t place) const {
           analysis.property.events[binding.event.index].name;
       const Position position = positionOf(liftToUser(index));
       if (happens(outcome))
-        trace.push_back({position, event, "'" + event + "' happens here"});
+        trace.push_back({position, event,
+                         outcome.times == 1
+                             ? fmt::format("'{}' happens here", event)
+                             : fmt::format("'{}' happens {} times here", event,
+                                           outcome.times)});
       else if (binding.condition &&
                llvm::none_of(step.choices.outcomes,
                              [&](const auto &other) { return happens(other); }))

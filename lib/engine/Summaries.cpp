@@ -165,8 +165,11 @@ void StatePropagation::enter(Calling calling, const Call &call,
     run.isOutdated |= analysis.alphabet.addIdentity(body.result);
   handOverVariadic(state, call, calling.values);
   const std::vector<Slot> parameters = parametersFor(state, call, target);
+  const bool isRecursive = isUnderWay(state.context, callee);
+  if (isRecursive && !turns.mayRecurse(state, callee))
+    return;
   Caller caller{state.move.from, state.move.choices,
-                splitOffFrame(state, parameters)};
+                splitOffFrame(state, parameters, isRecursive)};
 
   const Reach &reach = analysis.calls.reach(callee);
   Summary opened{{
@@ -191,7 +194,7 @@ void StatePropagation::enter(Calling calling, const Call &call,
     slot.address = state.addressOf(slot.cell);
     state.store(slot);
   }
-  if (isUnderWay(opened.parent, callee))
+  if (isRecursive && !turns.isUnrolled(callee))
     state.widen([](CellId) { return true; });
 
   const Tuple *entry = intern(std::move(state.tuple));
@@ -235,9 +238,12 @@ void StatePropagation::leave(State state, bool isAbrupt) {
   if (!goesOn)
     return;
   if (state.isInRoot()) {
+    ++run.completePaths;
     leaveRoot(state);
     return;
   }
+  if (!turns.mayReturn(state))
+    return;
 
   const Tuple *tuple = intern(std::move(state.tuple));
   // No node has these numbers, so they can stand for the two kinds of end.
@@ -280,7 +286,7 @@ void StatePropagation::resume(const Summary &callee, const Caller &caller,
   state.move.calleeEnding = id;
   const CellId returned = analysis.program.body(callee.function).result;
   Slot result = takeResult(state, call, returned);
-  if (!restoreFrame(analysis.terms, state.tuple, caller.frame))
+  if (!restoreFrame(state, caller.frame))
     return;
   if (ending.isAbrupt) {
     unwind(std::move(state), call);

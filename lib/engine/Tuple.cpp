@@ -14,12 +14,23 @@ void Tuple::forEachTerm(llvm::function_ref<void(TermId)> visit) const {
     visit(fact.term);
   for (const TermId storage : escaped)
     visit(storage);
+  for (const TermId term : countedTerms())
+    visit(term);
+}
+
+std::vector<TermId> Tuple::countedTerms() const {
+  std::vector<TermId> all =
+      relations.empty() ? std::vector<TermId>() : relations.atoms();
+  for (const Object &object : objects)
+    for (const Surplus &surplus : object.surpluses)
+      all.push_back(surplus.length);
+  return all;
 }
 
 size_t Tuple::Hash::operator()(const Tuple &tuple) const {
-  llvm::hash_code code =
-      llvm::hash_combine(tuple.memory.hash(), tuple.facts.hash(), tuple.doubt,
-                         tuple.exception.type, tuple.escaped.size());
+  llvm::hash_code code = llvm::hash_combine(
+      tuple.memory.hash(), tuple.facts.hash(), tuple.doubt,
+      tuple.exception.type, tuple.escaped.size(), tuple.insertions);
   for (const Object &object : tuple.objects)
     code = llvm::hash_combine(code, object.identity, object.entry,
                               object.current, object.handed, object.changed);

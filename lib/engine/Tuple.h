@@ -4,6 +4,7 @@
 
 #include "constraints/Facts.h"
 #include "constraints/Memory.h"
+#include "constraints/Relations.h"
 
 namespace pathverify {
 
@@ -24,6 +25,14 @@ enum class Doubt : uint8_t {
   GuessedExit,
   /// The path passes a construct that is not modelled.
   Unmodelled,
+};
+
+/// In a stack summary: the symbol at `position`, counted from the bottom, is
+/// there `length` more times, which is at least once.
+struct Surplus {
+  size_t position;
+  TermId length;
+  bool operator==(const Surplus &) const = default;
 };
 
 /// One automaton, of the property or of a user's constraint.
@@ -58,12 +67,19 @@ struct Object {
   bool handed = false;
   bool replaced = false;
   bool blurred = false;
+  /// Sorted by position.
+  llvm::SmallVector<Surplus, 0> surpluses;
+  /// The lower part of its stack has stayed with a caller.
+  bool isCut = false;
 
   bool accepts() const {
-    return acceptor->acceptance(current) == Acceptance::Accepts;
+    return !isCut && acceptor->acceptance(current) == Acceptance::Accepts;
   }
   /// The root has begun something with it, and not ended that.
-  bool isUnfinished() const { return current != entry && !accepts() && !taken; }
+  bool isUnfinished() const {
+    return (current != entry || isCut || !surpluses.empty()) && !accepts() &&
+           !taken;
+  }
   bool operator==(const Object &) const = default;
 };
 
@@ -82,15 +98,21 @@ struct Tuple {
   llvm::SmallVector<Object, 1> objects;
   Memory memory;
   Facts facts;
+  Relations relations;
   /// The private storage whose address outside code may have, sorted.
   llvm::SmallVector<TermId, 2> escaped;
   Exception exception;
   Doubt doubt = Doubt::None;
+  /// In path testing, how many loops have been inserted into the path.
+  unsigned insertions = 0;
   /// Every global without a slot still has its static initial value.
   bool seesInitialValues = false;
 
   /// Calls `visit` for each term in the tuple.
   void forEachTerm(llvm::function_ref<void(TermId)> visit) const;
+
+  /// The lengths of runs, and the atoms of the relations.
+  std::vector<TermId> countedTerms() const;
 
   bool operator==(const Tuple &) const = default;
   struct Hash {

@@ -139,26 +139,30 @@ bool RefinedCfg::isLive(CellId cell, NodeId node) {
   return live.test(node.index);
 }
 
-bool RefinedCfg::loopWrites(NodeId head, CellId cell) {
+const RefinedCfg::Loop &RefinedCfg::loopAt(NodeId head) {
   Loop &loop = loops.find(head)->second;
-  if (!loop.written) {
-    findReadersAndPredecessors();
-    loop.written.emplace();
-    llvm::BitVector seen(body.nodes.size());
-    llvm::SmallVector<NodeId> pending(loop.latches.begin(), loop.latches.end());
-    for (pending.push_back(head); !pending.empty();) {
-      const NodeId id = pending.pop_back_val();
-      if (seen.test(id.index))
-        continue;
-      seen.set(id.index);
-      if (const CellId written = cellWrittenBy(body[id]))
-        loop.written->insert(written);
-      loop.hasCalls |= body[id].as<Call>() != nullptr;
-      if (id != head)
-        llvm::append_range(pending, predecessors[id.index]);
-    }
+  if (!loop.members.empty())
+    return loop;
+  findReadersAndPredecessors();
+  loop.members.resize(body.nodes.size());
+  llvm::SmallVector<NodeId> pending(loop.latches.begin(), loop.latches.end());
+  for (pending.push_back(head); !pending.empty();) {
+    const NodeId id = pending.pop_back_val();
+    if (loop.members.test(id.index))
+      continue;
+    loop.members.set(id.index);
+    if (const CellId written = cellWrittenBy(body[id]))
+      loop.written.insert(written);
+    loop.hasCalls |= body[id].as<Call>() != nullptr;
+    if (id != head)
+      llvm::append_range(pending, predecessors[id.index]);
   }
-  return loop.written->contains(cell) ||
+  return loop;
+}
+
+bool RefinedCfg::loopWrites(NodeId head, CellId cell) {
+  const Loop &loop = loopAt(head);
+  return loop.written.contains(cell) ||
          (loop.hasCalls && program[cell].inMemory);
 }
 

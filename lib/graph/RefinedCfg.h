@@ -25,16 +25,22 @@ public:
   bool isLive(CellId cell, NodeId node);
 
   bool isLoopHead(NodeId node) const { return loops.contains(node); }
+  /// The nodes on the cycles through `head`.
+  const llvm::BitVector &loopMembers(NodeId head) {
+    return loopAt(head).members;
+  }
   /// Whether a turn of the loop at `head` can change the cell.
   bool loopWrites(NodeId head, CellId cell);
 
 private:
   struct Loop {
     llvm::SmallVector<NodeId, 1> latches;
-    std::optional<llvm::DenseSet<CellId>> written;
+    llvm::BitVector members;
+    llvm::DenseSet<CellId> written;
     bool hasCalls = false;
   };
 
+  const Loop &loopAt(NodeId head);
   std::vector<NodeId> postOrder();
   void collapse(NodeId id);
   void findReadersAndPredecessors();

@@ -71,10 +71,12 @@ llvm::Error Options::set(llvm::StringRef setting) {
                   "'auto' or 'none'");
   if (name == "budget")
     return assign(budget, parseBudget(value), "a number from 1 to 4294967295");
+  if (name == "loops")
+    return assign(loops, parseBudget(value), "a number from 1 to 4294967295");
   return llvm::createStringError(
       "unknown option '" + name +
       "'; the options are rules, remarks, strict, no-error, method, "
-      "constraints, json and budget");
+      "constraints, json, budget and loops");
 }
 
 } // namespace pathverify

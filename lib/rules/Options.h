@@ -20,6 +20,8 @@ struct Options {
   bool variableConstraints = true;
   /// The most tuples that one property may visit in one root.
   unsigned budget = 400'000;
+  /// The most loops that path testing inserts into one path.
+  unsigned loops = 16;
 
   /// Applies one `NAME` or `NAME=VALUE`.
   llvm::Error set(llvm::StringRef setting);

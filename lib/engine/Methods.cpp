@@ -1,0 +1,224 @@
+#include "engine/Methods.h"
+
+#include "engine/Contracts.h"
+#include "engine/Explain.h"
+#include <fmt/format.h>
+
+namespace pathverify {
+
+constexpr unsigned MaxRounds = 64;
+constexpr unsigned MaxUnrolling = 16;
+constexpr unsigned MaxVisibleDepth = 8;
+/// Errors examined in one round; the others wait for the next.
+constexpr unsigned MaxErrorsPerRound = 48;
+/// Each later method gets this part of the budget for itself.
+constexpr unsigned FallbackShare = 4;
+
+/// Judges the findings that do not depend on a guessed state.
+static void judgeCertainties(Cases &cases) {
+  const auto isGuessed = [](const Finding &finding) {
+    return finding.object.acceptor && finding.object.kind == Object::Outside;
+  };
+  unsigned examined = 0;
+  llvm::DenseSet<std::tuple<FunctionId, NodeId, TermId, VisitId>> shown;
+  for (const Finding &finding : cases.run.findings) {
+    if (finding.kind == Finding::Outcome || isGuessed(finding))
+      continue;
+    const bool isDoubtful = !finding.isError() || finding.doubt != Doubt::None;
+    const bool isInRoot = finding.function == cases.run.root.function;
+    const std::tuple place{finding.function, finding.node,
+                           finding.object.identity,
+                           isInRoot ? VisitId() : finding.move.from};
+    if (shown.contains(place) ||
+        (isDoubtful && !cases.judgement.reason.empty()))
+      continue;
+    if (++examined > MaxErrorsPerRound) {
+      cases.leaveOpen("there are too many bad paths to examine", finding);
+      return;
+    }
+    if (!cases.confirm(finding))
+      continue;
+    shown.insert(place);
+    cases.convict(explainError(cases.run, finding, cases.examine(finding).path),
+                  &finding);
+  }
+}
+
+namespace {
+
+/// The last round of one method.
+struct Attempt {
+  Judgement judgement;
+  bool isOutdated = false;
+  bool ranOutOfBudget = false;
+  /// What stood in the way has to do with how often something repeats.
+  bool wasUnbounded = false;
+  bool wentRound = false;
+  bool needsDeeperView = false;
+  size_t completePaths = 0;
+
+  bool isViolated() const { return !judgement.violations.empty(); }
+  bool isClean() const { return !isViolated() && judgement.reason.empty(); }
+};
+
+class Decider {
+public:
+  Decider(Analysis &analysis, const Question &question)
+      : analysis(analysis), question(question),
+        constraints(question.constraints) {}
+
+  std::optional<Decision> decide(size_t &visitsLeft) {
+    const Options::Method wanted = analysis.options.method;
+    if (wanted == Options::Method::Test)
+      return test(visitsLeft);
+    const bool wantsPaths = wanted == Options::Method::Paths;
+    Attempt first = attempt(
+        {wantsPaths ? Strategy::FinitePaths : Strategy::Fixpoint}, visitsLeft);
+    const Method method = wantsPaths ? Method::FinitePaths : methodOf(first);
+    if (first.isOutdated || first.isViolated() || first.isClean() ||
+        wantsPaths || power == Acceptor::Power::Finite ||
+        !(first.wasUnbounded || first.ranOutOfBudget))
+      return conclude(std::move(first), method);
+
+    if (power == Acceptor::Power::Pushdown)
+      if (Attempt proof = summarise(); proof.isOutdated || proof.isClean())
+        return conclude(std::move(proof), Method::StackSummaries);
+    if (wanted == Options::Method::Propagate)
+      return conclude(std::move(first), method);
+    size_t share = analysis.options.budget / FallbackShare;
+    return test(share);
+  }
+
+private:
+  Method methodOf(const Attempt &done) const {
+    if (power == Acceptor::Power::Finite ||
+        analysis.options.method == Options::Method::Propagate)
+      return Method::StatePropagation;
+    if (!done.wentRound)
+      return Method::FinitePaths;
+    return power == Acceptor::Power::Pushdown ? Method::StackSummaries
+                                              : Method::StatePropagation;
+  }
+
+  static std::optional<Decision> conclude(Attempt done, Method method,
+                                          std::string tested = {}) {
+    if (done.isOutdated)
+      return std::nullopt;
+    return Decision{std::move(done.judgement), method, std::move(tested)};
+  }
+
+  Attempt summarise() {
+    size_t share = analysis.options.budget / FallbackShare;
+    constraints.unrolling = 1;
+    for (unsigned depth = 0;; depth = std::max(1U, 2 * depth)) {
+      Attempt proof =
+          attempt({.kind = Strategy::Summaries, .visibleDepth = depth}, share);
+      if (!proof.needsDeeperView || depth == MaxVisibleDepth || proof.isClean())
+        return proof;
+    }
+  }
+
+  /// Doubles the number of inserted loops while there is budget for it.
+  std::optional<Decision> test(size_t &visitsLeft) {
+    std::optional<Attempt> deepest;
+    unsigned reached = 0;
+    for (unsigned loops = std::min(2U, analysis.options.loops);;
+         loops = std::min(2 * loops, analysis.options.loops)) {
+      Attempt next = attempt({Strategy::Testing, loops}, visitsLeft);
+      if (next.isOutdated || next.isViolated() ||
+          (next.ranOutOfBudget && !deepest))
+        return conclude(std::move(next), Method::PathTesting);
+      if (next.ranOutOfBudget)
+        break;
+      deepest = std::move(next);
+      reached = loops;
+      if (!deepest->wasUnbounded || loops == analysis.options.loops)
+        break;
+    }
+    const size_t paths = deepest->completePaths;
+    if (paths == 0 && deepest->isClean())
+      deepest->judgement.reason =
+          fmt::format("no path ends within {} turns of its loops", reached);
+    return conclude(std::move(*deepest), Method::PathTesting,
+                    fmt::format("{} {} passed, with up to {} loops inserted",
+                                paths, paths == 1 ? "path" : "paths", reached));
+  }
+
+  Attempt attempt(Strategy strategy, size_t &visitsLeft) {
+    const bool onlyProves = strategy.kind == Strategy::Summaries;
+    Refinement refinement(analysis, question.root.function, constraints,
+                          onlyProves ? 1 : MaxUnrolling);
+    Attempt last;
+    // Why there is no proof, while a violation is looked for all the same.
+    std::optional<Attempt> undecided;
+    for (unsigned round = 1;; ++round) {
+      Attempt next = propagate(strategy, refinement, visitsLeft);
+      const bool learnt = refinement.advance();
+      if (next.ranOutOfBudget || (learnt && round == MaxRounds)) {
+        // What an earlier round confirmed has not been shown impossible.
+        if (!next.isViolated())
+          next.judgement.violations = std::move(last.judgement.violations);
+        next.judgement.reason =
+            fmt::format("the analysis ran out of its budget of {}",
+                        next.ranOutOfBudget ? "steps" : "refinements");
+        next.isOutdated = false;
+        next.ranOutOfBudget = true;
+      }
+      last = std::move(next);
+      if (last.isOutdated || last.ranOutOfBudget)
+        break;
+      if (learnt)
+        continue;
+      if (last.isViolated() || last.isClean() || onlyProves ||
+          !refinement.turnOptimistic())
+        break;
+      undecided = last;
+    }
+    constraints = refinement.constraints();
+    constraints.optimistic = false;
+    return undecided && !last.isViolated() && !last.isOutdated ? *undecided
+                                                               : last;
+  }
+
+  Attempt propagate(Strategy strategy, Refinement &refinement,
+                    size_t &visitsLeft) {
+    Run run(analysis, question.root, question.subject);
+    run.subjectSighting = question.sighting;
+    run.strategy = strategy;
+    analysis.alphabet.constrain(refinement.constraints());
+    StatePropagation propagation(run);
+    propagation.propagate(visitsLeft);
+    visitsLeft -= std::min(visitsLeft, propagation.visitCount());
+    if (run.isOutdated)
+      return {.isOutdated = true, .ranOutOfBudget = visitsLeft == 0};
+    question.observe(run);
+    power = std::max(power, run.power);
+
+    Cases cases(run, propagation, refinement);
+    judgeCertainties(cases);
+    judgeContract(cases);
+    if (run.usedUserConstraint && !run.hasCompletePath)
+      cases.leaveOpen("the constraints leave no run at all");
+    return {.judgement = std::move(cases.judgement),
+            .ranOutOfBudget = run.ranOutOfBudget,
+            .wasUnbounded = run.gaveUpPath || refinement.blamesCounter(),
+            .wentRound = run.wentRound,
+            .needsDeeperView = run.needsDeeperView,
+            .completePaths = run.completePaths};
+  }
+
+  Analysis &analysis;
+  const Question &question;
+  /// What the methods so far have learnt.
+  VariableConstraints constraints;
+  Acceptor::Power power = Acceptor::Power::Finite;
+};
+
+} // namespace
+
+std::optional<Decision> decide(Analysis &analysis, const Question &question,
+                               size_t &visitsLeft) {
+  return Decider(analysis, question).decide(visitsLeft);
+}
+
+} // namespace pathverify
