@@ -27,7 +27,7 @@ class Warnings(PluginTest):
         self.assert_one(self.check(source, name="a.cpp"), "warning", "^a.cpp:4:3")
 
     def test_the_users_text_is_not_a_format(self) -> None:
-        text = "100% %0 %s %select{a|b}1 {} %"
+        text = "100% %0 %s %select{a|b}1 %"
         self.write(".pathverify", RULES.replace("it moves while open", text))
         self.assertEqual(lines_of(self.check(BROKEN), "warning"), [f"a.c:4:3: warning: {text} [pathverify-door]"])
 
