@@ -41,6 +41,8 @@ endforeach()
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
+include(cmake/PrecompiledHeaders.cmake)
+
 # One folder of lib: pathverify_library(NAME SOURCES ... USES ...).
 function(pathverify_library name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;USES")
@@ -48,6 +50,11 @@ function(pathverify_library name)
   target_include_directories(pathverify_${name} PUBLIC ${PROJECT_SOURCE_DIR}/lib)
   target_include_directories(pathverify_${name} SYSTEM PUBLIC ${PATHVERIFY_LLVM_HEADERS})
   target_link_libraries(pathverify_${name} PUBLIC LLVM fmt::fmt-header-only ${ARG_USES})
+  if(clang-cpp IN_LIST ARG_USES)
+    pathverify_precompile(pathverify_${name} clang)
+  else()
+    pathverify_precompile(pathverify_${name} core)
+  endif()
 endfunction()
 
 add_custom_command(OUTPUT include/pathverify.h

@@ -11,6 +11,7 @@ function(pathverify_unit_test name)
     PATHVERIFY_CLANG="${PATHVERIFY_CLANG}"
     PATHVERIFY_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
   target_link_libraries(${name}-test PRIVATE ${ARG_USES} GTest::gmock GTest::gtest_main)
+  pathverify_precompile(${name}-test test)
   add_test(NAME unit/${name} COMMAND ${name}-test --gtest_brief=1)
 endfunction()
 

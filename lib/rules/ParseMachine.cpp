@@ -79,6 +79,8 @@ std::shared_ptr<Acceptor> parseMachine(TokenReader &in, const BodyScope &scope,
   for (const WrittenMove &move : moves)
     addMove(in, move, states, symbols, program);
   program.start = declarations.addStart(states);
+  // A machine that never halts has no move to its accepting state.
+  declarations.addAccepting(states);
   program.accepts = declarations.accepting(states);
   if (in.failed())
     return nullptr;

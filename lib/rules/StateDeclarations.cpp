@@ -43,6 +43,11 @@ std::vector<bool> StateDeclarations::accepting(const NameTable &states) const {
   return accepts;
 }
 
+void StateDeclarations::addAccepting(NameTable &states) const {
+  for (const Token &word : accepted)
+    states.add(word.text);
+}
+
 unsigned StateDeclarations::find(const NameTable &states,
                                  const Token &word) const {
   const std::optional<unsigned> state = states.find(word.text);

@@ -15,6 +15,7 @@ public:
   /// The start state's number. It and the ends of transitions are the states
   /// that exist; naming any other is a mistake.
   unsigned addStart(NameTable &states) const;
+  void addAccepting(NameTable &states) const;
   /// For each of `states`, whether it accepts.
   std::vector<bool> accepting(const NameTable &states) const;
   /// The number of a state that must exist.

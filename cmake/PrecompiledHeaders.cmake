@@ -1,0 +1,37 @@
+# Most of the time of a build goes to other projects' headers, so those are compiled once.
+option(PATHVERIFY_PRECOMPILE "Use precompiled headers" OFF)
+
+set(pathverify_core_headers
+  <algorithm> <deque> <map> <memory> <optional> <set> <string> <unordered_set> <variant> <vector>
+  <fmt/format.h> <llvm/ADT/BitVector.h> <llvm/ADT/DenseSet.h> <llvm/ADT/MapVector.h>
+  <llvm/ADT/STLExtras.h> <llvm/ADT/SetVector.h> <llvm/ADT/SmallBitVector.h>
+  <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/Error.h>
+  <llvm/Support/VirtualFileSystem.h>)
+set(pathverify_clang_headers ${pathverify_core_headers}
+  <clang/AST/ASTContext.h> <clang/AST/Attr.h> <clang/AST/DeclTemplate.h> <clang/AST/ExprCXX.h>
+  <clang/AST/RecordLayout.h> <clang/AST/StmtCXX.h> <clang/Basic/SourceManager.h>
+  <clang/Lex/Preprocessor.h>)
+set(pathverify_test_headers ${pathverify_core_headers} <gmock/gmock.h>)
+
+# KIND is core, clang or test. The first target of a kind makes the header for all of them.
+function(pathverify_precompile target kind)
+  if(NOT PATHVERIFY_PRECOMPILE)
+    return()
+  endif()
+  set(owner pathverify_headers_${kind})
+  if(NOT TARGET ${owner})
+    set(source ${PROJECT_BINARY_DIR}/${owner}.cpp)
+    file(CONFIGURE OUTPUT ${source} CONTENT "")
+    if(kind STREQUAL test)
+      # Programs and libraries are position-independent in different ways.
+      add_executable(${owner} EXCLUDE_FROM_ALL ${source})
+      target_link_libraries(${owner} PRIVATE GTest::gmock GTest::gtest_main)
+    else()
+      add_library(${owner} OBJECT ${source})
+    endif()
+    target_include_directories(${owner} SYSTEM PRIVATE ${PATHVERIFY_LLVM_HEADERS})
+    target_link_libraries(${owner} PRIVATE fmt::fmt-header-only)
+    target_precompile_headers(${owner} PRIVATE ${pathverify_${kind}_headers})
+  endif()
+  target_precompile_headers(${target} REUSE_FROM ${owner})
+endfunction()
