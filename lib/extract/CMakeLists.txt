@@ -3,5 +3,5 @@ pathverify_library(extract
     GraphBuilder.cpp Hierarchy.cpp Layout.cpp LowerBuiltins.cpp
     LowerCalls.cpp LowerLifetimes.cpp LowerObjects.cpp LowerPlaces.cpp
     LowerScalars.cpp LowerScopes.cpp LowerStatements.cpp Lowering.cpp
-    Outline.cpp PointerTargets.cpp StatementWalk.cpp Survey.cpp
+    Outline.cpp PointerTargets.cpp Startup.cpp StatementWalk.cpp Survey.cpp
   USES pathverify_bind pathverify_model clang-cpp)

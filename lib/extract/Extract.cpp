@@ -2,6 +2,7 @@
 
 #include "extract/Lowering.h"
 #include "extract/Outline.h"
+#include "extract/Startup.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,7 +32,11 @@ public:
     return Lowering(unit, function).run();
   }
   ExprId initialValue(CellId global, int64_t offset, ScalarType type) override {
-    return unit.globals.initialValue(global, offset, type);
+    if (!changedEarly)
+      changedEarly = changedBeforeMain(unit);
+    return changedEarly->contains(global)
+               ? ExprId()
+               : unit.globals.initialValue(global, offset, type);
   }
   bool catches(TypeId handler, TypeId thrown) override {
     return unit.hierarchy.catches(handler, thrown);
@@ -47,6 +52,7 @@ private:
   Program model{*this};
   std::unique_ptr<Binder> binder;
   Unit unit;
+  std::optional<llvm::DenseSet<CellId>> changedEarly;
 };
 
 } // namespace

@@ -109,7 +109,7 @@ Overrider Hierarchy::dispatch(const CXXMethodDecl &method, TypeId mark) const {
 void Hierarchy::findOverriders() {
   llvm::SetVector<const CXXRecordDecl *> classes;
   const auto &types = context.getTypes();
-  // NOLINTNEXTLINE(modernize-loop-convert): a precompiled header adds types.
+  // A precompiled header adds types.
   for (size_t index = 0; index < types.size(); ++index) {
     const CXXRecordDecl *record = isa<RecordType>(types[index])
                                       ? types[index]->getAsCXXRecordDecl()

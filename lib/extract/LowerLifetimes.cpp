@@ -43,10 +43,14 @@ void Lowering::construct(const Place &object, const CXXConstructExpr &made) {
       copy(object, place(*made.getArg(0)), span);
     return;
   }
-  PendingCall pending = beginCall(callee, span);
-  passAddress(pending, object, span);
-  passAll(pending, constructor.getType(), {made.getArgs(), made.getNumArgs()});
-  finishCall(std::move(pending), false);
+  const auto callOn = [&](const Place &element) {
+    PendingCall pending = beginCall(callee, span);
+    passAddress(pending, element, span);
+    passAll(pending, constructor.getType(),
+            {made.getArgs(), made.getNumArgs()});
+    finishCall(std::move(pending), false);
+  };
+  forEachElement(object, false, callOn);
 }
 
 void Lowering::destroy(const Place &object, FunctionId destructor, Span span) {

@@ -1,5 +1,6 @@
 #include "extract/Lowering.h"
 
+#include "extract/StatementWalk.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -10,6 +11,19 @@ namespace pathverify {
 constexpr int64_t MaxUnrolled = 8;
 /// A longer table of constant numbers is taken to hold any.
 constexpr size_t MaxListedNumbers = 64;
+
+/// Whether `init` is what empty braces make of a plain structure.
+static bool isAllZeros(const clang::Expr &init) {
+  bool zeros = true;
+  walkStatements(&init, [&](const Stmt &part) {
+    const auto *made = dyn_cast<CXXConstructExpr>(&part);
+    zeros &= (isa<InitListExpr, ImplicitValueInitExpr>(part) ||
+              (made && made->getConstructor()->isTrivial() &&
+               made->requiresZeroInitialization())) &&
+             !cast<clang::Expr>(part).getType()->isMemberDataPointerType();
+  });
+  return zeros;
+}
 
 void Lowering::initialise(const Place &object, const clang::Expr &init) {
   if (isa<NoInitExpr>(init))
@@ -45,9 +59,7 @@ void Lowering::build(const Place &object, const clang::Expr &init) {
        sharedPlaces.contains(&cast<OpaqueValueExpr>(init))))
     return copy(object, plainPlace(init), span);
   if (const auto *made = dyn_cast<CXXConstructExpr>(&init))
-    return forEachElement(object, false, [&](const Place &element) {
-      construct(element, *made);
-    });
+    return construct(object, *made);
   if (const auto *conversion = dyn_cast<CastExpr>(&init))
     return buildFromCast(object, *conversion);
   if (const auto *choice = dyn_cast<AbstractConditionalOperator>(&init))
@@ -217,8 +229,7 @@ void Lowering::buildArray(const Place &array,
   }
   const ExprId rest = exprs.binary(Op::Subtract, count, built);
   const auto known = exprs.constantValue(rest);
-  if (isa_and_nonnull<ImplicitValueInitExpr>(filler) &&
-      (!known || *known > MaxUnrolled)) {
+  if (filler && (!known || *known > MaxUnrolled) && isAllZeros(*filler)) {
     const Place first = elementPlace(array, exprs.offset(built));
     graph.add(Overwrite{
         first.address, known.value_or(0) * layout.bytes(first.type), {}, true});

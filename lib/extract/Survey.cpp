@@ -20,7 +20,7 @@ void Survey::add(const Decl *decl) {
 void Survey::run(ASTContext &context) {
   for (const Decl *decl : context.getTranslationUnitDecl()->decls())
     add(decl);
-  // NOLINTNEXTLINE(modernize-loop-convert): visiting adds more.
+  // Visiting adds more.
   for (size_t next = 0; next < pending.size(); ++next)
     visit(*pending[next]);
   const SourceManager &sources = context.getSourceManager();
@@ -81,6 +81,7 @@ void Survey::visitStatic(const VarDecl &variable) {
     handOut(record->getDestructor());
   if (variable.isStaticLocal())
     return;
+  variables.push_back(&variable);
   targets.noteInitialiser(variable);
   walkStatements(variable.getInit(), [&](const Stmt &statement) {
     note(statement);

@@ -14,6 +14,8 @@ public:
   llvm::ArrayRef<const clang::FunctionDecl *> definitions() const {
     return functions;
   }
+  /// Variables of static storage outside functions and system headers.
+  llvm::ArrayRef<const clang::VarDecl *> globals() const { return variables; }
   bool unseenCodeMayCall(const clang::FunctionDecl &function) const;
   const PointerTargets &pointers() const { return targets; }
 
@@ -30,6 +32,7 @@ private:
   /// The index of each in `pending`.
   llvm::DenseMap<const clang::Decl *, size_t> seen;
   std::vector<const clang::FunctionDecl *> functions;
+  std::vector<const clang::VarDecl *> variables;
   PointerTargets targets;
   /// Canonical declarations: call operators that the user's code calls, and
   /// functions that run without a caller in any function of the user's.

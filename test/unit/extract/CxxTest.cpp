@@ -112,6 +112,20 @@ TEST(LowerCxx, ArraysOnTheHeapAndStatics) {
             "1 2 9 -9 -2 -1 4 -4 5 -5");
 }
 
+TEST(LowerCxx, LongArraysOfPlainStructures) {
+  EXPECT_EQ(
+      runCxx("struct P { int a, b; };",
+             "P raw[90000], zeroed[20000] = {{1}}; note(zeroed[19999].b);"),
+      "0");
+}
+
+TEST(LowerCxx, WhatChangesBeforeMainHasNoKnownValue) {
+  EXPECT_EQ(runCxx("int kept = 1, changed = 2; void set() { changed = 3; }"
+                   "struct Early { Early() { set(); } } early;",
+                   "note(kept); note(changed == 2);"),
+            "1 0");
+}
+
 TEST(LowerCxx, ExceptionsUnwind) {
   EXPECT_EQ(runCxx(R"(
     struct Base {}; struct Error : Base {};
