@@ -33,68 +33,30 @@ Place Lowering::pointedTo(const clang::Expr &pointer) {
   return target;
 }
 
-std::optional<ExprId> Lowering::builtin(const CallExpr &call) {
-  const FunctionDecl &callee = *call.getDirectCallee();
-  if (const auto result = memoryBuiltin(call, callee.getMemoryFunctionKind()))
-    return result;
-  const unsigned id = callee.getBuiltinID();
-  switch (id) {
-  case Builtin::NotBuiltin:
-    return std::nullopt;
-  case Builtin::BI__builtin_expect:
-  case Builtin::BI__builtin_expect_with_probability:
-  case Builtin::BI__builtin_unpredictable:
-  case Builtin::BI__builtin_assume_aligned:
-  case Builtin::BI__builtin_launder:
-  case Builtin::BI__builtin_addressof:
-  case Builtin::BI__addressof:
-  case Builtin::BIaddressof:
-  case Builtin::BIas_const:
-  case Builtin::BIforward:
-  case Builtin::BIforward_like:
-  case Builtin::BImove:
-  case Builtin::BImove_if_noexcept:
+ExprId Lowering::builtin(const CallExpr &call, Intrinsic kind) {
+  switch (kind) {
+  case Intrinsic::Identity:
     return values(argumentsOf(call)).front();
-  case Builtin::BI__builtin_unreachable:
-  case Builtin::BI__builtin_trap:
+  case Intrinsic::Halts:
     graph.add(Skip{}, spanOf(call));
     graph.stop();
-    return ExprId();
-  case Builtin::BI__builtin_assume:
-  case Builtin::BI__builtin_va_start:
-  case Builtin::BI__builtin_va_end:
-  case Builtin::BI__builtin_va_copy:
-    return ExprId();
-  case Builtin::BI__builtin_is_constant_evaluated:
-    return exprs.offset(0);
-  case Builtin::BI__builtin_setjmp:
-  case Builtin::BI__builtin_longjmp:
-    unmodelled(call, "a built-in long jump");
-    return ExprId();
-  default:
-    return otherBuiltin(call, id);
-  }
-}
-
-std::optional<ExprId> Lowering::otherBuiltin(const CallExpr &call,
-                                             unsigned id) {
-  const Builtin::Context &builtins = context.BuiltinInfo;
-  const llvm::StringRef name = call.getDirectCallee()->getName();
-  if (builtins.isUnevaluated(id))
+    return {};
+  case Intrinsic::Unevaluated:
     return folded(call);
-  if (!call.HasSideEffects(context))
-    if (const ExprId known = folded(call))
-      return known;
-  if (name.starts_with("__sync_"))
-    return syncBuiltin(call, name);
-  if (name.ends_with("_overflow") && call.getNumArgs() == 3) {
+  case Intrinsic::Pure:
+    return pureBuiltin(call);
+  case Intrinsic::Memory:
+    return memoryBuiltin(call);
+  case Intrinsic::Sync:
+    return syncBuiltin(call, call.getDirectCallee()->getName());
+  case Intrinsic::Overflow:
     values(argumentsOf(call).drop_back());
     forget(pointedTo(*call.getArg(2)), spanOf(call));
-    return ExprId();
+    return {};
+  default:
+    unmodelled(call, "a built-in long jump");
+    return {};
   }
-  if (builtins.isConst(id) || name.ends_with("_fence"))
-    return pureBuiltin(call);
-  return std::nullopt;
 }
 
 ExprId Lowering::pureBuiltin(const CallExpr &call) {
@@ -124,13 +86,10 @@ static uint64_t roomAt(const Layout &layout, const clang::Expr &pointer) {
   return array && array->getZExtSize() > 1 ? layout.bytes(type) : 0;
 }
 
-std::optional<ExprId> Lowering::memoryBuiltin(const CallExpr &call,
-                                              unsigned kind) {
+ExprId Lowering::memoryBuiltin(const CallExpr &call) {
+  const unsigned kind = call.getDirectCallee()->getMemoryFunctionKind();
   const bool copies = kind == Builtin::BImemcpy || kind == Builtin::BImemmove;
   const unsigned sizeIndex = kind == Builtin::BIbzero ? 1 : 2;
-  if ((!copies && kind != Builtin::BImemset && kind != Builtin::BIbzero) ||
-      call.getNumArgs() <= sizeIndex)
-    return std::nullopt;
   const Span span = spanOf(call);
   const auto operands = values(argumentsOf(call));
   const ExprId target = graph.pin(operands[0]);

@@ -141,12 +141,9 @@ std::optional<ExprId> Lowering::trivialMember(const CallExpr &expr,
   if (!method || !callee.receiver || !callee.function ||
       !program[callee.function].bindings.empty())
     return std::nullopt;
-  const bool assigns =
-      method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator();
-  if (!method->isTrivial() &&
-      !(assigns && method->isDefaulted() && method->getParent()->isUnion()))
+  if (!isPlainMember(*method))
     return std::nullopt;
-  if (!assigns)
+  if (callee.arguments.empty())
     return value(*callee.receiver);
   Place source = place(*callee.arguments.front());
   const Held held = graph.hold(source.address);
@@ -173,9 +170,14 @@ ExprId Lowering::call(const CallExpr &expr, const Place *into, bool isUsed) {
     unmodelled(expr, "a call of this kind");
     return {};
   }
-  if (callee.function && !into && program[callee.function].bindings.empty())
-    if (const auto result = builtin(expr))
-      return *result;
+  if (callee.function && program[callee.function].bindings.empty()) {
+    if (expr.getBuiltinCallee() != 0 && expr.isPRValue() &&
+        !expr.HasSideEffects(context))
+      if (const ExprId known = folded(expr))
+        return known;
+    if (const Intrinsic kind = intrinsicOf(expr); kind != Intrinsic::None)
+      return builtin(expr, kind);
+  }
   if (const auto result = trivialMember(expr, callee))
     return *result;
 

@@ -33,12 +33,7 @@ void Lowering::construct(const Place &object, const CXXConstructExpr &made) {
       unit.functions.idOf(constructor, delegates ? extent : extentOf(made));
   if (made.requiresZeroInitialization())
     zero(object, span);
-  const bool isPlain =
-      constructor.isTrivial() ||
-      (constructor.isDefaulted() && constructor.getParent()->isUnion() &&
-       constructor.isCopyOrMoveConstructor());
-  const bool isNamed = !program[callee].bindings.empty();
-  if (isPlain && !isNamed) {
+  if (isPlainMember(constructor) && program[callee].bindings.empty()) {
     if (made.getNumArgs() != 0)
       copy(object, place(*made.getArg(0)), span);
     return;

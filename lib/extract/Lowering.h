@@ -5,6 +5,7 @@
 
 #include "extract/Callees.h"
 #include "extract/GraphBuilder.h"
+#include "extract/Intrinsics.h"
 #include "clang/AST/StmtCXX.h"
 
 namespace pathverify {
@@ -268,11 +269,8 @@ private:
   ExprId finishCall(PendingCall pending, bool isUsed);
 
   // LowerBuiltins.cpp
-  /// Nothing if the call is an ordinary one.
-  std::optional<ExprId> builtin(const clang::CallExpr &call);
-  std::optional<ExprId> memoryBuiltin(const clang::CallExpr &call,
-                                      unsigned kind);
-  std::optional<ExprId> otherBuiltin(const clang::CallExpr &call, unsigned id);
+  ExprId builtin(const clang::CallExpr &call, Intrinsic kind);
+  ExprId memoryBuiltin(const clang::CallExpr &call);
   ExprId pureBuiltin(const clang::CallExpr &call);
   ExprId syncBuiltin(const clang::CallExpr &call, llvm::StringRef name);
   ExprId atomic(const clang::AtomicExpr &expr);

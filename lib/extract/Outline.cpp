@@ -1,6 +1,7 @@
 #include "extract/Outline.h"
 
 #include "extract/Callees.h"
+#include "extract/Intrinsics.h"
 #include "extract/StatementWalk.h"
 #include "clang/AST/Attr.h"
 
@@ -31,8 +32,14 @@ public:
   }
 
 private:
+  bool isNamed(FunctionId callee) const {
+    return !unit.program[callee].bindings.empty();
+  }
   void calls(FunctionId callee) {
-    if (callee)
+    if (!callee)
+      return;
+    const FunctionDecl *decl = unit.functions.originOf(callee).decl;
+    if (!decl || !isPlainMember(*decl) || isNamed(callee))
       outline.callees.push_back(callee);
   }
   void calls(const FunctionDecl *callee, Extent extent = Extent::WholeObject) {
@@ -85,6 +92,16 @@ private:
       addCallbacks(unit, name, outline.mentions);
   }
 
+  void visitCall(const CallExpr &call) {
+    calleeName = call.getCallee()->IgnoreParenImpCasts();
+    if (isa<CXXPseudoDestructorExpr>(calleeName))
+      return;
+    const Callee callee = calleeOf(unit, call);
+    if (!callee.function || isNamed(callee.function) ||
+        intrinsicOf(call) == Intrinsic::None)
+      calls(callee);
+  }
+
   void visitExpr(const clang::Expr &expr) {
     if (expr.isPRValue() && !expr.getType().isNull())
       calls(unit.functions.destructorOf(expr.getType()));
@@ -93,9 +110,7 @@ private:
     } else if (const auto *member = dyn_cast<MemberExpr>(&expr)) {
       visitName(expr, *member->getMemberDecl());
     } else if (const auto *call = dyn_cast<CallExpr>(&expr)) {
-      calleeName = call->getCallee()->IgnoreParenImpCasts();
-      if (!isa<CXXPseudoDestructorExpr>(calleeName))
-        calls(calleeOf(unit, *call));
+      visitCall(*call);
     } else if (const auto *made = dyn_cast<CXXConstructExpr>(&expr)) {
       const bool delegates =
           made->getConstructionKind() == CXXConstructionKind::Delegating;
@@ -105,7 +120,8 @@ private:
     } else if (const auto *base = dyn_cast<CXXInheritedCtorInitExpr>(&expr)) {
       constructs(base->getConstructor(), Extent::BasePart, base->getType());
     } else if (const auto *allocation = dyn_cast<CXXNewExpr>(&expr)) {
-      calls(allocation->getOperatorNew());
+      if (!allocation->getOperatorNew()->isReservedGlobalPlacementOperator())
+        calls(allocation->getOperatorNew());
     } else if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&expr)) {
       calls(destructorOf(unit, *deletion));
       calls(deletion->getOperatorDelete());

@@ -116,6 +116,19 @@ TEST(Graph, AMacroEventMutesItsExpansionAndKeepsItsArguments) {
   EXPECT_THAT(values, ElementsAre(values.at(1), values.at(0), "h"));
 }
 
+TEST(Graph, AnOutlineLeavesOutWhatIsLoweredOnTheSpot) {
+  const Source source{R"(
+    #include <utility>
+    struct Plain { int v; }; struct Guard { ~Guard(); };
+    void f(Plain a) { Guard g; Plain b = std::move(a); a = b;
+                      __builtin_memset(&a, 0, 4); note(1); })",
+                      "c++17"};
+  parse(source, [](Program &program) {
+    EXPECT_EQ(names(program, program.outline(rootNamed(program, "f")).callees),
+              "Guard::~Guard note");
+  });
+}
+
 TEST(Graph, PointerCallsKnowTheirCandidates) {
   EXPECT_THAT(describeAll<Call>(
                   {R"(void a(void), b(void), c(void), start(void (*)(void));

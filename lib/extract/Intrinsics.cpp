@@ -1,0 +1,86 @@
+#include "extract/Intrinsics.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/Expr.h"
+#include "clang/Basic/Builtins.h"
+
+using namespace clang;
+
+namespace pathverify {
+
+static bool writesBytes(const CallExpr &call) {
+  const unsigned kind = call.getDirectCallee()->getMemoryFunctionKind();
+  if (kind == Builtin::BIbzero)
+    return call.getNumArgs() >= 2;
+  return call.getNumArgs() >= 3 &&
+         (kind == Builtin::BImemcpy || kind == Builtin::BImemmove ||
+          kind == Builtin::BImemset);
+}
+
+static Intrinsic familyOf(const CallExpr &call, unsigned id) {
+  const FunctionDecl &callee = *call.getDirectCallee();
+  const Builtin::Context &builtins = callee.getASTContext().BuiltinInfo;
+  const llvm::StringRef name = callee.getName();
+  if (builtins.isUnevaluated(id))
+    return Intrinsic::Unevaluated;
+  if (name.starts_with("__sync_"))
+    return Intrinsic::Sync;
+  if (name.ends_with("_overflow") && call.getNumArgs() == 3)
+    return Intrinsic::Overflow;
+  return builtins.isConst(id) || name.ends_with("_fence") ? Intrinsic::Pure
+                                                          : Intrinsic::None;
+}
+
+Intrinsic intrinsicOf(const CallExpr &call) {
+  const FunctionDecl *callee = call.getDirectCallee();
+  if (!callee || (call.isPRValue() && call.getType()->isRecordType()))
+    return Intrinsic::None;
+  if (writesBytes(call))
+    return Intrinsic::Memory;
+  switch (const unsigned id = callee->getBuiltinID()) {
+  case Builtin::NotBuiltin:
+    return Intrinsic::None;
+  case Builtin::BI__builtin_expect:
+  case Builtin::BI__builtin_expect_with_probability:
+  case Builtin::BI__builtin_unpredictable:
+  case Builtin::BI__builtin_assume_aligned:
+  case Builtin::BI__builtin_launder:
+  case Builtin::BI__builtin_addressof:
+  case Builtin::BI__addressof:
+  case Builtin::BIaddressof:
+  case Builtin::BIas_const:
+  case Builtin::BIforward:
+  case Builtin::BIforward_like:
+  case Builtin::BImove:
+  case Builtin::BImove_if_noexcept:
+    return Intrinsic::Identity;
+  case Builtin::BI__builtin_unreachable:
+  case Builtin::BI__builtin_trap:
+    return Intrinsic::Halts;
+  case Builtin::BI__builtin_assume:
+  case Builtin::BI__builtin_is_constant_evaluated:
+  case Builtin::BI__builtin_va_start:
+  case Builtin::BI__builtin_va_end:
+  case Builtin::BI__builtin_va_copy:
+    return Intrinsic::Unevaluated;
+  case Builtin::BI__builtin_setjmp:
+  case Builtin::BI__builtin_longjmp:
+    return Intrinsic::LongJump;
+  default:
+    return familyOf(call, id);
+  }
+}
+
+bool isPlainMember(const FunctionDecl &function) {
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  if (!method || method->isTrivial())
+    return method != nullptr;
+  const auto *constructor = dyn_cast<CXXConstructorDecl>(method);
+  const bool copies = constructor ? constructor->isCopyOrMoveConstructor()
+                                  : method->isCopyAssignmentOperator() ||
+                                        method->isMoveAssignmentOperator();
+  return copies && method->isDefaulted() && method->getParent()->isUnion();
+}
+
+} // namespace pathverify
