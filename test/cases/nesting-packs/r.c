@@ -1,7 +1,7 @@
 typedef struct value *SEXP;
 SEXP Rf_protect(SEXP), make(int size);
 void Rf_unprotect(int), Rf_unprotect_ptr(SEXP), R_ProtectWithIndex(SEXP, int *), R_Reprotect(SEXP, int);
-void Rf_error(const char *, ...);
+__attribute__((noreturn)) void Rf_error(const char *, ...);
 int is_list(SEXP);
 #define PROTECT(value) Rf_protect(value)
 #define UNPROTECT(count) Rf_unprotect(count)
