@@ -1,6 +1,7 @@
 #include "constraints/Terms.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace pathverify {
 
@@ -224,6 +225,40 @@ TermId Terms::less(TermId left, TermId right) {
   return operation(Op::Less, ScalarType::boolean(), left, right);
 }
 
+TermId Terms::underMask(TermId id, uint64_t mask, unsigned depth) {
+  const Term &term = (*this)[id];
+  if (term.kind != Term::Operation || depth == 0 || term.type.isPointer)
+    return id;
+  const auto bitsOf = [](ScalarType type) {
+    return llvm::maskTrailingOnes<uint64_t>(type.bits);
+  };
+  mask &= bitsOf(term.type);
+  const auto inner = [&](TermId operand, uint64_t bits) {
+    return underMask(operand, bits, depth - 1);
+  };
+  if (term.op == Op::Convert && (mask & ~bitsOf((*this)[term.left].type)) == 0)
+    return convert(inner(term.left, mask), term.type);
+  const auto number = constantValue(term.right);
+  if (term.op == Op::Or && !number)
+    return binary(Op::Or, inner(term.left, mask), inner(term.right, mask));
+  if (!number)
+    return id;
+  const auto bits = static_cast<uint64_t>(*number);
+  if (term.op == Op::And || term.op == Op::Or) {
+    // The bits that the constant does not settle.
+    const uint64_t open = mask & (term.op == Op::And ? bits : ~bits);
+    if (open == 0 || open == mask)
+      return open == 0 ? term.right : inner(term.left, mask);
+  }
+  if (bits >= term.type.bits)
+    return id;
+  if (term.op == Op::ShiftLeft && mask >> bits == 0)
+    return constant(0, term.type);
+  if (term.op == Op::ShiftRight && ((mask << bits) & bitsOf(term.type)) >> bits == mask)
+    return binary(term.op, inner(term.left, mask << bits), term.right);
+  return id;
+}
+
 TermId Terms::binary(Op op, TermId left, TermId right) {
   const ScalarType type = (*this)[left].type;
   const bool movesPointer = op == Op::Add && type.isPointer;
@@ -265,6 +300,10 @@ TermId Terms::binary(Op op, TermId left, TermId right) {
       return (second == 0) == (op == Op::And) ? right : left;
     if (left == right)
       return left;
+    if (second)
+      if (const TermId simpler = underMask(left, op == Op::And ? *second : ~*second);
+          depth(simpler) < depth(left))
+        return binary(op, simpler, right);
     break;
   default:
     break;
@@ -318,6 +357,14 @@ bool Terms::isStable(TermId id) const {
   return llvm::all_of(leaves(id), [&](TermId leaf) {
     return (*this)[leaf].kind == Term::Input;
   });
+}
+
+bool Terms::readsFrom(TermId whole, TermId address) const {
+  if (!whole || !readsInitialMemory(whole))
+    return false;
+  const Term &term = (*this)[whole];
+  return (term.kind == Term::Initial && term.left == address) ||
+         readsFrom(term.left, address) || readsFrom(term.right, address);
 }
 
 bool Terms::contains(TermId whole, TermId part) const {

@@ -115,6 +115,8 @@ public:
     return entries[id.index].readsInitialMemory;
   }
   bool contains(TermId whole, TermId part) const;
+  /// Whether `whole` has a part that is the initial value of `address`.
+  bool readsFrom(TermId whole, TermId address) const;
 
 private:
   struct Entry {
@@ -129,6 +131,8 @@ private:
   TermId operation(Op op, ScalarType type, TermId left, TermId right);
   TermId add(TermId left, TermId right);
   TermId equal(TermId left, TermId right);
+  /// A term, often simpler, that agrees with `id` in the bits of `mask`.
+  TermId underMask(TermId id, uint64_t mask, unsigned depth = 6);
   TermId less(TermId left, TermId right);
   /// `id` as a term plus a constant.
   std::pair<TermId, int64_t> splitConstant(TermId id) const;

@@ -15,6 +15,8 @@ struct Judgement {
   /// The first thing that stands in the way of a proof.
   std::string reason;
   std::string contract;
+  /// The contract asks for, or leaves, another state than the start.
+  bool movesObject = false;
 };
 
 struct Case {

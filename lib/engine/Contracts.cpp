@@ -60,6 +60,7 @@ public:
     }
     for (const Configuration entry : run.entryStates)
       judgeRest(entry);
+    cases.judgement.movesObject = true;
     cases.judgement.contract =
         fmt::format("the state that {} needs depends on the arguments", name());
   }
@@ -94,6 +95,9 @@ private:
     }
     const bool isNeeded = llvm::any_of(
         errors, [](const Findings &wrong) { return !wrong.empty(); });
+    cases.judgement.movesObject =
+        entry != run.entryStates.front() ||
+        llvm::any_of(exits, [&](Configuration exit) { return exit != entry; });
     if (acceptor)
       cases.judgement.contract =
           describeContract(name(), *acceptor, entry, isNeeded, exits);

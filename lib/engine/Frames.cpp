@@ -1,5 +1,6 @@
 #include "engine/Frames.h"
 
+#include "engine/Renaming.h"
 #include "engine/Stacks.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -103,7 +104,7 @@ Tuple avoidClashes(Terms &terms, const Tuple &ending,
                    llvm::ArrayRef<TermId> pinned, const Frame &frame) {
   LeafSet used;
   ending.forEachTerm([&](TermId term) { addLeaves(terms, term, used); });
-  llvm::SmallDenseMap<TermId, TermId> names;
+  Renaming names;
   for (const TermId leaf : sorted(used)) {
     const Term &term = terms[leaf];
     if (term.kind == Term::Input || term.kind == Term::Local ||
@@ -118,32 +119,7 @@ Tuple avoidClashes(Terms &terms, const Tuple &ending,
     used.insert(name);
     names[leaf] = name;
   }
-  if (names.empty())
-    return ending;
-
-  const auto rename = [&](TermId root) {
-    return terms.substitute(root, [&](TermId leaf) {
-      return names.contains(leaf) ? names.lookup(leaf) : leaf;
-    });
-  };
-  Tuple tuple = ending;
-  tuple.memory = {};
-  tuple.facts = {};
-  tuple.relations = ending.relations.renamed(rename);
-  for (Object &object : tuple.objects) {
-    object.identity = rename(object.identity);
-    for (Surplus &surplus : object.surpluses)
-      surplus.length = rename(surplus.length);
-  }
-  for (const Slot &slot : ending.memory.all())
-    tuple.memory.put(
-        {rename(slot.address), rename(slot.value), slot.cell, slot.history});
-  for (const Fact &fact : ending.facts.all())
-    std::ignore = tuple.facts.restrict(terms, rename(fact.term), fact.values);
-  for (TermId &base : tuple.escaped)
-    base = rename(base);
-  llvm::sort(tuple.escaped);
-  return tuple;
+  return renamed(terms, ending, names);
 }
 
 bool restoreFrame(State &state, const Frame &frame) {

@@ -32,17 +32,19 @@ public:
   RootJudge(Analysis &analysis, const Root &root)
       : analysis(analysis), root(root), visitsLeft(analysis.options.budget) {}
 
-  std::optional<Result> judge() {
+  Ruling judge() {
     while (!judgeAllObjects())
       analysis.graph.releaseOutdated();
     analysis.graph.releaseOutdated();
     if (!metEvent && result.reason.empty() &&
         !analysis.calls.reach(root.function).hasEvents())
-      return std::nullopt;
+      return {.isNeutral = true};
     if (result.verdict == Verdict::Verified)
       result.contract = llvm::join(contracts, "; ");
     result.assumptions = assumptions.describe(analysis, root);
-    return std::move(result);
+    const bool isNeutral = result.verdict == Verdict::Verified && !movesObject;
+    const bool ranOut = result.verdict == Verdict::Inconclusive && visitsLeft == 0;
+    return {std::move(result), isNeutral, ranOut};
   }
 
 private:
@@ -147,6 +149,7 @@ private:
     if (!decision)
       return false;
     subjects[identity].contract = decision->contract;
+    movesObject |= decision->movesObject;
     adopt(std::move(*decision));
     return true;
   }
@@ -158,12 +161,13 @@ private:
   std::vector<std::string> contracts;
   Assumptions assumptions;
   bool metEvent = false;
+  bool movesObject = false;
   Result result;
 };
 
 } // namespace
 
-std::optional<Result> judgeRoot(Analysis &analysis, const Root &root) {
+Ruling judgeRoot(Analysis &analysis, const Root &root) {
   analysis.traits.clear();
   return RootJudge(analysis, root).judge();
 }

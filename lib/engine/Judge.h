@@ -7,8 +7,15 @@
 
 namespace pathverify {
 
-/// Fills in all but the names of the property and the root. None if no path
-/// reaches an event.
-std::optional<Result> judgeRoot(Analysis &analysis, const Root &root);
+struct Ruling {
+  /// Lacks the names of the property and the root. None if no path reaches an
+  /// event.
+  std::optional<Result> result;
+  /// It is proved to need the start state only, and to leave that as it is.
+  bool isNeutral = false;
+  bool ranOutOfBudget = false;
+};
+
+Ruling judgeRoot(Analysis &analysis, const Root &root);
 
 } // namespace pathverify

@@ -277,11 +277,18 @@ void endStorage(State &state, llvm::function_ref<bool(TermId)> isEnded) {
   llvm::erase_if(tuple.escaped, isEnded);
 }
 
+/// A guard class opens in the one and closes in the other.
+static bool isConstructorOrDestructor(llvm::StringRef qualifiedName) {
+  const auto [scope, own] = qualifiedName.rsplit("::");
+  const llvm::StringRef type = scope.take_until([](char c) { return c == '<'; });
+  return own.starts_with("~") || type == own || type.ends_with(("::" + own).str());
+}
+
 static bool mustBeNeutral(const State &state) {
   const Protocol &property = state.analysis().property;
-  const std::string &name =
-      state.analysis().program[state.run->root.function].name;
-  return property.neutral &&
+  const Function &root = state.analysis().program[state.run->root.function];
+  const std::string &name = root.name;
+  return property.neutral && !isConstructorOrDestructor(name) &&
          llvm::none_of(property.neutralExceptions, [&](const auto &excused) {
            return excused.matches(name);
          });

@@ -196,10 +196,12 @@ private:
   void noteCallbacks() {
     const bool startsThread = callee && callee->role == Role::StartsThread;
     const bool hasEvents = llvm::any_of(call.callbacks, [&](FunctionId task) {
-      return analysis.calls.leadsToEvents(task);
+      return analysis.calls.leadsToEvents(task) && !analysis.neutral.contains(task);
     });
     if (startsThread) {
-      if (!analysis.property.perThread && (hasEvents || call.callbacks.empty()))
+      const auto isEventful = [&](FunctionId task) { return analysis.calls.leadsToEvents(task); };
+      if (!analysis.property.perThread &&
+          (call.callbacks.empty() || llvm::any_of(call.callbacks, isEventful)))
         state.reportLimit("a thread is started, and interleavings are not "
                           "modelled");
     } else if (hasEvents && !analysis.property.hasObject()) {

@@ -272,11 +272,37 @@ void State::storeInRegister(Slot slot, bool isKept) {
         [&](const Slot &old) { return old.address == slot.address; });
 }
 
+bool State::isOnWayToSubject(TermId address) const {
+  return run->subject && address && terms->readsInitialMemory(run->subject) &&
+         terms->readsFrom(run->subject, withoutOrdinals(*terms, address));
+}
+
+// Outside memory has too many shapes to remember them all. Where a slot is left
+// out, what is read there gets a name of its own, and a run under that name.
+// That run keeps the slot, and so finds what the name stands for.
+bool State::isWorthKeepingOutside(const Slot &slot) {
+  if (analysis().alphabet.isConstrained(slot.cell) || matters(slot.value) ||
+      isOnWayToSubject(slot.address))
+    return true;
+  if (!slot.address)
+    return false;
+  // What a new block holds is no older than the block.
+  if ((*terms)[terms->address(slot.address).base].isPrivate())
+    return true;
+  if (!run->subject)
+    return false;
+  const TermId base = terms->address(terms->unconverted(slot.value)).base;
+  if (!terms->constantValue(base))
+    return terms->contains(run->subject, withoutOrdinals(*terms, base));
+  // A number may be a descriptor, or the index of the subject in an array.
+  return !(*terms)[base].type.isPointer && terms->isStable(slot.address) &&
+         terms->isStable(run->subject) && !terms->readsInitialMemory(run->subject);
+}
+
 void State::store(Slot slot, bool isNewObject) {
   const Cell &cell = (*program)[slot.cell];
   const Alphabet &alphabet = analysis().alphabet;
-  bool isKept = slot.value && (isNewObject || alphabet.tracks(slot.cell) ||
-                               matters(slot.value));
+  bool isKept = slot.value && (isNewObject || alphabet.tracks(slot.cell) || matters(slot.value));
   if (!cell.inMemory) {
     storeInRegister(slot, isKept);
     return;
@@ -311,6 +337,10 @@ void State::store(Slot slot, bool isNewObject) {
       (isKept || !mayHitExposed || cell.kind != Cell::Pointee);
   if (!isKept)
     return;
+  if (mayHitExposed && !isWorthKeepingOutside(slot)) {
+    tuple.seesInitialValues = false;
+    return;
+  }
   if (mayHitExposed)
     escape(slot.value);
   if (slot.address && matters(slot.value))
@@ -338,7 +368,7 @@ void State::clobber(llvm::function_ref<Hit(const Slot &)> hit) {
     const Term &base = (*terms)[terms->address(slot.address).base];
     tuple.seesInitialValues &= base.kind != Term::Global;
     // Without a slot, an outside identity would read as its initial value.
-    if (isIdentity && !base.isPrivate())
+    if (isIdentity && !base.isPrivate() && isOnWayToSubject(slot.address))
       tuple.memory.put({slot.address,
                         fresh(Term::Symbol, (*terms)[slot.value].type,
                               Origin::ofCell(slot.cell)),

@@ -51,6 +51,7 @@ public:
   TermId fresh(Term::Kind kind, ScalarType type) {
     return fresh(kind, type, Origin::ofNode(context->function, node));
   }
+  bool madeLeaf() const { return !freshLeaves.empty(); }
   using Evaluator::addressOf;
 
   void assign(const Assign &assign);
@@ -105,6 +106,9 @@ private:
 
   void storeInRegister(Slot slot, bool isKept);
   void put(const Slot &slot);
+  /// Whether the subject's identity is computed from what `address` holds.
+  bool isOnWayToSubject(TermId address) const;
+  bool isWorthKeepingOutside(const Slot &slot);
 
   const Tuple *before;
   llvm::SmallVector<TermId, 2> freshLeaves;

@@ -2,6 +2,7 @@
 
 #include "engine/Lifetimes.h"
 #include "engine/Objects.h"
+#include "engine/Renaming.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -52,6 +53,8 @@ void StatePropagation::flow(State state, NodeId via) {
     run.hasCompletePath = true;
     return;
   }
+  if (run.strategy.kind != Strategy::Summaries && (isLoopHead || state.madeLeaf()))
+    renumber(analysis.terms, state.tuple, state.context->pinned);
   const Tuple *tuple = intern(std::move(state.tuple));
   if (!seen.insert({state.context, next, tuple}).second) {
     run.hasCompletePath |= isLoopHead;

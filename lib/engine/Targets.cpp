@@ -49,7 +49,7 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
 
   const bool carriesObject = anyMatters(state, values);
   const auto mattersAsTarget = [&](FunctionId function) {
-    return analysis.alphabet.mattersAsTarget(function) ||
+    return (analysis.alphabet.mattersAsTarget(function) && !analysis.neutral.contains(function)) ||
            analysis.calls.reach(function).throws;
   };
   const bool matters = llvm::any_of(call.candidates, mattersAsTarget);
@@ -71,8 +71,13 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
   return targets;
 }
 
-static bool writesIdentity(Analysis &analysis, FunctionId callee) {
-  return analysis.alphabet.hasIdentitiesInMemory() &&
+static bool writesIdentity(State &state, FunctionId callee) {
+  Analysis &analysis = state.analysis();
+  const bool mayCare = state.run->subject ||
+      llvm::any_of(state.tuple.memory.all(), [&](const Slot &slot) {
+        return state.isExposed(slot.address) && state.matters(slot.value);
+      });
+  return mayCare && analysis.alphabet.hasIdentitiesInMemory() &&
          isSmall(analysis, callee) &&
          llvm::any_of(analysis.calls.writes(callee).cells, [&](CellId cell) {
            return analysis.program[cell].kind != Cell::Pointee &&
@@ -86,6 +91,13 @@ bool mustEnter(State &state, const Call &call, FunctionId callee,
   if (!callee || !analysis.calls.isSearched(callee))
     return false;
   const Reach &reach = analysis.calls.reach(callee);
+  if (analysis.undecided.contains(callee)) {
+    state.reportLimit("'" + analysis.program[callee].name + "' is too large to decide");
+    return false;
+  }
+  if (analysis.neutral.contains(callee) && !reach.throws && !reach.jumps)
+    return analysis.alphabet.constraints().entered.contains(callee) ||
+           anyMatters(state, values);
   if (reach.hasEvents() || reach.otherBindings || reach.startsThread ||
       reach.throws || reach.jumps || anyMatters(state, values) ||
       analysis.alphabet.constraints().entered.contains(callee) ||
@@ -93,7 +105,7 @@ bool mustEnter(State &state, const Call &call, FunctionId callee,
     return true;
   return (call.result && analysis.alphabet.isIdentity(call.result) &&
           isSmall(analysis, callee)) ||
-         writesIdentity(analysis, callee);
+         writesIdentity(state, callee);
 }
 
 } // namespace pathverify

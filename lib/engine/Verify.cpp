@@ -1,6 +1,6 @@
 #include "engine/Verify.h"
 
-#include "engine/Judge.h"
+#include "engine/Neutrals.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace pathverify {
@@ -29,14 +29,15 @@ std::vector<Result> verify(Program &program, const RuleSet &rules,
       analyses.emplace_back(program, rules, options, ProtocolId(index), terms,
                             solver);
 
+  std::vector<Neutrals> judges(analyses.begin(), analyses.end());
   std::vector<Result> results;
   for (const Root &root : program.roots)
-    for (Analysis &analysis : analyses) {
+    for (auto [analysis, judge] : llvm::zip(analyses, judges)) {
       if (!mayReachEvents(analysis, root.function))
         continue;
       const Function &function = program[root.function];
       const llvm::TimeTraceScope scope("pathverify root", function.name);
-      std::optional<Result> result = judgeRoot(analysis, root);
+      std::optional<Result> result = judge.judge(root).result;
       if (!result)
         continue;
       result->property = analysis.property.name;
