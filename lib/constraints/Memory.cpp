@@ -4,18 +4,6 @@
 
 namespace pathverify {
 
-uint64_t bytesOf(ScalarType type) { return (type.bits + 7U) / 8U; }
-
-bool mayShareStorage(Program &program, CellId written, CellId read) {
-  if (written == read)
-    return true;
-  const Cell &a = program[written];
-  const Cell &b = program[read];
-  return (a.kind == Cell::Pointee || b.kind == Cell::Pointee) && a.inMemory &&
-         b.inMemory && bytesOf(a.type) == bytesOf(b.type) &&
-         a.type.isPointer == b.type.isPointer;
-}
-
 Overlap overlap(Program &program, const Terms &terms, const Slot &slot,
                 const Access &access) {
   const bool isCompatible =

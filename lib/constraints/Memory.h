@@ -2,7 +2,7 @@
 #pragma once
 
 #include "constraints/Terms.h"
-#include "model/Program.h"
+#include "graph/CallGraph.h"
 #include <vector>
 
 namespace pathverify {
@@ -26,8 +26,6 @@ struct Access {
   CellId cell;
 };
 
-uint64_t bytesOf(ScalarType type);
-
 enum class Overlap : uint8_t {
   None,
   Certain,
@@ -41,9 +39,6 @@ enum class Overlap : uint8_t {
 /// field is not a write to another through some other pointer.
 Overlap overlap(Program &program, const Terms &terms, const Slot &slot,
                 const Access &access);
-
-/// Whether a write to the cell `written` can change the cell `read`.
-bool mayShareStorage(Program &program, CellId written, CellId read);
 
 /// Whether a call that is not entered is taken to write through `argument`
 /// even when looking for real violations: it has the look of an output.

@@ -161,6 +161,7 @@ private:
       return state.read(call.result);
     const Function *callee = id ? &program[id] : nullptr;
     for (const auto [argument, traced] : llvm::zip(call.arguments, arguments)) {
+      state.show(traced.value);
       if (argument.writable)
         state.touch(traced.value);
       if (!call.isMacro && isOutput(callee, argument))

@@ -48,11 +48,17 @@ FunctionId ReplayMemory::suspect(TermId address, CellId cell) {
   if (!(*program)[cell].inMemory)
     return {};
   const auto [since, isFirstUse] = lastUse.try_emplace(address, 0);
+  // A callee can reach a local only if its address was handed to some call.
+  const TermId base = terms->address(address).base;
+  const bool isLocal = (*terms)[base].kind == Term::Local;
+  if (isLocal && !shown.contains(base))
+    return {};
   FunctionId unseen;
   for (size_t index = skipped.size(); index > since->second; --index) {
     const FunctionId callee = skipped[index - 1];
     const Writes &writes = calls.writes(callee);
-    if (writes.cells.contains(cell))
+    if (isLocal ? writes.mayChange(*program, cell)
+                : writes.cells.contains(cell))
       return callee;
     if (writes.anything && !isFirstUse)
       unseen = callee;
@@ -115,6 +121,7 @@ void ReplayMemory::write(const Traced &address, const Traced &value,
   const ScalarType type = (*terms)[value.value].type;
   if ((*program)[cell].inMemory) {
     noteUse(address.value);
+    show(value.value);
     const Access access{address.value, bytesOf(type), cell};
     memory.erase([&](const Slot &slot) {
       return overlap(*program, *terms, slot, access) == Overlap::Certain;

@@ -39,6 +39,8 @@ public:
   void endScope(CellId variable);
   /// Notes a call that was passed over, as a suspect for later reads.
   void passOver(FunctionId callee) { skipped.push_back(callee); }
+  /// Notes that `pointer` is copied to where a callee may find it.
+  void show(TermId pointer) { shown.insert(terms->address(pointer).base); }
   /// Changes with each write to the object that `pointer` points into.
   int64_t epoch(TermId pointer) const;
   void touch(TermId pointer);
@@ -71,6 +73,7 @@ private:
   /// Raw writes, for the addresses in them that have no slot. Newest last.
   std::vector<Region> regions;
   std::vector<FunctionId> skipped;
+  llvm::DenseSet<TermId> shown;
   /// How many calls had been passed over when an address was last used.
   llvm::DenseMap<TermId, size_t> lastUse;
   llvm::DenseMap<TermId, int64_t> epochs;

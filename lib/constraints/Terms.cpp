@@ -254,7 +254,8 @@ TermId Terms::underMask(TermId id, uint64_t mask, unsigned depth) {
     return id;
   if (term.op == Op::ShiftLeft && mask >> bits == 0)
     return constant(0, term.type);
-  if (term.op == Op::ShiftRight && ((mask << bits) & bitsOf(term.type)) >> bits == mask)
+  if (term.op == Op::ShiftRight &&
+      ((mask << bits) & bitsOf(term.type)) >> bits == mask)
     return binary(term.op, inner(term.left, mask << bits), term.right);
   return id;
 }
@@ -301,7 +302,8 @@ TermId Terms::binary(Op op, TermId left, TermId right) {
     if (left == right)
       return left;
     if (second)
-      if (const TermId simpler = underMask(left, op == Op::And ? *second : ~*second);
+      if (const TermId simpler =
+              underMask(left, op == Op::And ? *second : ~*second);
           depth(simpler) < depth(left))
         return binary(op, simpler, right);
     break;

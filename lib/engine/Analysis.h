@@ -31,8 +31,8 @@ struct Analysis {
   llvm::DenseSet<CellId> handleVariables;
   /// Of the current root's objects, as far as they have been met.
   llvm::DenseMap<TermId, uint32_t> traits;
-  /// Functions that are proved to nest properly by themselves, wherever they are
-  /// called, and those for which the budget did not suffice to tell.
+  /// Functions that are proved to nest properly by themselves, wherever they
+  /// are called, and those for which the budget did not suffice to tell.
   llvm::DenseSet<FunctionId> neutral, undecided;
   llvm::DenseMap<const Call *, ResultUse> resultUses;
 };

@@ -43,7 +43,8 @@ public:
       result.contract = llvm::join(contracts, "; ");
     result.assumptions = assumptions.describe(analysis, root);
     const bool isNeutral = result.verdict == Verdict::Verified && !movesObject;
-    const bool ranOut = result.verdict == Verdict::Inconclusive && visitsLeft == 0;
+    const bool ranOut =
+        result.verdict == Verdict::Inconclusive && visitsLeft == 0;
     return {std::move(result), isNeutral, ranOut};
   }
 

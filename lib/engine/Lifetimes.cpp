@@ -4,9 +4,6 @@
 
 namespace pathverify {
 
-/// A descriptor known to be this small is being set up as a standard stream.
-constexpr Wide MaxFixedNumber = 15;
-
 static Doubt doubtAboutEnd(const Object &object) {
   if (object.handed)
     return Doubt::Handed;
@@ -53,8 +50,9 @@ static void requireFinished(State &state, Finding::Kind kind,
 static bool hasAnotherName(State &state, TermId handle) {
   Terms &terms = state.analysis().terms;
   const Facts &facts = state.tuple.facts;
-  return facts.valuesOf(terms, handle).max() <= MaxFixedNumber ||
-         llvm::any_of(facts.all(), [&](const Fact &fact) {
+  const bool isNull = terms[handle].type.isPointer &&
+                      !facts.allows(terms, terms.isZero(handle), false);
+  return isNull || llvm::any_of(facts.all(), [&](const Fact &fact) {
            const Term &term = terms[fact.term];
            return term.is(Op::Equal) && !fact.values.contains(0) &&
                   (terms.unconverted(term.left) == handle ||
@@ -216,8 +214,9 @@ static void forgetBlankSlots(State &state) {
   for (const Slot &slot : tuple.memory.all()) {
     if (terms[slot.value].kind != Term::Symbol || tuple.seesInitialValues ||
         !analysis.program[slot.cell].inMemory ||
-        analysis.alphabet.isIdentity(slot.cell) ||
-        !analysis.alphabet.isConstrained(slot.cell) ||
+        (analysis.alphabet.isIdentity(slot.cell)
+             ? !terms[terms.address(slot.address).base].isPrivate()
+             : !analysis.alphabet.isConstrained(slot.cell)) ||
         llvm::is_contained(state.context->pinned, slot.value))
       continue;
     unsigned uses = 0;
@@ -280,8 +279,10 @@ void endStorage(State &state, llvm::function_ref<bool(TermId)> isEnded) {
 /// A guard class opens in the one and closes in the other.
 static bool isConstructorOrDestructor(llvm::StringRef qualifiedName) {
   const auto [scope, own] = qualifiedName.rsplit("::");
-  const llvm::StringRef type = scope.take_until([](char c) { return c == '<'; });
-  return own.starts_with("~") || type == own || type.ends_with(("::" + own).str());
+  const llvm::StringRef type =
+      scope.take_until([](char c) { return c == '<'; });
+  return own.starts_with("~") || type == own ||
+         type.ends_with(("::" + own).str());
 }
 
 static bool mustBeNeutral(const State &state) {

@@ -7,7 +7,8 @@ namespace pathverify {
 
 static bool leadsToEvents(Analysis &analysis, const Call &call) {
   const auto hasEvents = [&](FunctionId function) {
-    return function && analysis.calls.reach(function).hasEvents() && !analysis.neutral.contains(function);
+    return function && analysis.calls.reach(function).hasEvents() &&
+           !analysis.neutral.contains(function);
   };
   return hasEvents(call.callee) || hasEvents(call.namedAs) ||
          llvm::any_of(call.candidates, hasEvents);

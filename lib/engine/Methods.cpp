@@ -13,6 +13,7 @@ constexpr unsigned MaxVisibleDepth = 8;
 constexpr unsigned MaxErrorsPerRound = 48;
 /// Each later method gets this part of the budget for itself.
 constexpr unsigned FallbackShare = 4;
+constexpr unsigned OptimisticShare = 16;
 
 /// Judges the findings that do not depend on a guessed state.
 static void judgeCertainties(Cases &cases) {
@@ -151,8 +152,10 @@ private:
     Attempt last;
     // Why there is no proof, while a violation is looked for all the same.
     std::optional<Attempt> undecided;
+    size_t optimisticVisits = 0;
     for (unsigned round = 1;; ++round) {
-      Attempt next = propagate(strategy, refinement, visitsLeft);
+      Attempt next = propagate(strategy, refinement,
+                               undecided ? optimisticVisits : visitsLeft);
       const bool learnt = refinement.advance();
       if (next.ranOutOfBudget || (learnt && round == MaxRounds)) {
         // What an earlier round confirmed has not been shown impossible.
@@ -173,6 +176,8 @@ private:
           !refinement.turnOptimistic())
         break;
       undecided = last;
+      optimisticVisits = std::min<size_t>(visitsLeft, analysis.options.budget /
+                                                          OptimisticShare);
     }
     constraints = refinement.constraints();
     constraints.optimistic = false;

@@ -34,7 +34,8 @@ const Ruling &Neutrals::judgeAlone(FunctionId function) {
 void Neutrals::judgeCallees(FunctionId root) {
   std::vector<std::pair<FunctionId, std::vector<FunctionId>>> open;
   const auto begin = [&](FunctionId function) {
-    if (!begun.insert(function).second || !analysis.calls.isSearched(function) ||
+    if (!begun.insert(function).second ||
+        !analysis.calls.isSearched(function) ||
         !analysis.calls.leadsToEvents(function))
       return;
     const Outline &outline = analysis.program.outline(function);

@@ -45,7 +45,8 @@ bool Refinement::learn(const Blame &blame) {
     next.tests.insert(test);
   }
   for (const auto &[function, cell] : blame.skipped)
-    if (!cell || analysis.calls.writes(function).cells.contains(cell))
+    if (!cell ||
+        analysis.calls.writes(function).mayChange(analysis.program, cell))
       isNews |= enter(function);
   hasNews |= isNews;
   return isNews;
@@ -146,8 +147,9 @@ bool Refinement::deepen(const Path &path, const PathCondition &condition) {
   const Blame blame = condition.blame(decisive);
   for (const auto &[function, cell] : blame.skipped) {
     if (cell)
-      isNews |= analysis.calls.writes(function).cells.contains(cell) &&
-                enter(function);
+      isNews |=
+          analysis.calls.writes(function).mayChange(analysis.program, cell) &&
+          enter(function);
     else
       suspect(function);
   }

@@ -23,7 +23,8 @@ Tuple renamed(Terms &terms, const Tuple &tuple, const Renaming &names) {
       surplus.length = rename(surplus.length);
   }
   for (const Slot &slot : tuple.memory.all())
-    result.memory.put({rename(slot.address), rename(slot.value), slot.cell, slot.history});
+    result.memory.put(
+        {rename(slot.address), rename(slot.value), slot.cell, slot.history});
   for (const Fact &fact : tuple.facts.all())
     std::ignore = result.facts.restrict(terms, rename(fact.term), fact.values);
   for (TermId &base : result.escaped)

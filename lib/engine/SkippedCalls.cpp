@@ -81,16 +81,40 @@ private:
            });
   }
 
+  /// The callee is shown variables that hold no followed object.
+  void applyWritesToHolders() {
+    const Writes &writes = analysis.calls.writes(id);
+    for (const auto [argument, pointer] : llvm::zip(call.arguments, values)) {
+      if (!state.matters(pointer))
+        continue;
+      if (argument.writable)
+        state.clobber([&](const Slot &slot) {
+          return pointsAt(analysis.program, terms, argument, pointer, slot) &&
+                         writes.mayChange(analysis.program, slot.cell)
+                     ? Hit::Surely
+                     : Hit::No;
+        });
+      if (writes.anything ||
+          llvm::any_of(writes.cells,
+                       [&](CellId cell) {
+                         return analysis.program[cell].type.isPointer;
+                       }) ||
+          (call.result && analysis.program[call.result].type.isPointer))
+        state.escape(pointer);
+    }
+  }
+
   void applyVisibleWrites() {
+    if (llvm::any_of(values,
+                     [&](TermId value) { return state.matters(value); }))
+      applyWritesToHolders();
     if (!knowsOutsideMemory())
       return;
     const Writes &writes = analysis.calls.writes(id);
     if (!writes.anything && writes.cells.empty())
       return;
     writeExposed([&](CellId cell) {
-      return writes.anything || llvm::any_of(writes.cells, [&](CellId written) {
-               return mayShareStorage(analysis.program, written, cell);
-             });
+      return writes.anything || writes.mayChange(analysis.program, cell);
     });
     if (writes.anything || llvm::any_of(writes.cells, [&](CellId cell) {
           return analysis.alphabet.isIdentity(cell);
@@ -196,10 +220,13 @@ private:
   void noteCallbacks() {
     const bool startsThread = callee && callee->role == Role::StartsThread;
     const bool hasEvents = llvm::any_of(call.callbacks, [&](FunctionId task) {
-      return analysis.calls.leadsToEvents(task) && !analysis.neutral.contains(task);
+      return analysis.calls.leadsToEvents(task) &&
+             !analysis.neutral.contains(task);
     });
     if (startsThread) {
-      const auto isEventful = [&](FunctionId task) { return analysis.calls.leadsToEvents(task); };
+      const auto isEventful = [&](FunctionId task) {
+        return analysis.calls.leadsToEvents(task);
+      };
       if (!analysis.property.perThread &&
           (call.callbacks.empty() || llvm::any_of(call.callbacks, isEventful)))
         state.reportLimit("a thread is started, and interleavings are not "

@@ -113,6 +113,34 @@ bool State::matters(TermId value) {
   }
 }
 
+bool State::carries(TermId first) {
+  if (!matters(first))
+    return false;
+  const auto baseOf = [&](TermId value) {
+    return terms->address(terms->unconverted(value)).base;
+  };
+  llvm::SmallVector<TermId> bases{baseOf(first)};
+  for (size_t next = 0; next < bases.size(); ++next) {
+    const TermId base = bases[next];
+    const Term &term = (*terms)[base];
+    if (run->subject && baseOf(run->subject) == withoutOrdinals(*terms, base))
+      return true;
+    if (!term.isPrivate()) {
+      if (matters(base))
+        return true;
+      continue;
+    }
+    // Whether a block escapes decides later whether what it holds is lost.
+    if (next == 0 && term.kind == Term::Allocation && !isExposed(base))
+      return true;
+    for (const Slot &slot : tuple.memory.all())
+      if (baseOf(slot.address) == base &&
+          !llvm::is_contained(bases, baseOf(slot.value)))
+        bases.push_back(baseOf(slot.value));
+  }
+  return false;
+}
+
 bool State::isPartOfIdentity(TermId value) const {
   return !terms->constantValue(value) &&
          llvm::any_of(tuple.objects, [&](const Object &object) {
@@ -153,7 +181,7 @@ TermId State::load(TermId address, CellId cell, ScalarType type) {
     const Overlap how =
         overlap(*program, *terms, slot, {address, bytesOf(type), cell});
     isPartlyWritten |= how == Overlap::Certain;
-    if (how == Overlap::None || !matters(slot.value))
+    if (how == Overlap::None || !carries(slot.value))
       continue;
     if (!address) {
       missedValue |= isExposed(slot.address);
@@ -244,7 +272,7 @@ void State::assign(const Assign &assign) {
   Slot slot = slotFor(assign.value, assign.cell);
   slot.address = valueOf(assign.address);
   if (!slot.address &&
-      (analysis().alphabet.isIdentity(assign.cell) || matters(slot.value)))
+      (analysis().alphabet.isIdentity(assign.cell) || carries(slot.value)))
     demand(assign.address);
   if (!slot.value && (*program)[assign.cell].inMemory && slot.address)
     if (const Slot *old = tuple.memory.find(slot.address);
@@ -281,7 +309,7 @@ bool State::isOnWayToSubject(TermId address) const {
 // out, what is read there gets a name of its own, and a run under that name.
 // That run keeps the slot, and so finds what the name stands for.
 bool State::isWorthKeepingOutside(const Slot &slot) {
-  if (analysis().alphabet.isConstrained(slot.cell) || matters(slot.value) ||
+  if (analysis().alphabet.isConstrained(slot.cell) || carries(slot.value) ||
       isOnWayToSubject(slot.address))
     return true;
   if (!slot.address)
@@ -291,18 +319,20 @@ bool State::isWorthKeepingOutside(const Slot &slot) {
     return true;
   if (!run->subject)
     return false;
-  const TermId base = terms->address(terms->unconverted(slot.value)).base;
+  const TermId base = terms->address(terms->unconverted(slot.value)).stem;
   if (!terms->constantValue(base))
     return terms->contains(run->subject, withoutOrdinals(*terms, base));
   // A number may be a descriptor, or the index of the subject in an array.
   return !(*terms)[base].type.isPointer && terms->isStable(slot.address) &&
-         terms->isStable(run->subject) && !terms->readsInitialMemory(run->subject);
+         terms->isStable(run->subject) &&
+         !terms->readsInitialMemory(run->subject);
 }
 
 void State::store(Slot slot, bool isNewObject) {
   const Cell &cell = (*program)[slot.cell];
   const Alphabet &alphabet = analysis().alphabet;
-  bool isKept = slot.value && (isNewObject || alphabet.tracks(slot.cell) || matters(slot.value));
+  bool isKept = slot.value && (isNewObject || alphabet.tracks(slot.cell) ||
+                               matters(slot.value));
   if (!cell.inMemory) {
     storeInRegister(slot, isKept);
     return;
@@ -337,13 +367,14 @@ void State::store(Slot slot, bool isNewObject) {
       (isKept || !mayHitExposed || cell.kind != Cell::Pointee);
   if (!isKept)
     return;
-  if (mayHitExposed && !isWorthKeepingOutside(slot)) {
-    tuple.seesInitialValues = false;
-    return;
-  }
-  if (mayHitExposed)
+  if (mayHitExposed) {
     escape(slot.value);
-  if (slot.address && matters(slot.value))
+    if (!isWorthKeepingOutside(slot)) {
+      tuple.seesInitialValues = false;
+      return;
+    }
+  }
+  if (slot.address && carries(slot.value))
     assumeUsable(slot.address);
   if (slot.address)
     put(slot);
@@ -389,7 +420,7 @@ void State::overwrite(const Overwrite &write) {
           Overlap::Certain)
         copies.push_back(slot);
   if (!address && llvm::any_of(copies, [&](const Slot &slot) {
-        return matters(slot.value);
+        return carries(slot.value);
       }))
     demand(write.address);
 
@@ -439,6 +470,35 @@ bool State::pass(const Assume &test) {
   if (testsObject || constraints.tests.contains(test.condition))
     return assume(condition, test.holds);
   return tuple.facts.allows(*terms, condition, test.holds);
+}
+
+void State::forgetBystanders() {
+  const Alphabet &alphabet = analysis().alphabet;
+  llvm::SmallVector<Slot> dropped;
+  for (const Slot &slot : tuple.memory.all())
+    if ((*program)[slot.cell].inMemory && !alphabet.isConstrained(slot.cell) &&
+        !carries(slot.value) && !isOnWayToSubject(slot.address) &&
+        !isPartOfIdentity(slot.value) &&
+        (*terms)[slot.value].kind != Term::Foreign &&
+        (isExposed(slot.address) || terms->address(slot.address).hasIndex() ||
+         (*terms)[terms->address(slot.value).base].isPrivate() ||
+         terms->constantValue(slot.value)))
+      dropped.push_back(slot);
+  for (const Slot &slot : dropped)
+    escape(slot.value);
+  tuple.memory.erase(
+      [&](const Slot &slot) { return llvm::is_contained(dropped, slot); });
+  tuple.seesInitialValues &= dropped.empty();
+}
+
+void State::forgetConstraints() {
+  const Alphabet &alphabet = analysis().alphabet;
+  tuple.memory.erase([&](const Slot &slot) {
+    return !alphabet.isIdentity(slot.cell) && !matters(slot.value);
+  });
+  tuple.facts.forget(
+      [&](const Fact &fact) { return !isPartOfIdentity(fact.term); });
+  tuple.seesInitialValues = false;
 }
 
 bool State::widen(llvm::function_ref<bool(CellId)> changes) {

@@ -68,13 +68,19 @@ public:
   /// Forgets what the slots that are hit held. An identity that is only maybe
   /// hit stays, under an assumption.
   void clobber(llvm::function_ref<Hit(const Slot &)> hit);
+  /// Forgets what memory holds of objects other than the followed one.
+  void forgetBystanders();
+  void forgetConstraints();
   /// Forgets values that keep changing. True if there was one.
   bool widen(llvm::function_ref<bool(CellId)> changes);
 
   /// Notes that `address` is no null pointer, unless it is known to be one.
   void assumeUsable(TermId address);
 
+  /// Whether copies of `value` have to be followed, or else count as escaped.
   bool matters(TermId value);
+  /// Whether `value` is, or now leads to, something that must not be lost.
+  bool carries(TermId value);
   bool isPartOfIdentity(TermId value) const;
   /// Whether outside code can reach the storage that `address` lies in.
   bool isExposed(TermId address) const;

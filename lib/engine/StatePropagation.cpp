@@ -8,7 +8,12 @@
 namespace pathverify {
 
 /// A run that must be repeated goes on a little, to find what else it lacks.
-constexpr size_t OutdatedVisits = 3000;
+constexpr size_t OutdatedVisits = 1000;
+
+/// Past these numbers of tuples at one node, further ones keep less. That can
+/// cost a proof, but a spent budget would cost it as well.
+constexpr unsigned SmallCrowd = 32;
+constexpr unsigned LargeCrowd = 512;
 
 void StatePropagation::propagate(size_t budget) {
   begin();
@@ -46,6 +51,11 @@ void StatePropagation::begin() {
 void StatePropagation::flow(State state, NodeId via) {
   RefinedCfg &graph = analysis.graph.graphOf(state.context->function);
   const NodeId next = graph.advance(via);
+  const unsigned crowd = crowds.lookup({state.context->function, next});
+  if (crowd > SmallCrowd)
+    state.forgetBystanders();
+  if (crowd > LargeCrowd && run.strategy.kind != Strategy::Testing)
+    state.forgetConstraints();
   const bool isLoopHead = graph.isLoopHead(next);
   const bool isWidened = isLoopHead && turns.widen(state, graph, next);
   if (!forgetDead(state, &graph, next) ||
@@ -53,13 +63,15 @@ void StatePropagation::flow(State state, NodeId via) {
     run.hasCompletePath = true;
     return;
   }
-  if (run.strategy.kind != Strategy::Summaries && (isLoopHead || state.madeLeaf()))
+  if (run.strategy.kind != Strategy::Summaries &&
+      (isLoopHead || state.madeLeaf()))
     renumber(analysis.terms, state.tuple, state.context->pinned);
   const Tuple *tuple = intern(std::move(state.tuple));
   if (!seen.insert({state.context, next, tuple}).second) {
     run.hasCompletePath |= isLoopHead;
     return;
   }
+  ++crowds[{state.context->function, next}];
   state.move.via = via;
   state.move.graph = &graph;
   trail.visits.push_back(

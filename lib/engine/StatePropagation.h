@@ -67,6 +67,7 @@ private:
   Turns turns{run};
   std::unordered_set<Tuple, Tuple::Hash> tuples;
   llvm::DenseSet<std::tuple<const Context *, NodeId, const Tuple *>> seen;
+  llvm::DenseMap<std::pair<FunctionId, NodeId>, unsigned> crowds;
   Context rootContext;
   std::map<SummaryKey, Summary> summaries;
   llvm::DenseMap<const Context *, Summary *> summaryOf;

@@ -11,9 +11,9 @@ bool isSmall(Analysis &analysis, FunctionId function) {
          analysis.program.body(function).nodes.size() <= MaxSmallNodes;
 }
 
-static bool anyMatters(State &state, const CallValues &values) {
+static bool anyCarries(State &state, const CallValues &values) {
   return llvm::any_of(values.arguments,
-                      [&](TermId value) { return state.matters(value); });
+                      [&](TermId value) { return state.carries(value); });
 }
 
 /// The one target that the pointer or the receiver's type is known to give.
@@ -47,9 +47,10 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
   if (isNamed(call.namedAs))
     return {Target()};
 
-  const bool carriesObject = anyMatters(state, values);
+  const bool carriesObject = anyCarries(state, values);
   const auto mattersAsTarget = [&](FunctionId function) {
-    return (analysis.alphabet.mattersAsTarget(function) && !analysis.neutral.contains(function)) ||
+    return (analysis.alphabet.mattersAsTarget(function) &&
+            !analysis.neutral.contains(function)) ||
            analysis.calls.reach(function).throws;
   };
   const bool matters = llvm::any_of(call.candidates, mattersAsTarget);
@@ -71,17 +72,22 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
   return targets;
 }
 
-static bool writesIdentity(State &state, FunctionId callee) {
+static bool writesIdentity(State &state, FunctionId callee,
+                           const CallValues &values) {
   Analysis &analysis = state.analysis();
-  const bool mayCare = state.run->subject ||
+  const bool getsHolder = llvm::any_of(
+      values.arguments, [&](TermId value) { return state.matters(value); });
+  const bool mayCare =
+      getsHolder || state.run->subject ||
       llvm::any_of(state.tuple.memory.all(), [&](const Slot &slot) {
-        return state.isExposed(slot.address) && state.matters(slot.value);
+        return state.isExposed(slot.address) && state.carries(slot.value);
       });
   return mayCare && analysis.alphabet.hasIdentitiesInMemory() &&
          isSmall(analysis, callee) &&
          llvm::any_of(analysis.calls.writes(callee).cells, [&](CellId cell) {
-           return analysis.program[cell].kind != Cell::Pointee &&
-                  analysis.alphabet.isIdentity(cell);
+           return analysis.program[cell].kind == Cell::Pointee
+                      ? getsHolder
+                      : analysis.alphabet.isIdentity(cell);
          });
 }
 
@@ -92,20 +98,21 @@ bool mustEnter(State &state, const Call &call, FunctionId callee,
     return false;
   const Reach &reach = analysis.calls.reach(callee);
   if (analysis.undecided.contains(callee)) {
-    state.reportLimit("'" + analysis.program[callee].name + "' is too large to decide");
+    state.reportLimit("'" + analysis.program[callee].name +
+                      "' is too large to decide");
     return false;
   }
   if (analysis.neutral.contains(callee) && !reach.throws && !reach.jumps)
     return analysis.alphabet.constraints().entered.contains(callee) ||
-           anyMatters(state, values);
+           anyCarries(state, values);
   if (reach.hasEvents() || reach.otherBindings || reach.startsThread ||
-      reach.throws || reach.jumps || anyMatters(state, values) ||
+      reach.throws || reach.jumps || anyCarries(state, values) ||
       analysis.alphabet.constraints().entered.contains(callee) ||
       (!analysis.property.hasObject() && analysis.calls.leadsToEvents(callee)))
     return true;
   return (call.result && analysis.alphabet.isIdentity(call.result) &&
           isSmall(analysis, callee)) ||
-         writesIdentity(state, callee);
+         writesIdentity(state, callee, values);
 }
 
 } // namespace pathverify

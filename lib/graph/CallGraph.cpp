@@ -27,6 +27,28 @@ void Writes::merge(const Writes &other) {
   cells.insert(other.cells.begin(), other.cells.end());
 }
 
+uint64_t bytesOf(ScalarType type) { return (type.bits + 7U) / 8U; }
+
+bool mayShareStorage(Program &program, CellId written, CellId read) {
+  if (written == read)
+    return true;
+  const Cell &a = program[written];
+  const Cell &b = program[read];
+  return (a.kind == Cell::Pointee || b.kind == Cell::Pointee) && a.inMemory &&
+         b.inMemory && bytesOf(a.type) == bytesOf(b.type) &&
+         a.type.isPointer == b.type.isPointer;
+}
+
+bool Writes::mayChange(Program &program, CellId cell) const {
+  if (program[cell].kind != Cell::Pointee)
+    return cells.contains(cell) ||
+           (program[cell].inMemory &&
+            cells.contains(program.pointeeCell(program[cell].type)));
+  return llvm::any_of(cells, [&](CellId written) {
+    return mayShareStorage(program, written, cell);
+  });
+}
+
 bool CallGraph::isSearched(FunctionId id) {
   const Function &function = program[id];
   return function.hasBody && !function.isNamedBy(property) &&

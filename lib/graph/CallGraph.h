@@ -26,6 +26,10 @@ struct Reach {
   void merge(const Reach &other);
 };
 
+uint64_t bytesOf(ScalarType type);
+/// Whether a write to the cell `written` can change the cell `read`.
+bool mayShareStorage(Program &program, CellId written, CellId read);
+
 /// The memory outside its own frame that a function and its callees may write.
 struct Writes {
   llvm::DenseSet<CellId> cells;
@@ -33,6 +37,8 @@ struct Writes {
   bool anything = false;
 
   void merge(const Writes &other);
+  /// By a write that can be seen, whatever `anything` says.
+  bool mayChange(Program &program, CellId cell) const;
 };
 
 class CallGraph {

@@ -19,7 +19,7 @@ struct Options {
   Method method = Method::Auto;
   bool variableConstraints = true;
   /// The most tuples that one property may visit in one root.
-  unsigned budget = 200'000;
+  unsigned budget = 100'000;
   /// The most loops that path testing inserts into one path.
   unsigned loops = 16;
 
