@@ -67,12 +67,13 @@ std::vector<Clause> Annotations::resolve(const Marker &marker, bool hasObject) {
                   : fmt::format("no property declares the event '{}' without a "
                                 "pattern",
                                 name.str());
+  const auto isMeant = [&](const Event &event) {
+    return event.name == name && (isQualified || event.boundByAnnotation);
+  };
   for (const auto [index, protocol] : llvm::enumerate(rules.protocols)) {
     if (isQualified && protocol.name != owner)
       continue;
-    const auto event = llvm::find_if(protocol.events, [&](const Event &event) {
-      return event.name == name && (isQualified || event.boundByAnnotation);
-    });
+    const auto event = llvm::find_if(protocol.events, isMeant);
     if (event == protocol.events.end()) {
       if (isQualified)
         problem =
@@ -86,7 +87,11 @@ std::vector<Clause> Annotations::resolve(const Marker &marker, bool hasObject) {
                          EventId(event - protocol.events.begin())});
     }
   }
-  if (clauses.empty())
+  const auto declaresIt = [&](const Protocol &protocol) {
+    return (!isQualified || protocol.name == owner) &&
+           llvm::any_of(protocol.events, isMeant);
+  };
+  if (clauses.empty() && llvm::none_of(rules.disabled, declaresIt))
     complain(marker, std::move(problem));
   return clauses;
 }

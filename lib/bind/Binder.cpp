@@ -29,7 +29,23 @@ bool canMean(const NamePattern &name, const FunctionDecl &decl) {
   return !isFromPack(name.position) || mayBelongToLibrary(decl);
 }
 
+bool takesCallable(const FunctionDecl &decl) {
+  const DeclarationName call =
+      decl.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);
+  return llvm::any_of(decl.parameters(), [&](const ParmVarDecl *parameter) {
+    const QualType type = parameter->getType().getNonReferenceType();
+    const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+    return type->isFunctionPointerType() ||
+           (record && record->hasDefinition() &&
+            !record->getDefinition()->lookup(call).empty());
+  });
+}
+
 bool canMean(const RoleRule &rule, const FunctionDecl &decl) {
+  // A wait with a predicate runs that, and then calls the plain wait.
+  if (rule.role == Role::Waits && isFromPack(rule.name.position) &&
+      decl.hasBody() && takesCallable(decl))
+    return false;
   // Ending paths by mistake would prove too much, so it takes more evidence.
   if (rule.role == Role::NoReturn && isFromPack(rule.name.position))
     return isDeclaredBySystem(decl) || decl.getBuiltinID() != 0;
@@ -53,8 +69,9 @@ const FunctionType *calleeTypeOf(const FieldDecl &field) {
 class AstBinder final : public Binder {
 public:
   AstBinder(ASTContext &context, Preprocessor &preprocessor,
-            const MacroLog &macros, const RuleSet &rules, Program &program)
-      : context(context), rules(rules), program(program),
+            const MacroLog &macros, const RuleSet &rules, Program &program,
+            Storage &storage)
+      : context(context), rules(rules), program(program), storage(storage),
         hasMarkers(mayHaveMarkers(context)), constants(context, preprocessor),
         patterns(rules, preprocessor),
         patternBinder(rules, program, constants, mistakes),
@@ -97,8 +114,16 @@ public:
       bindAnnotations(decl, returnsThroughAddress, bindings);
     if (hasCapabilityEvents(decl, patterns))
       bindCapabilities(decl, signatureOf(decl, returnsThroughAddress), patterns,
-                       patternBinder, program, bindings);
+                       patternBinder, program, storage, bindings);
     patternBinder.tidy(bindings);
+  }
+
+  std::optional<std::vector<Assign>>
+  guardWrites(const FunctionDecl &decl, bool returnsThroughAddress) override {
+    if (!belongsToUnseenGuard(decl))
+      return std::nullopt;
+    return guardWritesOf(decl, signatureOf(decl, returnsThroughAddress),
+                         patterns, program, storage);
   }
 
   FunctionId namedField(const FieldDecl &field,
@@ -184,6 +209,7 @@ private:
   ASTContext &context;
   const RuleSet &rules;
   Program &program;
+  Storage &storage;
   bool hasMarkers;
 
   Mistakes mistakes;
@@ -204,9 +230,9 @@ private:
 std::unique_ptr<Binder> makeBinder(ASTContext &context,
                                    Preprocessor &preprocessor,
                                    const MacroLog &macros, const RuleSet &rules,
-                                   Program &program) {
+                                   Program &program, Storage &storage) {
   return std::make_unique<AstBinder>(context, preprocessor, macros, rules,
-                                     program);
+                                     program, storage);
 }
 
 } // namespace pathverify

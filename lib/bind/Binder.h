@@ -14,6 +14,7 @@ class FieldDecl;
 class FunctionDecl;
 class Stmt;
 class ValueDecl;
+class VarDecl;
 } // namespace clang
 
 namespace pathverify {
@@ -25,6 +26,21 @@ struct SourceEvent {
   FunctionId function;
   /// Where each macro argument stands in the expansion; null if nowhere.
   std::vector<const clang::Expr *> arguments;
+  /// Every copy of every argument. Their calls are not the macro's own.
+  std::vector<const clang::Stmt *> argumentCopies;
+  /// Part of an expansion in a precompiled header, whose extent and arguments
+  /// are not known.
+  bool isLost = false;
+};
+
+/// The storage that bindings may read. The extractor lays it out.
+class Storage {
+public:
+  virtual ~Storage() = default;
+  virtual CellId cellOf(const clang::VarDecl &global) = 0;
+  virtual CellId cellOf(const clang::FieldDecl &scalar) = 0;
+  /// A field that the program does not declare.
+  virtual CellId hiddenField(llvm::StringRef name, ScalarType type) = 0;
 };
 
 class Binder {
@@ -39,6 +55,11 @@ public:
   /// `returnsThroughAddress` tells whether that hidden one comes first.
   virtual void bind(const clang::FunctionDecl &decl, bool returnsThroughAddress,
                     Function &function) = 0;
+  /// What a guard that is known only by its attributes records in itself when
+  /// `decl` is called, in terms of `Op::Argument` and `Op::Result`. None if
+  /// `decl` is no method of such a guard.
+  virtual std::optional<std::vector<Assign>>
+  guardWrites(const clang::FunctionDecl &decl, bool returnsThroughAddress) = 0;
   /// What stands for calls through `field`; none if no pattern names it.
   virtual FunctionId namedField(const clang::FieldDecl &field,
                                 bool returnsThroughAddress) = 0;
@@ -57,6 +78,6 @@ public:
 std::unique_ptr<Binder> makeBinder(clang::ASTContext &context,
                                    clang::Preprocessor &preprocessor,
                                    const MacroLog &macros, const RuleSet &rules,
-                                   Program &program);
+                                   Program &program, Storage &storage);
 
 } // namespace pathverify

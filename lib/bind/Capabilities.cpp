@@ -1,6 +1,6 @@
 #include "bind/Capabilities.h"
 
-#include "bind/ExprBuilder.h"
+#include "bind/AddressReader.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
@@ -10,8 +10,6 @@ using namespace clang;
 
 namespace pathverify::binding {
 namespace {
-
-constexpr unsigned MaxPathLength = 32;
 
 /// One attribute, under the modern one of its spellings.
 struct Capability {
@@ -31,8 +29,10 @@ Capability describe(StringRef verb, bool isShared, const Attribute &attribute) {
   return capability;
 }
 
+/// A guard releases its lock in whichever way it took it.
 std::optional<Capability> capabilityOf(const Attr &attribute,
-                                       const Patterns &patterns) {
+                                       const Patterns &patterns,
+                                       bool isOfGuard = false) {
   if (const auto *acquire = dyn_cast<AcquireCapabilityAttr>(&attribute))
     return describe("acquire", acquire->isShared(), *acquire);
   if (const auto *attempt = dyn_cast<TryAcquireCapabilityAttr>(&attribute))
@@ -41,7 +41,7 @@ std::optional<Capability> capabilityOf(const Attr &attribute,
     return describe("assert", check->isShared(), *check);
   if (const auto *release = dyn_cast<ReleaseCapabilityAttr>(&attribute)) {
     const bool isGeneric =
-        release->isGeneric() &&
+        (release->isGeneric() || (isOfGuard && !release->isShared())) &&
         !patterns.attributes.find("release_generic_capability").empty();
     return describe(isGeneric ? "release_generic" : "release",
                     release->isShared(), *release);
@@ -59,107 +59,44 @@ std::optional<Capability> capabilityOf(const Attr &attribute,
   return std::nullopt;
 }
 
-/// Elsewhere the body tells more than the attribute. And the attributes of a
-/// guard speak of the guard, where they mean the lock that it was given.
+bool isVisible(const FunctionDecl &decl) {
+  const FunctionDecl *pattern = decl.getTemplateInstantiationPattern();
+  return (pattern ? pattern : &decl)->isDefined();
+}
+
+/// Elsewhere the body tells more than the attribute.
 bool isJudgedByAttributes(const FunctionDecl &decl) {
   const auto *owner = dyn_cast<CXXRecordDecl>(decl.getDeclContext());
   if (owner && owner->hasAttr<ScopedLockableAttr>())
-    return false;
-  if (owner && owner->hasAttr<CapabilityAttr>())
-    return true;
-  const FunctionDecl *pattern = decl.getTemplateInstantiationPattern();
-  return !(pattern ? pattern : &decl)->isDefined();
+    return belongsToUnseenGuard(decl);
+  return (owner && owner->hasAttr<CapabilityAttr>()) || !isVisible(decl);
 }
 
-/// The addresses that attribute arguments stand for. None for one that must be
-/// read from a field or a global, since only the extractor knows their cells.
-class AddressReader {
-public:
-  AddressReader(const ASTContext &context, const Signature &signature,
-                ExprBuilder &build)
-      : context(context), signature(signature), build(build) {}
+/// The made-up fields in which a guard remembers its lock. They lie far past
+/// its end, where they overlap nothing.
+struct GuardFields {
+  GuardFields(ExprId guard, ExprBuilder &build, Storage &storage)
+      : lockAddress(build.advance(guard, int64_t{1} << 40)),
+        ownsAddress(build.advance(guard, int64_t{1} << 41)),
+        lock(storage.hiddenField("lock", ScalarType::pointer())),
+        owns(storage.hiddenField("owns lock", ScalarType::boolean())) {}
 
-  ExprId receiver() {
-    return signature.receiver
-               ? build.argument(*signature.receiver, ScalarType::pointer())
-               : ExprId();
-  }
-
-  ExprId object(const clang::Expr &written) {
-    const clang::Expr &expr = *written.IgnoreParenImpCasts();
-    if (++steps > MaxPathLength || expr.isInstantiationDependent())
-      return {};
-    return expr.getType()->isPointerType() ? pointer(expr) : place(expr);
-  }
-
-private:
-  ExprId parameter(const clang::Expr &expr, bool isReference) {
-    const auto *name = dyn_cast<DeclRefExpr>(&expr);
-    const auto *decl = name ? dyn_cast<ParmVarDecl>(name->getDecl()) : nullptr;
-    if (!decl || decl->getType()->isReferenceType() != isReference ||
-        decl->getFunctionScopeIndex() >= signature.parameters.size())
-      return {};
-    return build.argument(
-        signature.parameters[decl->getFunctionScopeIndex()].argument,
-        ScalarType::pointer());
-  }
-
-  ExprId pointer(const clang::Expr &expr) {
-    if (isa<CXXThisExpr>(expr))
-      return receiver();
-    const auto *unary = dyn_cast<UnaryOperator>(&expr);
-    if (unary && unary->getOpcode() == UO_AddrOf)
-      return place(*unary->getSubExpr()->IgnoreParenImpCasts());
-    return parameter(expr, false);
-  }
-
-  ExprId place(const clang::Expr &expr) {
-    const auto *unary = dyn_cast<UnaryOperator>(&expr);
-    if (unary && unary->getOpcode() == UO_Deref)
-      return object(*unary->getSubExpr());
-    const auto *member = dyn_cast<MemberExpr>(&expr);
-    return member ? field(*member) : parameter(expr, true);
-  }
-
-  ExprId field(const MemberExpr &member) {
-    const auto *field = dyn_cast<FieldDecl>(member.getMemberDecl());
-    if (!field || field->getType()->isReferenceType() ||
-        field->getParent()->isInvalidDecl())
-      return {};
-    QualType written = member.getBase()->IgnoreParenImpCasts()->getType();
-    if (member.isArrow())
-      written = written->getPointeeType();
-    const ExprId base = object(*member.getBase());
-    if (!base || written.isNull())
-      return {};
-    int64_t offset = context
-                         .toCharUnitsFromBits(static_cast<int64_t>(
-                             context.getFieldOffset(field)))
-                         .getQuantity();
-    if (const CXXRecordDecl *derived = written->getAsCXXRecordDecl())
-      offset +=
-          offsetOfBase(*derived, *cast<CXXRecordDecl>(field->getParent()));
-    return build.advance(base, offset);
-  }
-
-  const ASTContext &context;
-  const Signature &signature;
-  ExprBuilder &build;
-  unsigned steps = 0;
+  ExprId lockAddress, ownsAddress;
+  CellId lock, owns;
 };
 
-llvm::SmallVector<ExprId, 2> objectsOf(const Capability &capability,
-                                       const ASTContext &context,
-                                       const Signature &signature,
-                                       ExprBuilder &build) {
-  llvm::SmallVector<ExprId, 2> objects;
-  if (capability.objects.empty())
-    objects.push_back(AddressReader(context, signature, build).receiver());
-  for (const clang::Expr *written : capability.objects)
-    objects.push_back(
-        AddressReader(context, signature, build).object(*written));
-  llvm::erase(objects, ExprId());
-  return objects;
+/// The lock that the constructor of a guard takes, adopts or defers.
+ArrayRef<clang::Expr *> locksGivenTo(const FunctionDecl &constructor,
+                                     const Patterns &patterns) {
+  for (const Attr *attribute : constructor.getMostRecentDecl()->attrs()) {
+    if (const auto capability = capabilityOf(*attribute, patterns))
+      return capability->objects;
+    if (const auto *adopts = dyn_cast<RequiresCapabilityAttr>(attribute))
+      return {adopts->args_begin(), adopts->args_end()};
+    if (const auto *defers = dyn_cast<LocksExcludedAttr>(attribute))
+      return {defers->args_begin(), defers->args_end()};
+  }
+  return {};
 }
 
 ExprId successOf(const clang::Expr &value, const ASTContext &context,
@@ -173,6 +110,51 @@ ExprId successOf(const clang::Expr &value, const ASTContext &context,
 
 } // namespace
 
+bool belongsToUnseenGuard(const FunctionDecl &decl) {
+  const auto *method = dyn_cast<CXXMethodDecl>(&decl);
+  return method && method->isInstance() &&
+         method->getParent()->hasAttr<ScopedLockableAttr>() &&
+         llvm::any_of(method->getParent()->methods(),
+                      [](const CXXMethodDecl *one) {
+                        return (one->hasAttr<AcquireCapabilityAttr>() ||
+                                one->hasAttr<ReleaseCapabilityAttr>()) &&
+                               !isVisible(*one);
+                      });
+}
+
+std::vector<Assign> guardWritesOf(const FunctionDecl &decl,
+                                  const Signature &signature,
+                                  const Patterns &patterns, Program &program,
+                                  Storage &storage) {
+  const ASTContext &context = decl.getASTContext();
+  ExprBuilder build(program);
+  AddressReader addresses(context, signature, program, storage);
+  const GuardFields fields(addresses.receiver(), build, storage);
+  std::vector<Assign> writes;
+  const auto owns = [&](ExprId value) {
+    writes.push_back({fields.ownsAddress, value, fields.owns});
+  };
+  const auto truth = [&](bool holds) {
+    return build.constant({holds ? 1 : 0, ScalarType::boolean()});
+  };
+  if (isa<CXXConstructorDecl>(decl)) {
+    const auto locks = locksGivenTo(decl, patterns);
+    writes.push_back({fields.lockAddress,
+                      locks.size() == 1 ? addresses.read(*locks.front())
+                                        : build.unknown(ScalarType::pointer()),
+                      fields.lock});
+    owns(truth(!decl.getMostRecentDecl()->hasAttr<LocksExcludedAttr>()));
+  }
+  for (const Attr *attribute : decl.getMostRecentDecl()->attrs()) {
+    const auto capability = capabilityOf(*attribute, patterns);
+    if (capability && capability->successValue)
+      owns(successOf(*capability->successValue, context, signature, build));
+    else if (isa<AcquireCapabilityAttr, ReleaseCapabilityAttr>(attribute))
+      owns(truth(isa<AcquireCapabilityAttr>(attribute)));
+  }
+  return writes;
+}
+
 bool hasCapabilityEvents(const FunctionDecl &decl, const Patterns &patterns) {
   return llvm::any_of(decl.getMostRecentDecl()->attrs(),
                       [&](const Attr *attribute) {
@@ -185,24 +167,37 @@ bool hasCapabilityEvents(const FunctionDecl &decl, const Patterns &patterns) {
 
 void bindCapabilities(const FunctionDecl &decl, const Signature &signature,
                       const Patterns &patterns, PatternBinder &binder,
-                      Program &program, std::vector<Binding> &bindings) {
+                      Program &program, Storage &storage,
+                      std::vector<Binding> &bindings) {
   if (!hasCapabilityEvents(decl, patterns))
     return;
   const ASTContext &context = decl.getASTContext();
   ExprBuilder build(program);
+  AddressReader addresses(context, signature, program, storage);
+  const bool isOfGuard = belongsToUnseenGuard(decl);
   std::vector<Binding> added;
   for (const Attr *attribute : decl.getMostRecentDecl()->attrs()) {
-    const auto capability = capabilityOf(*attribute, patterns);
+    const auto capability = capabilityOf(*attribute, patterns, isOfGuard);
     if (!capability)
       continue;
-    const ExprId success =
+    ExprId condition =
         capability->successValue
             ? successOf(*capability->successValue, context, signature, build)
             : ExprId();
-    for (const ExprId object :
-         objectsOf(*capability, context, signature, build))
+    llvm::SmallVector<ExprId, 2> objects;
+    for (const clang::Expr *written : capability->objects)
+      objects.push_back(addresses.read(*written));
+    if (objects.empty() && isOfGuard) {
+      const GuardFields fields(addresses.receiver(), build, storage);
+      objects.push_back(addresses.load(fields.lockAddress, fields.lock));
+      if (isa<CXXDestructorDecl>(decl))
+        condition = addresses.load(fields.ownsAddress, fields.owns);
+    } else if (objects.empty() && signature.receiver) {
+      objects.push_back(addresses.receiver());
+    }
+    for (const ExprId object : objects)
       for (const Clause &clause : patterns.attributes.find(capability->name))
-        binder.bindAttribute(clause, signature, object, success, added);
+        binder.bindAttribute(clause, signature, object, condition, added);
   }
   llvm::erase_if(added, [&](const Binding &binding) {
     return llvm::any_of(bindings, [&](const Binding &named) {

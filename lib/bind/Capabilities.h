@@ -1,6 +1,7 @@
 // Clang's thread-safety attributes as events.
 #pragma once
 
+#include "bind/Binder.h"
 #include "bind/Patterns.h"
 
 namespace pathverify::binding {
@@ -13,7 +14,16 @@ bool hasCapabilityEvents(const clang::FunctionDecl &decl,
 /// `bindings` already has: a name is more specific than an attribute.
 void bindCapabilities(const clang::FunctionDecl &decl,
                       const Signature &signature, const Patterns &patterns,
-                      PatternBinder &binder, Program &program,
+                      PatternBinder &binder, Program &program, Storage &storage,
                       std::vector<Binding> &bindings);
+
+/// A method of a `scoped_lockable` class that locks or unlocks in a method
+/// whose body is not visible.
+bool belongsToUnseenGuard(const clang::FunctionDecl &decl);
+/// As `Binder::guardWrites`.
+std::vector<Assign> guardWritesOf(const clang::FunctionDecl &decl,
+                                  const Signature &signature,
+                                  const Patterns &patterns, Program &program,
+                                  Storage &storage);
 
 } // namespace pathverify::binding

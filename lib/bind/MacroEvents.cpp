@@ -4,6 +4,7 @@
 #include "bind/Names.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -79,7 +80,33 @@ const SourceEvent *MacroEvents::at(const Stmt &statement) {
       if (!onlyForwards(site))
         bind(site);
   const auto found = events.find(&statement);
-  return found == events.end() ? nullptr : &found->second;
+  if (found != events.end())
+    return &found->second;
+  return context.getExternalSource() ? lostAt(statement) : nullptr;
+}
+
+/// The log lacks what was expanded when a header was precompiled.
+const SourceEvent *MacroEvents::lostAt(const Stmt &statement) {
+  const SourceLocation first = statement.getBeginLoc();
+  if (!first.isMacroID() ||
+      !context.getSourceManager().isLoadedSourceLocation(first))
+    return nullptr;
+  for (const StringRef name : macrosBehind(first, context)) {
+    const auto [entry, isNew] = lost.try_emplace(name);
+    if (isNew) {
+      Function function{.name = name.str()};
+      for (const Clause &clause : patterns.calls.find(name))
+        if (clause.effect == Binding::Emits)
+          function.bindings.push_back(
+              {.protocol = clause.protocol, .event = clause.event});
+      if (!function.bindings.empty() || isNoReturn(name))
+        entry->second = {.function = program.add(std::move(function)),
+                         .isLost = true};
+    }
+    if (entry->second.isLost)
+      return &entry->second;
+  }
+  return nullptr;
 }
 
 /// A call of the function of the same name is better seen as just that.
@@ -119,10 +146,15 @@ void MacroEvents::bind(const MacroSite &site) {
 
   SourceEvent &event = eventFor(*site.statement, name);
   llvm::append_range(event.arguments, site.arguments);
+  llvm::append_range(event.argumentCopies, site.argumentCopies);
   Function &function = program[event.function];
   function.resultType = signature.result;
   llvm::append_range(function.bindings, bindings);
   binder.tidy(function.bindings);
+
+  for (const Stmt *other : site.otherStatements)
+    llvm::append_range(eventFor(*other, name).argumentCopies,
+                       site.argumentCopies);
 
   // An event that never happens keeps the calls in the other statements quiet.
   const ExprId never =

@@ -20,6 +20,7 @@ public:
 
 private:
   void bind(const MacroSite &site);
+  const SourceEvent *lostAt(const clang::Stmt &statement);
   bool onlyForwards(const MacroSite &site) const;
   bool isNoReturn(llvm::StringRef name) const;
   SourceEvent &eventFor(const clang::Stmt &statement, llvm::StringRef name);
@@ -33,6 +34,8 @@ private:
   std::vector<const MacroLog::Expansion *> named;
   bool hasSearched = false;
   llvm::DenseMap<const clang::Stmt *, SourceEvent> events;
+  /// By the macro's name.
+  llvm::StringMap<SourceEvent> lost;
   llvm::DenseSet<std::pair<const MacroLog::Expansion *, ProtocolId>> bound;
 };
 

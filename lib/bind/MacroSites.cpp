@@ -189,9 +189,29 @@ private:
     return arguments;
   }
 
+  std::vector<const Stmt *> argumentCopiesIn(const Statements &roots,
+                                             const Expansion &expansion) const {
+    const auto isArgument = [&](const Origin &origin) {
+      return origin.copy.first == &expansion && origin.argument;
+    };
+    std::vector<const Stmt *> copies;
+    for (Statements work = roots; !work.empty();) {
+      const Stmt &statement = *work.pop_back_val();
+      if (!isWrapper(statement) &&
+          llvm::any_of(originsOf(statement), isArgument))
+        copies.push_back(&statement);
+      else
+        pushChildren(statement,
+                     [&](const Stmt &child) { work.push_back(&child); });
+    }
+    return copies;
+  }
+
   MacroSite siteOf(const Expansion &expansion,
                    const Statements &statements) const {
-    MacroSite site{.expansion = &expansion, .lastStatement = statements.back()};
+    MacroSite site{.expansion = &expansion,
+                   .argumentCopies = argumentCopiesIn(statements, expansion),
+                   .lastStatement = statements.back()};
     for (const Stmt *statement : statements) {
       std::vector<const Expr *> arguments = argumentsIn(*statement, expansion);
       if (!site.statement || llvm::count(arguments, nullptr) <
@@ -234,6 +254,28 @@ std::vector<MacroSite> findMacroSites(const MacroLog &log,
     return a.expansion < b.expansion;
   });
   return std::move(finder.sites);
+}
+
+llvm::SmallVector<StringRef, 2> macrosBehind(SourceLocation token,
+                                             const ASTContext &context) {
+  const SourceManager &sources = context.getSourceManager();
+  llvm::SmallVector<StringRef, 2> names;
+  llvm::SmallDenseSet<SourceLocation, 8> seen;
+  for (llvm::SmallVector<SourceLocation> work{token}; !work.empty();) {
+    const SourceLocation at = work.pop_back_val();
+    if (!at.isMacroID() || !seen.insert(at).second)
+      continue;
+    const CharSourceRange use = sources.getImmediateExpansionRange(at);
+    work.push_back(use.getBegin());
+    if (sources.isMacroArgExpansion(at))
+      work.push_back(sources.getImmediateSpellingLoc(at));
+    else if (use.getBegin() != use.getEnd())
+      names.push_back(
+          Lexer::getSourceText(CharSourceRange::getTokenRange(
+                                   sources.getSpellingLoc(use.getBegin())),
+                               sources, context.getLangOpts()));
+  }
+  return names;
 }
 
 } // namespace pathverify::binding

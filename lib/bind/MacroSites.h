@@ -21,6 +21,8 @@ struct MacroSite {
   const clang::Stmt *statement = nullptr;
   /// Where each argument stands in `statement`; null if nowhere.
   std::vector<const clang::Expr *> arguments;
+  /// The outermost statements that came from arguments, in all statements.
+  std::vector<const clang::Stmt *> argumentCopies;
   std::vector<const clang::Stmt *> otherStatements;
   const clang::Stmt *lastStatement = nullptr;
   /// The expansions whose definitions use this macro.
@@ -32,5 +34,9 @@ std::vector<MacroSite>
 findMacroSites(const MacroLog &log,
                llvm::ArrayRef<const MacroLog::Expansion *> wanted,
                const clang::ASTContext &context);
+
+/// The function-like macros that `token` came out of.
+llvm::SmallVector<llvm::StringRef, 2>
+macrosBehind(clang::SourceLocation token, const clang::ASTContext &context);
 
 } // namespace pathverify::binding

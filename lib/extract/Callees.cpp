@@ -6,6 +6,22 @@ using namespace clang;
 
 namespace pathverify {
 
+static void addOverriders(Unit &unit, const CXXMethodDecl &method,
+                          Callee &callee) {
+  callee.isVirtual = true;
+  for (const CXXMethodDecl *overrider : unit.hierarchy.overriders(method))
+    callee.candidates.push_back(unit.functions.idOf(*overrider));
+  callee.candidatesComplete =
+      !method.getParent()->isExternallyVisible() && !callee.candidates.empty();
+}
+
+Callee overridersOf(Unit &unit, const CXXMethodDecl &method) {
+  Callee callee{.function = unit.functions.idOf(method),
+                .type = method.getType()};
+  addOverriders(unit, method, callee);
+  return callee;
+}
+
 static void resolveVirtual(Unit &unit, const CXXMethodDecl &method,
                            Callee &callee) {
   if (const CXXMethodDecl *known =
@@ -17,11 +33,7 @@ static void resolveVirtual(Unit &unit, const CXXMethodDecl &method,
       return;
     }
   }
-  callee.isVirtual = true;
-  for (const CXXMethodDecl *overrider : unit.hierarchy.overriders(method))
-    callee.candidates.push_back(unit.functions.idOf(*overrider));
-  callee.candidatesComplete =
-      !method.getParent()->isExternallyVisible() && !callee.candidates.empty();
+  addOverriders(unit, method, callee);
 }
 
 /// The field that `pointer` is read from, if any.
@@ -44,7 +56,7 @@ static void resolvePointer(Unit &unit, const CallExpr &call, Callee &callee) {
   callee.type = callee.pointer->getType()->getPointeeType();
   const Targets targets = unit.survey.pointers().of(*callee.pointer);
   for (const FunctionDecl *target : targets.functions)
-    callee.candidates.push_back(unit.functions.idOf(*target));
+    callee.candidates.push_back(unit.functions.pointerTo(*target));
   callee.candidatesComplete = targets.isComplete;
   if (const FieldDecl *field = calledField(callee.pointer))
     callee.namedAs = unit.binder.namedField(
@@ -103,7 +115,7 @@ Extent extentOf(const CXXConstructExpr &construction) {
 void addCallbacks(Unit &unit, const clang::Expr &argument,
                   std::vector<FunctionId> &callbacks) {
   const auto add = [&](const FunctionDecl *function) {
-    const FunctionId id = unit.functions.idOf(*function);
+    const FunctionId id = unit.functions.pointerTo(*function);
     if (!llvm::is_contained(callbacks, id))
       callbacks.push_back(id);
   };

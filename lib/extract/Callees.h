@@ -24,6 +24,8 @@ struct Callee {
 };
 
 Callee calleeOf(Unit &unit, const clang::CallExpr &call);
+/// For a virtual call on an unknown object; it has no `receiver`.
+Callee overridersOf(Unit &unit, const clang::CXXMethodDecl &method);
 /// The destructor that a `delete` runs; no function if there is none.
 Callee destructorOf(Unit &unit, const clang::CXXDeleteExpr &deletion);
 Extent extentOf(const clang::CXXConstructExpr &construction);

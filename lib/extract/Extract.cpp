@@ -12,11 +12,13 @@ using namespace clang;
 namespace pathverify {
 namespace {
 
-class AstSource final : public Extraction, public ProgramSource {
+class AstSource final : public Extraction,
+                        public ProgramSource,
+                        public Storage {
 public:
   AstSource(ASTContext &context, Preprocessor &preprocessor,
             const MacroLog &macros, const RuleSet &rules)
-      : binder(makeBinder(context, preprocessor, macros, rules, model)),
+      : binder(makeBinder(context, preprocessor, macros, rules, model, *this)),
         unit(context, model, *binder) {
     if (binder->mayHaveEvents())
       findRoots();
@@ -45,6 +47,16 @@ public:
   Position position(Span span) override;
   std::string text(Span span) override;
   std::string signature(FunctionId function) override;
+
+  CellId cellOf(const VarDecl &global) override {
+    return unit.globals.cellOf(global);
+  }
+  CellId cellOf(const FieldDecl &scalar) override {
+    return unit.layout.cell(scalar);
+  }
+  CellId hiddenField(StringRef name, ScalarType type) override {
+    return unit.layout.hiddenField(name, type);
+  }
 
 private:
   void findRoots();

@@ -100,9 +100,21 @@ FunctionId Functions::idOf(const FunctionDecl &decl, Extent extent) {
   const FunctionDecl *definition = nullptr;
   if (!decl.hasBody(definition))
     definition = &decl;
-  const FunctionId id = program.add(describe(*definition));
+  Function function = describe(*definition);
+  if (extent == Extent::Overrider) {
+    function.hasBody = true;
+    function.role = Role::None;
+    function.bindings.clear();
+  }
+  const FunctionId id = program.add(std::move(function));
   origins[id] = {definition, extent};
   return ids[key] = id;
+}
+
+FunctionId Functions::pointerTo(const FunctionDecl &decl) {
+  const auto *method = dyn_cast<CXXMethodDecl>(&decl);
+  return idOf(decl, method && method->isVirtual() ? Extent::Overrider
+                                                  : Extent::WholeObject);
 }
 
 FunctionId Functions::destructorOf(QualType type, Extent extent) {

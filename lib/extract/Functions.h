@@ -8,8 +8,10 @@
 namespace pathverify {
 
 /// The constructors and destructor of a class with virtual bases come in two
-/// forms, because only the most derived class looks after those bases.
-enum class Extent : uint8_t { WholeObject, BasePart };
+/// forms, because only the most derived class looks after those bases. A
+/// pointer to a virtual method points to a third form, which calls the
+/// overrider.
+enum class Extent : uint8_t { WholeObject, BasePart, Overrider };
 
 Span spanOf(clang::SourceRange range);
 bool isInSystemHeader(const clang::Decl &decl);
@@ -30,6 +32,8 @@ public:
 
   FunctionId idOf(const clang::FunctionDecl &decl,
                   Extent extent = Extent::WholeObject);
+  /// What the address of `decl` points to.
+  FunctionId pointerTo(const clang::FunctionDecl &decl);
   /// No `decl` for what only stands for a function.
   Origin originOf(FunctionId id) const { return origins.lookup(id); }
   /// What destroys a `type` or its elements; none if nothing needs to.

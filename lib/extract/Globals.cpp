@@ -77,9 +77,7 @@ ExprId Globals::memberPointer(const ValueDecl &member) {
   if (isa<FieldDecl, IndirectFieldDecl>(member))
     return exprs.offset(
         static_cast<int64_t>(context.getFieldOffset(&member) / 8));
-  const auto &method = cast<CXXMethodDecl>(member);
-  return method.isVirtual() ? exprs.unknown(ScalarType::pointer())
-                            : exprs.addressOf(functions.idOf(method));
+  return exprs.addressOf(functions.pointerTo(cast<CXXMethodDecl>(member)));
 }
 
 ExprId Globals::address(const APValue &value) {

@@ -110,6 +110,41 @@ void Lowering::forwardParameters(PendingCall &pending) {
          {.writable = program[parameter].type.isPointer}});
 }
 
+/// A library's wait leaves its lock as it was, and so does a guard that is
+/// known by its attributes, but for the writes that are returned.
+std::vector<Assign> Lowering::describeKnownEffects(Call &call) {
+  const auto *method = call.callee
+                           ? dyn_cast_or_null<CXXMethodDecl>(
+                                 unit.functions.originOf(call.callee).decl)
+                           : nullptr;
+  if (!method)
+    return {};
+  const Function &callee = program[call.callee];
+  auto writes =
+      unit.binder.guardWrites(*method, isAggregate(method->getReturnType()));
+  if (!writes && (callee.role != Role::Waits || !callee.inSystemHeader))
+    return {};
+  for (Argument &argument : call.arguments) {
+    argument.writable = false;
+    argument.value = graph.pin(argument.value);
+  }
+  return writes.value_or(std::vector<Assign>());
+}
+
+/// `pattern` comes from the binder, which limits its depth.
+ExprId Lowering::withOperands(ExprId pattern, const Call &call) {
+  if (!pattern)
+    return {};
+  Expr expr = program[pattern];
+  if (expr.op == Op::Argument)
+    return call.arguments[expr.value].value;
+  if (expr.op == Op::Result)
+    return exprs.read(call.result);
+  expr.left = withOperands(expr.left, call);
+  expr.right = withOperands(expr.right, call);
+  return program.intern(expr);
+}
+
 ExprId Lowering::finishCall(PendingCall pending, bool isUsed) {
   Call &call = pending.call;
   for (Operand &operand : pending.operands) {
@@ -120,14 +155,22 @@ ExprId Lowering::finishCall(PendingCall pending, bool isUsed) {
     call.dynamicType =
         exprs.load(call.arguments[call.receiver].value,
                    unit.hierarchy.markCell(), Hierarchy::MarkType);
-  if (isUsed && pending.resultType.bits != 0)
+  std::vector<Assign> writes = describeKnownEffects(call);
+  if ((isUsed || !writes.empty()) && pending.resultType.bits != 0)
     call.result = graph.temporary(pending.resultType);
+  for (Assign &write : writes)
+    write = {withOperands(write.address, call), withOperands(write.value, call),
+             write.cell};
+  if (call.callee && program[call.callee].role == Role::Jumps)
+    aimLongJump(call);
   if (pending.mayThrow)
     call.onThrow = unwinding();
   call.hasHandler = scopes[scope.index].inUserTry;
   call.mutedFor = muted;
   const CellId result = call.result;
   graph.add(std::move(call), pending.span);
+  for (const Assign &write : writes)
+    graph.add(write);
   if (pending.neverReturns)
     graph.stop();
   return result ? exprs.read(result) : ExprId();

@@ -247,41 +247,4 @@ void Lowering::tryStatement(const CXXTryStmt &attempt, Action body,
   triedInHandler = true;
 }
 
-ExprId Lowering::setJump(PendingCall pending) {
-  JumpPoint point{.armed = graph.temporary(ScalarType::boolean()),
-                  .result = graph.temporary(ScalarType::integer()),
-                  .span = pending.span};
-  finishCall(std::move(pending), false);
-  graph.insertAfter(Body::entry(),
-                    graph.assignment(point.armed, exprs.offset(0)));
-  graph.assign(point.armed, exprs.offset(1));
-  graph.assign(point.result, exprs.offset(0));
-  point.continuation = graph.add(Skip{});
-  jumpPoints.push_back(point);
-  return exprs.read(point.result);
-}
-
-void Lowering::completeLongJumps() {
-  if (jumpPoints.empty())
-    return;
-  const NodeId landing = graph.label();
-  for (Node &node : graph.all())
-    if (auto *call = std::get_if<Call>(&node.action);
-        call && !call->isMacro &&
-        !(call->callee && program[call->callee].role == Role::SetsJump))
-      call->onJump = landing;
-  for (const JumpPoint &point : jumpPoints) {
-    graph.moveTo(landing);
-    graph.require(exprs.read(point.armed));
-    graph.assign(point.result, exprs.unknown(ScalarType::integer()),
-                 point.span);
-    graph.require(exprs.read(point.result));
-    graph.jump(point.continuation);
-  }
-  graph.moveTo(landing);
-  for (const JumpPoint &point : jumpPoints)
-    graph.require(exprs.isFalse(exprs.read(point.armed)));
-  graph.add(Exit{.byException = true}, closingBrace);
-}
-
 } // namespace pathverify

@@ -52,7 +52,8 @@ Lowering::Lowering(Unit &unit, FunctionId function)
       decl(*unit.functions.originOf(function).decl),
       extent(unit.functions.originOf(function).extent),
       graph(program, exprs, function),
-      closingBrace(spanOf(decl.getBody()->getEndLoc())) {}
+      closingBrace(decl.getBody() ? spanOf(decl.getBody()->getEndLoc())
+                                  : Span()) {}
 
 Body Lowering::run() {
   if (closingBrace == Span())
@@ -113,17 +114,27 @@ void Lowering::bindCaptures(const CXXRecordDecl &closure) {
   thisValue = isAggregate(outer.type) ? outer.address : graph.pin(load(outer));
 }
 
+void Lowering::forwardCall(PendingCall pending, ExprId receiver) {
+  if (resultAddress)
+    pending.operands.push_back({{resultAddress}, {.writable = true}});
+  if (pending.isVirtual)
+    pending.call.receiver = pending.operands.size();
+  if (receiver)
+    pending.operands.push_back({{receiver}, {.writable = pending.isVirtual}});
+  forwardParameters(pending);
+  if (const ExprId result = finishCall(std::move(pending), true))
+    graph.assign(body.result, result);
+}
+
 void Lowering::lowerBody() {
-  if (const FunctionDecl *target = invokedOperator(decl)) {
-    PendingCall pending = beginCall(unit.functions.idOf(*target), closingBrace);
-    if (resultAddress)
-      pending.operands.push_back({{resultAddress}, {.writable = true}});
-    if (hasReceiver(*target))
-      pending.operands.push_back({{exprs.null()}, {}});
-    forwardParameters(pending);
-    if (const ExprId result = finishCall(std::move(pending), true))
-      graph.assign(body.result, result);
-    return;
+  if (const FunctionDecl *target = invokedOperator(decl))
+    return forwardCall(beginCall(unit.functions.idOf(*target), closingBrace),
+                       hasReceiver(*target) ? exprs.null() : ExprId());
+  if (extent == Extent::Overrider) {
+    PendingCall pending =
+        beginCall(overridersOf(unit, cast<CXXMethodDecl>(decl)), closingBrace);
+    pending.isVirtual = true;
+    return forwardCall(std::move(pending), thisValue);
   }
   if (!isa<CXXConstructorDecl, CXXDestructorDecl>(decl)) {
     statement(decl.getBody());
@@ -176,7 +187,8 @@ const SourceEvent *Lowering::eventAt(const Stmt &statement) {
 
 /// Such a statement must not be taken apart without going through `guarded`.
 bool Lowering::isWatched(const Stmt &statement) {
-  return watchedArguments.contains(&statement) || eventAt(statement);
+  return watchedArguments.contains(&statement) ||
+         mutedOutside.contains(&statement) || eventAt(statement);
 }
 
 /// Runs `lower`, which returns the value of `statement` if it has one.
@@ -191,6 +203,11 @@ ExprId Lowering::guarded(const Stmt &statement,
   const CellId argument = watchedArguments.lookup(&statement);
   if (argument)
     watchedArguments.erase(&statement);
+  std::optional<llvm::SaveAndRestore<std::vector<ProtocolId>>> unmuted;
+  if (const auto outside = mutedOutside.find(&statement);
+      outside != mutedOutside.end() && outside->second < muted.size())
+    unmuted.emplace(muted,
+                    llvm::ArrayRef(muted).take_front(outside->second).vec());
   const SourceEvent *event = eventAt(statement);
   const ExprId result = event ? lowerEvent(statement, *event, lower) : lower();
   if (!argument || !result)
@@ -245,12 +262,20 @@ Argument Lowering::eventArgument(const Stmt &expansion,
 
 ExprId Lowering::lowerEvent(const Stmt &expansion, const SourceEvent &event,
                             llvm::function_ref<ExprId()> lower) {
+  if (event.isLost) {
+    unmodelled(expansion, "the macro '" + program[event.function].name +
+                              "' in a precompiled header");
+    return {};
+  }
   openEvents.push_back(&expansion);
+  for (const Stmt *copy : event.argumentCopies)
+    mutedOutside.try_emplace(copy, muted.size());
   Call call{.callee = event.function, .isMacro = true, .mutedFor = muted};
   for (const clang::Expr *argument : event.arguments)
     call.arguments.push_back(eventArgument(expansion, argument));
   for (const Binding &binding : program[event.function].bindings)
-    if (!llvm::is_contained(muted, binding.protocol))
+    if (!llvm::is_contained(muted, binding.protocol) &&
+        !llvm::is_contained(event.argumentCopies, &expansion))
       muted.push_back(binding.protocol);
   ExprId result = lower();
   muted = call.mutedFor;

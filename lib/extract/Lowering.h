@@ -83,6 +83,10 @@ private:
   };
   struct JumpPoint {
     CellId armed, result;
+    /// None if the buffer is no variable of its own, and so may have other
+    /// names.
+    ExprId variable;
+    CellId buffer;
     NodeId continuation;
     Span span;
   };
@@ -96,6 +100,7 @@ private:
   void declareParameters();
   CellId hiddenParameter(std::string name);
   void bindCaptures(const clang::CXXRecordDecl &closure);
+  void forwardCall(PendingCall pending, ExprId receiver);
   void lowerBody();
   void exitFunction(Span span, const clang::VarDecl *returned = nullptr);
   ExprId guarded(const clang::Stmt &statement,
@@ -134,7 +139,7 @@ private:
   void declareStatic(const clang::VarDecl &variable);
   void evaluateBounds(clang::QualType type);
 
-  // LowerScopes.cpp: cleanups, exceptions and long jumps.
+  // LowerScopes.cpp: cleanups and exceptions.
   void push(Scope scope);
   void pushDestructor(const Place &object, Span span, bool onlyOnThrow = false);
   void dropPartialCleanups(ScopeId outer);
@@ -154,7 +159,13 @@ private:
   void tryStatement(const clang::CXXTryStmt &attempt, Action body,
                     bool rethrows);
   void handler(const clang::CXXCatchStmt &handler, bool rethrows);
+
+  // LowerLongJumps.cpp
+  void aimLongJump(const Call &call);
   ExprId setJump(PendingCall pending);
+  Place jumpTarget();
+  bool reachesLongJump(const Call &call);
+  void landAt(const JumpPoint &point);
   void completeLongJumps();
 
   // LowerPlaces.cpp: lvalues, reads and writes.
@@ -266,6 +277,8 @@ private:
                llvm::ArrayRef<const clang::Expr *> arguments);
   void forwardParameters(PendingCall &pending);
   Argument describeArgument(const clang::Expr &argument);
+  std::vector<Assign> describeKnownEffects(Call &call);
+  ExprId withOperands(ExprId pattern, const Call &call);
   ExprId finishCall(PendingCall pending, bool isUsed);
 
   // LowerBuiltins.cpp
@@ -322,6 +335,8 @@ private:
   /// The expansions being lowered, and the protocols they are events of.
   llvm::SmallVector<const clang::Stmt *, 2> openEvents;
   std::vector<ProtocolId> muted;
+  /// For the copies of their arguments, how many were muted outside the macro.
+  llvm::DenseMap<const clang::Stmt *, size_t> mutedOutside;
   /// The temporaries for those of their arguments that have side effects.
   llvm::DenseMap<const clang::Stmt *, CellId> watchedArguments;
 };

@@ -17,6 +17,10 @@ public:
         origin(unit.functions.originOf(function)) {}
 
   Outline run() {
+    if (origin.extent == Extent::Overrider) {
+      calls(overridersOf(unit, cast<CXXMethodDecl>(*origin.decl)));
+      return std::move(outline);
+    }
     walkStatements(*origin.decl, [&](const Stmt &part) { visit(part); });
     calls(invokedOperator(*origin.decl));
     if (isa<CXXConstructorDecl, CXXDestructorDecl>(origin.decl))
@@ -85,7 +89,7 @@ private:
   void visitName(const clang::Expr &name, const ValueDecl &decl) {
     const auto *named = dyn_cast<FunctionDecl>(&decl);
     if (named && &name != calleeName)
-      outline.mentions.push_back(unit.functions.idOf(*named));
+      outline.mentions.push_back(unit.functions.pointerTo(*named));
     else if (const auto *variable = dyn_cast<VarDecl>(&decl);
              variable && holdsFunctions(variable->getType()) &&
              variable->getType().isConstQualified())

@@ -221,6 +221,59 @@ static const FunctionDecl *convertedLambda(const clang::Expr &value) {
              : nullptr;
 }
 
+/// The value of `decl`, if it is a `constexpr` variable.
+static const APValue *constantValueOf(const ValueDecl *decl) {
+  const auto *variable = dyn_cast_or_null<VarDecl>(decl);
+  const VarDecl *defined = variable && variable->isConstexpr()
+                               ? variable->getInitializingDeclaration()
+                               : nullptr;
+  return defined && defined->getInit() &&
+                 !defined->getInit()->isValueDependent()
+             ? defined->evaluateValue()
+             : nullptr;
+}
+
+static void addParts(const APValue &value,
+                     llvm::SmallVectorImpl<const APValue *> &to) {
+  if (value.isArray()) {
+    for (unsigned i = 0; i < value.getArrayInitializedElts(); ++i)
+      to.push_back(&value.getArrayInitializedElt(i));
+  } else if (value.isStruct()) {
+    for (unsigned i = 0; i < value.getStructNumBases(); ++i)
+      to.push_back(&value.getStructBase(i));
+    for (unsigned i = 0; i < value.getStructNumFields(); ++i)
+      to.push_back(&value.getStructField(i));
+  }
+}
+
+/// Adds the functions in the `constexpr` tables that `source` names, however it
+/// picks from them. A variant visits its alternatives this way.
+static void addFromConstants(const clang::Expr &source, QualType pointerType,
+                             Targets &targets) {
+  llvm::SmallVector<const APValue *> pending;
+  walkStatements(&source, [&](const Stmt &part) {
+    if (const auto *name = dyn_cast<DeclRefExpr>(&part))
+      pending.push_back(constantValueOf(name->getDecl()));
+  });
+  llvm::SmallDenseSet<const APValue *> seen;
+  while (!pending.empty()) {
+    const APValue *value = pending.pop_back_val();
+    if (!value || !seen.insert(value).second)
+      continue;
+    addParts(*value, pending);
+    const auto *target =
+        value->isLValue() ? value->getLValueBase().dyn_cast<const ValueDecl *>()
+                          : nullptr;
+    const auto *function = dyn_cast_or_null<FunctionDecl>(target);
+    if (!function)
+      pending.push_back(constantValueOf(target));
+    else if (pointerType->isFunctionPointerType() &&
+             function->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(
+                 function->getType(), pointerType->getPointeeType()))
+      targets.functions.insert(function->getCanonicalDecl());
+  }
+}
+
 Targets PointerTargets::of(const clang::Expr &pointer) const {
   Targets targets;
   llvm::SmallDenseSet<const ValueDecl *, 8> seen;
@@ -235,16 +288,18 @@ Targets PointerTargets::of(const clang::Expr &pointer) const {
     if (!holder)
       holder = convertedLambda(value);
     if (const auto *function = dyn_cast_or_null<FunctionDecl>(holder)) {
-      const auto *method = dyn_cast<CXXMethodDecl>(function);
       targets.functions.insert(function->getCanonicalDecl());
-      targets.isComplete &= !method || !method->isVirtual();
     } else if (!holder || !holdsFunctions(holder->getType())) {
       targets.isComplete = false;
+      addFromConstants(value, pointer.getType(), targets);
     } else if (seen.insert(holder).second) {
       targets.isComplete &= seesAllStores(*holder);
       if (const auto found = stores.find(holder->getCanonicalDecl());
           found != stores.end())
         llvm::append_range(pending, llvm::reverse(found->second));
+      else if (const auto *local = dyn_cast<VarDecl>(holder);
+               local && local->isLocalVarDecl())
+        pending.push_back(local->getInit());
     }
   }
   targets.isComplete &= !targets.functions.empty();

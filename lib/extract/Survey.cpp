@@ -58,14 +58,19 @@ void Survey::visit(const Decl &decl) {
     llvm::for_each(cast<DeclContext>(decl).decls(), addOne);
 }
 
-void Survey::visitFunction(const FunctionDecl &function) {
-  if (!function.doesThisDeclarationHaveABody() || !function.getBody())
-    return;
-  functions.push_back(&function);
+static void noteMemberInitialisers(const FunctionDecl &function,
+                                   PointerTargets &targets) {
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
     for (const CXXCtorInitializer *initialiser : constructor->inits())
       if (const FieldDecl *field = initialiser->getAnyMember())
         targets.noteStore(*field, *initialiser->getInit());
+}
+
+void Survey::visitFunction(const FunctionDecl &function) {
+  if (!function.doesThisDeclarationHaveABody() || !function.getBody())
+    return;
+  functions.push_back(&function);
+  noteMemberInitialisers(function, targets);
   walkStatements(function, [&](const Stmt &statement) { note(statement); });
 }
 
@@ -92,6 +97,34 @@ void Survey::visitStatic(const VarDecl &variable) {
   });
 }
 
+static bool isCallable(const clang::Expr *argument) {
+  const CXXRecordDecl *record = argument->getType()->getAsCXXRecordDecl();
+  return record ? !callOperators(*record).empty()
+                : holdsFunctions(argument->getType());
+}
+
+/// A library that is handed something to call may keep a function of its own
+/// to call it with, as `std::function` does.
+void Survey::noteLibraryStores(const FunctionDecl &function) {
+  for (llvm::SmallVector<const FunctionDecl *> work{&function};
+       !work.empty();) {
+    const FunctionDecl *next = work.pop_back_val();
+    if (!next || !next->hasBody(next) || !isInSystemHeader(*next) ||
+        !searchedInLibraries.insert(next).second)
+      continue;
+    noteMemberInitialisers(*next, targets);
+    walkStatements(*next, [&](const Stmt &statement) {
+      targets.note(statement);
+      if (const auto *call = dyn_cast<CallExpr>(&statement);
+          call && llvm::any_of(call->arguments(), isCallable))
+        work.push_back(call->getDirectCallee());
+      else if (const auto *made = dyn_cast<CXXConstructExpr>(&statement);
+               made && llvm::any_of(made->arguments(), isCallable))
+        work.push_back(made->getConstructor());
+    });
+  }
+}
+
 void Survey::noteCall(const FunctionDecl *callee,
                       llvm::ArrayRef<const clang::Expr *> arguments) {
   if (callee && callee->getOverloadedOperator() == OO_Call)
@@ -99,6 +132,8 @@ void Survey::noteCall(const FunctionDecl *callee,
   if (callee && (callee->getBuiltinID() != 0 || callee->isDefaulted() ||
                  (callee->hasBody() && !isInSystemHeader(*callee))))
     return;
+  if (callee && llvm::any_of(arguments, isCallable))
+    noteLibraryStores(*callee);
   for (const clang::Expr *argument : arguments)
     if (const CXXRecordDecl *record = argument->getType()->getAsCXXRecordDecl();
         record && !isInSystemHeader(*record))

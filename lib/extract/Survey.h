@@ -25,6 +25,7 @@ private:
   void visitFunction(const clang::FunctionDecl &function);
   void visitStatic(const clang::VarDecl &variable);
   void note(const clang::Stmt &statement);
+  void noteLibraryStores(const clang::FunctionDecl &function);
   void noteCall(const clang::FunctionDecl *callee,
                 llvm::ArrayRef<const clang::Expr *> arguments);
 
@@ -37,6 +38,7 @@ private:
   /// Canonical declarations: call operators that the user's code calls, and
   /// functions that run without a caller in any function of the user's.
   llvm::DenseSet<const clang::FunctionDecl *> calledOperators, handedOut;
+  llvm::DenseSet<const clang::FunctionDecl *> searchedInLibraries;
 };
 
 } // namespace pathverify

@@ -90,4 +90,12 @@ llvm::Expected<std::vector<Protocol>> Catalogue::finish() {
   return protocols;
 }
 
+std::vector<Protocol> Catalogue::takeDisabled() {
+  std::vector<Protocol> protocols;
+  for (Entry &entry : entries)
+    if (!entry.isEnabled)
+      protocols.push_back(std::move(entry.protocol));
+  return protocols;
+}
+
 } // namespace pathverify

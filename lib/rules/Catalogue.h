@@ -21,6 +21,8 @@ public:
 
   /// The protocols in force, with their extensions.
   llvm::Expected<std::vector<Protocol>> finish();
+  /// The others, after `finish`.
+  std::vector<Protocol> takeDisabled();
 
 private:
   struct Entry {

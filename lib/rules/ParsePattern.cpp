@@ -59,6 +59,8 @@ constexpr size_t MaxArguments = 64;
 constexpr llvm::StringLiteral Attributes[] = {
     "acquire_capability",
     "acquire_shared_capability",
+    "assert_capability",
+    "assert_shared_capability",
     "release_capability",
     "release_shared_capability",
     "release_generic_capability",

@@ -101,6 +101,7 @@ llvm::Expected<RuleSet> RuleReader::finish() {
   if (!protocols)
     return protocols.takeError();
   rules.protocols = std::move(*protocols);
+  rules.disabled = catalogue.takeDisabled();
   return std::move(rules);
 }
 

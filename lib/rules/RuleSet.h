@@ -161,6 +161,8 @@ struct RuleSet {
 
   /// Those that are not disabled.
   std::vector<Protocol> protocols;
+  /// Annotations may still name these, to no effect.
+  std::vector<Protocol> disabled;
   std::vector<Trait> traits;
   std::vector<RoleRule> roles;
   std::vector<NamePattern> entries;

@@ -48,6 +48,17 @@ static inline void twice(void) { fire(); fire(); }
         run = self.check("void f(void) { twice(); }", "-include-pch", "a.pch")
         self.assert_one(run, "warning", r"a.h:4:42: .*\[pathverify-once\]")
 
+    def test_a_macro_event_in_a_precompiled_header_is_not_proved_away(self) -> None:
+        header = """\
+#include <pathverify.h>
+PV_RULES(property once { event fire: FIRE(_); all fire?; });
+#define FIRE(n) ((void)(n))
+static inline void twice(void) { FIRE(1); FIRE(2); }
+"""
+        self.assert_silent(self.clang("-xc-header", self.write("a.h", header), "-o", "a.pch"))
+        run = self.check("void f(void) { twice(); }", "-include-pch", "a.pch", "-fplugin-arg-pathverify-strict")
+        self.assert_one(run, "warning", "'FIRE' in a precompiled header")
+
     def test_the_stages_appear_in_a_time_trace(self) -> None:
         self.clang("-c", "-ftime-trace", "-ftime-trace-granularity=0", self.write("a.c", BROKEN))
         names = {event["name"] for event in json.loads((self.folder / "a.json").read_text())["traceEvents"]}

@@ -36,13 +36,28 @@ std::string show(ScalarType type) {
              : fmt::format("{}{}", type.isSigned ? 'i' : 'u', type.bits);
 }
 
+/// Gives each use a cell of its own.
+struct FreshCells final : Storage {
+  explicit FreshCells(Program &program) : program(program) {}
+  CellId cellOf(const VarDecl &global) override {
+    return hiddenField(global.getName(), ScalarType::pointer());
+  }
+  CellId cellOf(const FieldDecl &scalar) override {
+    return hiddenField(scalar.getName(), ScalarType::pointer());
+  }
+  CellId hiddenField(StringRef name, ScalarType type) override {
+    return program.add(Cell{.name = name.str(), .type = type});
+  }
+  Program &program;
+};
+
 class Describer {
 public:
   Describer(CompilerInstance &compiler, const MacroLog &macros,
             const RuleSet &rules, Bound &bound)
       : context(compiler.getASTContext()), rules(rules), bound(bound),
         binder(makeBinder(context, compiler.getPreprocessor(), macros, rules,
-                          program)) {}
+                          program, cells)) {}
 
   llvm::Error run() {
     bound.mayHaveEvents = binder->mayHaveEvents();
@@ -157,6 +172,7 @@ private:
   Bound &bound;
   NoBodies source;
   Program program{source};
+  FreshCells cells{program};
   std::unique_ptr<Binder> binder;
 };
 

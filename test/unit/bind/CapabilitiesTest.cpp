@@ -43,15 +43,15 @@ TEST(Capabilities, FollowPathsFromThisAndParameters) {
       };
       void both(Plain *a, Base &b) A(acquire_capability(*a, b.inner));)");
   EXPECT_THAT(bound["S::own"], ElementsAre("p.lock on (a0 + 12)"));
-  EXPECT_THAT(bound["S::indirect"], IsEmpty());
+  EXPECT_THAT(bound["S::indirect"], ElementsAre("p.lock on *(a0 + 16)"));
   EXPECT_THAT(bound["both"], ElementsAre("p.lock on a0", "p.lock on (a1 + 4)"));
 }
 
-TEST(Capabilities, LeaveGuardsAndVisibleBodiesAlone) {
+TEST(Capabilities, LeaveVisibleBodiesAlone) {
   EXPECT_THAT(withCapabilities(R"(
       struct A(scoped_lockable) Guard {
-        Guard(Plain *m) A(acquire_capability(m));
-        ~Guard() A(release_capability());
+        Guard(Plain *m) A(acquire_capability(m)) {}
+        ~Guard() A(release_capability()) {}
       };
       void wrapper(Plain *m) A(acquire_capability(m)) {})")
                   .functions,

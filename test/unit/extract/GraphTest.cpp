@@ -107,7 +107,7 @@ TEST(Graph, AMacroEventMutesItsExpansionAndKeepsItsArguments) {
                                          (call.mutedFor.empty() ? ""
                                                                 : " muted");
                                 }),
-              ElementsAre("next muted", "shut muted", "CLOSE", "shut"));
+              ElementsAre("next", "shut muted", "CLOSE", "shut"));
   const Lines values =
       describeAll<Call>(source, [](Program &program, const Call &call, Span) {
         return call.arguments.empty() ? ""
