@@ -29,8 +29,8 @@ struct Choices {
   FunctionId callee;
   int64_t receiverOffset = 0;
   llvm::SmallVector<BindingOutcome, 1> outcomes;
-  /// For the root's exit.
-  std::optional<bool> resultIsZero;
+  /// For the root's exit, the sign of its result.
+  std::optional<int8_t> resultSign;
   /// Unseen code was given the followed object, or a way to it.
   bool handsOver = false;
   /// A call that was passed over ends by an exception or a jump.

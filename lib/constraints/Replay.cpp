@@ -105,10 +105,11 @@ private:
         resume(*call, step.choices);
       else
         makeCall(*call, step);
-    } else if (step.choices.resultIsZero) {
+    } else if (step.choices.resultSign) {
       const Traced result = state.read(body.result);
-      require({terms.isZero(result.value), result.sources},
-              *step.choices.resultIsZero);
+      require({terms.hasSign(result.value, *step.choices.resultSign),
+               result.sources},
+              true);
     }
   }
 
@@ -148,7 +149,12 @@ private:
         state.write(cell, value);
       return;
     }
-    const Traced result = passOver(call, choices.callee, arguments);
+    Traced result = passOver(call, choices.callee, arguments);
+    if (llvm::any_of(choices.outcomes, [](const BindingOutcome &outcome) {
+          return outcome.kind == BindingOutcome::Happens &&
+                 outcome.binding->place == Binding::Returned;
+        }))
+      result.value = state.fresh(Term::Handle, terms[result.value].type);
     for (const BindingOutcome &outcome : choices.outcomes)
       requireOutcome(outcome, arguments, result);
     if (call.result)

@@ -76,12 +76,18 @@ TermId ReplayMemory::firstValue(TermId address, CellId cell, ScalarType type) {
   }
   const TermId initial =
       seesInitialValues ? staticValue(address, type) : TermId();
-  return initial ? initial : unknown(type);
+  if (initial)
+    return initial;
+  // What a global pointed to at first is no object that the path makes.
+  const bool isOld =
+      type.isPointer &&
+      (*terms)[terms->address(address).base].kind == Term::Global;
+  return isOld ? fresh(Term::Foreign, type) : unknown(type);
 }
 
 void ReplayMemory::noteUse(TermId address) {
   const TermId base = terms->address(address).base;
-  if ((*terms)[base].kind == Term::Symbol || (*terms)[base].kind == Term::Input)
+  if ((*terms)[base].isLeaf() && !(*terms)[base].isPrivate())
     dereferenced.insert(base);
 }
 

@@ -128,6 +128,17 @@ TermId Terms::isZero(TermId value) {
   return binary(Op::Equal, value, constant(0, (*this)[value].type));
 }
 
+TermId Terms::hasSign(TermId value, int sign) {
+  const ScalarType type = (*this)[value].type;
+  if (sign == 0)
+    return isZero(value);
+  if (!type.isSigned)
+    return sign < 0 ? truth(false) : negate(isZero(value));
+  const TermId zero = constant(0, type);
+  return sign < 0 ? binary(Op::Less, value, zero)
+                  : binary(Op::Less, zero, value);
+}
+
 TermId Terms::advance(TermId address, int64_t bytes) {
   return binary(Op::Add, address, constant(bytes, ScalarType::offset()));
 }
@@ -324,6 +335,20 @@ TermId Terms::substitute(TermId root,
   const TermId right = substitute(term.right, rename);
   if (left == term.left && right == term.right)
     return root;
+  return rebuild(term, left, right);
+}
+
+TermId Terms::replace(TermId root, TermId part, TermId by) {
+  if (root == part)
+    return by;
+  if (!contains(root, part))
+    return root;
+  const Term &term = (*this)[root];
+  return rebuild(term, replace(term.left, part, by),
+                 replace(term.right, part, by));
+}
+
+TermId Terms::rebuild(const Term &term, TermId left, TermId right) {
   if (term.kind == Term::Initial)
     return initial(left, term.type);
   if (term.op == Op::Convert)

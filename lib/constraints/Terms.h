@@ -95,10 +95,13 @@ public:
   TermId opaque(int64_t number, TermId left, TermId right, ScalarType type);
   TermId negate(TermId condition);
   TermId isZero(TermId value);
+  TermId hasSign(TermId value, int sign);
   TermId advance(TermId address, int64_t bytes);
 
   /// `root` with each leaf replaced by what `rename` gives for it.
   TermId substitute(TermId root, llvm::function_ref<TermId(TermId)> rename);
+
+  TermId replace(TermId root, TermId part, TermId by);
 
   std::optional<int64_t> constantValue(TermId id) const;
   Address address(TermId pointer) const;
@@ -133,6 +136,7 @@ private:
   TermId equal(TermId left, TermId right);
   /// A term, often simpler, that agrees with `id` in the bits of `mask`.
   TermId underMask(TermId id, uint64_t mask, unsigned depth = 6);
+  TermId rebuild(const Term &term, TermId left, TermId right);
   TermId less(TermId left, TermId right);
   /// `id` as a term plus a constant.
   std::pair<TermId, int64_t> splitConstant(TermId id) const;

@@ -15,24 +15,43 @@ static const Exit *rootExitOf(const Run &run, const Finding &finding) {
              : nullptr;
 }
 
-/// Whether the path returns a zero status, a non-null pointer or `true`.
-static bool succeeds(const Run &run, const Finding &finding) {
+namespace {
+/// What a result tells the caller. Some use a positive number for an error,
+/// some for a count or for `true`.
+enum class Tidings : uint8_t { Failure, Positive, Success };
+} // namespace
+
+static Tidings tidingsOf(const Run &run, const Finding &finding) {
   const ScalarType type = run.analysis.program[run.root.function].resultType;
   const Exit *exit = rootExitOf(run, finding);
+  const auto sign = finding.move.choices.resultSign;
   if (exit && exit->byException)
-    return false;
+    return Tidings::Failure;
   if (type.bits == 0)
-    return true;
-  const bool isStatus = !type.isPointer && type.bits != 1;
-  return finding.move.choices.resultIsZero == std::optional(isStatus);
+    return Tidings::Success;
+  if (!sign || *sign < 0)
+    return Tidings::Failure;
+  if (type.isPointer || type.bits == 1)
+    return *sign == 0 ? Tidings::Failure : Tidings::Success;
+  return *sign == 0 ? Tidings::Success : Tidings::Positive;
 }
 
-/// Whether the fact is about an argument, or some of its bits, being zero.
 static bool isFlag(const Terms &terms, TermId id) {
   const Term *term = &terms[terms.unconverted(id)];
-  if (term->is(Op::And) && terms.constantValue(term->right))
+  const bool isBits = term->is(Op::And) && terms.constantValue(term->right);
+  if (isBits)
     term = &terms[terms.unconverted(term->left)];
-  return term->kind == Term::Input && !term->type.isPointer;
+  return term->kind == Term::Input && !term->type.isPointer &&
+         (isBits || term->type.bits < 64);
+}
+
+bool isAboutFlag(const Terms &terms, const Fact &fact) {
+  const ValueSet all = ValueSet::allOf(terms[fact.term].type);
+  const bool isOrder =
+      !fact.values.single() && fact.values.parts().size() == 1 &&
+      (fact.values.min() > 1 || fact.values.max() < all.max() ||
+       (all.min() < 0 && fact.values.min() >= 0));
+  return isFlag(terms, fact.term) && (!isOrder || terms[fact.term].is(Op::And));
 }
 
 static bool differInFlag(Terms &terms, const Facts &a, const Facts &b) {
@@ -97,50 +116,86 @@ static bool obeyFlag(Cases &cases, const Finding &kept, const Finding &given) {
   return true;
 }
 
-/// True if `kept` is settled, whatever other exits there are.
+/// True if `kept` is settled, whatever other exits there are. If the pair is
+/// not `isTelling`, a disagreement is a doubt and no more.
 static bool judgePair(Cases &cases, const Finding &kept, const Finding &given,
-                      unsigned &pairsLeft) {
+                      bool isTelling, unsigned &pairsLeft) {
   const Run &run = cases.run;
-  const bool isKeptOnSuccess = succeeds(run, kept);
-  if ((kept.object.accepts() && given.object.accepts()) ||
-      (isKeptOnSuccess && !succeeds(run, given)))
+  const Tidings whenKept = tidingsOf(run, kept);
+  const Tidings whenGiven = tidingsOf(run, given);
+  if (whenKept > whenGiven || (!isTelling && !cases.judgement.reason.empty()))
     return false;
-  const bool isErrorReturn =
-      kept.node != given.node && !isKeptOnSuccess && succeeds(run, given);
-  if (!isErrorReturn &&
-      differInFlag(run.analysis.terms, kept.arguments, given.arguments))
+  const bool isErrorReturn = kept.node != given.node && whenKept < whenGiven;
+  const bool isTracked =
+      differInFlag(run.analysis.terms, kept.arguments, given.arguments);
+  if (isTracked && !(isErrorReturn && isTelling))
     return false;
   if (pairsLeft == 0) {
     cases.leaveOpen("too many exits disagree to examine them all", kept);
     return true;
   }
   --pairsLeft;
-  if (!cases.confirm(kept))
+  if (!cases.confirm(kept, isTelling))
     return true;
   if (!cases.confirm(given, /*mindsDoubt=*/false) ||
-      (!isErrorReturn && obeyFlag(cases, kept, given)))
+      (!(isErrorReturn && isTelling) && obeyFlag(cases, kept, given)))
     return false;
-  if (isErrorReturn && mayMeanTrue(cases, kept))
-    cases.leaveOpen("the exits disagree, perhaps as the result tells", kept);
+  if (!isTelling || (isErrorReturn && mayMeanTrue(cases, kept)))
+    cases.leaveOpen("the exits disagree, perhaps on purpose", kept);
   else
     cases.convict(explainAccident(run, kept, cases.examine(kept).path, given),
                   {&kept, &given});
   return true;
 }
 
+/// Whether `kept` and `other` are worth comparing although `other` does not
+/// give back what it took. A wrapper may well act on some paths only, but then
+/// its result should not say the opposite.
+static bool isOdd(const Run &run, const Finding &kept, const Finding &other) {
+  if (other.object.changed)
+    return !kept.object.accepts() &&
+           other.object.current != kept.object.current;
+  return run.analysis.property.perThread && !kept.object.accepts() &&
+         tidingsOf(run, kept) == Tidings::Failure &&
+         kept.move.choices.resultSign &&
+         tidingsOf(run, other) == Tidings::Success;
+}
+
 void judgeExits(Cases &cases, Configuration entry) {
+  const Run &run = cases.run;
   std::vector<const Finding *> keeping;
   std::vector<const Finding *> giving;
-  for (const Finding &finding : cases.run.findings)
-    if (finding.kind == Finding::Outcome && finding.object.entry == entry &&
-        finding.object.changed)
-      (finding.object.current == entry ? giving : keeping).push_back(&finding);
+  std::vector<const Finding *> idle;
+  for (const Finding &finding : run.findings) {
+    const Object &object = finding.object;
+    if (finding.kind != Finding::Outcome ||
+        (object.acceptor && object.entry != entry))
+      continue;
+    (!object.changed           ? idle
+     : object.current == entry ? giving
+                               : keeping)
+        .push_back(&finding);
+  }
 
   unsigned pairsLeft = MaxExitPairs;
-  for (const Finding *kept : keeping)
-    for (const Finding *given : giving)
-      if (judgePair(cases, *kept, *given, pairsLeft))
-        break;
+  for (const Finding *kept : keeping) {
+    const auto isSettledBy = [&](const Finding *given) {
+      return !(kept->object.accepts() && given->object.accepts()) &&
+             judgePair(cases, *kept, *given, true, pairsLeft);
+    };
+    if (llvm::any_of(giving, isSettledBy))
+      continue;
+    for (const Finding *other : llvm::concat<const Finding *>(keeping, idle)) {
+      if (isOdd(run, *kept, *other))
+        judgePair(cases, *kept, *other, false, pairsLeft);
+      // An error return that keeps a lock which the normal return releases.
+      else if (run.analysis.property.perThread && !other->object.changed &&
+               kept->object.accepts() &&
+               tidingsOf(run, *other) < tidingsOf(run, *kept) &&
+               other->node != kept->node)
+        judgePair(cases, *other, *kept, false, pairsLeft);
+    }
+  }
 }
 
 } // namespace pathverify

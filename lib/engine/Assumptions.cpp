@@ -41,6 +41,7 @@ std::vector<std::string> Assumptions::describe(Analysis &analysis,
   add(usedArithmetic, "signed arithmetic does not overflow");
   add(usedMemory, "memory is sequentially consistent, and no other thread "
                   "changes a tested value without a wait in between");
+  add(usedMemory, "a value is not written through a pointer of another type");
   add(assumedDistinct, "objects reached in different ways are different");
   add(assumedStablePath, "unseen code and other pointers do not change the "
                          "way to an object");

@@ -35,6 +35,9 @@ bool Cases::confirm(const Finding &finding, bool mindsDoubt) {
        (finding.doubt != Doubt::None ||
         examined.condition.relatesOpaqueValues(run.analysis.terms)));
   Feasibility &feasibility = cases[&finding].feasibility;
+  if (examined.isPossible() && finding.doubt == Doubt::Blurred &&
+      refinement.unroll(examined.condition))
+    feasibility.kind = Feasibility::Spurious;
   if (examined.isPossible() && !isDoubtful)
     feasibility = refinement.examine(examined.condition, /*usesSolver=*/true);
   // Path testing claims nothing about the paths that it drops.

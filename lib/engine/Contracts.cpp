@@ -89,9 +89,12 @@ private:
           finding.object.kind == Object::Outside && finding.object.acceptor
               ? finding.object.acceptor
               : acceptor;
-      if (finding.kind == Finding::Outcome && finding.object.entry == entry &&
-          !llvm::is_contained(exits, finding.object.current))
-        exits.push_back(finding.object.current);
+      const Configuration exit =
+          finding.object.acceptor ? finding.object.current : entry;
+      if (finding.kind == Finding::Outcome &&
+          (finding.object.entry == entry || !finding.object.acceptor) &&
+          !llvm::is_contained(exits, exit))
+        exits.push_back(exit);
     }
     const bool isNeeded = llvm::any_of(
         errors, [](const Findings &wrong) { return !wrong.empty(); });
@@ -117,7 +120,8 @@ private:
       }
       Facts both = arguments;
       if (!llvm::all_of(error->arguments.all(), [&](const Fact &fact) {
-            return both.restrict(terms, fact.term, fact.values);
+            return !isAboutFlag(terms, fact) ||
+                   both.restrict(terms, fact.term, fact.values);
           }))
         continue;
       chosen.push_back(error);

@@ -119,7 +119,8 @@ private:
     State &state = branch.state;
     Span name;
     TermId identity = require(branch, binding.object, &name);
-    identity = identity ? terms.unconverted(identity) : identity;
+    identity =
+        identity ? resolveAlias(state, terms.unconverted(identity)) : identity;
     if (!isOfProperty) {
       // Any other object of the constraint may be this one.
       llvm::erase_if(state.tuple.objects, [&](const Object &object) {

@@ -5,6 +5,9 @@
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
+
+constexpr size_t MaxShapes = 512;
+
 namespace {
 
 /// Splits a tuple into its shape and relations between numbers.
@@ -167,13 +170,24 @@ private:
 
 bool Invariants::join(State &state, NodeId head, const LoopShape &loop) {
   mergeRuns(state);
+  // What one turn read of an array says nothing to the next.
+  state.tuple.memory.erase([&](const Slot &slot) {
+    return state.analysis().program[slot.cell].kind == Cell::Pointee &&
+           !state.matters(slot.value) &&
+           !state.analysis().alphabet.isIdentity(slot.cell) &&
+           state.isExposed(slot.address);
+  });
   Abstraction abstraction(state, head, loop);
   if (!abstraction.isSatisfiable())
     return false;
   Relations now = abstraction.relations();
   abstraction.addGuesses(now);
-  const auto [entry, isNew] =
-      found[{state.context, head}].try_emplace(state.tuple);
+  ByShape &shapes = found[{state.context, head}];
+  if (shapes.size() == MaxShapes) {
+    state.giveUp("the nesting has no finite summary");
+    return false;
+  }
+  const auto [entry, isNew] = shapes.try_emplace(state.tuple);
   Relations &invariant = entry->second;
   if (!isNew && now.implies(invariant))
     return false;

@@ -4,6 +4,9 @@
 
 namespace pathverify {
 
+/// Links between the blocks of one allocation in a loop.
+constexpr ptrdiff_t MaxChainLinks = 2;
+
 static Doubt doubtAboutEnd(const Object &object) {
   if (object.handed)
     return Doubt::Handed;
@@ -68,20 +71,22 @@ static void reportOutcomes(State &state, const Object &object) {
   Terms &terms = state.analysis().terms;
   const Body &body = state.analysis().program.body(state.context->function);
   const auto *exit = body[state.node].as<Exit>();
-  if (!state.isInRoot() || !exit || exit->byException || !body.result ||
-      !object.changed) {
+  if (!state.isInRoot() || !exit || exit->byException || !body.result) {
     reportEnd(state, Finding::Outcome, object);
     return;
   }
   const Slot *slot = state.tuple.memory.find(state.addressOf(body.result));
-  for (const bool isZero : {true, false}) {
-    if (slot &&
-        !state.tuple.facts.allows(terms, terms.isZero(slot->value), isZero))
+  const TermId result =
+      slot ? slot->value
+           : state.fresh(Term::Symbol,
+                         state.analysis().program[body.result].type);
+  for (const int8_t sign : {0, -1, 1}) {
+    if (!state.tuple.facts.allows(terms, terms.hasSign(result, sign), true))
       continue;
-    state.move.choices.resultIsZero = isZero;
+    state.move.choices.resultSign = sign;
     reportEnd(state, Finding::Outcome, object);
   }
-  state.move.choices.resultIsZero.reset();
+  state.move.choices.resultSign.reset();
 }
 
 /// Judges an object that no later event can name.
@@ -258,6 +263,38 @@ bool forgetDead(State &state, RefinedCfg *graph, NodeId next) {
   return true;
 }
 
+void cutChains(State &state) {
+  const Terms &terms = state.analysis().terms;
+  Tuple &tuple = state.tuple;
+  const auto isLink = [&](const Slot &slot) {
+    const Term &from = terms[terms.address(slot.address).base];
+    const Term &to = terms[terms.address(slot.value).base];
+    return from.kind == Term::Allocation && to.kind == Term::Allocation &&
+           from.value == to.value && from.ordinal != to.ordinal;
+  };
+  if (llvm::count_if(tuple.memory.all(), isLink) > MaxChainLinks) {
+    for (const Slot &slot : tuple.memory.all().vec()) {
+      if (!isLink(slot))
+        continue;
+      if (!state.isExposed(slot.address) && state.carries(slot.value))
+        state.reportLimit("an object is kept in a list of unknown length");
+      state.escape(slot.value);
+    }
+    tuple.memory.erase(isLink);
+  }
+  const auto isFollowed = [&](const Object &object) {
+    return state.follows(object);
+  };
+  const auto isAsFound = [&](const Object &object) {
+    return isFollowed(object) && object.kind == Object::Outside &&
+           object.current == object.entry && object.surpluses.empty() &&
+           !object.isCut;
+  };
+  while (llvm::count_if(tuple.objects, isFollowed) > 1 &&
+         llvm::any_of(tuple.objects, isAsFound))
+    tuple.objects.erase(llvm::find_if(tuple.objects, isAsFound));
+}
+
 void endStorage(State &state, llvm::function_ref<bool(TermId)> isEnded) {
   const Terms &terms = state.analysis().terms;
   Tuple &tuple = state.tuple;
@@ -305,6 +342,12 @@ static bool isKeptInGlobal(const State &state, const Object &object) {
 
 void leaveRoot(State &state) {
   const bool isWholeRun = state.run->root.kind != Root::Callable;
+  if (llvm::none_of(
+          state.tuple.objects,
+          [&](const Object &object) { return state.follows(object); }) &&
+      !isWholeRun &&
+      (state.run->subject || !state.analysis().property.hasObject()))
+    reportOutcomes(state, {});
   for (const Object &object : state.tuple.objects) {
     if (!state.follows(object))
       continue;

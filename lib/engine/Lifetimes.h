@@ -10,6 +10,9 @@ namespace pathverify {
 /// Drops what no path from `next` can use. `graph` is none after an exit.
 [[nodiscard]] bool forgetDead(State &state, RefinedCfg *graph, NodeId next);
 
+/// Keeps a loop from piling up the blocks and the objects of its earlier turns.
+void cutChains(State &state);
+
 /// Ends the life of the storage that `isEnded` holds for, given as the base of
 /// its addresses.
 void endStorage(State &state, llvm::function_ref<bool(TermId)> isEnded);

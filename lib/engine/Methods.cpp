@@ -1,5 +1,6 @@
 #include "engine/Methods.h"
 
+#include "constraints/Replay.h"
 #include "engine/Contracts.h"
 #include "engine/Explain.h"
 #include <fmt/format.h>
@@ -7,6 +8,8 @@
 namespace pathverify {
 
 constexpr unsigned MaxRounds = 64;
+constexpr size_t LargeSearch = 4000;
+constexpr unsigned MaxPrunings = 3;
 constexpr unsigned MaxUnrolling = 16;
 constexpr unsigned MaxVisibleDepth = 8;
 /// Errors examined in one round; the others wait for the next.
@@ -109,7 +112,8 @@ private:
   }
 
   Attempt summarise() {
-    size_t share = analysis.options.budget / FallbackShare;
+    // Each of its steps costs many of the others'.
+    size_t share = analysis.options.budget / FallbackShare / FallbackShare * 2;
     constraints.unrolling = 1;
     for (unsigned depth = 0;; depth = std::max(1U, 2 * depth)) {
       Attempt proof =
@@ -192,8 +196,21 @@ private:
     run.strategy = strategy;
     analysis.alphabet.constrain(refinement.constraints());
     StatePropagation propagation(run);
-    propagation.propagate(visitsLeft);
+    // A search that grows large may be running through branches that no caller
+    // takes.
+    bool isPruned = false;
+    if (!propagation.propagate(std::min(visitsLeft, LargeSearch)) &&
+        !run.isOutdated && prunings < MaxPrunings)
+      for (const Path &path : propagation.latestPaths())
+        isPruned |= refinement.prune(replay(path, run.root, 0, analysis.program,
+                                            analysis.calls, analysis.terms));
+    if (!isPruned)
+      run.ranOutOfBudget = !propagation.propagate(visitsLeft);
     visitsLeft -= std::min(visitsLeft, propagation.visitCount());
+    if (isPruned) {
+      ++prunings;
+      return {};
+    }
     if (run.isOutdated)
       return {.isOutdated = true, .ranOutOfBudget = visitsLeft == 0};
     question.observe(run);
@@ -217,6 +234,7 @@ private:
   /// What the methods so far have learnt.
   VariableConstraints constraints;
   Acceptor::Power power = Acceptor::Power::Finite;
+  unsigned prunings = 0;
 };
 
 } // namespace

@@ -55,6 +55,28 @@ static Span nameOf(const State &state, TermId identity, Span atEvent) {
   return name;
 }
 
+TermId resolveAlias(State &state, TermId identity) {
+  Terms &terms = state.analysis().terms;
+  const TermId subject = state.run->subject;
+  if (!subject || !terms.isStable(subject))
+    return identity;
+  for (const Fact &fact : state.tuple.facts.all()) {
+    const Term &term = terms[fact.term];
+    const auto value = fact.values.single();
+    if (!value)
+      continue;
+    const bool isEquality = term.is(Op::Equal) && *value == 1;
+    const TermId first = isEquality ? term.left : fact.term;
+    const TermId second =
+        isEquality ? term.right
+                   : terms.constant(static_cast<int64_t>(*value), term.type);
+    if (terms.replace(subject, first, second) ==
+        terms.replace(identity, first, second))
+      return subject;
+  }
+  return identity;
+}
+
 bool sight(State &state, TermId identity, EventId event, Span name) {
   Analysis &analysis = state.analysis();
   const Term &base = analysis.terms[analysis.terms.address(identity).base];
@@ -168,6 +190,10 @@ bool advance(State &state, Object &object, EventId event) {
                     .doubt = doubtAboutEvent(object, isRightIfAliased)});
     return false;
   }
+  if (object.blurred && object.ifAliased && !isRightIfAliased)
+    state.report({.object = object,
+                  .text = std::string(Indistinct),
+                  .doubt = Doubt::Blurred});
   object.current = transition.next;
   object.ifAliased = isRightIfAliased ? shadow.next : Configuration();
   object.changed |= object.current != object.entry;
@@ -182,12 +208,13 @@ bool allowForAliases(State &state, TermId other, EventId event) {
   for (Object &object : state.tuple.objects) {
     if (!state.follows(object) || object.identity == other ||
         terms[object.identity].type != terms[other].type ||
-        !state.tuple.facts.allows(
-            terms, terms.binary(Op::Equal, object.identity, other), true))
+        !(object.blurred ||
+          state.tuple.facts.allows(
+              terms, terms.binary(Op::Equal, object.identity, other), true)))
       continue;
     const Address mine = terms.address(object.identity);
     const Address theirs = terms.address(other);
-    const bool isInOneArray = mine.base == theirs.base;
+    const bool isInOneArray = mine.base == theirs.base || object.blurred;
     const bool isComputed =
         object.kind == Object::Outside && mine.offset == theirs.offset &&
         !(terms.isStable(object.identity) && terms.isStable(other));
@@ -201,7 +228,9 @@ bool allowForAliases(State &state, TermId other, EventId event) {
     if (shadow.kind == Transition::Impossible)
       continue;
     if (shadow.kind != Transition::Moves && isInOneArray)
-      state.report({.object = object, .text = std::string(Indistinct)});
+      state.report({.object = object,
+                    .text = std::string(Indistinct),
+                    .doubt = Doubt::Blurred});
     object.ifAliased =
         shadow.kind == Transition::Moves ? shadow.next : Configuration();
   }

@@ -6,6 +6,9 @@
 
 namespace pathverify {
 
+/// The followed object's own name, if tests have shown `identity` to equal it.
+TermId resolveAlias(State &state, TermId identity);
+
 /// Notes that `event` is seen on `identity`, so that it gets a run of its own.
 /// True if this is that run.
 bool sight(State &state, TermId identity, EventId event, Span name);

@@ -111,15 +111,50 @@ Feasibility Refinement::examine(const PathCondition &condition,
             "a bad path is impossible, but variable constraints are off"};
 
   // A flag that steers events is cheaper to track than a counter, and more
-  // likely to drop other bad paths too.
-  std::vector<std::tuple<bool, bool, size_t>> order;
+  // likely to drop other bad paths too. So is a test near the path's end.
+  std::vector<std::tuple<bool, bool, ptrdiff_t>> order;
   for (const auto [index, blame] : llvm::enumerate(blames))
-    order.emplace_back(blame.hasCounter, !blame.isDecisive, index);
+    order.emplace_back(blame.hasCounter, !blame.isDecisive,
+                       -static_cast<ptrdiff_t>(index));
   llvm::sort(order);
   for (const auto &rank : order)
-    if (learn(blames[std::get<size_t>(rank)]))
+    if (learn(blames[-std::get<ptrdiff_t>(rank)]))
       return {Feasibility::Spurious};
-  return escalate(blames[std::get<size_t>(order.front())], needsSolver);
+  return escalate(blames[-std::get<ptrdiff_t>(order.front())], needsSolver);
+}
+
+bool Refinement::unroll(const PathCondition &condition) {
+  if (!analysis.options.variableConstraints ||
+      current.unrolling >= std::min(maxUnrolling, UnrollingFactor))
+    return false;
+  bool isBounded = false;
+  for (const auto [index, test] : llvm::enumerate(condition.tests)) {
+    if (!test.condition || !analysis.terms.constantValue(test.term))
+      continue;
+    if (const Blame blame = condition.blame({index}); blame.hasCounter) {
+      learn(blame);
+      isBounded = true;
+    }
+  }
+  if (isBounded)
+    next.unrolling = UnrollingFactor;
+  hasNews |= isBounded;
+  return isBounded;
+}
+
+bool Refinement::prune(const PathCondition &condition) {
+  bool isNews = false;
+  for (const auto [index, test] : llvm::enumerate(condition.tests)) {
+    if (!analysis.options.variableConstraints || !test.isDecisive ||
+        analysis.terms.constantValue(test.term) != 0)
+      continue;
+    const Blame blame = condition.blame({index});
+    if (!blame.hasCounter && llvm::any_of(blame.cells, [&](const auto &use) {
+          return use.second != blame.cells.front().second;
+        }))
+      isNews |= learn(blame);
+  }
+  return isNews;
 }
 
 bool Refinement::keepArguments(const PathCondition &condition,

@@ -38,6 +38,12 @@ public:
 
   /// Only a path that may be shown to the user is worth the solver's time.
   Feasibility examine(const PathCondition &condition, bool usesSolver);
+  /// Tells more turns apart of the path's loops with constant bounds. False if
+  /// it has none, or that has been tried.
+  bool unroll(const PathCondition &condition);
+  /// Tracks the constants that a caller passes and a callee's branch on the
+  /// path contradicts, to shrink a search. False if there is none.
+  bool prune(const PathCondition &condition);
   /// Tracks what `tests` rest on to the end of the root. False if it did so.
   bool keepArguments(const PathCondition &condition,
                      llvm::ArrayRef<size_t> tests);

@@ -13,7 +13,7 @@ static bool areAlike(const Finding &a, const Finding &b) {
     return std::tie(finding.kind, finding.event, finding.doubt, finding.text,
                     finding.object.entry, finding.object.current,
                     finding.object.changed, finding.arguments,
-                    finding.move.choices.resultIsZero);
+                    finding.move.choices.resultSign);
   };
   return essence(a) == essence(b) && (a.object.kind != Object::Created ||
                                       a.object.identity == b.object.identity);

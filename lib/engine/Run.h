@@ -33,7 +33,8 @@ struct Finding {
     Lost,
     /// The object's life, or the run, ends in a state that does not accept.
     Unfinished,
-    /// How an object was left. Wrong only if another path disagrees.
+    /// How an object was left; with no object, that the path never met it.
+    /// Wrong only if another path disagrees.
     Outcome,
     /// The analysis can say nothing past here; `text` says why.
     Limit,

@@ -113,6 +113,14 @@ private:
     const Writes &writes = analysis.calls.writes(id);
     if (!writes.anything && writes.cells.empty())
       return;
+    // Bytes can be written to anything that the callee is pointed at.
+    if (writes.cells.contains(analysis.program.pointeeCell({.bits = 8})))
+      for (const auto [argument, pointer] : llvm::zip(call.arguments, values))
+        if (argument.writable && pointer && argument.pointeeBytes <= 1)
+          state.clobber([&](const Slot &slot) {
+            return terms.address(slot.address).base == pointer ? Hit::Maybe
+                                                               : Hit::No;
+          });
     writeExposed([&](CellId cell) {
       return writes.anything || writes.mayChange(analysis.program, cell);
     });
@@ -130,13 +138,10 @@ private:
       return state.isExposed(slot.address) && isWritten(slot.cell) ? Hit::Maybe
                                                                    : Hit::No;
     });
-    // A path to an object is taken to stay as it is, but no other value is.
+    // The way to an object in use is taken to stay as it is.
     state.tuple.facts.forget([&](const Fact &fact) {
       return terms.readsInitialMemory(fact.term) &&
-             !terms.contains(state.run->subject, fact.term) &&
-             llvm::none_of(state.tuple.memory.all(), [&](const Slot &slot) {
-               return slot.value == fact.term;
-             });
+             !state.isPartOfIdentity(fact.term);
     });
   }
 
@@ -159,7 +164,11 @@ private:
         const bool isExact =
             overlap(analysis.program, terms, slot,
                     {pointer, argument.pointeeBytes, {}}) == Overlap::Certain;
-        return isSure && isExact ? Hit::Surely : Hit::Maybe;
+        const bool isPart =
+            argument.pointeeBytes > bytesOf(terms[slot.value].type);
+        return isSure && isExact && !(isPart && state.carries(slot.value))
+                   ? Hit::Surely
+                   : Hit::Maybe;
       });
       for (Object &object : state.tuple.objects)
         if (pointer && object.identity &&
@@ -190,7 +199,7 @@ private:
     const bool isNamed = callee && callee->isNamedBy(analysis.propertyId);
     if (value == object.identity)
       return !isNamed && (!argument.variadic || terms[value].type.isPointer);
-    if (!terms[value].type.isPointer)
+    if (!terms[value].type.isPointer || (callee && callee->role == Role::Waits))
       return false;
     // The bytes that a library function is shown lead nowhere else.
     const Address given = terms.address(value);
@@ -234,19 +243,33 @@ private:
     } else if (hasEvents && !analysis.property.hasObject()) {
       state.reportLimit("a function with events is handed to unseen code");
     } else if (hasEvents) {
-      for (Object &object : state.tuple.objects)
-        if (state.follows(object) && object.isUnfinished())
+      for (Object &object : state.tuple.objects) {
+        if (!state.follows(object))
+          continue;
+        if (object.current != object.entry &&
+            terms[terms.address(object.identity).base].kind == Term::Global)
+          state.report({.object = object,
+                        .text = "a function with events is handed to unseen "
+                                "code while {} is " +
+                                object.acceptor->describe(object.current)});
+        if (object.isUnfinished())
           object.handed = state.move.choices.handsOver = true;
+      }
     }
   }
 
   void noteReplacement() {
+    const bool getsPointer =
+        llvm::any_of(call.arguments, [](const Argument &argument) {
+          return argument.writable;
+        });
     for (Object &object : state.tuple.objects) {
       if (!state.follows(object) || !object.identity || !object.changed ||
           !object.accepts())
         continue;
       object.replaced |=
-          terms[object.identity].kind == Term::Initial ||
+          (terms[object.identity].kind == Term::Initial &&
+           (getsPointer || terms.leaves(object.identity).empty())) ||
           llvm::any_of(state.tuple.memory.all(), [&](const Slot &slot) {
             return terms.unconverted(slot.value) == object.identity &&
                    state.isExposed(slot.address);

@@ -63,6 +63,7 @@ public:
 
 private:
   static constexpr ScalarType Length = ScalarType::offset();
+  static constexpr int64_t MaxSpeltOut = 16;
   static constexpr unsigned MaxSteps = 4 * PushdownAutomaton::MaxDepth;
 
   TermId number(int64_t value) { return terms.constant(value, Length); }
@@ -128,7 +129,8 @@ private:
     const bool isOnSame = !stack.empty() && stack.back() == edge.pushed;
     Surplus *surplus = isOnSame ? surplusAt(object, stack.size() - 1) : nullptr;
     const bool takesAll = repeats && (!edge.pushed || isOnSame) &&
-                          (surplus || !terms.constantValue(left));
+                          (surplus || terms.constantValue(left).value_or(
+                                          MaxSteps) >= MaxSpeltOut);
     const TermId count = takesAll ? left : number(1);
     if (surplus)
       surplus->length = terms.binary(Op::Add, surplus->length, count);

@@ -116,29 +116,37 @@ bool State::matters(TermId value) {
 bool State::carries(TermId first) {
   if (!matters(first))
     return false;
-  const auto baseOf = [&](TermId value) {
-    return terms->address(terms->unconverted(value)).base;
-  };
-  llvm::SmallVector<TermId> bases{baseOf(first)};
-  for (size_t next = 0; next < bases.size(); ++next) {
-    const TermId base = bases[next];
-    const Term &term = (*terms)[base];
-    if (run->subject && baseOf(run->subject) == withoutOrdinals(*terms, base))
+  llvm::SmallVector<TermId> values{terms->unconverted(first)};
+  for (size_t next = 0; next < values.size(); ++next) {
+    const TermId base = terms->address(values[next]).base;
+    if (run->subject && run->subject == withoutOrdinals(*terms, values[next]))
       return true;
-    if (!term.isPrivate()) {
-      if (matters(base))
+    if (!(*terms)[base].isPrivate()) {
+      if ((*terms)[base].kind == Term::Handle ||
+          ((*terms)[base].kind == Term::Function && matters(base)))
         return true;
       continue;
     }
-    // Whether a block escapes decides later whether what it holds is lost.
-    if (next == 0 && term.kind == Term::Allocation && !isExposed(base))
-      return true;
     for (const Slot &slot : tuple.memory.all())
-      if (baseOf(slot.address) == base &&
-          !llvm::is_contained(bases, baseOf(slot.value)))
-        bases.push_back(baseOf(slot.value));
+      if (const TermId value = terms->unconverted(slot.value);
+          terms->address(slot.address).base == base &&
+          !llvm::is_contained(values, value))
+        values.push_back(value);
   }
   return false;
+}
+
+bool State::mayOwn(TermId value) {
+  if (!matters(value))
+    return false;
+  const TermId base = terms->address(terms->unconverted(value)).base;
+  const Term &term = (*terms)[base];
+  // Whether a block escapes decides later whether what it holds is lost.
+  return !term.isPrivate() ||
+         (term.kind == Term::Allocation && !isExposed(base)) ||
+         (run->subject &&
+          terms->address(run->subject).base == withoutOrdinals(*terms, base)) ||
+         carries(value);
 }
 
 bool State::isPartOfIdentity(TermId value) const {
@@ -185,10 +193,10 @@ TermId State::load(TermId address, CellId cell, ScalarType type) {
       continue;
     if (!address) {
       missedValue |= isExposed(slot.address);
-    } else if (how == Overlap::ByPointer || isExposed(slot.address)) {
+    } else if (how == Overlap::ByPointer) {
       run->assumedDistinct |= isExposed(slot.address);
-    } else if (Object *object = created()) {
-      object->blurred = true;
+    } else {
+      blur(slot.value);
     }
   }
   if (!address || !alphabet.tracks(cell))
@@ -200,8 +208,10 @@ TermId State::load(TermId address, CellId cell, ScalarType type) {
       return value;
   const bool isPrivate = (*terms)[terms->address(address).base].isPrivate();
   if (alphabet.isIdentity(cell) && !isPrivate &&
-      terms->depth(address) < MaxTrackedDepth)
+      terms->depth(address) < MaxTrackedDepth) {
+    readInitialValue = true;
     return terms->initial(address, type);
+  }
   const TermId value = fresh(Term::Symbol, type, Origin::ofCell(cell));
   put({address, value, cell});
   return value;
@@ -212,6 +222,13 @@ void State::assumeUsable(TermId address) {
   if (Facts facts = tuple.facts;
       facts.assume(*terms, terms->isZero(base), false))
     tuple.facts = std::move(facts);
+}
+
+void State::blur(TermId value) {
+  for (Object &object : tuple.objects)
+    object.blurred |=
+        follows(object) && (object.kind == Object::Created ||
+                            object.identity == terms->unconverted(value));
 }
 
 void State::put(const Slot &slot) {
@@ -232,6 +249,24 @@ static bool isCopy(const Program &program, ExprId id) {
   return expr.op == Op::Load && program[expr.left].op == Op::VariableAddress;
 }
 
+// Statuses and descriptors share variables. Naming each status by the call that
+// gave it would only multiply the tuples.
+bool State::isNameless(ExprId id, const Slot &slot) {
+  const Alphabet &alphabet = analysis().alphabet;
+  const Term &value = (*terms)[terms->unconverted(slot.value)];
+  if (!isNumber(value.type) || alphabet.isConstrained(slot.cell) ||
+      isPartOfIdentity(terms->unconverted(slot.value)))
+    return false;
+  if (value.is(Op::Subtract) && terms->constantValue(value.left) == 0)
+    return true;
+  const Expr *expr = &(*program)[id];
+  while (expr->op == Op::Convert)
+    expr = &(*program)[expr->left];
+  return value.kind == Term::Symbol && expr->op == Op::Load &&
+         (*program)[expr->cell()].isTemporary &&
+         value.origin().isNodeOf(context->function);
+}
+
 Slot State::slotFor(ExprId expr, CellId cell) {
   historyRead = 0;
   Slot slot{.value = valueOf(expr), .cell = cell};
@@ -249,6 +284,9 @@ Slot State::slotFor(ExprId expr, CellId cell) {
         fresh(isNoObject ? Term::Foreign : Term::Symbol, (*program)[expr].type);
     return slot;
   }
+  if (isNameless(expr, slot))
+    slot.value =
+        fresh(Term::Symbol, (*program)[expr].type, Origin::ofCell(cell));
   if (terms->depth(slot.value) > MaxTrackedDepth && !matters(slot.value))
     slot.value = unknown((*program)[expr].type);
 
@@ -314,6 +352,15 @@ bool State::isWorthKeepingOutside(const Slot &slot) {
     return true;
   if (!slot.address)
     return false;
+  // The old contents are still in use, and must not be mistaken for the new.
+  bool isMentioned = false;
+  for (const Slot &other : tuple.memory.all())
+    isMentioned |=
+        terms->readsFrom(other.address, slot.address) && carries(other.value);
+  if (isMentioned || (isNumber((*terms)[slot.value].type) &&
+                      terms->readsFrom(slot.value, slot.address) &&
+                      terms->isStable(slot.address)))
+    return true;
   // What a new block holds is no older than the block.
   if ((*terms)[terms->address(slot.address).base].isPrivate())
     return true;
@@ -351,6 +398,10 @@ void State::store(Slot slot, bool isNewObject) {
     case Overlap::Certain:
       return Hit::Surely;
     case Overlap::ByIndex:
+      if (!isExposed(old.address) && carries(old.value))
+        report({.text = "an element of an array of objects is overwritten, and "
+                        "it is not known which",
+                .doubt = Doubt::Blurred});
       return Hit::Maybe;
     case Overlap::ByPointer:
       return mayHitExposed && isExposed(old.address) ? Hit::Maybe : Hit::No;
@@ -458,6 +509,11 @@ bool State::pass(const Assume &test) {
   if (!condition)
     return true;
   const VariableConstraints &constraints = analysis().alphabet.constraints();
+  // A change to the way to an object is not always noted, unless a constraint
+  // asks for that.
+  if (readInitialValue && terms->constantValue(condition) &&
+      !constraints.tests.contains(test.condition))
+    return true;
   if (constraints.solvedTests.contains(test.condition) &&
       !analysis().solver.allows(tuple.facts, condition, test.holds))
     return false;
@@ -467,7 +523,19 @@ bool State::pass(const Assume &test) {
   // Code that looks at the output of a failed call knows what to expect there.
   if (testsObject && object->isUnwritten)
     return false;
-  if (testsObject || constraints.tests.contains(test.condition))
+  const Term &term = (*terms)[condition];
+  const auto isInSubject = [&](TermId side) {
+    return !terms->constantValue(side) &&
+           terms->contains(run->subject, withoutOrdinals(*terms, side));
+  };
+  // It may give the subject another name.
+  const bool equatesSubject =
+      test.holds && run->subject && term.is(Op::Equal) &&
+      !((*terms)[term.left].type.isPointer &&
+        terms->constantValue(term.right)) &&
+      (isInSubject(term.left) || isInSubject(term.right));
+  if (testsObject || equatesSubject ||
+      constraints.tests.contains(test.condition))
     return assume(condition, test.holds);
   return tuple.facts.allows(*terms, condition, test.holds);
 }

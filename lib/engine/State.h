@@ -81,6 +81,8 @@ public:
   bool matters(TermId value);
   /// Whether `value` is, or now leads to, something that must not be lost.
   bool carries(TermId value);
+  /// Whether it may also contain the followed object, or come to hold it.
+  bool mayOwn(TermId value);
   bool isPartOfIdentity(TermId value) const;
   /// Whether outside code can reach the storage that `address` lies in.
   bool isExposed(TermId address) const;
@@ -112,6 +114,9 @@ private:
 
   void storeInRegister(Slot slot, bool isKept);
   void put(const Slot &slot);
+  /// Notes that `value` cannot be told from its neighbours in an array.
+  void blur(TermId value);
+  bool isNameless(ExprId expr, const Slot &slot);
   /// Whether the subject's identity is computed from what `address` holds.
   bool isOnWayToSubject(TermId address) const;
   bool isWorthKeepingOutside(const Slot &slot);
@@ -122,6 +127,8 @@ private:
   uint32_t historyRead = 0;
   /// A read through an unknown pointer may have missed a value that matters.
   bool missedValue = false;
+  /// A read took memory to be as the root found it.
+  bool readInitialValue = false;
 };
 
 /// `identity` with every ordinal set to 0, which names it in all tuples.

@@ -14,24 +14,39 @@ constexpr size_t OutdatedVisits = 1000;
 /// cost a proof, but a spent budget would cost it as well.
 constexpr unsigned SmallCrowd = 32;
 constexpr unsigned LargeCrowd = 512;
+constexpr size_t MaxTupleSize = 256;
 
-void StatePropagation::propagate(size_t budget) {
-  begin();
-  for (size_t next = 0; next < trail.visits.size() || !returns.empty();) {
-    if (trail.visits.size() > budget) {
-      run.ranOutOfBudget = true;
-      return;
-    }
+bool StatePropagation::propagate(size_t budget) {
+  if (!rootContext.function)
+    begin();
+  while (nextVisit < trail.visits.size() || !returns.empty()) {
     if (run.isOutdated)
-      budget = std::min(budget, trail.visits.size() + OutdatedVisits);
+      lastOutdatedVisit =
+          std::min(lastOutdatedVisit, trail.visits.size() + OutdatedVisits);
+    if (trail.visits.size() > std::min(budget, lastOutdatedVisit))
+      return false;
     if (returns.empty()) {
-      visit(VisitId(next++));
+      visit(VisitId(nextVisit++));
       continue;
     }
     const auto [callee, caller, ending] = returns.front();
     returns.pop_front();
     resume(*callee, callee->callers[caller], ending);
   }
+  return true;
+}
+
+std::vector<Path> StatePropagation::latestPaths() const {
+  constexpr size_t Samples = 6;
+  constexpr size_t Spacing = 97;
+  std::vector<Path> paths;
+  for (size_t back = 1; back < std::min(trail.visits.size(), Samples * Spacing);
+       back += Spacing)
+    if (const Move &move = trail.visits[trail.visits.size() - back].arrival;
+        move.from)
+      if (std::optional<Path> path = trail.pathTo(move, analysis))
+        paths.push_back(std::move(*path));
+  return paths;
 }
 
 void StatePropagation::begin() {
@@ -57,6 +72,13 @@ void StatePropagation::flow(State state, NodeId via) {
   if (crowd > LargeCrowd && run.strategy.kind != Strategy::Testing)
     state.forgetConstraints();
   const bool isLoopHead = graph.isLoopHead(next);
+  if (isLoopHead)
+    cutChains(state);
+  if (state.tuple.memory.all().size() + state.tuple.facts.all().size() >
+      MaxTupleSize) {
+    state.reportLimit("there are too many values to track");
+    return;
+  }
   const bool isWidened = isLoopHead && turns.widen(state, graph, next);
   if (!forgetDead(state, &graph, next) ||
       (isLoopHead && !turns.mayArrive(state, graph, next))) {

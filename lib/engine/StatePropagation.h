@@ -19,8 +19,11 @@ class StatePropagation {
 public:
   explicit StatePropagation(Run &run) : run(run), analysis(run.analysis) {}
 
-  /// Leaves its findings in the run, and stops after `budget` visits.
-  void propagate(size_t budget);
+  /// Leaves its findings in the run. False if it stopped at `budget` visits; it
+  /// can then go on with a larger one.
+  bool propagate(size_t budget);
+  /// A few of the paths that were extended last.
+  std::vector<Path> latestPaths() const;
   size_t visitCount() const { return trail.visits.size(); }
 
   std::optional<Path> pathTo(const Finding &finding) const {
@@ -68,6 +71,9 @@ private:
   std::unordered_set<Tuple, Tuple::Hash> tuples;
   llvm::DenseSet<std::tuple<const Context *, NodeId, const Tuple *>> seen;
   llvm::DenseMap<std::pair<FunctionId, NodeId>, unsigned> crowds;
+  size_t nextVisit = 0;
+  /// The visit at which a run that has to be repeated stops.
+  size_t lastOutdatedVisit = SIZE_MAX;
   Context rootContext;
   std::map<SummaryKey, Summary> summaries;
   llvm::DenseMap<const Context *, Summary *> summaryOf;

@@ -58,7 +58,8 @@ void StatePropagation::endAbruptly(const State &state, const Call &call,
   if (callee && callee->role == Role::Jumps)
     endBy({.isJump = true}, false);
   else if (call.onJump && !isLibrary &&
-           (!callee || !analysis.calls.reach(id).unseen.empty()))
+           (!callee || analysis.calls.reach(id).halts ||
+            !analysis.calls.reach(id).unseen.empty()))
     endBy({.isJump = true}, true);
 }
 

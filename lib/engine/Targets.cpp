@@ -77,6 +77,14 @@ static bool writesIdentity(State &state, FunctionId callee,
   Analysis &analysis = state.analysis();
   const bool getsHolder = llvm::any_of(
       values.arguments, [&](TermId value) { return state.matters(value); });
+  const bool holdsIdentity = llvm::any_of(values.arguments, [&](TermId value) {
+    if (!value)
+      return false;
+    const Term &base = analysis.terms[analysis.terms.address(value).base];
+    return base.kind == Term::Local &&
+           (analysis.alphabet.isIdentity(base.cell()) ||
+            !analysis.program[callee].inSystemHeader);
+  });
   const bool mayCare =
       getsHolder || state.run->subject ||
       llvm::any_of(state.tuple.memory.all(), [&](const Slot &slot) {
@@ -86,7 +94,7 @@ static bool writesIdentity(State &state, FunctionId callee,
          isSmall(analysis, callee) &&
          llvm::any_of(analysis.calls.writes(callee).cells, [&](CellId cell) {
            return analysis.program[cell].kind == Cell::Pointee
-                      ? getsHolder
+                      ? getsHolder && holdsIdentity
                       : analysis.alphabet.isIdentity(cell);
          });
 }
@@ -107,6 +115,9 @@ bool mustEnter(State &state, const Call &call, FunctionId callee,
            anyCarries(state, values);
   if (reach.hasEvents() || reach.otherBindings || reach.startsThread ||
       reach.throws || reach.jumps || anyCarries(state, values) ||
+      (!analysis.program[callee].inSystemHeader &&
+       llvm::any_of(values.arguments,
+                    [&](TermId value) { return state.mayOwn(value); })) ||
       analysis.alphabet.constraints().entered.contains(callee) ||
       (!analysis.property.hasObject() && analysis.calls.leadsToEvents(callee)))
     return true;
