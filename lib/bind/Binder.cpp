@@ -118,12 +118,12 @@ public:
     patternBinder.tidy(bindings);
   }
 
-  std::optional<std::vector<Assign>>
-  guardWrites(const FunctionDecl &decl, bool returnsThroughAddress) override {
+  std::optional<GuardEffects>
+  guardEffects(const FunctionDecl &decl, bool returnsThroughAddress) override {
     if (!belongsToUnseenGuard(decl))
       return std::nullopt;
-    return guardWritesOf(decl, signatureOf(decl, returnsThroughAddress),
-                         patterns, program, storage);
+    return guardEffectsOf(decl, signatureOf(decl, returnsThroughAddress),
+                          patterns, program, storage);
   }
 
   FunctionId namedField(const FieldDecl &field,

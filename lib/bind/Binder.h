@@ -33,6 +33,15 @@ struct SourceEvent {
   bool isLost = false;
 };
 
+/// What a call does to a guard that is known only by its attributes, in terms
+/// of `Op::Argument` and `Op::Result`.
+struct GuardEffects {
+  /// Unless this holds, the call does nothing. None is true.
+  ExprId condition;
+  /// What the guard records in itself afterwards.
+  std::vector<Assign> writes;
+};
+
 /// The storage that bindings may read. The extractor lays it out.
 class Storage {
 public:
@@ -55,11 +64,9 @@ public:
   /// `returnsThroughAddress` tells whether that hidden one comes first.
   virtual void bind(const clang::FunctionDecl &decl, bool returnsThroughAddress,
                     Function &function) = 0;
-  /// What a guard that is known only by its attributes records in itself when
-  /// `decl` is called, in terms of `Op::Argument` and `Op::Result`. None if
-  /// `decl` is no method of such a guard.
-  virtual std::optional<std::vector<Assign>>
-  guardWrites(const clang::FunctionDecl &decl, bool returnsThroughAddress) = 0;
+  /// None unless `decl` is a method of such a guard.
+  virtual std::optional<GuardEffects>
+  guardEffects(const clang::FunctionDecl &decl, bool returnsThroughAddress) = 0;
   /// What stands for calls through `field`; none if no pattern names it.
   virtual FunctionId namedField(const clang::FieldDecl &field,
                                 bool returnsThroughAddress) = 0;

@@ -122,10 +122,10 @@ bool belongsToUnseenGuard(const FunctionDecl &decl) {
                       });
 }
 
-std::vector<Assign> guardWritesOf(const FunctionDecl &decl,
-                                  const Signature &signature,
-                                  const Patterns &patterns, Program &program,
-                                  Storage &storage) {
+GuardEffects guardEffectsOf(const FunctionDecl &decl,
+                            const Signature &signature,
+                            const Patterns &patterns, Program &program,
+                            Storage &storage) {
   const ASTContext &context = decl.getASTContext();
   ExprBuilder build(program);
   AddressReader addresses(context, signature, program, storage);
@@ -152,7 +152,10 @@ std::vector<Assign> guardWritesOf(const FunctionDecl &decl,
     else if (isa<AcquireCapabilityAttr, ReleaseCapabilityAttr>(attribute))
       owns(truth(isa<AcquireCapabilityAttr>(attribute)));
   }
-  return writes;
+  return {isa<CXXDestructorDecl>(decl)
+              ? addresses.load(fields.ownsAddress, fields.owns)
+              : ExprId(),
+          std::move(writes)};
 }
 
 bool hasCapabilityEvents(const FunctionDecl &decl, const Patterns &patterns) {
@@ -180,7 +183,7 @@ void bindCapabilities(const FunctionDecl &decl, const Signature &signature,
     const auto capability = capabilityOf(*attribute, patterns, isOfGuard);
     if (!capability)
       continue;
-    ExprId condition =
+    const ExprId condition =
         capability->successValue
             ? successOf(*capability->successValue, context, signature, build)
             : ExprId();
@@ -190,8 +193,6 @@ void bindCapabilities(const FunctionDecl &decl, const Signature &signature,
     if (objects.empty() && isOfGuard) {
       const GuardFields fields(addresses.receiver(), build, storage);
       objects.push_back(addresses.load(fields.lockAddress, fields.lock));
-      if (isa<CXXDestructorDecl>(decl))
-        condition = addresses.load(fields.ownsAddress, fields.owns);
     } else if (objects.empty() && signature.receiver) {
       objects.push_back(addresses.receiver());
     }

@@ -20,10 +20,10 @@ void bindCapabilities(const clang::FunctionDecl &decl,
 /// A method of a `scoped_lockable` class that locks or unlocks in a method
 /// whose body is not visible.
 bool belongsToUnseenGuard(const clang::FunctionDecl &decl);
-/// As `Binder::guardWrites`.
-std::vector<Assign> guardWritesOf(const clang::FunctionDecl &decl,
-                                  const Signature &signature,
-                                  const Patterns &patterns, Program &program,
-                                  Storage &storage);
+/// As `Binder::guardEffects`.
+GuardEffects guardEffectsOf(const clang::FunctionDecl &decl,
+                            const Signature &signature,
+                            const Patterns &patterns, Program &program,
+                            Storage &storage);
 
 } // namespace pathverify::binding

@@ -104,6 +104,13 @@ Callee destructorOf(Unit &unit, const CXXDeleteExpr &deletion) {
   return callee;
 }
 
+FunctionId undoerOf(Unit &unit, const CXXNewExpr &allocation) {
+  const FunctionDecl *release = allocation.getOperatorDelete();
+  return release && allocation.hasInitializer() && !isInSystemHeader(*release)
+             ? unit.functions.idOf(*release)
+             : FunctionId();
+}
+
 Extent extentOf(const CXXConstructExpr &construction) {
   const CXXConstructionKind kind = construction.getConstructionKind();
   return kind == CXXConstructionKind::NonVirtualBase ||

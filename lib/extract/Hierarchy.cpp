@@ -1,7 +1,6 @@
 #include "extract/Hierarchy.h"
 
 #include "clang/AST/CXXInheritance.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -107,7 +106,6 @@ Overrider Hierarchy::dispatch(const CXXMethodDecl &method, TypeId mark) const {
 
 // The table of types has every class, instantiated and local ones too.
 void Hierarchy::findOverriders() {
-  llvm::SetVector<const CXXRecordDecl *> classes;
   const auto &types = context.getTypes();
   // A precompiled header adds types.
   for (size_t index = 0; index < types.size(); ++index) {
@@ -136,6 +134,19 @@ Hierarchy::overriders(const CXXMethodDecl &method) {
       all.insert(overrider);
   all.remove_if([](const CXXMethodDecl *one) { return one->isPureVirtual(); });
   return {all.begin(), all.end()};
+}
+
+std::vector<std::pair<const CXXRecordDecl *, TypeId>>
+Hierarchy::marksOf(const CXXRecordDecl &base) {
+  if (!std::exchange(knowsOverriders, true))
+    findOverriders();
+  std::vector<std::pair<const CXXRecordDecl *, TypeId>> all;
+  for (const CXXRecordDecl *whole : classes)
+    if (!whole->isInvalidDecl() &&
+        (whole == base.getDefinition() || whole->isDerivedFrom(&base)))
+      if (const auto offset = baseOffset(*whole, base))
+        all.emplace_back(whole, idOf(whole, {{}, whole, *offset}));
+  return all;
 }
 
 } // namespace pathverify

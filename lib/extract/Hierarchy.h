@@ -3,6 +3,7 @@
 
 #include "extract/Layout.h"
 #include "clang/AST/DeclCXX.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace pathverify {
 
@@ -35,6 +36,10 @@ public:
   std::vector<const clang::CXXMethodDecl *>
   overriders(const clang::CXXMethodDecl &method);
 
+  /// The marks that a `base` has inside each class of the translation unit.
+  std::vector<std::pair<const clang::CXXRecordDecl *, TypeId>>
+  marksOf(const clang::CXXRecordDecl &base);
+
   /// None unless `derived` has exactly one `base`, which is not virtual.
   std::optional<int64_t> baseOffset(const clang::CXXRecordDecl &derived,
                                     const clang::CXXRecordDecl &base) const;
@@ -58,6 +63,7 @@ private:
   std::vector<Entry> entries{1};
   llvm::DenseMap<std::pair<const void *, int64_t>, TypeId> ids;
   bool knowsOverriders = false;
+  llvm::SetVector<const clang::CXXRecordDecl *> classes;
   llvm::DenseMap<const clang::CXXMethodDecl *,
                  std::vector<const clang::CXXMethodDecl *>>
       directOverriders;

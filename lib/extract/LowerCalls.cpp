@@ -111,8 +111,8 @@ void Lowering::forwardParameters(PendingCall &pending) {
 }
 
 /// A library's wait leaves its lock as it was, and so does a guard that is
-/// known by its attributes, but for the writes that are returned.
-std::vector<Assign> Lowering::describeKnownEffects(Call &call) {
+/// known by its attributes, but for the effects that are returned.
+GuardEffects Lowering::describeKnownEffects(Call &call) {
   const auto *method = call.callee
                            ? dyn_cast_or_null<CXXMethodDecl>(
                                  unit.functions.originOf(call.callee).decl)
@@ -120,15 +120,15 @@ std::vector<Assign> Lowering::describeKnownEffects(Call &call) {
   if (!method)
     return {};
   const Function &callee = program[call.callee];
-  auto writes =
-      unit.binder.guardWrites(*method, isAggregate(method->getReturnType()));
-  if (!writes && (callee.role != Role::Waits || !callee.inSystemHeader))
+  auto effects =
+      unit.binder.guardEffects(*method, isAggregate(method->getReturnType()));
+  if (!effects && (callee.role != Role::Waits || !callee.inSystemHeader))
     return {};
   for (Argument &argument : call.arguments) {
     argument.writable = false;
     argument.value = graph.pin(argument.value);
   }
-  return writes.value_or(std::vector<Assign>());
+  return effects.value_or(GuardEffects());
 }
 
 /// `pattern` comes from the binder, which limits its depth.
@@ -155,7 +155,13 @@ ExprId Lowering::finishCall(PendingCall pending, bool isUsed) {
     call.dynamicType =
         exprs.load(call.arguments[call.receiver].value,
                    unit.hierarchy.markCell(), Hierarchy::MarkType);
-  std::vector<Assign> writes = describeKnownEffects(call);
+  auto [condition, writes] = describeKnownEffects(call);
+  const NodeId skipped = condition ? graph.label() : NodeId();
+  if (condition) {
+    const NodeId needed = graph.label();
+    graph.branch(withOperands(condition, call), {needed}, {skipped});
+    graph.enter(needed);
+  }
   if ((isUsed || !writes.empty()) && pending.resultType.bits != 0)
     call.result = graph.temporary(pending.resultType);
   for (Assign &write : writes)
@@ -173,6 +179,8 @@ ExprId Lowering::finishCall(PendingCall pending, bool isUsed) {
     graph.add(write);
   if (pending.neverReturns)
     graph.stop();
+  if (skipped)
+    graph.enter(skipped);
   return result ? exprs.read(result) : ExprId();
 }
 

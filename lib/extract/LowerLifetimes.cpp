@@ -48,13 +48,27 @@ void Lowering::construct(const Place &object, const CXXConstructExpr &made) {
   forEachElement(object, false, callOn);
 }
 
+/// The size and the like, which an `operator delete` takes after the address.
+void Lowering::passUnknownRest(PendingCall &pending,
+                               const FunctionDecl &release) {
+  for (const ParmVarDecl *extra : release.parameters().drop_front())
+    pending.operands.push_back(
+        {{exprs.unknown(isAggregate(extra->getType())
+                            ? ScalarType::pointer()
+                            : layout.scalar(extra->getType()))},
+         {}});
+}
+
 void Lowering::destroy(const Place &object, FunctionId destructor, Span span) {
+  const FunctionDecl &callee = *unit.functions.originOf(destructor).decl;
   const auto callOn = [&](const Place &element) {
     PendingCall pending = beginCall(destructor, span);
     passAddress(pending, element, span);
+    if (callee.getNumParams() > 1)
+      passUnknownRest(pending, callee);
     finishCall(std::move(pending), false);
   };
-  if (isa<CXXDestructorDecl>(unit.functions.originOf(destructor).decl))
+  if (isa<CXXDestructorDecl>(callee))
     forEachElement(object, true, callOn);
   else
     callOn(object);
@@ -186,10 +200,20 @@ ExprId Lowering::newExpression(const CXXNewExpr &expr) {
     graph.branch(address, {allocated}, {end});
     graph.enter(allocated);
   }
+  const ScopeId outer = scope;
+  const FunctionId undoer = undoerOf(unit, expr);
+  if (undoer)
+    push({.kind = Scope::Destroys,
+          .function = undoer,
+          .object = pointee(address, type),
+          .span = spanOf(expr),
+          .onlyOnThrow = true});
   if (expr.isArray())
     buildNewArray(pointee(address, type), count, init);
   else if (init)
     initialise(pointee(address, type), *init);
+  if (undoer)
+    dropPartialCleanups(outer);
   graph.enter(end);
   return address;
 }
@@ -240,12 +264,7 @@ void Lowering::deleteExpression(const CXXDeleteExpr &expr) {
   if (release) {
     PendingCall pending = beginCall(unit.functions.idOf(*release), span);
     passAddress(pending, object, spanOf(*expr.getArgument()));
-    for (const ParmVarDecl *extra : release->parameters().drop_front())
-      pending.operands.push_back(
-          {{exprs.unknown(isAggregate(extra->getType())
-                              ? ScalarType::pointer()
-                              : layout.scalar(extra->getType()))},
-           {}});
+    passUnknownRest(pending, *release);
     finishCall(std::move(pending), false);
   }
   graph.enter(end);

@@ -311,6 +311,37 @@ ExprId Lowering::convertClass(const CastExpr &cast, ExprId address) {
                                        : moved;
 }
 
+/// In a small hierarchy the object's mark decides, if it is a known one.
+ExprId Lowering::downcastSucceeds(const CastExpr &cast, ExprId address,
+                                  ExprId otherwise) {
+  constexpr size_t MaxClasses = 16;
+  const CXXRecordDecl *to = classOf(cast.getType())->getDefinition();
+  const auto marks =
+      unit.hierarchy.marksOf(*classOf(cast.getSubExpr()->getType()));
+  if (marks.size() > MaxClasses)
+    return otherwise;
+  const CellId succeeds = graph.temporary(ScalarType::boolean());
+  const ExprId found =
+      exprs.load(address, unit.hierarchy.markCell(), Hierarchy::MarkType);
+  const NodeId end = graph.label();
+  const auto decide = [&](ExprId test, bool outcome) {
+    const NodeId holds = graph.label();
+    const NodeId fails = graph.label();
+    graph.branch(test, {holds}, {fails});
+    graph.enter(holds);
+    graph.assign(succeeds, exprs.offset(outcome ? 1 : 0));
+    graph.jump(end);
+    graph.enter(fails);
+  };
+  decide(exprs.isFalse(address), false);
+  for (const auto &[whole, mark] : marks)
+    decide(exprs.binary(Op::Equal, found, mark.index),
+           whole == to || whole->isDerivedFrom(to));
+  graph.assign(succeeds, otherwise);
+  graph.enter(end);
+  return exprs.read(succeeds);
+}
+
 ExprId Lowering::dynamicCast(const CastExpr &cast, ExprId address) {
   const CXXRecordDecl *to = classOf(cast.getType());
   const std::string name = "dynamic_cast to " + cast.getType().getAsString();
@@ -329,7 +360,8 @@ ExprId Lowering::dynamicCast(const CastExpr &cast, ExprId address) {
   const ExprId succeeds = exprs.binary(
       Op::And, exprs.isTrue(address),
       exprs.opaque(name + " succeeds", ScalarType::boolean(), address));
-  return select(succeeds, moved, exprs.null());
+  return select(offset ? downcastSucceeds(cast, address, succeeds) : succeeds,
+                moved, exprs.null());
 }
 
 ExprId Lowering::loadBits(const Place &place) {

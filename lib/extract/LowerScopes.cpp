@@ -1,5 +1,6 @@
 #include "extract/Lowering.h"
 
+#include "extract/StatementWalk.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -196,15 +197,32 @@ void Lowering::throwExpression(const CXXThrowExpr &expr) {
   raise(unit.hierarchy.exceptionType(type), spanOf(expr));
 }
 
+/// The contents of the exception are not followed, but a copy of it is made and
+/// destroyed like any other object.
+void Lowering::declareCaught(const VarDecl &caught) {
+  const Place storage = storageOf(caught);
+  const Span span = spanOf(caught.getLocation());
+  forget(storage, span);
+  if (caught.getType()->isReferenceType()) {
+    graph.require(load(storage));
+    return;
+  }
+  walkStatements(caught.getInit(), [&](const Stmt &part) {
+    if (const auto *thrown = dyn_cast<OpaqueValueExpr>(&part);
+        thrown && !thrown->getSourceExpr())
+      sharedPlaces[thrown] = pointee(
+          graph.save(exprs.unknown(ScalarType::pointer())), thrown->getType());
+  });
+  if (caught.getInit())
+    scoped([&] { initialise(storage, *caught.getInit()); });
+  pushDestructor(storage, span);
+}
+
 void Lowering::handler(const CXXCatchStmt &handler, bool rethrows) {
   triedInHandler = false;
   scoped([&] {
-    if (const VarDecl *caught = handler.getExceptionDecl()) {
-      const Place storage = storageOf(*caught);
-      forget(storage, spanOf(caught->getLocation()));
-      if (caught->getType()->isReferenceType())
-        graph.require(load(storage));
-    }
+    if (const VarDecl *caught = handler.getExceptionDecl())
+      declareCaught(*caught);
     statement(handler.getHandlerBlock());
   });
   if (rethrows)

@@ -30,7 +30,8 @@ struct Scope {
   enum Kind : uint8_t { EndsVariable, Destroys, Try };
   Kind kind = EndsVariable;
   CellId variable;
-  /// A destructor or a `cleanup` function, and what it is called on.
+  /// A destructor, a `cleanup` function or an `operator delete`, and what it is
+  /// called on.
   FunctionId function;
   Place object;
   Span span;
@@ -158,6 +159,7 @@ private:
   void raise(TypeId type, Span span);
   void tryStatement(const clang::CXXTryStmt &attempt, Action body,
                     bool rethrows);
+  void declareCaught(const clang::VarDecl &caught);
   void handler(const clang::CXXCatchStmt &handler, bool rethrows);
 
   // LowerLongJumps.cpp
@@ -187,6 +189,8 @@ private:
                 const clang::CXXBaseSpecifier &base);
   ExprId virtualBase(ExprId address, const clang::CXXRecordDecl &base);
   ExprId convertClass(const clang::CastExpr &cast, ExprId address);
+  ExprId downcastSucceeds(const clang::CastExpr &cast, ExprId address,
+                          ExprId otherwise);
   ExprId dynamicCast(const clang::CastExpr &cast, ExprId address);
   ExprId sizeOf(clang::QualType type);
   ExprId step(ExprId address, clang::QualType element, ExprId count);
@@ -249,6 +253,8 @@ private:
 
   // LowerLifetimes.cpp: constructors, destructors, `new` and `delete`.
   void construct(const Place &object, const clang::CXXConstructExpr &made);
+  void passUnknownRest(PendingCall &pending,
+                       const clang::FunctionDecl &release);
   void destroy(const Place &object, FunctionId destructor, Span span);
   Place self();
   Place basePlace(const Place &object, const clang::CXXBaseSpecifier &base);
@@ -277,7 +283,7 @@ private:
                llvm::ArrayRef<const clang::Expr *> arguments);
   void forwardParameters(PendingCall &pending);
   Argument describeArgument(const clang::Expr &argument);
-  std::vector<Assign> describeKnownEffects(Call &call);
+  GuardEffects describeKnownEffects(Call &call);
   ExprId withOperands(ExprId pattern, const Call &call);
   ExprId finishCall(PendingCall pending, bool isUsed);
 

@@ -72,6 +72,9 @@ private:
       calls(event->function);
     if (const auto *expr = dyn_cast<clang::Expr>(&statement))
       visitExpr(*expr);
+    else if (const auto *handler = dyn_cast<CXXCatchStmt>(&statement);
+             handler && handler->getExceptionDecl())
+      visitVariable(*handler->getExceptionDecl());
     else if (const auto *declarations = dyn_cast<DeclStmt>(&statement))
       for (const Decl *decl : declarations->decls())
         if (const auto *variable = dyn_cast<VarDecl>(decl))
@@ -126,6 +129,7 @@ private:
     } else if (const auto *allocation = dyn_cast<CXXNewExpr>(&expr)) {
       if (!allocation->getOperatorNew()->isReservedGlobalPlacementOperator())
         calls(allocation->getOperatorNew());
+      calls(undoerOf(unit, *allocation));
     } else if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&expr)) {
       calls(destructorOf(unit, *deletion));
       calls(deletion->getOperatorDelete());

@@ -2,6 +2,7 @@
 
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
 
 using namespace clang;
 
@@ -21,6 +22,9 @@ static void addHiddenParts(const Stmt &statement, Pending &pending) {
     pending.push_back(parens->getArrayFiller());
   else if (const auto *loop = dyn_cast<ArrayInitLoopExpr>(&statement))
     pending.push_back(loop->getCommonExpr()->getSourceExpr());
+  else if (const auto *handler = dyn_cast<CXXCatchStmt>(&statement);
+           handler && handler->getExceptionDecl())
+    pending.push_back(handler->getExceptionDecl()->getInit());
   else if (const auto *declarations = dyn_cast<DeclStmt>(&statement))
     for (const Decl *decl : declarations->decls())
       if (const auto *whole = dyn_cast<DecompositionDecl>(decl))
