@@ -153,7 +153,11 @@ std::string PushdownAutomaton::describe(Configuration at) {
     return stack.size() < 2 ? name
                             : name + " " + llvm::utostr(stack.size()) + " deep";
   if (stack.empty())
-    return "with nothing open";
+    return "balanced";
+  constexpr size_t MostNamed = 3;
+  if (stack.size() > MostNamed)
+    return "inside '" + drawn.symbols[stack.back().index] + "', " +
+           llvm::utostr(stack.size()) + " deep";
   const auto quoted = llvm::map_range(stack, [&](StackSymbol symbol) {
     return "'" + drawn.symbols[symbol.index] + "'";
   });

@@ -40,6 +40,8 @@ struct Blame {
 struct PathCondition {
   std::vector<Test> tests;
   std::vector<Dependency> dependencies;
+  /// The root returns a pointer to what the followed object lies in.
+  bool returnsObject = false;
 
   std::vector<TermId> terms() const;
   Blame blame(llvm::ArrayRef<size_t> indices) const;

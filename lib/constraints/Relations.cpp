@@ -239,9 +239,16 @@ Relations Relations::widenedBy(const Relations &other) const {
   Relations both;
   for (LinearForm &form : sharedEqualities(zeros, other.zeros))
     both.requireZero(std::move(form));
-  for (const LinearForm &form : nonNegatives)
-    if (other.impliesNonNegative(form))
-      both.requireNonNegative(form);
+  for (LinearForm form : nonNegatives) {
+    // A bound that fails may still hold at one of the few next to zero.
+    bool holds = other.impliesNonNegative(form);
+    while (!holds && form.constant < 1) {
+      form.constant = std::max<Wide>(form.constant + 1, -1);
+      holds = other.impliesNonNegative(form);
+    }
+    if (holds)
+      both.requireNonNegative(std::move(form));
+  }
   return both;
 }
 

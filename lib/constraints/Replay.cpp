@@ -107,6 +107,8 @@ private:
         makeCall(*call, step);
     } else if (step.choices.resultSign) {
       const Traced result = state.read(body.result);
+      found.returnsObject = followed && terms.address(followed).base ==
+                                            terms.address(result.value).base;
       require({terms.hasSign(result.value, *step.choices.resultSign),
                result.sources},
               true);

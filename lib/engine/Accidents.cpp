@@ -135,7 +135,9 @@ static bool judgePair(Cases &cases, const Finding &kept, const Finding &given,
     return true;
   }
   --pairsLeft;
-  if (!cases.confirm(kept, isTelling))
+  if (!cases.confirm(kept, isTelling) ||
+      (whenKept == Tidings::Success &&
+       cases.examine(kept).condition.returnsObject))
     return true;
   if (!cases.confirm(given, /*mindsDoubt=*/false) ||
       (!(isErrorReturn && isTelling) && obeyFlag(cases, kept, given)))

@@ -32,7 +32,7 @@ struct Analysis {
   /// Of the current root's objects, as far as they have been met.
   llvm::DenseMap<TermId, uint32_t> traits;
   /// Functions that are proved to nest properly by themselves, wherever they
-  /// are called, and those for which the budget did not suffice to tell.
+  /// are called, and large ones of which that could not be told.
   llvm::DenseSet<FunctionId> neutral, undecided;
   llvm::DenseMap<const Call *, ResultUse> resultUses;
 };

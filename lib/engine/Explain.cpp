@@ -1,5 +1,6 @@
 #include "engine/Explain.h"
 
+#include "automata/PushdownAutomaton.h"
 #include "engine/Story.h"
 #include "llvm/Support/Path.h"
 #include <fmt/format.h>
@@ -68,6 +69,49 @@ static std::string endMessage(const Run &run, const Finding &finding) {
                                 : "{} is left unfinished: it is " + state);
 }
 
+/// Words a fault of nesting by the opener that it concerns, and points at that.
+static void pointAtOpener(const Run &run, const Finding &finding,
+                          const Story &story, Violation &violation,
+                          const std::string &name) {
+  const Protocol &property = run.analysis.property;
+  const PushdownAutomaton &automaton = *finding.object.acceptor->asPushdown();
+  const auto opener = story.lastOpener(finding.object);
+  const bool isEvent = finding.kind == Finding::BadEvent;
+  const std::string opened =
+      opener ? property.events[opener->second.index].name : "";
+  if (opener)
+    violation.trace.push_back({story.positionOf(opener->first), "",
+                               "this '" + opened + "' is still open"});
+  const bool isBalance = automaton.diagram().states.size() == 1;
+  const bool hasOwnWords =
+      isEvent
+          ? !finding.text.empty()
+          : !finding.object.acceptor->unfinishedMessage(finding.object.current)
+                 .empty();
+  if (!isBalance || hasOwnWords)
+    return;
+  const std::string on = property.hasObject() ? " on " + name : "";
+  const std::string event =
+      isEvent ? property.events[finding.event.index].name : "";
+  const StateDiagram &diagram = automaton.diagram();
+  const bool closes =
+      llvm::any_of(diagram.edges, [&](const StateDiagram::Edge &edge) {
+        return edge.event == finding.event && edge.pops;
+      });
+  if (opener && isEvent)
+    violation.message =
+        fmt::format("'{}'{} comes while '{}' is still open", event, on, opened);
+  else if (opener)
+    violation.message = fmt::format("'{}'{} is never closed", opened, on);
+  else if (isEvent && closes)
+    violation.message = fmt::format("'{}'{} has nothing to close", event, on);
+  else if (!isEvent)
+    violation.message = fmt::format("more is closed{} than was opened", on);
+  else
+    return;
+  violation.message = withRule(property, std::move(violation.message));
+}
+
 Violation explainError(const Run &run, const Finding &finding,
                        const Path &path) {
   const Story story(run.analysis, path);
@@ -78,8 +122,14 @@ Violation explainError(const Run &run, const Finding &finding,
   const size_t place = isEvent && run.analysis.property.hasObject()
                            ? story.stepJoiningLastEvents()
                            : story.lastUserStep();
-  return {story.positionOf(place),
-          fillIn(message, objectName(run, finding, &path)), story.notes(place)};
+  std::string name = isEvent ? story.spellingAt(place) : "";
+  if (name.empty())
+    name = objectName(run, finding, &path);
+  Violation violation{story.positionOf(place), fillIn(message, name),
+                      story.notes(place)};
+  if (finding.object.acceptor->asPushdown())
+    pointAtOpener(run, finding, story, violation, name);
+  return violation;
 }
 
 Violation explainAccident(const Run &run, const Finding &finding,
@@ -95,6 +145,13 @@ Violation explainAccident(const Run &run, const Finding &finding,
       fmt::format("{} is left {} here, but {} on another path", name,
                   acceptor.describe(finding.object.current), given),
       story.notes(place)};
+  if (const auto opener = acceptor.asPushdown()
+                              ? story.lastOpener(finding.object)
+                              : std::nullopt)
+    violation.trace.push_back(
+        {story.positionOf(opener->first), "",
+         "this '" + run.analysis.property.events[opener->second.index].name +
+             "' is still open"});
   const Position there =
       program.source().position(program.body(other.function)[other.node].span);
   if (there != violation.position && !program[other.function].inSystemHeader)

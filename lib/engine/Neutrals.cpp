@@ -1,6 +1,7 @@
 #include "engine/Neutrals.h"
 
 #include "automata/PushdownAutomaton.h"
+#include "engine/Targets.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -20,19 +21,36 @@ Neutrals::Neutrals(Analysis &analysis)
                 return each.isConstraint;
               })) {}
 
-const Ruling &Neutrals::judgeAlone(FunctionId function) {
-  if (const auto known = rulings.find(function); known != rulings.end())
-    return known->second;
-  Ruling ruling = judgeRoot(analysis, {function, Root::Callable});
-  if (ruling.isNeutral)
-    analysis.neutral.insert(function);
-  else if (ruling.ranOutOfBudget)
-    analysis.undecided.insert(function);
-  return rulings[function] = std::move(ruling);
+// Those that are neutral when they take each other to be are so, by induction
+// on the depth of the calls.
+void Neutrals::judgeCycle(llvm::ArrayRef<FunctionId> members) {
+  analysis.neutral.insert(members.begin(), members.end());
+  const auto isRecursive = [&](FunctionId function) {
+    const Outline &outline = analysis.program.outline(function);
+    return members.size() > 1 ||
+           llvm::is_contained(outline.callees, function) ||
+           llvm::is_contained(outline.mentions, function);
+  };
+  for (bool isSettled = false; !std::exchange(isSettled, true);)
+    for (const FunctionId function : members) {
+      if (analysis.undecided.contains(function))
+        continue;
+      const Ruling &ruling = rulings[function] =
+          judgeRoot(analysis, {function, Root::Callable});
+      if (ruling.isNeutral)
+        continue;
+      const bool isOpen = ruling.result->verdict == Verdict::Inconclusive ||
+                          ruling.result->verdict == Verdict::Tested;
+      if (ruling.ranOutOfBudget || (isOpen && !isSmall(analysis, function)))
+        analysis.undecided.insert(function);
+      if (analysis.neutral.erase(function) && isRecursive(function))
+        isSettled = false;
+    }
 }
 
-void Neutrals::judgeCallees(FunctionId root) {
+void Neutrals::judgeBottomUp(FunctionId root) {
   std::vector<std::pair<FunctionId, std::vector<FunctionId>>> open;
+  std::vector<FunctionId> done;
   const auto begin = [&](FunctionId function) {
     if (!begun.insert(function).second ||
         !analysis.calls.isSearched(function) ||
@@ -43,25 +61,33 @@ void Neutrals::judgeCallees(FunctionId root) {
                        outline.mentions);
   };
   for (begin(root); !open.empty();) {
-    auto &[function, callees] = open.back();
-    if (!callees.empty()) {
+    if (std::vector<FunctionId> &callees = open.back().second;
+        !callees.empty()) {
       const FunctionId callee = callees.back();
       callees.pop_back();
       begin(callee);
       continue;
     }
-    if (function != root)
-      judgeAlone(function);
+    const FunctionId function = done.emplace_back(open.back().first);
     open.pop_back();
+    const auto isInCycle = [&](FunctionId other) {
+      return analysis.calls.areInOneCycle(function, other);
+    };
+    if (!open.empty() && isInCycle(open.back().first))
+      continue;
+    const auto first = llvm::find_if(done, isInCycle);
+    judgeCycle({&*first, static_cast<size_t>(done.end() - first)});
+    done.erase(first, done.end());
   }
 }
 
 Ruling Neutrals::judge(const Root &root) {
-  if (!applies)
-    return judgeRoot(analysis, root);
-  judgeCallees(root.function);
-  return root.kind == Root::Callable ? judgeAlone(root.function)
-                                     : judgeRoot(analysis, root);
+  if (applies)
+    judgeBottomUp(root.function);
+  const auto known = rulings.find(root.function);
+  return root.kind == Root::Callable && known != rulings.end()
+             ? known->second
+             : judgeRoot(analysis, root);
 }
 
 } // namespace pathverify

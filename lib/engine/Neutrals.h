@@ -15,8 +15,8 @@ public:
   Ruling judge(const Root &root);
 
 private:
-  void judgeCallees(FunctionId root);
-  const Ruling &judgeAlone(FunctionId function);
+  void judgeBottomUp(FunctionId root);
+  void judgeCycle(llvm::ArrayRef<FunctionId> members);
 
   Analysis &analysis;
   bool applies;

@@ -1,5 +1,6 @@
 #include "engine/Story.h"
 
+#include "automata/PushdownAutomaton.h"
 #include "llvm/ADT/STLExtras.h"
 #include <fmt/format.h>
 
@@ -13,6 +14,19 @@ std::string quoteObject(Program &program, Span argument) {
       argument == Span() ? std::string() : program.source().text(argument);
   const llvm::StringRef name = llvm::StringRef(text).ltrim("& ");
   return name.empty() ? "" : "'" + name.str() + "'";
+}
+
+/// What an assignment writes to: as the user spelt it, or else its cell.
+static std::string spellingOfTarget(Program &program, const Node &node) {
+  const Cell &cell = program[node.as<Assign>()->cell];
+  const std::string text = program.source().text(node.span);
+  const auto [left, right] = llvm::StringRef(text).split('=');
+  const bool isVariable =
+      program[node.as<Assign>()->address].op == Op::VariableAddress &&
+      cell.isVariable();
+  if (!isVariable && !right.empty() && !left.trim().contains(' '))
+    return "'" + left.trim().str() + "'";
+  return cell.kind == Cell::Pointee ? "" : "'" + cell.name + "'";
 }
 
 Story::Story(Analysis &analysis, const Path &path)
@@ -138,6 +152,43 @@ std::vector<TraceStep> Story::notes(size_t place) const {
   return trace;
 }
 
+std::optional<std::pair<size_t, EventId>>
+Story::lastOpener(const Object &object) const {
+  PushdownAutomaton &automaton = *object.acceptor->asPushdown();
+  std::vector<std::pair<size_t, EventId>> openers;
+  Configuration at = object.entry;
+  for (const auto [index, step] : llvm::enumerate(path))
+    for (const BindingOutcome &outcome : step.choices.outcomes)
+      for (int64_t time = 0; happens(outcome) && time < outcome.times; ++time) {
+        const EventId event = outcome.binding->event;
+        const Transition move = automaton.step(at, event);
+        if (move.kind != Transition::Moves)
+          break;
+        const StateDiagram::Edge &edge = *automaton.edgeFor(at, event);
+        if (edge.pops && !openers.empty())
+          openers.pop_back();
+        if (edge.pushed)
+          openers.emplace_back(liftToUser(index), event);
+        at = move.next;
+      }
+  return openers.empty() ? std::nullopt : std::optional(openers.back());
+}
+
+std::string Story::spellingAt(size_t step) const {
+  const auto &outcomes = path[step].choices.outcomes;
+  if (outcomes.empty() || outcomes.back().binding->place != Binding::Passed ||
+      !isUsers(step))
+    return "";
+  const Expr *object = &analysis.program[outcomes.back().binding->object];
+  while (object->op == Op::Convert)
+    object = &analysis.program[object->left];
+  return object->op == Op::Argument
+             ? quoteObject(
+                   analysis.program,
+                   nodeOf(step).as<Call>()->arguments[object->value].span)
+             : "";
+}
+
 std::string Story::nameOfCreated() const {
   Program &program = analysis.program;
   const auto isMaking = [&](const Step &step) {
@@ -184,8 +235,8 @@ std::string Story::nameOfCreated() const {
     holders.insert(assign->cell);
     const Cell &cell = program[assign->cell];
     if (name.empty() && isUsers(index) && !cell.isTemporary &&
-        cell.kind != Cell::Pointee)
-      name = "'" + cell.name + "'";
+        !program.source().text(node.span).empty())
+      name = spellingOfTarget(program, node);
   }
   const FunctionId maker = path[made].choices.callee;
   if (name.empty() && maker)

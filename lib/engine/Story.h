@@ -4,6 +4,7 @@
 
 #include "constraints/Path.h"
 #include "engine/Analysis.h"
+#include "engine/Tuple.h"
 #include "report/Result.h"
 
 namespace pathverify {
@@ -27,6 +28,12 @@ public:
   /// For a warning at the step `place`.
   std::vector<TraceStep> notes(size_t place) const;
   std::string nameOfCreated() const;
+  /// The object as the event at `step` spells it; empty if that is no event.
+  std::string spellingAt(size_t step) const;
+  /// For an object with a stack, the user's step and the event that pushed the
+  /// symbol which is on top at the end, if the path did.
+  std::optional<std::pair<size_t, EventId>>
+  lastOpener(const Object &object) const;
 
 private:
   static constexpr size_t InRoot = SIZE_MAX;

@@ -105,9 +105,13 @@ bool mustEnter(State &state, const Call &call, FunctionId callee,
   if (!callee || !analysis.calls.isSearched(callee))
     return false;
   const Reach &reach = analysis.calls.reach(callee);
-  if (analysis.undecided.contains(callee)) {
-    state.reportLimit("'" + analysis.program[callee].name +
-                      "' is too large to decide");
+  // A whole run knows its first state, and may decide what the callee could
+  // not.
+  if (analysis.undecided.contains(callee) &&
+      state.run->root.kind == Root::Callable) {
+    state.reportLimit("'" + analysis.program[callee].name + "' is not decided");
+    if (!analysis.property.neutral)
+      state.tuple.doubt = Doubt::Unmodelled;
     return false;
   }
   if (analysis.neutral.contains(callee) && !reach.throws && !reach.jumps)

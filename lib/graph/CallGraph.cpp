@@ -150,6 +150,11 @@ bool CallGraph::leadsToEvents(FunctionId function) {
   return close(function, reachesByMention, &CallGraph::ownReach).hasEvents();
 }
 
+bool CallGraph::areInOneCycle(FunctionId first, FunctionId second) {
+  return &close(first, reachesByMention, &CallGraph::ownReach) ==
+         &close(second, reachesByMention, &CallGraph::ownReach);
+}
+
 /// The variable that `address` certainly lies in.
 static CellId variableAt(const Program &program, ExprId address) {
   const Expr *expr = &program[address];

@@ -54,6 +54,8 @@ public:
   /// Whether events are reached if every function whose address is taken on
   /// the way is called as well.
   bool leadsToEvents(FunctionId function);
+  /// Whether each calls, or takes the address of, the other, directly or not.
+  bool areInOneCycle(FunctionId first, FunctionId second);
   /// Needs the bodies of all callees.
   const Writes &writes(FunctionId function);
   /// False if every path ends the process, throws or runs for ever.
