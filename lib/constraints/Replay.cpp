@@ -95,8 +95,9 @@ private:
               step.isDecisive);
     } else if (const auto *write = node.as<Overwrite>()) {
       state.overwrite(state.trace(write->address).value, write->bytes,
-                      write->source ? state.trace(write->source).value
-                                    : TermId(),
+                      write->source && !write->isPartial
+                          ? state.trace(write->source).value
+                          : TermId(),
                       write->zeros);
     } else if (const auto *end = node.as<EndScope>()) {
       state.endScope(end->variable);
@@ -192,8 +193,9 @@ private:
       // Negative numbers keep these apart from the model's own operations.
       TermId answer = terms.constant(id.index, type);
       for (const Traced &argument : arguments) {
-        answer = terms.opaque(-1 - state.epoch(argument.value), answer,
-                              argument.value, type);
+        answer = terms.opaque(
+            callee->role == Role::Pure ? -1 : -1 - state.epoch(argument.value),
+            answer, argument.value, type);
         llvm::append_range(result.sources, argument.sources);
       }
       if (!arguments.empty())

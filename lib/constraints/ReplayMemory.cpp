@@ -60,7 +60,9 @@ FunctionId ReplayMemory::suspect(TermId address, CellId cell) {
     if (isLocal ? writes.mayChange(*program, cell)
                 : writes.cells.contains(cell))
       return callee;
-    if (writes.anything && !isFirstUse)
+    if ((writes.anything ||
+         (writes.anyButFields && (*program)[cell].kind != Cell::Field)) &&
+        !isFirstUse)
       unseen = callee;
   }
   return unseen;

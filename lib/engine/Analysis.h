@@ -15,7 +15,8 @@ struct Analysis {
         property(rules[property]), terms(terms), solver(solver),
         calls(program, rules, property),
         alphabet(program, calls, this->property.hasObject()),
-        graph(program, alphabet) {}
+        graph(program, alphabet,
+              options.variableConstraints ? property : ProtocolId()) {}
 
   Program &program;
   const RuleSet &rules;

@@ -42,6 +42,8 @@ std::vector<std::string> Assumptions::describe(Analysis &analysis,
   add(usedMemory, "memory is sequentially consistent, and no other thread "
                   "changes a tested value without a wait in between");
   add(usedMemory, "a value is not written through a pointer of another type");
+  add(usedMemory, "a library function that cannot throw changes fields only "
+                  "through its arguments");
   add(assumedDistinct, "objects reached in different ways are different");
   add(assumedStablePath, "unseen code and other pointers do not change the "
                          "way to an object");

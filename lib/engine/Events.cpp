@@ -115,6 +115,16 @@ private:
     });
   }
 
+  bool isNullOrReadFromNull(TermId id) const {
+    const Term &term = terms[terms.address(id).base];
+    if (term.kind == Term::Initial)
+      return isNullOrReadFromNull(term.left);
+    // Higher constants may be the addresses of devices.
+    constexpr uint64_t PageBytes = 4096;
+    return term.kind == Term::Constant && term.type.isPointer &&
+           static_cast<uint64_t>(term.value) < PageBytes;
+  }
+
   void emitOnPassed(Branch branch) {
     State &state = branch.state;
     Span name;
@@ -128,9 +138,8 @@ private:
                object.identity != identity;
       });
     }
-    const bool isNoObject =
-        !identity || isIgnored(branch, branch.values) ||
-        (terms[identity].type.isPointer && terms.constantValue(identity) == 0);
+    const bool isNoObject = !identity || isIgnored(branch, branch.values) ||
+                            isNullOrReadFromNull(identity);
     if (isNoObject || (isOfProperty && !isFollowed(state, identity, name)))
       out.push_back(std::move(branch));
     else if (!binding.ignored || assume(branch, binding.ignored, false))

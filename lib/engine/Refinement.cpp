@@ -154,7 +154,14 @@ bool Refinement::prune(const PathCondition &condition) {
         }))
       isNews |= learn(blame);
   }
-  return isNews;
+  if (isNews || !analysis.options.variableConstraints)
+    return isNews;
+  for (const std::vector<size_t> &core :
+       condition.contradictions(analysis.terms))
+    if (const Blame blame = condition.blame(core);
+        !blame.hasCounter && blame.isDecisive && learn(blame))
+      return true;
+  return false;
 }
 
 bool Refinement::keepArguments(const PathCondition &condition,

@@ -37,7 +37,11 @@ public:
         if (value)
           state.escape(value);
     if (!isDescribed || callee->role == Role::Waits)
-      writeExposed([](CellId) { return true; });
+      writeExposed([&](CellId cell) {
+        return !callee || !callee->isLeaf || !call.callbacks.empty() ||
+               callee->role == Role::Waits ||
+               analysis.program[cell].kind != Cell::Field;
+      });
     if (!callee || (!callee->inSystemHeader && !isDescribed))
       noteReplacement();
   }
@@ -111,7 +115,7 @@ private:
     if (!knowsOutsideMemory())
       return;
     const Writes &writes = analysis.calls.writes(id);
-    if (!writes.anything && writes.cells.empty())
+    if (!writes.anything && !writes.anyButFields && writes.cells.empty())
       return;
     // Bytes can be written to anything that the callee is pointed at.
     if (writes.cells.contains(analysis.program.pointeeCell({.bits = 8})))
@@ -122,7 +126,9 @@ private:
                                                                : Hit::No;
           });
     writeExposed([&](CellId cell) {
-      return writes.anything || writes.mayChange(analysis.program, cell);
+      return writes.anything || writes.mayChange(analysis.program, cell) ||
+             (writes.anyButFields &&
+              analysis.program[cell].kind != Cell::Field);
     });
     if (writes.anything || llvm::any_of(writes.cells, [&](CellId cell) {
           return analysis.alphabet.isIdentity(cell);
@@ -145,6 +151,13 @@ private:
     });
   }
 
+  /// A buffer of characters, or a scalar of another size, is not that field.
+  bool isTypedOtherwise(const Argument &argument, const Slot &slot) const {
+    return analysis.program[slot.cell].kind == Cell::Field &&
+           argument.pointeeBytes != 0 &&
+           argument.pointeeBytes < bytesOf(terms[slot.value].type);
+  }
+
   void writeOutputs() {
     for (const auto [argument, pointer] : llvm::zip(call.arguments, values)) {
       if (!argument.writable)
@@ -152,13 +165,16 @@ private:
       const bool isSure =
           isOutput(callee, argument) && argument.pointeeBytes != 0;
       const bool isScalar = argument.pointeeBytes <= sizeof(int64_t);
-      if (!pointer && !isScalar)
+      if (!pointer && !isScalar && callee && !callee->bindings.empty())
         continue;
       state.tuple.seesInitialValues &=
           pointer && terms[terms.address(pointer).base].kind != Term::Global;
       state.clobber([&](const Slot &slot) {
         if (!pointer)
-          return state.isExposed(slot.address) ? Hit::Maybe : Hit::No;
+          return state.isExposed(slot.address) &&
+                         !isTypedOtherwise(argument, slot)
+                     ? Hit::Maybe
+                     : Hit::No;
         if (!pointsAt(analysis.program, terms, argument, pointer, slot))
           return Hit::No;
         const bool isExact =
@@ -294,7 +310,7 @@ void applyEffects(Calling &calling, const Call &call, FunctionId callee) {
 }
 
 TermId unknownResult(State &state, const Call &call, FunctionId callee,
-                     bool hasBindings) {
+                     const CallValues &values, bool hasBindings) {
   Analysis &analysis = state.analysis();
   if (!hasBindings && !(call.result && analysis.alphabet.tracks(call.result)))
     return {};
@@ -308,6 +324,12 @@ TermId unknownResult(State &state, const Call &call, FunctionId callee,
   if (type.bits == 0)
     type = ScalarType::integer();
   const Role role = callee ? analysis.program[callee].role : Role::None;
+  if (role == Role::Pure && !llvm::is_contained(values.arguments, TermId())) {
+    TermId answer = analysis.terms.constant(callee.index, type);
+    for (const TermId argument : values.arguments)
+      answer = analysis.terms.opaque(-1, answer, argument, type);
+    return values.arguments.empty() ? state.fresh(Term::Symbol, type) : answer;
+  }
   const bool allocates =
       (role == Role::Allocates || role == Role::AllocatesZeroed) &&
       call.result && type.isPointer &&

@@ -11,6 +11,6 @@ void applyEffects(Calling &calling, const Call &call, FunctionId callee);
 
 /// A value for the call's result, if anything can depend on it.
 TermId unknownResult(State &state, const Call &call, FunctionId callee,
-                     bool hasBindings);
+                     const CallValues &values, bool hasBindings);
 
 } // namespace pathverify

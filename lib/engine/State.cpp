@@ -465,7 +465,12 @@ void State::overwrite(const Overwrite &write) {
   const TermId address = valueOf(write.address);
   const TermId source = write.source ? valueOf(write.source) : TermId();
   std::vector<Slot> copies;
-  if (source)
+  if (source && write.isPartial) {
+    for (const Slot &slot : tuple.memory.all())
+      if (terms->address(slot.address).base == terms->address(source).base &&
+          carries(slot.value))
+        blur(slot.value);
+  } else if (source)
     for (const Slot &slot : tuple.memory.all())
       if (overlap(*program, *terms, slot, {source, write.bytes, {}}) ==
           Overlap::Certain)
@@ -481,7 +486,7 @@ void State::overwrite(const Overwrite &write) {
     const Overlap how =
         overlap(*program, *terms, slot, {address, write.bytes, {}});
     if (how == Overlap::Certain)
-      return write.bytes != 0 ? Hit::Surely : Hit::Maybe;
+      return write.bytes != 0 && !write.isPartial ? Hit::Surely : Hit::Maybe;
     const bool mayHit =
         how == Overlap::ByIndex ||
         (how == Overlap::ByPointer && mayHitExposed && isExposed(slot.address));

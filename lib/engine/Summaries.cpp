@@ -68,8 +68,8 @@ void StatePropagation::passOver(Calling calling, const Call &call,
   applyEffects(calling, call, callee);
   endAbruptly(calling.state, call, callee);
   const auto bindings = bindingsAt(analysis, call, callee);
-  calling.values.result =
-      unknownResult(calling.state, call, callee, !bindings.empty());
+  calling.values.result = unknownResult(calling.state, call, callee,
+                                        calling.values, !bindings.empty());
   const Role role = callee ? analysis.program[callee].role : Role::None;
   const auto finish = [&](Calling &done) {
     State &state = done.state;
@@ -318,7 +318,7 @@ void StatePropagation::resume(const Summary &callee, const Caller &caller,
                         decltype(values.arguments)(call.arguments.size()),
                     .result = result.value};
   if (!values.result)
-    values.result = unknownResult(state, call, callee.function, true);
+    values.result = unknownResult(state, call, callee.function, values, true);
   for (const auto [argument, value] :
        llvm::zip(call.arguments, values.arguments))
     value = state.valueOf(argument.value);

@@ -74,8 +74,8 @@ Function Functions::describe(const FunctionDecl &decl) {
   function.name = decl.getQualifiedNameAsString();
   function.span = spanOf(decl.getLocation());
   function.resultType = layout.scalar(decl.getReturnType());
-  function.hasBody =
-      decl.getBody() && !decl.isInvalidDecl() && !decl.isDependentContext();
+  function.hasBody = decl.getBody() && !decl.isInvalidDecl() &&
+                     !latest.isWeak() && !decl.isDependentContext();
   function.inSystemHeader =
       isInSystemHeader(decl) || (decl.isImplicit() && decl.getBuiltinID() != 0);
   function.isPure = latest.hasAttr<PureAttr>() || latest.hasAttr<ConstAttr>();
@@ -84,9 +84,18 @@ Function Functions::describe(const FunctionDecl &decl) {
       function.inSystemHeader && !function.hasBody && decl.isExternC();
   function.mayThrow = mayThrow(latest.getType()) && !isCLibrary &&
                       !latest.hasAttr<NoThrowAttr>();
+  // The C library marks as throwing just those that wait or call back.
+  const auto *prototype = latest.getType()->getAs<FunctionProtoType>();
+  function.isLeaf =
+      isCLibrary &&
+      (latest.hasAttr<NoThrowAttr>() ||
+       (prototype &&
+        !isUnresolvedExceptionSpec(prototype->getExceptionSpecType()) &&
+        prototype->isNothrow()));
   binder.bind(decl, isAggregate(decl.getReturnType()), function);
   if (function.role == Role::None)
     function.role = builtInRole(latest);
+  function.isPure |= function.role == Role::Pure;
   return function;
 }
 

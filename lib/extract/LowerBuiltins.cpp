@@ -97,7 +97,11 @@ ExprId Lowering::memoryBuiltin(const CallExpr &call) {
   const bool zeros = kind == Builtin::BIbzero ||
                      (!copies && exprs.constantValue(operands[1]) == 0);
   if (!size) {
-    graph.add(Overwrite{target, roomAt(layout, *call.getArg(0))}, span);
+    graph.add(Overwrite{.address = target,
+                        .bytes = roomAt(layout, *call.getArg(0)),
+                        .source = copies ? operands[1] : ExprId(),
+                        .isPartial = true},
+              span);
     return target;
   }
   const auto bytes = static_cast<uint64_t>(*size);

@@ -393,8 +393,11 @@ ExprId Lowering::load(const Place &place) {
     return {};
   if (place.type->isNullPtrType())
     return exprs.null();
-  if (place.type.isVolatileQualified() || place.type->isAtomicType() ||
-      layout.isUntracked(place.type) || !place.cell)
+  // A local is volatile for the sake of `longjmp`, or to keep it in the code.
+  const bool isLocal = place.cell && program[place.cell].kind == Cell::Local;
+  if ((place.type.isVolatileQualified() && !isLocal) ||
+      place.type->isAtomicType() || layout.isUntracked(place.type) ||
+      !place.cell)
     return exprs.unknown(type);
   if (place.field && place.field->isBitField())
     return loadBits(place);

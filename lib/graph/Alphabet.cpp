@@ -54,6 +54,30 @@ bool Alphabet::addIdentitiesOf(ExprId root) {
   return isNews;
 }
 
+void Alphabet::addEventResults(const Body &body, ProtocolId property) {
+  const auto dependsOnResult = [&](const Binding &binding) {
+    bool found = false;
+    program.walk(binding.condition,
+                 [&](const Expr &expr) { found |= expr.op == Op::Result; });
+    return found && binding.protocol == property &&
+           binding.place != Binding::Returned;
+  };
+  for (const Node &node : body.nodes) {
+    const auto *call = node.as<Call>();
+    if (call && call->callee && call->result &&
+        llvm::any_of(program[call->callee].bindings, dependsOnResult))
+      eventResults.insert(call->result);
+    const auto *assign = node.as<Assign>();
+    if (!assign || program[assign->cell].inMemory || eventResults.empty())
+      continue;
+    const Expr *value = &program[assign->value];
+    while (value->op == Op::Convert)
+      value = &program[value->left];
+    if (value->op == Op::Load && eventResults.contains(value->cell()))
+      eventResults.insert(assign->cell);
+  }
+}
+
 void Alphabet::addCarrier(CellId cell) {
   if (carriers.insert(cell).second)
     noteNew(cell);

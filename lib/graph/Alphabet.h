@@ -52,6 +52,10 @@ public:
   bool addIdentitiesOf(ExprId expr);
   bool hasIdentitiesInMemory() const { return identitiesInMemory; }
 
+  /// Adds the results that tell whether an event happened, and their copies:
+  /// the first spurious path would ask for them anyway.
+  void addEventResults(const Body &body, ProtocolId property);
+
   /// A carrier is a cell that a followed object, or a way to it, may be copied
   /// to. No other value is remembered there.
   void addCarrier(CellId cell);
@@ -66,7 +70,8 @@ public:
   }
   /// Whether all values of the cell are tracked.
   bool tracks(CellId cell) const {
-    return isIdentity(cell) || isConstrained(cell);
+    return isIdentity(cell) || isConstrained(cell) ||
+           eventResults.contains(cell);
   }
   /// Whether a pointer to the function has to be followed.
   bool mattersAsTarget(FunctionId function);
@@ -90,7 +95,7 @@ private:
   CallGraph &calls;
   bool hasObjects;
   VariableConstraints variables;
-  llvm::DenseSet<CellId> identities, carriers, holders;
+  llvm::DenseSet<CellId> identities, eventResults, carriers, holders;
   bool identitiesInMemory = false;
   bool carriersInMemory = false;
   bool constraintsInMemory = false;

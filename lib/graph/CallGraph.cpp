@@ -24,6 +24,7 @@ void Reach::merge(const Reach &other) {
 
 void Writes::merge(const Writes &other) {
   anything |= other.anything;
+  anyButFields |= other.anyButFields;
   cells.insert(other.cells.begin(), other.cells.end());
 }
 
@@ -167,9 +168,11 @@ Writes CallGraph::ownWrites(FunctionId id) {
   const Function &function = program[id];
   Writes own;
   if (!isSearched(id)) {
-    own.anything = function.role == Role::Waits ||
-                   (!function.isPure && function.bindings.empty() &&
-                    function.role == Role::None);
+    const bool isUnknown = !function.isPure && function.bindings.empty() &&
+                           function.role == Role::None;
+    own.anything =
+        function.role == Role::Waits || (isUnknown && !function.isLeaf);
+    own.anyButFields = isUnknown;
     return own;
   }
   const auto isOwnLocal = [&](ExprId address) {
@@ -186,6 +189,14 @@ Writes CallGraph::ownWrites(FunctionId id) {
       own.anything |=
           (call->pointer || call->dynamicType) && !call->candidatesComplete;
       // A function that a pattern names still writes its output parameters.
+      if (call->callee && program[call->callee].isLeaf &&
+          !program[call->callee].isPure)
+        own.anything |= !call->callbacks.empty() ||
+                        llvm::any_of(call->arguments, [&](const Argument &a) {
+                          return a.writable && a.pointeeBytes != 1 &&
+                                 program[call->callee].role == Role::None &&
+                                 !isOwnLocal(a.value);
+                        });
       if (call->callee && !program[call->callee].bindings.empty())
         own.anything |= llvm::any_of(call->arguments, [&](const Argument &a) {
           return a.writable && a.pointeeBytes <= sizeof(int64_t) &&

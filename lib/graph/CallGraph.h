@@ -35,6 +35,8 @@ struct Writes {
   llvm::DenseSet<CellId> cells;
   /// Calls unseen code, or overwrites raw bytes.
   bool anything = false;
+  /// Calls a leaf of the library, which may write whatever is no field.
+  bool anyButFields = false;
 
   void merge(const Writes &other);
   /// By a write that can be seen, whatever `anything` says.

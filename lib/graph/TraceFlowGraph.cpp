@@ -3,6 +3,8 @@
 namespace pathverify {
 
 RefinedCfg &TraceFlowGraph::graphOf(FunctionId function) {
+  if (property && !parts.contains(function))
+    alphabet.addEventResults(program.body(function), property);
   Part &part = parts[function];
   const unsigned version = alphabet.version(function);
   if (part.graph && part.version != version)

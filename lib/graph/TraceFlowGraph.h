@@ -10,8 +10,9 @@ namespace pathverify {
 
 class TraceFlowGraph {
 public:
-  TraceFlowGraph(Program &program, Alphabet &alphabet)
-      : program(program), alphabet(alphabet) {}
+  /// The results of `property`'s events are tracked from the start, if given.
+  TraceFlowGraph(Program &program, Alphabet &alphabet, ProtocolId property = {})
+      : program(program), alphabet(alphabet), property(property) {}
 
   /// Valid until `releaseOutdated`, since recorded paths point into it.
   RefinedCfg &graphOf(FunctionId function);
@@ -25,6 +26,7 @@ private:
 
   Program &program;
   Alphabet &alphabet;
+  ProtocolId property;
   llvm::DenseMap<FunctionId, Part> parts;
   std::vector<std::unique_ptr<RefinedCfg>> outdated;
 };

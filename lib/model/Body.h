@@ -47,6 +47,8 @@ struct Overwrite {
   uint64_t bytes = 0;
   ExprId source;
   bool zeros = false;
+  /// Only some of the bytes are written, and it is not known how many.
+  bool isPartial = false;
 };
 
 struct Argument {

@@ -77,6 +77,9 @@ struct Function {
   bool inSystemHeader = false;
   /// Writes no memory: `pure` or `const` by attribute.
   bool isPure = false;
+  /// A C library function that neither waits nor calls back, and so changes no
+  /// field but through its arguments.
+  bool isLeaf = false;
   /// A const method, which probably gives the same answer twice.
   bool isObserver = false;
   bool mayThrow = false;

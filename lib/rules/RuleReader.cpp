@@ -156,6 +156,7 @@ bool RuleReader::parseRole(TokenReader &in) {
       {"waits", "", Role::Waits},
       {"sets", "jump", Role::SetsJump},
       {"jumps", "", Role::Jumps},
+      {"pure", "", Role::Pure},
   };
   for (const auto &[verb, second, role] : Spellings) {
     // In `allocates zeroed;` the second word is the function.

@@ -148,6 +148,8 @@ enum class Role : uint8_t {
   Waits,
   SetsJump,
   Jumps,
+  /// Writes nothing, and gives equal arguments equal results.
+  Pure,
 };
 
 struct RoleRule {
