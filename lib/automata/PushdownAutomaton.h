@@ -29,6 +29,8 @@ public:
   llvm::StringRef unfinishedMessage(Configuration at) override;
 
   const StateDiagram &diagram() const { return drawn; }
+  /// With one state, an event means the same whatever lies deeper in the stack.
+  bool isBalance() const { return drawn.states.size() == 1; }
   /// From the bottom up.
   std::vector<StackSymbol> stackOf(Configuration at) const;
   static unsigned stateIn(Configuration at) { return at.index % MaxStates; }

@@ -37,6 +37,7 @@ Blame PathCondition::blame(llvm::ArrayRef<size_t> indices) const {
       blame.cells.insert({link.cell, link.user});
     if (link.skipped)
       blame.skipped.insert({link.skipped, link.cell});
+    blame.hasArbitraryValue |= link.isArbitrary;
     blame.hasCounter |= link.isRecomputed;
     llvm::append_range(pending, link.sources);
   }
@@ -96,6 +97,14 @@ bool PathCondition::relatesOpaqueValues(const Terms &terms) const {
         return true;
   }
   return false;
+}
+
+bool PathCondition::guessesForLibrary() const {
+  std::vector<size_t> decisions;
+  for (const auto [index, test] : llvm::enumerate(tests))
+    if (test.isDecisive && test.isInSystemHeader)
+      decisions.push_back(index);
+  return blame(decisions).hasArbitraryValue;
 }
 
 void PathCondition::append(const PathCondition &other) {

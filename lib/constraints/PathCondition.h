@@ -16,6 +16,8 @@ struct Dependency {
   FunctionId skipped;
   llvm::SmallVector<uint32_t, 2> sources;
   bool isRecomputed = false;
+  /// Read from a volatile or an atomic variable.
+  bool isArbitrary = false;
 };
 
 struct Test {
@@ -25,6 +27,7 @@ struct Test {
   ExprId condition;
   llvm::SmallVector<uint32_t, 2> dependencies;
   bool isDecisive = true;
+  bool isInSystemHeader = false;
 };
 
 /// All that some tests rest on.
@@ -34,6 +37,7 @@ struct Blame {
   /// Each with a cell that it may have changed, or none for its result.
   llvm::SmallSetVector<std::pair<FunctionId, CellId>, 4> skipped;
   bool hasCounter = false;
+  bool hasArbitraryValue = false;
   bool isDecisive = true;
 };
 
@@ -50,6 +54,10 @@ struct PathCondition {
   /// Whether two decisive tests apply different unmodelled operations, such as
   /// comparisons of floats, to one value.
   bool relatesOpaqueValues(const Terms &terms) const;
+
+  /// Whether a library's own decision, such as that on a reference count, rests
+  /// on a value that is not modelled.
+  bool guessesForLibrary() const;
 
   /// Adds the tests of another path.
   void append(const PathCondition &other);

@@ -48,7 +48,8 @@ private:
     const TermId term = holds ? condition.value : terms.negate(condition.value);
     // A branch that holds by itself still shows what the path rests on.
     if (term != terms.truth(true) || (branch && isDecisive))
-      found.tests.push_back({term, branch, condition.sources, isDecisive});
+      found.tests.push_back({term, branch, condition.sources, isDecisive,
+                             program[state.function()].inSystemHeader});
   }
 
   /// Repeats, any number of times, each constant step taken since `before`.
@@ -170,7 +171,7 @@ private:
       return state.read(call.result);
     const Function *callee = id ? &program[id] : nullptr;
     for (const auto [argument, traced] : llvm::zip(call.arguments, arguments)) {
-      state.show(traced.value);
+      state.show(traced.value, argument.writable ? id : FunctionId());
       if (argument.writable)
         state.touch(traced.value);
       if (!call.isMacro && isOutput(callee, argument))

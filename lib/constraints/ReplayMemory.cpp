@@ -87,6 +87,15 @@ TermId ReplayMemory::firstValue(TermId address, CellId cell, ScalarType type) {
   return isOld ? fresh(Term::Foreign, type) : unknown(type);
 }
 
+void ReplayMemory::show(TermId pointer, FunctionId callee) {
+  const TermId base = terms->address(pointer).base;
+  if ((*terms)[base].kind != Term::Local)
+    return;
+  auto &keepers = shown[base];
+  if (callee && (*program)[callee].inSystemHeader && calls.isSearched(callee))
+    keepers.push_back(link({.skipped = callee}));
+}
+
 void ReplayMemory::noteUse(TermId address) {
   const TermId base = terms->address(address).base;
   if ((*terms)[base].isLeaf() && !(*terms)[base].isPrivate())
@@ -96,6 +105,7 @@ void ReplayMemory::noteUse(TermId address) {
 TermId ReplayMemory::load(TermId address, CellId cell, ScalarType type) {
   Dependency read{.cell = cell, .skipped = suspect(address, cell)};
   noteUse(address);
+  llvm::append_range(read.sources, shown.lookup(terms->address(address).base));
   const Slot *slot = memory.find(address);
   if (slot && bytesOf((*terms)[slot->value].type) >= bytesOf(type)) {
     read.sources.push_back(slot->history);
@@ -111,6 +121,10 @@ TermId ReplayMemory::load(TermId address, CellId cell, ScalarType type) {
 
 Traced ReplayMemory::trace(ExprId expr, const CallValues *call) {
   const TermId value = evaluate(expr, call);
+  program->walk(expr, [&](const Expr &part) {
+    if (part.op == Op::Unknown)
+      reads.push_back(link({.isArbitrary = true}));
+  });
   return {value ? value : unknown((*program)[expr].type),
           std::exchange(reads, {})};
 }

@@ -26,6 +26,8 @@ public:
   /// Tells apart the calls that are and were under way.
   uint32_t frameNumber() const { return frames.back().number; }
 
+  FunctionId function() const { return frames.back().function; }
+
   Traced trace(ExprId expr, const CallValues *call = nullptr);
   Traced read(CellId variable);
   TermId fresh(Term::Kind kind, ScalarType type);
@@ -40,7 +42,7 @@ public:
   /// Notes a call that was passed over, as a suspect for later reads.
   void passOver(FunctionId callee) { skipped.push_back(callee); }
   /// Notes that `pointer` is copied to where a callee may find it.
-  void show(TermId pointer) { shown.insert(terms->address(pointer).base); }
+  void show(TermId pointer, FunctionId callee = {});
   /// Changes with each write to the object that `pointer` points into.
   int64_t epoch(TermId pointer) const;
   void touch(TermId pointer);
@@ -73,7 +75,8 @@ private:
   /// Raw writes, for the addresses in them that have no slot. Newest last.
   std::vector<Region> regions;
   std::vector<FunctionId> skipped;
-  llvm::DenseSet<TermId> shown;
+  /// With the visible callees that were passed over, and may have kept a copy.
+  llvm::DenseMap<TermId, llvm::SmallVector<uint32_t, 1>> shown;
   /// How many calls had been passed over when an address was last used.
   llvm::DenseMap<TermId, size_t> lastUse;
   llvm::DenseMap<TermId, int64_t> epochs;

@@ -33,6 +33,7 @@ bool Cases::confirm(const Finding &finding, bool mindsDoubt) {
       finding.kind == Finding::Limit ||
       (mindsDoubt &&
        (finding.doubt != Doubt::None ||
+        examined.condition.guessesForLibrary() ||
         examined.condition.relatesOpaqueValues(run.analysis.terms)));
   Feasibility &feasibility = cases[&finding].feasibility;
   if (examined.isPossible() && finding.doubt == Doubt::Blurred &&

@@ -1,5 +1,6 @@
 #include "engine/Contracts.h"
 
+#include "automata/PushdownAutomaton.h"
 #include "engine/Accidents.h"
 #include "engine/Explain.h"
 #include "engine/Story.h"
@@ -13,6 +14,7 @@ namespace pathverify {
 constexpr size_t MaxErrorsPerState = 12;
 constexpr unsigned MaxCombinations = 4096;
 constexpr unsigned MaxJointChecks = 8;
+constexpr size_t MaxDeeperStates = 8;
 
 std::string describeContract(const std::string &name, Acceptor &acceptor,
                              Configuration entry, bool isNeeded,
@@ -28,6 +30,9 @@ std::string describeContract(const std::string &name, Acceptor &acceptor,
                                 llvm::join(states, " or ")));
   return llvm::join(parts, ", ");
 }
+
+constexpr llvm::StringLiteral TooDeep =
+    "the state needed on entry is deeper than those tried";
 
 namespace {
 
@@ -207,8 +212,41 @@ private:
     return !llvm::all_equal(llvm::map_range(chosen, firstEvent));
   }
 
+  /// If `error` is that the stack ran out, asks for one with what it lacked.
+  /// False if there is nothing new to try.
+  bool tryDeeper(const Finding &error) {
+    PushdownAutomaton &automaton = *error.object.acceptor->asPushdown();
+    if (error.kind != Finding::BadEvent ||
+        !automaton.stackOf(error.object.current).empty())
+      return false;
+    bool isNews = false;
+    for (const StateDiagram::Edge &edge : automaton.diagram().edges) {
+      if (edge.event != error.event || !edge.top ||
+          edge.kind != Transition::Moves)
+        continue;
+      std::vector<StackSymbol> stack = automaton.stackOf(error.object.entry);
+      stack.insert(stack.begin(), edge.top);
+      const Configuration deeper = automaton.configuration(0, stack);
+      if (llvm::is_contained(run.entryStates, deeper))
+        continue;
+      isNews = true;
+      if (run.deeperStates.size() == MaxDeeperStates)
+        cases.leaveOpen(std::string(TooDeep), error);
+      else if (!llvm::is_contained(run.deeperStates, deeper))
+        run.deeperStates.push_back(deeper);
+    }
+    return isNews;
+  }
+
   /// Reports the error of the state that explains the most events.
   void blame(const Findings &chosen) {
+    const PushdownAutomaton *automaton =
+        chosen.front()->object.acceptor->asPushdown();
+    const bool isBalance = automaton && automaton->isBalance();
+    if (isBalance && llvm::any_of(chosen, [&](const Finding *error) {
+          return tryDeeper(*error);
+        }))
+      return;
     const auto progress = [&](const Finding *error) {
       const Story story(run.analysis, cases.examine(*error).path);
       return std::pair(!error->refutesGuess,
@@ -226,10 +264,9 @@ private:
     if (isShallow && worst->kind != Finding::BadEvent &&
         worst->object.accepts())
       worst = chosen.front();
-    if (isShallow && worst != chosen.front() &&
+    if (isShallow && !isBalance && worst != chosen.front() &&
         worst->kind == Finding::BadEvent)
-      cases.leaveOpen("the state needed on entry is deeper than those tried",
-                      *worst);
+      cases.leaveOpen(std::string(TooDeep), *worst);
     else if (mayConflate(chosen))
       cases.leaveOpen(name() + " may stand for more than one object", *worst);
     else

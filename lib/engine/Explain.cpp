@@ -82,13 +82,12 @@ static void pointAtOpener(const Run &run, const Finding &finding,
   if (opener)
     violation.trace.push_back({story.positionOf(opener->first), "",
                                "this '" + opened + "' is still open"});
-  const bool isBalance = automaton.diagram().states.size() == 1;
   const bool hasOwnWords =
       isEvent
           ? !finding.text.empty()
           : !finding.object.acceptor->unfinishedMessage(finding.object.current)
                  .empty();
-  if (!isBalance || hasOwnWords)
+  if (!automaton.isBalance() || hasOwnWords)
     return;
   const std::string on = property.hasObject() ? " on " + name : "";
   const std::string event =

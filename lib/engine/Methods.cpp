@@ -59,6 +59,7 @@ struct Attempt {
   bool wasUnbounded = false;
   bool wentRound = false;
   bool needsDeeperView = false;
+  bool triesDeeper = false;
   size_t completePaths = 0;
 
   bool isViolated() const { return !judgement.violations.empty(); }
@@ -160,7 +161,7 @@ private:
     for (unsigned round = 1;; ++round) {
       Attempt next = propagate(strategy, refinement,
                                undecided ? optimisticVisits : visitsLeft);
-      const bool learnt = refinement.advance();
+      const bool learnt = refinement.advance() || next.triesDeeper;
       if (next.ranOutOfBudget || (learnt && round == MaxRounds)) {
         // What an earlier round confirmed has not been shown impossible.
         if (!next.isViolated())
@@ -194,13 +195,15 @@ private:
     Run run(analysis, question.root, question.subject);
     run.subjectSighting = question.sighting;
     run.strategy = strategy;
+    run.deeperStates = deeperStates;
     analysis.alphabet.constrain(refinement.constraints());
     StatePropagation propagation(run);
     // A search that grows large may be running through branches that no caller
     // takes.
     bool isPruned = false;
     if (!propagation.propagate(std::min(visitsLeft, LargeSearch)) &&
-        !run.isOutdated && prunings < MaxPrunings)
+        !run.isOutdated && prunings < MaxPrunings &&
+        propagation.callCount() > 0)
       for (const Path &path : propagation.latestPaths())
         isPruned |= refinement.prune(replay(path, run.root, 0, analysis.program,
                                             analysis.calls, analysis.terms));
@@ -219,6 +222,8 @@ private:
     Cases cases(run, propagation, refinement);
     judgeCertainties(cases);
     judgeContract(cases);
+    const bool triesDeeper = run.deeperStates != deeperStates;
+    deeperStates = run.deeperStates;
     if (run.usedUserConstraint && !run.hasCompletePath)
       cases.leaveOpen("the constraints leave no run at all");
     return {.judgement = std::move(cases.judgement),
@@ -226,6 +231,7 @@ private:
             .wasUnbounded = run.gaveUpPath || refinement.blamesCounter(),
             .wentRound = run.wentRound,
             .needsDeeperView = run.needsDeeperView,
+            .triesDeeper = triesDeeper,
             .completePaths = run.completePaths};
   }
 
@@ -234,6 +240,7 @@ private:
   /// What the methods so far have learnt.
   VariableConstraints constraints;
   Acceptor::Power power = Acceptor::Power::Finite;
+  std::vector<Configuration> deeperStates;
   unsigned prunings = 0;
 };
 

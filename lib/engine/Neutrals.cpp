@@ -6,11 +6,9 @@
 
 namespace pathverify {
 
-/// Whether an event means the same whatever is open already.
 static bool isBalance(const Protocol &property) {
   const PushdownAutomaton *automaton = property.acceptor->asPushdown();
-  return automaton && !property.hasObject() &&
-         automaton->diagram().states.size() == 1;
+  return automaton && !property.hasObject() && automaton->isBalance();
 }
 
 Neutrals::Neutrals(Analysis &analysis)

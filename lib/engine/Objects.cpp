@@ -1,5 +1,6 @@
 #include "engine/Objects.h"
 
+#include "automata/PushdownAutomaton.h"
 #include "engine/Stacks.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -118,7 +119,12 @@ llvm::SmallVector<Object, 4> firstStates(State &state, ProtocolId protocol,
   if (object.kind != Object::Outside)
     return {object};
   llvm::SmallVector<Object, 4> guesses;
-  const std::vector<Configuration> states = object.acceptor->entryCandidates();
+  std::vector<Configuration> states{object.entry};
+  const PushdownAutomaton *automaton = object.acceptor->asPushdown();
+  if (automaton && automaton->isBalance())
+    llvm::append_range(states, state.run->deeperStates);
+  else
+    states = object.acceptor->entryCandidates();
   for (const Configuration guess : states) {
     object.entry = object.current = object.ifAliased = guess;
     guesses.push_back(object);

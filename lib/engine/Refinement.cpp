@@ -9,6 +9,8 @@ namespace pathverify {
 constexpr unsigned UnrollingFactor = 4;
 /// Callees entered on mere suspicion.
 constexpr size_t MaxSuspects = 24;
+constexpr size_t MaxLibrarySuspects = 256;
+constexpr size_t MaxLayers = 16;
 
 bool Refinement::advance() {
   current = next;
@@ -27,6 +29,14 @@ bool Refinement::enter(FunctionId function) {
       current.entered.contains(function))
     return false;
   next.entered.insert(function);
+  // A library does the least thing through layers of small functions.
+  std::vector<FunctionId> layers{function};
+  for (size_t at = 0; at < std::min(layers.size(), MaxLayers) &&
+                      analysis.program[function].inSystemHeader;
+       ++at)
+    for (const FunctionId callee : analysis.program.outline(layers[at]).callees)
+      if (isSmall(analysis, callee) && next.entered.insert(callee).second)
+        layers.push_back(callee);
   return hasNews = true;
 }
 
@@ -179,7 +189,10 @@ bool Refinement::deepen(const Path &path, const PathCondition &condition) {
     return false;
   bool isNews = false;
   const auto suspect = [&](FunctionId function) {
-    if (next.entered.contains(function) || next.entered.size() < MaxSuspects)
+    if (next.entered.contains(function) ||
+        next.entered.size() < (analysis.program[function].inSystemHeader
+                                   ? MaxLibrarySuspects
+                                   : MaxSuspects))
       isNews |= isSmall(analysis, function) && enter(function);
   };
   std::vector<size_t> decisive;

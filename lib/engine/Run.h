@@ -102,6 +102,9 @@ struct Run {
 
   std::vector<Finding> findings;
   llvm::MapVector<TermId, Sighting> sightings;
+  /// For a balance: the stacks to try beside the empty one. Judging adds to
+  /// them.
+  std::vector<Configuration> deeperStates;
   /// The states that the subject was tried in.
   std::vector<Configuration> entryStates;
 

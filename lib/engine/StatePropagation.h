@@ -24,6 +24,7 @@ public:
   bool propagate(size_t budget);
   /// A few of the paths that were extended last.
   std::vector<Path> latestPaths() const;
+  size_t callCount() const { return summaries.size(); }
   size_t visitCount() const { return trail.visits.size(); }
 
   std::optional<Path> pathTo(const Finding &finding) const {

@@ -143,7 +143,7 @@ void asks_twice_for_the_list() /* expect imgui verified */ {
 }
 
 void BeginPanel() /* expect imgui verified */ { BeginChild("panel"); PushID(0); }
-void EndPanel() /* expect imgui quiet */ { PopID(); EndChild(); }
+void EndPanel() /* expect imgui verified */ { PopID(); EndChild(); }
 void uses_a_panel() /* expect imgui verified */ { BeginPanel(); EndPanel(); }
 void forgets_a_panel() /* expect imgui violated */ { BeginPanel(); }
 void PopulateList() /* expect imgui violated */ { PushID(0); }
