@@ -35,6 +35,8 @@ struct Analysis {
   /// Functions that are proved to nest properly by themselves, wherever they
   /// are called, and large ones of which that could not be told.
   llvm::DenseSet<FunctionId> neutral, undecided;
+  /// How many roots have run out of budget.
+  unsigned exhaustedRoots = 0;
   llvm::DenseMap<const Call *, ResultUse> resultUses;
 };
 

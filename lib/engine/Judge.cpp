@@ -25,12 +25,22 @@ static Configuration restingState(const Sighting &sighting) {
   return {};
 }
 
+/// Roots that run out of budget mostly do so in the same callees, so a file
+/// with many of them is not given the whole budget over and over.
+static size_t budgetOfNextRoot(const Analysis &analysis) {
+  constexpr unsigned RootsPerHalving = 2;
+  constexpr unsigned MaxHalvings = 3;
+  return analysis.options.budget >>
+         std::min(analysis.exhaustedRoots / RootsPerHalving, MaxHalvings);
+}
+
 namespace {
 
 class RootJudge {
 public:
   RootJudge(Analysis &analysis, const Root &root)
-      : analysis(analysis), root(root), visitsLeft(analysis.options.budget) {}
+      : analysis(analysis), root(root), visitsLeft(budgetOfNextRoot(analysis)) {
+  }
 
   Ruling judge() {
     while (!judgeAllObjects())
@@ -45,6 +55,7 @@ public:
     const bool isNeutral = result.verdict == Verdict::Verified && !movesObject;
     const bool ranOut =
         result.verdict == Verdict::Inconclusive && visitsLeft == 0;
+    analysis.exhaustedRoots += ranOut ? 1 : 0;
     return {std::move(result), isNeutral, ranOut};
   }
 

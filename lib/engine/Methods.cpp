@@ -8,8 +8,8 @@
 namespace pathverify {
 
 constexpr unsigned MaxRounds = 64;
-constexpr size_t LargeSearch = 4000;
-constexpr unsigned MaxPrunings = 3;
+constexpr size_t LargeSearch = 2000;
+constexpr unsigned MaxPrunings = 5;
 constexpr unsigned MaxUnrolling = 16;
 constexpr unsigned MaxVisibleDepth = 8;
 /// Errors examined in one round; the others wait for the next.

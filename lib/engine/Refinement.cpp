@@ -153,19 +153,20 @@ bool Refinement::unroll(const PathCondition &condition) {
 }
 
 bool Refinement::prune(const PathCondition &condition) {
-  bool isNews = false;
+  if (!analysis.options.variableConstraints)
+    return false;
   for (const auto [index, test] : llvm::enumerate(condition.tests)) {
-    if (!analysis.options.variableConstraints || !test.isDecisive ||
-        analysis.terms.constantValue(test.term) != 0)
+    if (!test.isDecisive || analysis.terms.constantValue(test.term) != 0)
       continue;
     const Blame blame = condition.blame({index});
-    if (!blame.hasCounter && llvm::any_of(blame.cells, [&](const auto &use) {
-          return use.second != blame.cells.front().second;
-        }))
-      isNews |= learn(blame);
+    if (blame.hasCounter ||
+        llvm::all_equal(llvm::make_second_range(blame.cells)))
+      continue;
+    if (learn(blame))
+      return true;
+    // That is tracked already, so the value was lost on the way there.
+    break;
   }
-  if (isNews || !analysis.options.variableConstraints)
-    return isNews;
   for (const std::vector<size_t> &core :
        condition.contradictions(analysis.terms))
     if (const Blame blame = condition.blame(core);

@@ -223,10 +223,31 @@ Place Lowering::subscriptPlace(const ArraySubscriptExpr &subscript) {
                  subscript.getType());
 }
 
+/// For a number that the library keeps behind a function, as it does `errno`,
+/// that function.
+static const FunctionDecl *libraryVariableAt(Unit &unit,
+                                             const UnaryOperator &unary) {
+  const auto *call =
+      dyn_cast<CallExpr>(unary.getSubExpr()->IgnoreParenImpCasts());
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  if (unary.getOpcode() != UO_Deref || !callee || call->getNumArgs() != 0 ||
+      !callee->hasAttr<ConstAttr>() || !unary.getType()->isIntegerType())
+    return nullptr;
+  return unit.program[unit.functions.idOf(*callee)].inSystemHeader
+             ? callee->getCanonicalDecl()
+             : nullptr;
+}
+
 Place Lowering::unaryPlace(const UnaryOperator &unary) {
   const clang::Expr &operand = *unary.getSubExpr();
   if (unary.isIncrementDecrementOp())
     return update(unary, true).place;
+  // Any call may change it, but a write to it changes nothing of the user's.
+  if (const FunctionDecl *accessor = libraryVariableAt(unit, unary))
+    return variablePlace(unit.globals.unnamed(accessor,
+                                              accessor->getNameAsString(),
+                                              unary.getType()),
+                         unary.getType().withVolatile());
   if (unary.getOpcode() == UO_Deref)
     return pointee(value(operand), unary.getType());
   const bool isSecond = unary.getOpcode() == UO_Imag;
