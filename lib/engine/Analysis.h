@@ -18,6 +18,13 @@ struct Analysis {
         graph(program, alphabet,
               options.variableConstraints ? property : ProtocolId()) {}
 
+  /// As opposed to a callee that is judged alone.
+  bool isRoot(FunctionId function) const {
+    return llvm::any_of(program.roots, [&](const Root &root) {
+      return root.function == function;
+    });
+  }
+
   Program &program;
   const RuleSet &rules;
   const Options &options;

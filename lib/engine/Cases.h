@@ -4,6 +4,7 @@
 
 #include "engine/Refinement.h"
 #include "engine/StatePropagation.h"
+#include "engine/Unreleased.h"
 #include "report/Result.h"
 
 namespace pathverify {
@@ -17,6 +18,7 @@ struct Judgement {
   std::string contract;
   /// The contract asks for, or leaves, another state than the start.
   bool movesObject = false;
+  std::optional<LockUse> lock;
 };
 
 struct Case {

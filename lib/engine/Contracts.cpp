@@ -87,6 +87,7 @@ private:
 
   void accept(Configuration entry) {
     judgeRest(entry);
+    cases.judgement.lock = findLockUse(cases, entry);
     Acceptor *acceptor = nullptr;
     std::vector<Configuration> exits;
     for (const Finding &finding : run.findings) {
@@ -267,7 +268,7 @@ private:
     if (isShallow && !isBalance && worst != chosen.front() &&
         worst->kind == Finding::BadEvent)
       cases.leaveOpen(std::string(TooDeep), *worst);
-    else if (mayConflate(chosen))
+    else if (!worst->object.isCertain && mayConflate(chosen))
       cases.leaveOpen(name() + " may stand for more than one object", *worst);
     else
       cases.convict(explainError(run, *worst, cases.examine(*worst).path),

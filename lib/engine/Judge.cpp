@@ -4,6 +4,7 @@
 #include "engine/Contracts.h"
 #include "engine/Explain.h"
 #include "engine/Methods.h"
+#include "engine/Objects.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -11,25 +12,13 @@ namespace pathverify {
 
 constexpr size_t MaxObjects = 512;
 
-/// A state that all the events seen leave as it is, as an open file's uses do.
-static Configuration restingState(const Sighting &sighting) {
-  if (sighting.kind != Object::Outside)
-    return {};
-  for (const Configuration state : sighting.acceptor->entryCandidates())
-    if (llvm::all_of(sighting.events.set_bits(), [&](unsigned event) {
-          const Transition move =
-              sighting.acceptor->step(state, EventId(event));
-          return move.kind == Transition::Moves && move.next == state;
-        }))
-      return state;
-  return {};
-}
-
 /// Roots that run out of budget mostly do so in the same callees, so a file
 /// with many of them is not given the whole budget over and over.
-static size_t budgetOfNextRoot(const Analysis &analysis) {
+static size_t budgetFor(const Analysis &analysis, FunctionId function) {
   constexpr unsigned RootsPerHalving = 2;
   constexpr unsigned MaxHalvings = 3;
+  if (!analysis.isRoot(function) && !analysis.property.acceptor->asPushdown())
+    return analysis.options.budget >> MaxHalvings;
   return analysis.options.budget >>
          std::min(analysis.exhaustedRoots / RootsPerHalving, MaxHalvings);
 }
@@ -39,8 +28,8 @@ namespace {
 class RootJudge {
 public:
   RootJudge(Analysis &analysis, const Root &root)
-      : analysis(analysis), root(root), visitsLeft(budgetOfNextRoot(analysis)) {
-  }
+      : analysis(analysis), root(root),
+        visitsLeft(budgetFor(analysis, root.function)) {}
 
   Ruling judge() {
     while (!judgeAllObjects())
@@ -55,8 +44,9 @@ public:
     const bool isNeutral = result.verdict == Verdict::Verified && !movesObject;
     const bool ranOut =
         result.verdict == Verdict::Inconclusive && visitsLeft == 0;
-    analysis.exhaustedRoots += ranOut ? 1 : 0;
-    return {std::move(result), isNeutral, ranOut};
+    analysis.exhaustedRoots += ranOut && analysis.isRoot(root.function) ? 1 : 0;
+    return {std::move(result), isNeutral, ranOut, leavesPathsOpen,
+            std::move(locks)};
   }
 
 private:
@@ -72,6 +62,8 @@ private:
   bool judgeAllObjects() {
     result = {.verdict = Verdict::Verified};
     contracts.clear();
+    locks.clear();
+    leavesPathsOpen = false;
     subjects.clear();
     subjects[TermId()];
     const auto isOpen = [](const auto &entry) {
@@ -105,6 +97,9 @@ private:
   /// The root's verdict is the worst of its objects'.
   void adopt(Decision decision) {
     const Verdict verdict = verdictOf(decision);
+    leavesPathsOpen |= !decision.reason.empty() || !decision.tested.empty();
+    if (decision.lock)
+      locks.push_back(std::move(*decision.lock));
     if (verdict > result.verdict)
       result.reason = verdict == Verdict::Violated ? ""
                       : verdict == Verdict::Tested ? decision.tested
@@ -114,11 +109,7 @@ private:
       result.method = decision.method;
     result.verdict = std::max(result.verdict, verdict);
     for (Violation &violation : decision.violations)
-      if (llvm::none_of(result.violations, [&](const Violation &other) {
-            return other.position == violation.position &&
-                   other.message == violation.message;
-          }))
-        result.violations.push_back(std::move(violation));
+      addViolation(result, std::move(violation));
   }
 
   void noteSightings(const Run &run, const VariableConstraints &constraints) {
@@ -139,8 +130,10 @@ private:
   /// `subject` is a copy, because judging it finds others.
   bool judgeObject(TermId identity, Subject subject) {
     if (const Configuration state =
-            identity && analysis.options.method != Options::Method::Test
-                ? restingState(subject.sighting)
+            identity && subject.sighting.kind == Object::Outside &&
+                    analysis.options.method != Options::Method::Test
+                ? restingState(*subject.sighting.acceptor,
+                               subject.sighting.events)
                 : Configuration()) {
       subjects[identity].contract =
           describeContract(nameOf(analysis, identity, subject.sighting),
@@ -174,10 +167,23 @@ private:
   Assumptions assumptions;
   bool metEvent = false;
   bool movesObject = false;
+  bool leavesPathsOpen = false;
+  std::vector<LockUse> locks;
   Result result;
 };
 
 } // namespace
+
+void addViolation(Result &result, Violation violation) {
+  result.verdict = Verdict::Violated;
+  result.reason.clear();
+  result.contract.clear();
+  if (llvm::none_of(result.violations, [&](const Violation &other) {
+        return other.position == violation.position &&
+               other.message == violation.message;
+      }))
+    result.violations.push_back(std::move(violation));
+}
 
 Ruling judgeRoot(Analysis &analysis, const Root &root) {
   analysis.traits.clear();

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/Analysis.h"
+#include "engine/Unreleased.h"
 #include "report/Result.h"
 
 namespace pathverify {
@@ -14,7 +15,14 @@ struct Ruling {
   /// It is proved to need the start state only, and to leave that as it is.
   bool isNeutral = false;
   bool ranOutOfBudget = false;
+  /// Whatever the verdict, some paths were not decided.
+  bool leavesPathsOpen = false;
+  std::vector<LockUse> locks;
 };
+
+/// Makes the verdict `violated`. A violation that is there already is not
+/// added.
+void addViolation(Result &result, Violation violation);
 
 Ruling judgeRoot(Analysis &analysis, const Root &root);
 

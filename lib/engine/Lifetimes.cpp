@@ -1,5 +1,6 @@
 #include "engine/Lifetimes.h"
 
+#include "engine/Unreleased.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -313,20 +314,13 @@ void endStorage(State &state, llvm::function_ref<bool(TermId)> isEnded) {
   llvm::erase_if(tuple.escaped, isEnded);
 }
 
-/// A guard class opens in the one and closes in the other.
-static bool isConstructorOrDestructor(llvm::StringRef qualifiedName) {
-  const auto [scope, own] = qualifiedName.rsplit("::");
-  const llvm::StringRef type =
-      scope.take_until([](char c) { return c == '<'; });
-  return own.starts_with("~") || type == own ||
-         type.ends_with(("::" + own).str());
-}
-
 static bool mustBeNeutral(const State &state) {
   const Protocol &property = state.analysis().property;
   const Function &root = state.analysis().program[state.run->root.function];
   const std::string &name = root.name;
-  return property.neutral && !isConstructorOrDestructor(name) &&
+  return property.neutral &&
+         state.analysis().isRoot(state.run->root.function) &&
+         !isConstructorOrDestructor(name) &&
          llvm::none_of(property.neutralExceptions, [&](const auto &excused) {
            return excused.matches(name);
          });

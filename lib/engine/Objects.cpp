@@ -134,6 +134,17 @@ llvm::SmallVector<Object, 4> firstStates(State &state, ProtocolId protocol,
   return guesses;
 }
 
+Configuration restingState(Acceptor &acceptor,
+                           const llvm::SmallBitVector &events) {
+  for (const Configuration state : acceptor.entryCandidates())
+    if (llvm::all_of(events.set_bits(), [&](unsigned event) {
+          const Transition move = acceptor.step(state, EventId(event));
+          return move.kind == Transition::Moves && move.next == state;
+        }))
+      return state;
+  return {};
+}
+
 void addStaticObjects(State &state) {
   if (state.run->root.kind == Root::Callable)
     return;
@@ -200,6 +211,14 @@ bool advance(State &state, Object &object, EventId event) {
     state.report({.object = object,
                   .text = std::string(Indistinct),
                   .doubt = Doubt::Blurred});
+  if (object.kind == Object::Outside && object.identity && !object.isCertain &&
+      object.acceptor->power() == Acceptor::Power::Finite &&
+      !state.analysis().terms.isStable(object.identity))
+    object.isCertain =
+        llvm::all_of(state.run->entryStates, [&](Configuration other) {
+          const Transition move = object.acceptor->step(other, event);
+          return move.kind != Transition::Moves || move.next == transition.next;
+        });
   object.current = transition.next;
   object.ifAliased = isRightIfAliased ? shadow.next : Configuration();
   object.changed |= object.current != object.entry;

@@ -23,6 +23,10 @@ llvm::SmallVector<Object, 4> firstStates(State &state, ProtocolId protocol,
 Object inStartState(State &state, ProtocolId protocol, TermId identity,
                     Object::Kind kind);
 
+/// A state that all `events` leave as it is, as its uses do an open file.
+Configuration restingState(Acceptor &acceptor,
+                           const llvm::SmallBitVector &events);
+
 /// Adds the automata that a whole run has from its beginning.
 void addStaticObjects(State &state);
 

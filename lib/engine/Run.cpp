@@ -12,8 +12,8 @@ static bool areAlike(const Finding &a, const Finding &b) {
   const auto essence = [](const Finding &finding) {
     return std::tie(finding.kind, finding.event, finding.doubt, finding.text,
                     finding.object.entry, finding.object.current,
-                    finding.object.changed, finding.arguments,
-                    finding.move.choices.resultSign);
+                    finding.object.changed, finding.object.isCertain,
+                    finding.arguments, finding.move.choices.resultSign);
   };
   return essence(a) == essence(b) && (a.object.kind != Object::Created ||
                                       a.object.identity == b.object.identity);

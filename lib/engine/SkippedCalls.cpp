@@ -1,6 +1,7 @@
 #include "engine/SkippedCalls.h"
 
 #include "engine/Lifetimes.h"
+#include "engine/Objects.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -223,8 +224,11 @@ private:
     if (callee && callee->inSystemHeader && callee->role == Role::None &&
         call.callbacks.empty() && !isWhole)
       return false;
-    const bool contains = isWhole && !isNamed && !terms.constantValue(value) &&
-                          terms.contains(object.identity, value);
+    const bool contains =
+        isWhole && !isNamed && !terms.constantValue(value) &&
+        (terms.address(object.identity).base == value ||
+         (terms[object.identity].kind == Term::Initial &&
+          terms.address(terms[object.identity].left).base == value));
     return contains || leadsTo(value, object.identity);
   }
 
@@ -242,6 +246,15 @@ private:
     }
   }
 
+  /// Whether all that the root and its threads do to objects from outside
+  /// leaves those as they are, in whatever order.
+  bool areEventsInert() const {
+    const Root &root = state.run->root;
+    return root.kind == Root::Callable && analysis.property.variants.empty() &&
+           restingState(*analysis.property.acceptor,
+                        analysis.calls.eventsLedTo(root.function));
+  }
+
   void noteCallbacks() {
     const bool startsThread = callee && callee->role == Role::StartsThread;
     const bool hasEvents = llvm::any_of(call.callbacks, [&](FunctionId task) {
@@ -252,7 +265,7 @@ private:
       const auto isEventful = [&](FunctionId task) {
         return analysis.calls.leadsToEvents(task);
       };
-      if (!analysis.property.perThread &&
+      if (!analysis.property.perThread && !areEventsInert() &&
           (call.callbacks.empty() || llvm::any_of(call.callbacks, isEventful)))
         state.reportLimit("a thread is started, and interleavings are not "
                           "modelled");

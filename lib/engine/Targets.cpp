@@ -68,7 +68,12 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
   // The candidates without events are no worse than unknown code.
   if (!call.candidatesComplete || targets.size() < call.candidates.size() ||
       targets.empty())
-    targets.push_back({.isGuess = matters});
+    targets.push_back(
+        {.isGuess = matters && (state.run->root.kind != Root::Callable ||
+                                llvm::any_of(state.tuple.objects,
+                                             [](const Object &object) {
+                                               return object.changed;
+                                             }))});
   return targets;
 }
 

@@ -58,6 +58,8 @@ struct Object {
   Configuration ifAliased;
   /// It has been in another state than `entry`.
   bool changed = false;
+  /// `current` would be the same under any other guess that got this far.
+  bool isCertain = false;
   /// Something that outlives the root refers to it.
   bool escaped = false;
   /// An output of a call that failed, which may hold what it held before.

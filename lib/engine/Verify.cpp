@@ -1,6 +1,6 @@
 #include "engine/Verify.h"
 
-#include "engine/Neutrals.h"
+#include "engine/Rulings.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace pathverify {
@@ -29,8 +29,9 @@ std::vector<Result> verify(Program &program, const RuleSet &rules,
       analyses.emplace_back(program, rules, options, ProtocolId(index), terms,
                             solver);
 
-  std::vector<Neutrals> judges(analyses.begin(), analyses.end());
+  std::vector<Rulings> judges(analyses.begin(), analyses.end());
   std::vector<Result> results;
+  llvm::DenseMap<std::pair<ProtocolId, FunctionId>, size_t> positions;
   for (const Root &root : program.roots)
     for (auto [analysis, judge] : llvm::zip(analyses, judges)) {
       if (!mayReachEvents(analysis, root.function))
@@ -44,8 +45,14 @@ std::vector<Result> verify(Program &program, const RuleSet &rules,
       result->function = function.name;
       result->signature = program.source().signature(root.function);
       result->position = program.source().position(function.span);
+      positions[{analysis.propertyId, root.function}] = results.size();
       results.push_back(std::move(*result));
     }
+  for (auto [analysis, judge] : llvm::zip(analyses, judges))
+    for (auto &[function, violation] : findUnreleased(analysis, judge))
+      if (const auto found = positions.find({analysis.propertyId, function});
+          found != positions.end())
+        addViolation(results[found->second], std::move(violation));
   return results;
 }
 

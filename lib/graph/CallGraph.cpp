@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace pathverify {
 
@@ -147,8 +148,21 @@ const Reach &CallGraph::reach(FunctionId function) {
   return close(function, reaches, &CallGraph::ownReach);
 }
 
-bool CallGraph::leadsToEvents(FunctionId function) {
-  return close(function, reachesByMention, &CallGraph::ownReach).hasEvents();
+const llvm::SmallBitVector &CallGraph::eventsLedTo(FunctionId function) {
+  return close(function, reachesByMention, &CallGraph::ownReach).events;
+}
+
+std::vector<FunctionId> CallGraph::calleesWithEvents(FunctionId function) {
+  llvm::SetVector<FunctionId, std::vector<FunctionId>> found;
+  const auto addCalleesOf = [&](FunctionId caller) {
+    for (const FunctionId callee : callees(caller, false))
+      if (isSearched(callee) && reach(callee).hasEvents())
+        found.insert(callee);
+  };
+  addCalleesOf(function);
+  for (size_t next = 0; next < found.size(); ++next)
+    addCalleesOf(found[next]);
+  return found.takeVector();
 }
 
 bool CallGraph::areInOneCycle(FunctionId first, FunctionId second) {

@@ -53,9 +53,15 @@ public:
   bool isSearched(FunctionId function);
   /// From outlines alone.
   const Reach &reach(FunctionId function);
-  /// Whether events are reached if every function whose address is taken on
-  /// the way is called as well.
-  bool leadsToEvents(FunctionId function);
+  /// The events reached if every function whose address is taken on the way is
+  /// called as well.
+  const llvm::SmallBitVector &eventsLedTo(FunctionId function);
+  bool leadsToEvents(FunctionId function) {
+    return eventsLedTo(function).any();
+  }
+  /// The searched functions that it calls, directly or not, and that have
+  /// events.
+  std::vector<FunctionId> calleesWithEvents(FunctionId function);
   /// Whether each calls, or takes the address of, the other, directly or not.
   bool areInOneCycle(FunctionId first, FunctionId second);
   /// Needs the bodies of all callees.

@@ -1,4 +1,4 @@
-#include "engine/Neutrals.h"
+#include "engine/Rulings.h"
 
 #include "automata/PushdownAutomaton.h"
 #include "engine/Targets.h"
@@ -11,17 +11,18 @@ static bool isBalance(const Protocol &property) {
   return automaton && !property.hasObject() && automaton->isBalance();
 }
 
-Neutrals::Neutrals(Analysis &analysis)
+Rulings::Rulings(Analysis &analysis)
     : analysis(analysis),
-      applies(isBalance(analysis.property) &&
-              analysis.options.method == Options::Method::Auto &&
-              llvm::none_of(analysis.rules.protocols, [](const Protocol &each) {
-                return each.isConstraint;
-              })) {}
+      passesOverNeutrals(
+          isBalance(analysis.property) &&
+          analysis.options.method == Options::Method::Auto &&
+          llvm::none_of(analysis.rules.protocols, [](const Protocol &each) {
+            return each.isConstraint;
+          })) {}
 
 // Those that are neutral when they take each other to be are so, by induction
 // on the depth of the calls.
-void Neutrals::judgeCycle(llvm::ArrayRef<FunctionId> members) {
+void Rulings::judgeCycle(llvm::ArrayRef<FunctionId> members) {
   analysis.neutral.insert(members.begin(), members.end());
   const auto isRecursive = [&](FunctionId function) {
     const Outline &outline = analysis.program.outline(function);
@@ -46,7 +47,7 @@ void Neutrals::judgeCycle(llvm::ArrayRef<FunctionId> members) {
     }
 }
 
-void Neutrals::judgeBottomUp(FunctionId root) {
+void Rulings::judgeBottomUp(FunctionId root) {
   std::vector<std::pair<FunctionId, std::vector<FunctionId>>> open;
   std::vector<FunctionId> done;
   const auto begin = [&](FunctionId function) {
@@ -79,13 +80,30 @@ void Neutrals::judgeBottomUp(FunctionId root) {
   }
 }
 
-Ruling Neutrals::judge(const Root &root) {
-  if (applies)
+const Ruling &Rulings::judgeAlone(FunctionId function) {
+  if (!rulings.contains(function))
+    rulings[function] = judgeRoot(analysis, {function, Root::Callable});
+  return rulings[function];
+}
+
+void Rulings::addViolationsOfCallees(FunctionId root, Result &result) {
+  for (const FunctionId callee : analysis.calls.calleesWithEvents(root)) {
+    if (callee == root || analysis.program[callee].inSystemHeader)
+      continue;
+    if (const std::optional<Result> &found = judgeAlone(callee).result)
+      for (const Violation &violation : found->violations)
+        addViolation(result, violation);
+  }
+}
+
+Ruling Rulings::judge(const Root &root) {
+  if (passesOverNeutrals)
     judgeBottomUp(root.function);
-  const auto known = rulings.find(root.function);
-  return root.kind == Root::Callable && known != rulings.end()
-             ? known->second
-             : judgeRoot(analysis, root);
+  Ruling ruling = root.kind == Root::Callable ? judgeAlone(root.function)
+                                              : judgeRoot(analysis, root);
+  if (ruling.leavesPathsOpen && analysis.options.variableConstraints)
+    addViolationsOfCallees(root.function, *ruling.result);
+  return ruling;
 }
 
 } // namespace pathverify
