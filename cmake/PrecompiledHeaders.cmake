@@ -1,5 +1,5 @@
 # Most of the time of a build goes to other projects' headers, so those are compiled once.
-option(PATHVERIFY_PRECOMPILE "Use precompiled headers" OFF)
+option(PATHVERIFY_PRECOMPILE "Use precompiled headers" ON)
 
 set(pathverify_core_headers
   <algorithm> <deque> <map> <memory> <optional> <set> <string> <unordered_set> <variant> <vector>

@@ -41,11 +41,11 @@ foreach(folder ${case_folders})
 endforeach()
 
 # Random functions, labelled by running them on every input.
-foreach(family mutex stdio)
+foreach(family mutex stdio stack)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/random/${family})
   add_test(NAME random/${family}/generate
     COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/oracle/sequential.py ${folder}
-            --family ${family} --seed 1)
+            --family ${family} --seed 2)
   add_test(NAME random/${family} COMMAND ${run_cases} ${folder})
   set_tests_properties(random/${family}/generate PROPERTIES FIXTURES_SETUP ${family})
   set_tests_properties(random/${family} PROPERTIES FIXTURES_REQUIRED ${family})

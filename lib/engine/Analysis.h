@@ -44,6 +44,10 @@ struct Analysis {
   llvm::DenseSet<FunctionId> neutral, undecided;
   /// How many roots have run out of budget.
   unsigned exhaustedRoots = 0;
+  /// For the current root: the functions in which events were seen on objects,
+  /// by the base of their addresses. Empty while that is not known of all
+  /// paths.
+  llvm::DenseMap<TermId, llvm::DenseSet<FunctionId>> scenes;
   llvm::DenseMap<const Call *, ResultUse> resultUses;
 };
 

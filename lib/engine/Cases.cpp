@@ -2,6 +2,7 @@
 
 #include "constraints/Replay.h"
 #include "engine/Explain.h"
+#include "engine/Loops.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -27,6 +28,37 @@ const Case &Cases::examine(const Finding &finding) {
   return examined;
 }
 
+/// Whether the path takes no turn of a loop that has events and counts up to a
+/// field or a global. Such a bound is mostly known to be at least 1.
+static bool skipsCountedLoop(Analysis &analysis, const Path &path) {
+  Program &program = analysis.program;
+  llvm::DenseMap<std::pair<FunctionId, NodeId>, unsigned> arrivals;
+  for (const Step &step : path)
+    ++arrivals[{step.function, step.node}];
+  for (const auto [index, step] : llvm::enumerate(path)) {
+    RefinedCfg &graph = analysis.graph.graphOf(step.function);
+    if (!step.configuration || !graph.isLoopHead(step.node) ||
+        arrivals[{step.function, step.node}] != 1)
+      continue;
+    const Body &body = program.body(step.function);
+    const auto exit =
+        llvm::find_if(llvm::drop_begin(path, index), [&](const Step &later) {
+          return later.function != step.function ||
+                 body[later.node].as<Assume>();
+        });
+    if (exit == path.end() || exit->function != step.function ||
+        graph.loopMembers(step.node).test(exit->node.index))
+      continue;
+    const LoopShape loop =
+        shapeOfLoop(analysis, body, graph.loopMembers(step.node));
+    if (loop.hasEvents && llvm::any_of(loop.bounds, [&](CellId cell) {
+          return program[cell].kind != Cell::Local;
+        }))
+      return true;
+  }
+  return false;
+}
+
 bool Cases::confirm(const Finding &finding, bool mindsDoubt) {
   const Case &examined = examine(finding);
   const bool isDoubtful =
@@ -41,6 +73,10 @@ bool Cases::confirm(const Finding &finding, bool mindsDoubt) {
     feasibility.kind = Feasibility::Spurious;
   if (examined.isPossible() && !isDoubtful)
     feasibility = refinement.examine(examined.condition, /*usesSolver=*/true);
+  if (examined.isPossible() && !isDoubtful && finding.kind == Finding::Lost &&
+      skipsCountedLoop(run.analysis, examined.path))
+    feasibility = {Feasibility::Undecided,
+                   "an object is lost if a counted loop takes no turn"};
   // Path testing claims nothing about the paths that it drops.
   if (feasibility.kind == Feasibility::Undecided &&
       run.strategy.kind != Strategy::Testing)

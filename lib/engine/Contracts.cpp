@@ -57,6 +57,9 @@ public:
         return;
       }
     Findings chosen;
+    // That has been shown, and says all there is to say.
+    if (!cases.judgement.violations.empty() && isFirstUseRight())
+      return;
     const bool isRefuted =
         findRefutation(errors, chosen, {}, [] { return true; });
     if (isRefuted) {
@@ -73,6 +76,14 @@ public:
 private:
   std::string name() const {
     return nameOf(run.analysis, run.subject, run.subjectSighting);
+  }
+
+  /// Whether some state has no errors but those that no state could avoid.
+  bool isFirstUseRight() const {
+    return llvm::any_of(errors, [](const Findings &wrong) {
+      return llvm::all_of(
+          wrong, [](const Finding *error) { return error->object.isCertain; });
+    });
   }
 
   /// What can still be wrong when no event is.

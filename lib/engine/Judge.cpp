@@ -11,6 +11,7 @@
 namespace pathverify {
 
 constexpr size_t MaxObjects = 512;
+constexpr unsigned MaxRefills = 8;
 
 /// Roots that run out of budget mostly do so in the same callees, so a file
 /// with many of them is not given the whole budget over and over.
@@ -42,8 +43,8 @@ public:
       result.contract = llvm::join(contracts, "; ");
     result.assumptions = assumptions.describe(analysis, root);
     const bool isNeutral = result.verdict == Verdict::Verified && !movesObject;
-    const bool ranOut =
-        result.verdict == Verdict::Inconclusive && visitsLeft == 0;
+    const bool ranOut = result.verdict == Verdict::Inconclusive &&
+                        (visitsLeft == 0 || refills > 0);
     analysis.exhaustedRoots += ranOut && analysis.isRoot(root.function) ? 1 : 0;
     return {std::move(result), isNeutral, ranOut, leavesPathsOpen,
             std::move(locks)};
@@ -63,6 +64,8 @@ private:
     result = {.verdict = Verdict::Verified};
     contracts.clear();
     locks.clear();
+    analysis.scenes.clear();
+    knowsScenes = false;
     leavesPathsOpen = false;
     subjects.clear();
     subjects[TermId()];
@@ -114,6 +117,9 @@ private:
 
   void noteSightings(const Run &run, const VariableConstraints &constraints) {
     for (const auto &[identity, sighting] : run.sightings) {
+      if (knowsScenes)
+        analysis.scenes[analysis.terms.address(identity).base].insert(
+            sighting.scenes.begin(), sighting.scenes.end());
       const auto [found, isNew] = subjects.try_emplace(identity);
       Subject &subject = found->second;
       if (isNew) {
@@ -142,8 +148,15 @@ private:
           analysis.terms.readsInitialMemory(identity);
       return true;
     }
+    // One object that uses up the budget is not to silence all the others.
+    if (visitsLeft == 0 && refills++ < MaxRefills)
+      visitsLeft = budgetFor(analysis, root.function) / MaxRefills / 2;
     const auto observe = [&](const Run &run) {
       metEvent |= run.metEvent;
+      knowsScenes |= !run.subject && !run.ranOutOfBudget &&
+                     run.strategy.kind == Strategy::Fixpoint &&
+                     !run.gaveUpPath &&
+                     !analysis.alphabet.constraints().optimistic;
       assumptions.note(run);
       noteSightings(run, analysis.alphabet.constraints());
     };
@@ -168,6 +181,8 @@ private:
   bool metEvent = false;
   bool movesObject = false;
   bool leavesPathsOpen = false;
+  bool knowsScenes = false;
+  unsigned refills = 0;
   std::vector<LockUse> locks;
   Result result;
 };

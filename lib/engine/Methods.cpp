@@ -21,7 +21,12 @@ constexpr unsigned OptimisticShare = 16;
 /// Judges the findings that do not depend on a guessed state.
 static void judgeCertainties(Cases &cases) {
   const auto isGuessed = [](const Finding &finding) {
-    return finding.object.acceptor && finding.object.kind == Object::Outside;
+    // A bad event in a state that no guess can change is bad under them all.
+    const bool isCertain = finding.kind == Finding::BadEvent &&
+                           finding.object.isCertain &&
+                           finding.doubt == Doubt::None;
+    return finding.object.acceptor && finding.object.kind == Object::Outside &&
+           !isCertain;
   };
   unsigned examined = 0;
   llvm::DenseSet<std::tuple<FunctionId, NodeId, TermId, VisitId>> shown;

@@ -90,6 +90,7 @@ bool sight(State &state, TermId identity, EventId event, Span name) {
     sighting.kind = kindOf(state, analysis.propertyId, identity);
     sighting.acceptor = acceptorFor(state, analysis.propertyId, identity);
   }
+  sighting.scenes.insert(state.context->function);
   if (sighting.name == Span())
     sighting.name = nameOf(state, identity, name);
   if (event)
@@ -211,9 +212,8 @@ bool advance(State &state, Object &object, EventId event) {
     state.report({.object = object,
                   .text = std::string(Indistinct),
                   .doubt = Doubt::Blurred});
-  if (object.kind == Object::Outside && object.identity && !object.isCertain &&
-      object.acceptor->power() == Acceptor::Power::Finite &&
-      !state.analysis().terms.isStable(object.identity))
+  if (object.kind == Object::Outside && !object.isCertain &&
+      object.acceptor->power() == Acceptor::Power::Finite)
     object.isCertain =
         llvm::all_of(state.run->entryStates, [&](Configuration other) {
           const Transition move = object.acceptor->step(other, event);

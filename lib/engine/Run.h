@@ -65,6 +65,7 @@ struct Sighting {
   Acceptor *acceptor = nullptr;
   /// As the user wrote it.
   Span name;
+  llvm::SmallDenseSet<FunctionId, 2> scenes;
 };
 
 /// How a run deals with the loops and recursions that have events.
@@ -105,6 +106,8 @@ struct Run {
   /// For a balance: the stacks to try beside the empty one. Judging adds to
   /// them.
   std::vector<Configuration> deeperStates;
+  /// Whether events on the subject were seen in a function or its callees.
+  llvm::DenseMap<FunctionId, bool> concerns;
   /// The states that the subject was tried in.
   std::vector<Configuration> entryStates;
 

@@ -104,6 +104,47 @@ static bool writesIdentity(State &state, FunctionId callee,
          });
 }
 
+/// Whether the callee has events, other than on objects that cannot be the
+/// run's subject.
+static bool concernsSubject(State &state, FunctionId callee) {
+  Analysis &analysis = state.analysis();
+  const TermId subject = state.run->subject;
+  if (!analysis.calls.reach(callee).hasEvents())
+    return false;
+  const auto scenes =
+      subject ? analysis.scenes.find(analysis.terms.address(subject).base)
+              : analysis.scenes.end();
+  if (scenes == analysis.scenes.end() ||
+      !analysis.terms.isStable(scenes->first))
+    return true;
+  // Under another name, it may be met anywhere.
+  const auto mayRename = [&](TermId value) {
+    const TermId base =
+        analysis.terms.address(analysis.terms.unconverted(value)).base;
+    return !analysis.terms.constantValue(base) &&
+           analysis.terms.contains(subject, base);
+  };
+  if (llvm::any_of(state.tuple.memory.all(),
+                   [&](const Slot &slot) {
+                     return analysis.program[slot.cell].inMemory &&
+                            state.isExposed(slot.address) &&
+                            mayRename(slot.value);
+                   }) ||
+      llvm::any_of(state.tuple.facts.all(), [&](const Fact &fact) {
+        return analysis.terms[fact.term].is(Op::Equal) &&
+               !fact.values.contains(0);
+      }))
+    return true;
+  const auto [known, isNew] = state.run->concerns.try_emplace(callee);
+  if (isNew)
+    known->second = scenes->second.contains(callee) ||
+                    llvm::any_of(analysis.calls.calleesWithEvents(callee),
+                                 [&](FunctionId inner) {
+                                   return scenes->second.contains(inner);
+                                 });
+  return known->second;
+}
+
 bool mustEnter(State &state, const Call &call, FunctionId callee,
                const CallValues &values) {
   Analysis &analysis = state.analysis();
@@ -122,8 +163,9 @@ bool mustEnter(State &state, const Call &call, FunctionId callee,
   if (analysis.neutral.contains(callee) && !reach.throws && !reach.jumps)
     return analysis.alphabet.constraints().entered.contains(callee) ||
            anyCarries(state, values);
-  if (reach.hasEvents() || reach.otherBindings || reach.startsThread ||
-      reach.throws || reach.jumps || anyCarries(state, values) ||
+  if (concernsSubject(state, callee) || reach.otherBindings ||
+      reach.startsThread || reach.throws || reach.jumps ||
+      anyCarries(state, values) ||
       (!analysis.program[callee].inSystemHeader &&
        llvm::any_of(values.arguments,
                     [&](TermId value) { return state.mayOwn(value); })) ||
