@@ -59,6 +59,8 @@ TermId Evaluator::evaluate(ExprId id, const CallValues *call) {
     return converted(left);
 
   const TermId right = expr.right ? evaluate(expr.right, call) : TermId();
+  if (expr.op == Op::Add && expr.type.isPointer && left && !right)
+    return somewhereIn(left);
   if (!left || (expr.right && !right)) {
     // One operand may settle a conjunction or a disjunction.
     const auto known = terms->constantValue(left ? left : right);

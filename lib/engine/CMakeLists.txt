@@ -1,6 +1,7 @@
 pathverify_library(engine
   SOURCES Accidents.cpp Assumptions.cpp Cases.cpp Contracts.cpp Events.cpp Explain.cpp
-          Frames.cpp Judge.cpp Lifetimes.cpp Objects.cpp Refinement.cpp Renaming.cpp Rulings.cpp Run.cpp Unreleased.cpp
-          SkippedCalls.cpp State.cpp StatePropagation.cpp Story.cpp Summaries.cpp
-          Invariants.cpp Loops.cpp Methods.cpp Stacks.cpp Turns.cpp Targets.cpp Trail.cpp Tuple.cpp Verify.cpp
+          Frames.cpp Handover.cpp Invariants.cpp Judge.cpp Lifetimes.cpp Loops.cpp Methods.cpp
+          Objects.cpp Refinement.cpp Renaming.cpp Rulings.cpp Run.cpp SkippedCalls.cpp
+          Stacks.cpp State.cpp StateMemory.cpp StatePropagation.cpp StateRelevance.cpp Story.cpp
+          Summaries.cpp Targets.cpp Trail.cpp Tuple.cpp Turns.cpp Unreleased.cpp Verify.cpp
   USES pathverify_constraints pathverify_rules)

@@ -372,6 +372,39 @@ makersAmong(llvm::ArrayRef<const Binding *> bindings, ProtocolId property) {
   return makers;
 }
 
+/// The argument that the binding takes the result to be, as that of `freopen`.
+static std::optional<size_t> argumentReturned(const Program &program,
+                                              const Binding &binding) {
+  if (!binding.assumed || program[binding.assumed].op != Op::Equal)
+    return std::nullopt;
+  const Expr &left = program[program[binding.assumed].left];
+  const Expr &right = program[program[binding.assumed].right];
+  const Expr &other = left.op == Op::Result ? right : left;
+  if ((left.op != Op::Result && right.op != Op::Result) ||
+      other.op != Op::Argument || !other.type.isPointer)
+    return std::nullopt;
+  return other.value;
+}
+
+/// One branch in which the result is that argument, and one in which it is null
+/// if the code can tell.
+static std::vector<Branch> returnArgument(Branch branch, const Call &call,
+                                          size_t index) {
+  Terms &terms = branch.state.analysis().terms;
+  branch.state.demand(call.arguments[index].value);
+  const TermId argument = branch.values.arguments[index];
+  std::vector<Branch> branches{branch};
+  branches.front().values.result =
+      argument ? argument
+               : branches.front().state.fresh(Term::Foreign,
+                                              terms[branch.values.result].type);
+  if (!isResultTested(branch.state, call))
+    return branches;
+  branch.values.result = terms.constant(0, ScalarType::pointer());
+  branches.push_back(std::move(branch));
+  return branches;
+}
+
 std::vector<Calling> emitEvents(Calling before, const Call &call,
                                 llvm::ArrayRef<const Binding *> bindings) {
   Analysis &analysis = before.state.analysis();
@@ -384,6 +417,12 @@ std::vector<Calling> emitEvents(Calling before, const Call &call,
     if (mayFollowNew && maker->protocol == analysis.propertyId)
       branches.push_back(createObjects(first, call, makers, maker));
   branches.push_back(createObjects(first, call, makers, nullptr));
+  for (const Binding *binding : bindings)
+    if (const auto index = argumentReturned(analysis.program, *binding);
+        index && makers.empty()) {
+      branches = returnArgument(first, call, *index);
+      break;
+    }
 
   for (const Binding *binding : bindings) {
     std::vector<Branch> next;

@@ -110,6 +110,7 @@ private:
   TermId localAddress(CellId variable) override;
   TermId load(TermId address, CellId cell, ScalarType type) override;
   TermId unknown(ScalarType type) override { return fresh(Term::Symbol, type); }
+  TermId somewhereIn(TermId pointer) override;
   void noteTraits(TermId object, uint32_t traits) override;
 
   void storeInRegister(Slot slot, bool isKept);
@@ -127,6 +128,8 @@ private:
   uint32_t historyRead = 0;
   /// A read through an unknown pointer may have missed a value that matters.
   bool missedValue = false;
+  /// The last value has an index that is not tracked.
+  bool guessedIndex = false;
   /// A read took memory to be as the root found it.
   bool readInitialValue = false;
 };

@@ -63,20 +63,20 @@ int redirects_output_or_fails(void) /* expect stdio quiet */ {
   return fputs("x", stdout);
 }
 
-void reopens_in_place(void) /* expect stdio quiet */ {
+void reopens_in_place(void) /* expect stdio verified */ {
   FILE *file = fopen("a", "r");
   if (!file || !freopen("b", "r", file)) return;
   fclose(file);
 }
 
-void reopens_and_assigns(void) /* expect stdio quiet */ {
+void reopens_and_assigns(void) /* expect stdio verified */ {
   FILE *file = fopen("a", "r");
   if (!file) return;
   file = freopen("b", "r", file);
   if (file) fclose(file);
 }
 
-void reopens_and_leaks(void) /* expect stdio unproved */ {
+void reopens_and_leaks(void) /* expect stdio violated */ {
   FILE *file = fopen("a", "r");
   if (!file) return;
   file = freopen("b", "r", file);
