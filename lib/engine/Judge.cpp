@@ -79,7 +79,7 @@ private:
         adopt({{.reason = "there are too many objects to follow"}});
         break;
       }
-      if (!judgeObject(next->first, next->second))
+      if (!judgeObject(next->first))
         return false;
     }
     for (const auto &[identity, subject] : subjects)
@@ -133,8 +133,9 @@ private:
     }
   }
 
-  /// `subject` is a copy, because judging it finds others.
-  bool judgeObject(TermId identity, Subject subject) {
+  bool judgeObject(TermId identity) {
+    // A copy, because judging it finds others.
+    const Subject subject = subjects.lookup(identity);
     if (const Configuration state =
             identity && subject.sighting.kind == Object::Outside &&
                     analysis.options.method != Options::Method::Test

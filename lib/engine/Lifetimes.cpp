@@ -1,5 +1,7 @@
 #include "engine/Lifetimes.h"
 
+#include "automata/PushdownAutomaton.h"
+#include "engine/Targets.h"
 #include "engine/Unreleased.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -314,12 +316,30 @@ void endStorage(State &state, llvm::function_ref<bool(TermId)> isEnded) {
   llvm::erase_if(tuple.escaped, isEnded);
 }
 
+/// Whether a callee that is judged alone is short and only opens or only
+/// closes.
+static bool mayBeWrapper(Analysis &analysis, FunctionId function) {
+  if (analysis.isRoot(function))
+    return false;
+  const PushdownAutomaton *automaton = analysis.property.acceptor->asPushdown();
+  if (!automaton)
+    return true;
+  bool opens = false;
+  bool closes = false;
+  for (const StateDiagram::Edge &edge : automaton->diagram().edges)
+    if (analysis.calls.reach(function).events.test(edge.event.index)) {
+      opens |= static_cast<bool>(edge.pushed);
+      closes |= edge.pops;
+    }
+  return !(opens && closes) && isSmall(analysis, function);
+}
+
 static bool mustBeNeutral(const State &state) {
   const Protocol &property = state.analysis().property;
   const Function &root = state.analysis().program[state.run->root.function];
   const std::string &name = root.name;
   return property.neutral &&
-         state.analysis().isRoot(state.run->root.function) &&
+         !mayBeWrapper(state.analysis(), state.run->root.function) &&
          !isConstructorOrDestructor(name) &&
          llvm::none_of(property.neutralExceptions, [&](const auto &excused) {
            return excused.matches(name);

@@ -11,6 +11,10 @@ static bool isBalance(const Protocol &property) {
   return automaton && !property.hasObject() && automaton->isBalance();
 }
 
+static bool isViolated(const Ruling &ruling) {
+  return ruling.result && ruling.result->verdict == Verdict::Violated;
+}
+
 Rulings::Rulings(Analysis &analysis)
     : analysis(analysis),
       passesOverNeutrals(
@@ -34,8 +38,13 @@ void Rulings::judgeCycle(llvm::ArrayRef<FunctionId> members) {
     for (const FunctionId function : members) {
       if (analysis.undecided.contains(function))
         continue;
-      const Ruling &ruling = rulings[function] =
-          judgeRoot(analysis, {function, Root::Callable});
+      Ruling ruling = judgeRoot(analysis, {function, Root::Callable});
+      // What was found while its callees were taken to be neutral still stands
+      // if they are meant to be.
+      if (Ruling &known = rulings[function];
+          !(analysis.property.neutral && isViolated(known) &&
+            ruling.leavesPathsOpen))
+        known = ruling;
       if (ruling.isNeutral)
         continue;
       const bool isOpen = ruling.result->verdict == Verdict::Inconclusive ||
@@ -86,14 +95,27 @@ const Ruling &Rulings::judgeAlone(FunctionId function) {
   return rulings[function];
 }
 
+bool Rulings::hasVerifiedCaller(FunctionId function) {
+  return llvm::any_of(rulings, [&](const auto &entry) {
+    const auto &[caller, ruling] = entry;
+    return ruling.result && ruling.result->verdict == Verdict::Verified &&
+           llvm::is_contained(analysis.program.outline(caller).callees,
+                              function);
+  });
+}
+
 void Rulings::addViolationsOfCallees(FunctionId root, Result &result) {
-  for (const FunctionId callee : analysis.calls.calleesWithEvents(root)) {
-    if (callee == root || analysis.program[callee].inSystemHeader)
-      continue;
-    if (const std::optional<Result> &found = judgeAlone(callee).result)
-      for (const Violation &violation : found->violations)
+  std::vector<FunctionId> callees = analysis.calls.calleesWithEvents(root);
+  std::erase_if(callees, [&](FunctionId callee) {
+    return callee == root || analysis.program[callee].inSystemHeader;
+  });
+  for (const FunctionId callee : callees)
+    judgeAlone(callee);
+  // A caller that is proved right shows that it knows what it is doing.
+  for (const FunctionId callee : callees)
+    if (isViolated(rulings[callee]) && !hasVerifiedCaller(callee))
+      for (const Violation &violation : rulings[callee].result->violations)
         addViolation(result, violation);
-  }
 }
 
 Ruling Rulings::judge(const Root &root) {
@@ -101,7 +123,11 @@ Ruling Rulings::judge(const Root &root) {
     judgeBottomUp(root.function);
   Ruling ruling = root.kind == Root::Callable ? judgeAlone(root.function)
                                               : judgeRoot(analysis, root);
-  if (ruling.leavesPathsOpen && analysis.options.variableConstraints)
+  // A callee's stray opener shows far away, if another fault does not hide it.
+  const bool mayHideFaults =
+      ruling.leavesPathsOpen ||
+      (passesOverNeutrals && analysis.property.neutral && isViolated(ruling));
+  if (mayHideFaults && analysis.options.variableConstraints)
     addViolationsOfCallees(root.function, *ruling.result);
   return ruling;
 }

@@ -25,6 +25,7 @@ private:
   const Ruling &judgeAlone(FunctionId function);
   void judgeBottomUp(FunctionId root);
   void judgeCycle(llvm::ArrayRef<FunctionId> members);
+  bool hasVerifiedCaller(FunctionId function);
   void addViolationsOfCallees(FunctionId root, Result &result);
 
   Analysis &analysis;

@@ -5,6 +5,7 @@ The originals are never changed: the compiler is told to read a temporary copy i
 """
 
 import argparse
+import fnmatch
 import functools
 import itertools
 import random
@@ -23,6 +24,7 @@ RELEASE_FUNCTIONS = {
     "mtx_unlock", "pthread_mutex_unlock", "pthread_rwlock_unlock", "pthread_spin_unlock",
 }  # fmt: skip
 RELEASE_METHODS = {"unlock", "unlock_shared", "Unlock"}
+CHANGES = ["removed", "doubled"]
 BYTES = "latin-1"  # gives back any file exactly as it was
 
 
@@ -56,11 +58,13 @@ class Trial:
     caught: bool
 
 
-def find_mutants(source: Source, wrappers: set[str]) -> Iterator[Mutant]:
+def find_mutants(source: Source, wrappers: list[str], only_wrappers: bool, changes: list[str]) -> Iterator[Mutant]:
     text = SourceText(source.file.read_bytes().decode(BYTES))
-    for call in text.calls(RELEASE_FUNCTIONS | RELEASE_METHODS | wrappers):
-        if call.name in wrappers | (RELEASE_METHODS if call.is_member else RELEASE_FUNCTIONS):
-            yield from (Mutant(source, text, call, change) for change in ("removed", "doubled"))
+    own = {name for pattern in wrappers for name in fnmatch.filter(text.names(), pattern)}
+    functions, methods = (own, own) if only_wrappers else (own | RELEASE_FUNCTIONS, own | RELEASE_METHODS)
+    for call in text.calls(functions | methods):
+        if call.name in (methods if call.is_member else functions):
+            yield from (Mutant(source, text, call, change) for change in changes)
 
 
 class Laboratory:
@@ -142,13 +146,16 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=200, help="mutants to judge (default: 200)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
-        "--release", action="append", default=[], metavar="NAME", help="also mutate calls to this wrapper or macro"
+        "--release", action="append", default=[], metavar="GLOB", help="also mutate calls to these functions or macros"
     )
+    parser.add_argument("--only", action="store_true", help="mutate nothing but what --release names")
+    parser.add_argument("--change", choices=CHANGES, help="make only this kind of mutant")
     options = parser.parse_args()
     laboratory = Laboratory(compiler_from(options))
 
     sources = load_sources(options.projects)
-    mutants = [mutant for source in sources for mutant in find_mutants(source, set(options.release))]
+    changes = [options.change] if options.change else CHANGES
+    mutants = [mutant for source in sources for mutant in find_mutants(source, options.release, options.only, changes)]
     random.Random(options.seed).shuffle(mutants)
     trials = run_trials(mutants, laboratory, max(0, options.count), options.jobs)
     if not trials:

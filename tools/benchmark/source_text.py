@@ -61,6 +61,9 @@ class SourceText:
                 body = head.end()
                 yield start, match[1]
 
+    def names(self) -> set[str]:
+        return set(NAME_AND_PARENTHESIS.findall(self.code))
+
     def calls(self, names: Collection[str]) -> Iterator[Call]:
         for match in NAME_AND_PARENTHESIS.finditer(self.code):
             if match[1] not in names:
