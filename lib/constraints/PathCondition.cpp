@@ -38,6 +38,7 @@ Blame PathCondition::blame(llvm::ArrayRef<size_t> indices) const {
     if (link.skipped)
       blame.skipped.insert({link.skipped, link.cell});
     blame.hasArbitraryValue |= link.isArbitrary;
+    blame.hasBlurredValue |= link.isBlurred;
     blame.hasCounter |= link.isRecomputed;
     llvm::append_range(pending, link.sources);
   }
@@ -99,12 +100,13 @@ bool PathCondition::relatesOpaqueValues(const Terms &terms) const {
   return false;
 }
 
-bool PathCondition::guessesForLibrary() const {
+bool PathCondition::restsOnGuess() const {
   std::vector<size_t> decisions;
+  std::vector<size_t> ofLibrary;
   for (const auto [index, test] : llvm::enumerate(tests))
-    if (test.isDecisive && test.isInSystemHeader)
-      decisions.push_back(index);
-  return blame(decisions).hasArbitraryValue;
+    if (test.isDecisive)
+      (test.isInSystemHeader ? ofLibrary : decisions).push_back(index);
+  return blame(decisions).hasBlurredValue || blame(ofLibrary).hasArbitraryValue;
 }
 
 void PathCondition::append(const PathCondition &other) {

@@ -18,6 +18,8 @@ struct Dependency {
   bool isRecomputed = false;
   /// Read from a volatile or an atomic variable.
   bool isArbitrary = false;
+  /// Read from an array that was written under an index which may be the same.
+  bool isBlurred = false;
 };
 
 struct Test {
@@ -38,6 +40,7 @@ struct Blame {
   llvm::SmallSetVector<std::pair<FunctionId, CellId>, 4> skipped;
   bool hasCounter = false;
   bool hasArbitraryValue = false;
+  bool hasBlurredValue = false;
   bool isDecisive = true;
 };
 
@@ -55,9 +58,9 @@ struct PathCondition {
   /// comparisons of floats, to one value.
   bool relatesOpaqueValues(const Terms &terms) const;
 
-  /// Whether a library's own decision, such as that on a reference count, rests
-  /// on a value that is not modelled.
-  bool guessesForLibrary() const;
+  /// Whether a decisive test reads an element that is not known exactly, or is
+  /// a library's own, such as that of a reference count, on an arbitrary value.
+  bool restsOnGuess() const;
 
   /// Adds the tests of another path.
   void append(const PathCondition &other);

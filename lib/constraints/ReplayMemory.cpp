@@ -57,8 +57,9 @@ FunctionId ReplayMemory::suspect(TermId address, CellId cell) {
   for (size_t index = skipped.size(); index > since->second; --index) {
     const FunctionId callee = skipped[index - 1];
     const Writes &writes = calls.writes(callee);
-    if (isLocal ? writes.mayChange(*program, cell)
-                : writes.cells.contains(cell))
+    if ((*program)[cell].isVariable() || isLocal
+            ? writes.mayChange(*program, cell)
+            : writes.cells.contains(cell))
       return callee;
     if ((writes.anything ||
          (writes.anyButFields && (*program)[cell].kind != Cell::Field)) &&
@@ -92,7 +93,7 @@ void ReplayMemory::show(TermId pointer, FunctionId callee) {
   if ((*terms)[base].kind != Term::Local)
     return;
   auto &keepers = shown[base];
-  if (callee && (*program)[callee].inSystemHeader && calls.isSearched(callee))
+  if (callee && calls.isSearched(callee))
     keepers.push_back(link({.skipped = callee}));
 }
 
@@ -107,6 +108,12 @@ TermId ReplayMemory::load(TermId address, CellId cell, ScalarType type) {
   noteUse(address);
   llvm::append_range(read.sources, shown.lookup(terms->address(address).base));
   const Slot *slot = memory.find(address);
+  read.isBlurred = llvm::any_of(memory.all(), [&](const Slot &other) {
+    return terms->constantValue(other.value) &&
+           !(slot && slot->history > other.history) &&
+           overlap(*program, *terms, other, {address, bytesOf(type), cell}) ==
+               Overlap::ByIndex;
+  });
   if (slot && bytesOf((*terms)[slot->value].type) >= bytesOf(type)) {
     read.sources.push_back(slot->history);
     reads.push_back(link(std::move(read)));

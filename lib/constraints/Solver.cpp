@@ -8,7 +8,7 @@
 namespace pathverify {
 
 /// In Z3's own steps, so that the answer is the same on every machine.
-constexpr unsigned SolverStepBudget = 2'000'000;
+constexpr unsigned SolverStepBudget = 400'000;
 
 class Solver::Z3 {
 public:

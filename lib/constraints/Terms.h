@@ -26,6 +26,8 @@ public:
   }
   /// For a number in the shape that several tuples share.
   static Origin ofPlaceholder() { return Origin(INT64_MIN); }
+  /// For one of the known values in an array, without knowing which.
+  static Origin ofPick() { return Origin(INT64_MIN + 1); }
   explicit Origin(int64_t code) : code(code) {}
 
   bool isWidening() const { return code < 0; }
@@ -71,6 +73,9 @@ struct Term {
   bool isStorage() const { return isPrivate() || kind == Global; }
   CellId cell() const { return CellId(value); }
   Origin origin() const { return Origin(value); }
+  bool isPick() const {
+    return kind == Symbol && value == Origin::ofPick().code;
+  }
 };
 
 /// An address as `base + index + offset`, where `stem` is `base + index`.

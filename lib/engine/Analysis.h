@@ -42,6 +42,8 @@ struct Analysis {
   /// Functions that are proved to nest properly by themselves, wherever they
   /// are called, and large ones of which that could not be told.
   llvm::DenseSet<FunctionId> neutral, undecided;
+  /// Spent on the current root while memory was followed thoroughly.
+  size_t thoroughVisits = 0;
   /// How many roots have run out of budget.
   unsigned exhaustedRoots = 0;
   /// For the current root: the functions in which events were seen on objects,

@@ -11,7 +11,7 @@ void Assumptions::note(const Run &run) {
   assumedDistinct |= run.assumedDistinct;
   assumedSuccess |= run.assumedSuccess;
   assumedStablePath |=
-      run.assumedStablePath ||
+      run.assumedStablePath || !analysis.alphabet.isThorough() ||
       (run.subject && analysis.terms.readsInitialMemory(run.subject));
   lackedTraits |=
       run.subject && !analysis.property.variants.empty() &&

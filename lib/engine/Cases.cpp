@@ -64,8 +64,7 @@ bool Cases::confirm(const Finding &finding, bool mindsDoubt) {
   const bool isDoubtful =
       finding.kind == Finding::Limit ||
       (mindsDoubt &&
-       (finding.doubt != Doubt::None ||
-        examined.condition.guessesForLibrary() ||
+       (finding.doubt != Doubt::None || examined.condition.restsOnGuess() ||
         examined.condition.relatesOpaqueValues(run.analysis.terms)));
   Feasibility &feasibility = cases[&finding].feasibility;
   if (examined.isPossible() && finding.doubt == Doubt::Blurred &&

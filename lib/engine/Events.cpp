@@ -152,6 +152,10 @@ private:
         state.reportLimit("an object is computed from another object");
       return terms[identity].kind == Term::Handle;
     }
+    if (terms[terms.address(identity).base].isPick())
+      state.report(
+          {.text = "an object is picked from a table by an unknown index",
+           .doubt = Doubt::Blurred});
     const bool isEvent = binding.effect == Binding::Emits;
     const bool isSubject =
         sight(state, identity, isEvent ? binding.event : EventId(), name);
@@ -169,6 +173,16 @@ private:
       if (binding.place == Binding::Written && address == binding.object)
         return object;
     return binding.place == Binding::Returned ? branch.values.result : TermId();
+  }
+
+  /// As `fcntl` makes a descriptor for some commands only.
+  bool dependsOnUnknownArgument(const Branch &branch) const {
+    bool depends = false;
+    analysis.program.walk(binding.condition, [&](const Expr &expr) {
+      depends |= expr.op == Op::Argument &&
+                 !terms.constantValue(branch.values.arguments[expr.value]);
+    });
+    return depends;
   }
 
   void emitOnNew(Branch branch) {
@@ -189,6 +203,8 @@ private:
     }
     // Paths on which it is no object are covered by those that do not follow
     // it.
+    if (isOfProperty && dependsOnUnknownArgument(branch))
+      state.tuple.doubt = Doubt::UnknownArgument;
     CallValues values = branch.values;
     values.result = identity;
     const TermId ignored =

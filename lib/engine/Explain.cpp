@@ -199,6 +199,8 @@ static std::string doubtText(const Run &run, const Finding &finding,
     return "a bad path depends on the target of an indirect call";
   case Doubt::GuessedExit:
     return "a bad path exists only if unseen code throws or jumps";
+  case Doubt::UnknownArgument:
+    return "it depends on an argument whether a call makes {}";
   case Doubt::Unmodelled:
     return "a bad path passes a construct that is not modelled";
   case Doubt::None:

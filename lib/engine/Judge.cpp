@@ -203,6 +203,8 @@ void addViolation(Result &result, Violation violation) {
 
 Ruling judgeRoot(Analysis &analysis, const Root &root) {
   analysis.traits.clear();
+  analysis.alphabet.setThorough(true);
+  analysis.thoroughVisits = 0;
   return RootJudge(analysis, root).judge();
 }
 

@@ -51,19 +51,11 @@ static void requireFinished(State &state, Finding::Kind kind,
     reportEnd(state, kind, object);
 }
 
-/// Whether a test showed the created object to equal something else, under
-/// which name it lives on.
-static bool hasAnotherName(State &state, TermId handle) {
+/// A pattern without a condition makes an object of a failure too.
+static bool isNull(State &state, TermId handle) {
   Terms &terms = state.analysis().terms;
-  const Facts &facts = state.tuple.facts;
-  const bool isNull = terms[handle].type.isPointer &&
-                      !facts.allows(terms, terms.isZero(handle), false);
-  return isNull || llvm::any_of(facts.all(), [&](const Fact &fact) {
-           const Term &term = terms[fact.term];
-           return term.is(Op::Equal) && !fact.values.contains(0) &&
-                  (terms.unconverted(term.left) == handle ||
-                   terms.unconverted(term.right) == handle);
-         });
+  return terms[handle].type.isPointer &&
+         !state.tuple.facts.allows(terms, terms.isZero(handle), false);
 }
 
 /// Reports `object` as left by a path with each result that it can have, since
@@ -95,7 +87,7 @@ static void reportOutcomes(State &state, const Object &object) {
 /// Judges an object that no later event can name.
 static void retire(State &state, const Object &object) {
   if (object.kind == Object::Created) {
-    if (!object.escaped && !hasAnotherName(state, object.identity))
+    if (!object.escaped && !isNull(state, object.identity))
       requireFinished(state, Finding::Lost, object);
   } else if (!state.isExposed(object.identity)) {
     requireFinished(state, Finding::Lost, object);

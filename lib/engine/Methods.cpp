@@ -9,6 +9,7 @@ namespace pathverify {
 
 constexpr unsigned MaxRounds = 64;
 constexpr size_t LargeSearch = 2000;
+constexpr size_t MaxThoroughVisits = 6000;
 constexpr unsigned MaxPrunings = 5;
 constexpr unsigned MaxUnrolling = 16;
 constexpr unsigned MaxVisibleDepth = 8;
@@ -195,6 +196,18 @@ private:
                                                                : last;
   }
 
+  bool outgrowsThoroughSearch(StatePropagation &propagation, const Run &run) {
+    if (!analysis.alphabet.isThorough())
+      return false;
+    const bool isLarge = !propagation.propagate(std::min<size_t>(
+                             LargeSearch, analysis.options.budget)) &&
+                         !run.isOutdated;
+    if (!analysis.alphabet.hasIdentitiesInMemory())
+      return false;
+    analysis.thoroughVisits += propagation.visitCount();
+    return isLarge || analysis.thoroughVisits > MaxThoroughVisits;
+  }
+
   Attempt propagate(Strategy strategy, Refinement &refinement,
                     size_t &visitsLeft) {
     Run run(analysis, question.root, question.subject);
@@ -203,6 +216,10 @@ private:
     run.deeperStates = deeperStates;
     analysis.alphabet.constrain(refinement.constraints());
     StatePropagation propagation(run);
+    if (outgrowsThoroughSearch(propagation, run)) {
+      analysis.alphabet.setThorough(false);
+      return {.isOutdated = true};
+    }
     // A search that grows large may be running through branches that no caller
     // takes.
     bool isPruned = false;

@@ -124,13 +124,17 @@ bool State::pass(const Assume &test) {
   if (constraints.solvedTests.contains(test.condition) &&
       !analysis().solver.allows(tuple.facts, condition, test.holds))
     return false;
-  const Object *object = created();
+  Object *object = created();
   const bool testsObject =
       object && llvm::is_contained(terms->leaves(condition), object->identity);
   // Code that looks at the output of a failed call knows what to expect there.
   if (testsObject && object->isUnwritten)
     return false;
   const Term &term = (*terms)[condition];
+  // It lives on under the other name.
+  if (testsObject && test.holds && term.is(Op::Equal) &&
+      !terms->constantValue(term.right))
+    object->escaped = true;
   const auto isInSubject = [&](TermId side) {
     return !terms->constantValue(side) &&
            terms->contains(run->subject, withoutOrdinals(*terms, side));

@@ -117,6 +117,7 @@ private:
   void put(const Slot &slot);
   /// Notes that `value` cannot be told from its neighbours in an array.
   void blur(TermId value);
+  void lose(TermId pointer);
   bool isNameless(ExprId expr, const Slot &slot);
   /// Whether the subject's identity is computed from what `address` holds.
   bool isOnWayToSubject(TermId address) const;

@@ -19,10 +19,17 @@ TermId State::load(TermId address, CellId cell, ScalarType type) {
     return {};
 
   bool isPartlyWritten = false;
+  bool isPicked = false;
+  llvm::SmallVector<TermId> picked;
   for (const Slot &slot : tuple.memory.all()) {
     const Overlap how =
         overlap(*program, *terms, slot, {address, bytesOf(type), cell});
     isPartlyWritten |= how == Overlap::Certain;
+    if (how == Overlap::ByIndex) {
+      isPicked |= alphabet.isThorough() && !terms->constantValue(slot.value) &&
+                  (*terms)[terms->address(slot.value).base].isStorage();
+      picked.push_back(slot.value);
+    }
     if (how == Overlap::None || !carries(slot.value))
       continue;
     if (!address) {
@@ -33,15 +40,30 @@ TermId State::load(TermId address, CellId cell, ScalarType type) {
       blur(slot.value);
     }
   }
+  // What is read here may be any of them, and is followed no further.
+  for (const TermId value : picked)
+    if (!carries(value))
+      escape(value);
   if (!address || !alphabet.tracks(cell))
     return {};
+  const Term &base = (*terms)[terms->address(address).base];
+  const bool isInTable = base.kind == Term::Global &&
+                         (*program)[base.cell()].isConstant && type.isPointer;
+  if (alphabet.isIdentity(cell) && (isPicked || isInTable))
+    return fresh(Term::Symbol, type, Origin::ofPick());
   if (isPartlyWritten)
     return unknown(type);
   if (tuple.seesInitialValues)
     if (const TermId value = staticValue(address, type))
       return value;
-  const bool isPrivate = (*terms)[terms->address(address).base].isPrivate();
-  if (alphabet.isIdentity(cell) && !isPrivate &&
+  if (run->root.kind == Root::Main && alphabet.isThorough() &&
+      alphabet.isIdentity(cell))
+    if (const TermId value = staticValue(address, type);
+        value && !terms->constantValue(value)) {
+      run->assumedStablePath = true;
+      return value;
+    }
+  if (alphabet.isIdentity(cell) && !base.isPrivate() &&
       terms->depth(address) < MaxTrackedDepth) {
     readInitialValue = true;
     return terms->initial(address, type);
@@ -88,6 +110,11 @@ Slot State::slotFor(ExprId expr, CellId cell) {
         fresh(isNoObject ? Term::Foreign : Term::Symbol, (*program)[expr].type);
     return slot;
   }
+  // A tagged pointer is followed no further.
+  if (const Term &tagged = (*terms)[terms->unconverted(slot.value)];
+      (tagged.is(Op::Or) || tagged.is(Op::And) || tagged.is(Op::Xor)) &&
+      (*terms)[terms->unconverted(tagged.left)].type.isPointer)
+    lose(tagged.left);
   if (isNameless(expr, slot))
     slot.value =
         fresh(Term::Symbol, (*program)[expr].type, Origin::ofCell(cell));
@@ -156,6 +183,20 @@ void State::store(Slot slot, bool isNewObject) {
       slot.address, bytesOf(slot.value ? (*terms)[slot.value].type : cell.type),
       slot.cell};
   const bool mayHitExposed = !slot.address || isExposed(slot.address);
+  const Term *base =
+      slot.address ? &(*terms)[terms->address(slot.address).base] : nullptr;
+  // Nobody notes where the address of a variable goes that is no holder.
+  const bool mayBeAliased =
+      mayHitExposed || (base->kind == Term::Local && !matters(slot.address));
+  if (base && base->isPick() && created())
+    report({.text =
+                "an object's holder is picked from a table by an unknown index",
+            .doubt = Doubt::Blurred});
+  const auto isOwnArray = [&](TermId address) {
+    return !isExposed(address) ||
+           (run->root.kind != Root::Callable &&
+            (*terms)[terms->address(address).base].isStorage());
+  };
   const bool wasInitial = tuple.seesInitialValues;
   if (const Slot *old =
           slot.address ? tuple.memory.find(slot.address) : nullptr)
@@ -165,13 +206,14 @@ void State::store(Slot slot, bool isNewObject) {
     case Overlap::Certain:
       return Hit::Surely;
     case Overlap::ByIndex:
-      if (!isExposed(old.address) && carries(old.value))
+      if (isOwnArray(old.address) &&
+          (carries(old.value) || isPartOfIdentity(old.value)))
         report({.text = "an element of an array of objects is overwritten, and "
                         "it is not known which",
                 .doubt = Doubt::Blurred});
       return Hit::Maybe;
     case Overlap::ByPointer:
-      return mayHitExposed && isExposed(old.address) ? Hit::Maybe : Hit::No;
+      return mayBeAliased && isExposed(old.address) ? Hit::Maybe : Hit::No;
     case Overlap::None:
       break;
     }
@@ -192,6 +234,9 @@ void State::store(Slot slot, bool isNewObject) {
       return;
     }
   }
+  if (slot.address && terms->address(slot.address).hasIndex() &&
+      !carries(slot.value))
+    escape(slot.value);
   if (slot.address && carries(slot.value))
     assumeUsable(slot.address);
   if (slot.address)
@@ -217,7 +262,8 @@ void State::clobber(llvm::function_ref<Hit(const Slot &)> hit) {
     const Term &base = (*terms)[terms->address(slot.address).base];
     tuple.seesInitialValues &= base.kind != Term::Global;
     // Without a slot, an outside identity would read as its initial value.
-    if (isIdentity && !base.isPrivate() && isOnWayToSubject(slot.address))
+    if (isIdentity && !base.isPrivate() &&
+        (alphabet.isThorough() || isOnWayToSubject(slot.address)))
       tuple.memory.put({slot.address,
                         fresh(Term::Symbol, (*terms)[slot.value].type,
                               Origin::ofCell(slot.cell)),
@@ -232,6 +278,13 @@ void State::overwrite(const Overwrite &write) {
   const TermId address = valueOf(write.address);
   const TermId source = write.source ? valueOf(write.source) : TermId();
   std::vector<Slot> copies;
+  // What may or may not be copied is followed no further.
+  for (const Slot &slot : tuple.memory.all().vec())
+    if (source && !carries(slot.value) &&
+        terms->address(slot.address).base == terms->address(source).base &&
+        (write.isPartial ||
+         terms->address(slot.address).stem != terms->address(source).stem))
+      escape(slot.value);
   if (source && write.isPartial) {
     for (const Slot &slot : tuple.memory.all())
       if (terms->address(slot.address).base == terms->address(source).base &&

@@ -92,6 +92,12 @@ void State::escape(TermId first) {
   }
 }
 
+void State::lose(TermId pointer) {
+  if (carries(pointer))
+    blur(pointer);
+  escape(pointer);
+}
+
 void State::blur(TermId value) {
   for (Object &object : tuple.objects)
     object.blurred |=
@@ -127,7 +133,8 @@ bool State::isOnWayToSubject(TermId address) const {
 // out, what is read there gets a name of its own, and a run under that name.
 // That run keeps the slot, and so finds what the name stands for.
 bool State::isWorthKeepingOutside(const Slot &slot) {
-  if (analysis().alphabet.isConstrained(slot.cell) || carries(slot.value) ||
+  if (analysis().alphabet.isThorough() ||
+      analysis().alphabet.isConstrained(slot.cell) || carries(slot.value) ||
       isOnWayToSubject(slot.address))
     return true;
   if (!slot.address)

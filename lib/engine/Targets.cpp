@@ -48,10 +48,16 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
     return {Target()};
 
   const bool carriesObject = anyCarries(state, values);
+  const bool mayMoveObjects =
+      analysis.alphabet.isThorough() && call.pointer &&
+      call.candidatesComplete &&
+      (analysis.alphabet.hasIdentitiesInMemory() ||
+       (call.result && analysis.alphabet.isIdentity(call.result)));
   const auto mattersAsTarget = [&](FunctionId function) {
     return (analysis.alphabet.mattersAsTarget(function) &&
             !analysis.neutral.contains(function)) ||
-           analysis.calls.reach(function).throws;
+           analysis.calls.reach(function).throws ||
+           (mayMoveObjects && analysis.calls.isSearched(function));
   };
   const bool matters = llvm::any_of(call.candidates, mattersAsTarget);
   if (matters || carriesObject)
@@ -82,6 +88,14 @@ static bool writesIdentity(State &state, FunctionId callee,
   Analysis &analysis = state.analysis();
   const bool getsHolder = llvm::any_of(
       values.arguments, [&](TermId value) { return state.matters(value); });
+  if (analysis.alphabet.isThorough() &&
+      analysis.alphabet.hasIdentitiesInMemory() &&
+      !analysis.program[callee].inSystemHeader) {
+    const Writes &writes = analysis.calls.writes(callee);
+    return writes.anything || llvm::any_of(writes.cells, [&](CellId cell) {
+             return analysis.alphabet.isIdentity(cell);
+           });
+  }
   const bool holdsIdentity = llvm::any_of(values.arguments, [&](TermId value) {
     if (!value)
       return false;
@@ -173,7 +187,7 @@ bool mustEnter(State &state, const Call &call, FunctionId callee,
       (!analysis.property.hasObject() && analysis.calls.leadsToEvents(callee)))
     return true;
   return (call.result && analysis.alphabet.isIdentity(call.result) &&
-          isSmall(analysis, callee)) ||
+          (analysis.alphabet.isThorough() || isSmall(analysis, callee))) ||
          writesIdentity(state, callee, values);
 }
 

@@ -23,6 +23,8 @@ enum class Doubt : uint8_t {
   GuessedTarget,
   /// The path leaves a call by an exception or a jump that nothing shows.
   GuessedExit,
+  /// The call makes an object only for some arguments, and these are unknown.
+  UnknownArgument,
   /// The path passes a construct that is not modelled.
   Unmodelled,
 };

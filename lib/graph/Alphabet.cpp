@@ -12,6 +12,23 @@ void Alphabet::constrain(const VariableConstraints &constraints) {
       variables.variables, [&](CellId cell) { return program[cell].inMemory; });
 }
 
+void Alphabet::setThorough(bool value) {
+  if (std::exchange(thorough, value) == value)
+    return;
+  for (auto *cells : {&identities, &identityTypes, &carriers, &holders})
+    cells->clear();
+  identitiesInMemory = carriersInMemory = false;
+  ++sharedVersion;
+}
+
+bool Alphabet::sharesBytesWithIdentity(CellId id) const {
+  const Cell &cell = program[id];
+  if (cell.kind == Cell::Pointee)
+    return identityTypes.contains(id);
+  return cell.inMemory && cell.type.bits != 0 &&
+         identities.contains(program.pointeeCell(cell.type));
+}
+
 void Alphabet::noteNew(CellId id) {
   const Cell &cell = program[id];
   if (cell.kind == Cell::Local && (!cell.inMemory || carriersInMemory))
@@ -22,7 +39,7 @@ void Alphabet::noteNew(CellId id) {
 }
 
 bool Alphabet::addIdentity(CellId first) {
-  if (isIdentity(first))
+  if (identities.contains(first))
     return false;
   // What a local is computed from would be asked for next anyway.
   for (std::vector<CellId> pending{first}; !pending.empty();) {
@@ -33,6 +50,9 @@ bool Alphabet::addIdentity(CellId first) {
     noteNew(id);
     const Cell &cell = program[id];
     identitiesInMemory |= cell.inMemory;
+    if (cell.inMemory &&
+        identityTypes.insert(program.pointeeCell(cell.type)).second)
+      ++sharedVersion;
     if (cell.kind != Cell::Local || !cell.owner)
       continue;
     for (const Node &node : program.body(cell.owner).nodes)
@@ -109,6 +129,9 @@ bool Alphabet::mayCarry(ExprId id) {
   case Op::FunctionAddress:
     return mattersAsTarget(expr.function());
   case Op::Add:
+  case Op::And:
+  case Op::Or:
+  case Op::Xor:
   case Op::Convert:
   case Op::WithTraits:
     return mayCarry(expr.left);

@@ -45,8 +45,16 @@ public:
   const VariableConstraints &constraints() const { return variables; }
   void constrain(const VariableConstraints &constraints);
 
+  /// A thorough search follows every write that may lead to an object. One that
+  /// grows too large starts afresh, and takes the ways to objects to be stable.
+  bool isThorough() const { return thorough; }
+  void setThorough(bool value);
+
   /// An identity is a cell from which an event's object is computed.
-  bool isIdentity(CellId cell) const { return identities.contains(cell); }
+  bool isIdentity(CellId cell) const {
+    return identities.contains(cell) ||
+           (identitiesInMemory && thorough && sharesBytesWithIdentity(cell));
+  }
   bool addIdentity(CellId cell);
   /// Adds every cell that `expr` reads.
   bool addIdentitiesOf(ExprId expr);
@@ -85,6 +93,7 @@ private:
   bool mayHoldValue(CellId cell) const {
     return tracks(cell) || carriers.contains(cell);
   }
+  bool sharesBytesWithIdentity(CellId cell) const;
   bool mayCarry(ExprId expr);
   bool readsValue(ExprId expr);
   bool namesCall(const Call &call);
@@ -96,6 +105,9 @@ private:
   bool hasObjects;
   VariableConstraints variables;
   llvm::DenseSet<CellId> identities, eventResults, carriers, holders;
+  /// The pointee cells for the types of the identities in memory.
+  llvm::DenseSet<CellId> identityTypes;
+  bool thorough = true;
   bool identitiesInMemory = false;
   bool carriersInMemory = false;
   bool constraintsInMemory = false;

@@ -60,7 +60,7 @@ TEST_F(Constraints, TheCoreNamesOnlyTheTestsThatClash) {
 
 // Every test that some values really pass must be accepted, in any order.
 TEST_F(Constraints, FactsNeverRefuseWhatIsTrue) {
-  std::mt19937 random(1); // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   const std::array operations{Op::Add, Op::Subtract, Op::Multiply, Op::And,
                               Op::Or,  Op::Xor,      Op::Remainder};
   const ScalarType type{8, false};
