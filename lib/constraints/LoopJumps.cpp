@@ -44,6 +44,15 @@ static bool holdsBetween(llvm::ArrayRef<Step> turn, llvm::ArrayRef<Step> after,
       if (computesWith(program, assign->value, sources))
         counters.insert(assign->cell);
     }
+  // In `sum += i` the step is no constant.
+  for (const Step &step : turn)
+    if (const auto *assign = nodeOf(step).as<Assign>()) {
+      llvm::DenseSet<CellId> others = counters;
+      others.erase(assign->cell);
+      if (computesWith(program, assign->value, {assign->cell}) &&
+          computesWith(program, assign->value, others))
+        return false;
+    }
   const auto *const parting =
       std::mismatch(after.begin(), after.end(), turn.begin(), turn.end(),
                     isSameNode)

@@ -11,7 +11,7 @@ class Replay {
 public:
   Replay(const Root &root, unsigned number, Program &program, CallGraph &calls,
          Terms &terms)
-      : program(program), terms(terms),
+      : program(program), calls(calls), terms(terms),
         state(program, calls, terms, found.dependencies, number,
               root.kind == Root::Main) {
     state.pushFrame(root.function);
@@ -165,6 +165,13 @@ private:
       state.write(call.result, result);
   }
 
+  bool mayWrite(FunctionId callee) {
+    if (!callee || !calls.isSearched(callee))
+      return true;
+    const Writes &writes = calls.writes(callee);
+    return writes.anything || writes.anyButFields || !writes.cells.empty();
+  }
+
   Traced passOver(const Call &call, FunctionId id,
                   llvm::ArrayRef<Traced> arguments) {
     if (call.isMacro && call.result)
@@ -174,7 +181,7 @@ private:
       state.show(traced.value, argument.writable ? id : FunctionId());
       if (argument.writable)
         state.touch(traced.value);
-      if (!call.isMacro && isOutput(callee, argument))
+      if (!call.isMacro && isOutput(callee, argument) && mayWrite(id))
         state.overwrite(argument, traced.value);
     }
     ScalarType type = call.result ? program[call.result].type
@@ -258,6 +265,7 @@ private:
   }
 
   Program &program;
+  CallGraph &calls;
   Terms &terms;
   PathCondition found;
   ReplayMemory state;

@@ -7,6 +7,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <deque>
+#include <optional>
 
 namespace pathverify {
 
@@ -30,6 +31,11 @@ public:
   static Origin ofPick() { return Origin(INT64_MIN + 1); }
   explicit Origin(int64_t code) : code(code) {}
 
+  std::optional<std::pair<FunctionId, NodeId>> node() const {
+    if (code >> 32 <= 0)
+      return std::nullopt;
+    return std::pair(FunctionId((code >> 32) - 1), NodeId(code & UINT32_MAX));
+  }
   bool isWidening() const { return code < 0; }
   bool isNodeOf(FunctionId function) const {
     return code >> 32 == int64_t{function.index} + 1;

@@ -7,6 +7,9 @@
 
 namespace pathverify {
 
+constexpr size_t StepsPerVisit = 16;
+constexpr size_t VisitsPerTest = 4;
+
 const Case &Cases::examine(const Finding &finding) {
   const auto [found, isNew] = cases.try_emplace(&finding);
   Case &examined = found->second;
@@ -21,6 +24,7 @@ const Case &Cases::examine(const Finding &finding) {
   }
   Analysis &analysis = run.analysis;
   examined.path = std::move(*path);
+  work += examined.path.size() / StepsPerVisit;
   examined.condition = replay(examined.path, run.root, cases.size(),
                               analysis.program, analysis.calls, analysis.terms);
   examined.feasibility =
@@ -70,8 +74,10 @@ bool Cases::confirm(const Finding &finding, bool mindsDoubt) {
   if (examined.isPossible() && finding.doubt == Doubt::Blurred &&
       refinement.unroll(examined.condition))
     feasibility.kind = Feasibility::Spurious;
-  if (examined.isPossible() && !isDoubtful)
+  if (examined.isPossible() && !isDoubtful) {
     feasibility = refinement.examine(examined.condition, /*usesSolver=*/true);
+    work += VisitsPerTest * examined.condition.tests.size();
+  }
   if (examined.isPossible() && !isDoubtful && finding.kind == Finding::Lost &&
       skipsCountedLoop(run.analysis, examined.path))
     feasibility = {Feasibility::Undecided,

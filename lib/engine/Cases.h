@@ -51,6 +51,8 @@ public:
   Run &run;
   Refinement &refinement;
   Judgement judgement;
+  /// What examining has cost, in visits of the propagation.
+  size_t work = 0;
 
 private:
   const StatePropagation &propagation;

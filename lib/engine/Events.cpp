@@ -146,6 +146,18 @@ private:
       emitOn(std::move(branch), identity);
   }
 
+  /// Whether it is neither from outside nor the result of a call, and so may be
+  /// any object of the run's own.
+  bool isLostPointer(TermId identity) const {
+    const Term &base = terms[terms.address(identity).base];
+    if (base.kind != Term::Symbol)
+      return base.kind == Term::Operation;
+    const auto place = base.origin().node();
+    return !base.origin().isWidening() &&
+           (!place ||
+            !analysis.program.body(place->first)[place->second].as<Call>());
+  }
+
   bool isFollowed(State &state, TermId identity, Span name) {
     if (involvesNewObject(identity)) {
       if (!terms[identity].isLeaf())
@@ -163,8 +175,12 @@ private:
         !isSubject)
       state.move.choices.outcomes.push_back(
           {&binding, BindingOutcome::OnOtherObject});
-    if (isSubject && terms[identity].type.isPointer)
+    if (isSubject && terms[identity].type.isPointer) {
       state.assumeUsable(identity);
+      if (state.run->root.kind != Root::Callable && isLostPointer(identity))
+        state.reportLimit(
+            "it is not known which object a pointer in memory leads to");
+    }
     return isSubject;
   }
 

@@ -43,8 +43,7 @@ public:
       result.contract = llvm::join(contracts, "; ");
     result.assumptions = assumptions.describe(analysis, root);
     const bool isNeutral = result.verdict == Verdict::Verified && !movesObject;
-    const bool ranOut = result.verdict == Verdict::Inconclusive &&
-                        (visitsLeft == 0 || refills > 0);
+    const bool ranOut = leavesPathsOpen && (visitsLeft == 0 || refills > 0);
     analysis.exhaustedRoots += ranOut && analysis.isRoot(root.function) ? 1 : 0;
     return {std::move(result), isNeutral, ranOut, leavesPathsOpen,
             std::move(locks)};

@@ -199,7 +199,11 @@ static void abandon(State &state, const Slot &slot, const LiveLeaves &live) {
   if (!object || !state.matters(slot.value))
     return;
   const TermId value = terms.unconverted(slot.value);
-  if (state.isExposed(slot.address))
+  // A whole run has to close what it keeps in its own globals.
+  const bool isOwn =
+      state.run->root.kind != Root::Callable &&
+      terms[terms.address(slot.address).base].kind == Term::Global;
+  if (state.isExposed(slot.address) && !isOwn)
     object->escaped |= value == object->identity;
   else if (live.cover(terms.address(slot.address).base))
     object->blurred = true;

@@ -218,6 +218,8 @@ private:
     StatePropagation propagation(run);
     if (outgrowsThoroughSearch(propagation, run)) {
       analysis.alphabet.setThorough(false);
+      visitsLeft += analysis.thoroughVisits -
+                    std::min(analysis.thoroughVisits, propagation.visitCount());
       return {.isOutdated = true};
     }
     // A search that grows large may be running through branches that no caller
@@ -244,6 +246,7 @@ private:
     Cases cases(run, propagation, refinement);
     judgeCertainties(cases);
     judgeContract(cases);
+    visitsLeft -= std::min(visitsLeft, cases.work);
     const bool triesDeeper = run.deeperStates != deeperStates;
     deeperStates = run.deeperStates;
     if (run.usedUserConstraint && !run.hasCompletePath)

@@ -49,7 +49,7 @@ void Rulings::judgeCycle(llvm::ArrayRef<FunctionId> members) {
         continue;
       const bool isOpen = ruling.result->verdict == Verdict::Inconclusive ||
                           ruling.result->verdict == Verdict::Tested;
-      if (ruling.ranOutOfBudget || (isOpen && !isSmall(analysis, function)))
+      if (isOpen && (ruling.ranOutOfBudget || !isSmall(analysis, function)))
         analysis.undecided.insert(function);
       if (analysis.neutral.erase(function) && isRecursive(function))
         isSettled = false;
@@ -125,7 +125,10 @@ Ruling Rulings::judge(const Root &root) {
                                               : judgeRoot(analysis, root);
   // A callee's stray opener shows far away, if another fault does not hide it.
   const bool mayHideFaults =
-      ruling.leavesPathsOpen ||
+      (root.kind == Root::Callable
+           ? ruling.leavesPathsOpen &&
+                 analysis.options.method == Options::Method::Auto
+           : ruling.ranOutOfBudget) ||
       (passesOverNeutrals && analysis.property.neutral && isViolated(ruling));
   if (mayHideFaults && analysis.options.variableConstraints)
     addViolationsOfCallees(root.function, *ruling.result);

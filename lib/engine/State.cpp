@@ -20,7 +20,8 @@ State::State(Run &run, const Context &context, NodeId node, const Tuple &before,
 void State::report(Finding finding) {
   finding.function = context->function;
   finding.node = node;
-  finding.move = move;
+  // At a callee's entry, no move has been made but the call.
+  finding.move = move.from ? move : context->entry;
   if (tuple.doubt != Doubt::None)
     finding.doubt = tuple.doubt;
   if (analysis().alphabet.constraints().keepsArguments) {

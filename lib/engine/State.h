@@ -118,6 +118,7 @@ private:
   /// Notes that `value` cannot be told from its neighbours in an array.
   void blur(TermId value);
   void lose(TermId pointer);
+  bool isTestedNumber(CellId cell) const;
   bool isNameless(ExprId expr, const Slot &slot);
   /// Whether the subject's identity is computed from what `address` holds.
   bool isOnWayToSubject(TermId address) const;

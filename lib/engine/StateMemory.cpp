@@ -8,6 +8,12 @@ namespace pathverify {
 /// Deeper values are forgotten, so that there are finitely many.
 constexpr unsigned MaxTrackedDepth = 12;
 
+/// Such a cell may tell objects apart too, but is not taken to be stable.
+bool State::isTestedNumber(CellId cell) const {
+  return analysis().alphabet.isConstrained(cell) &&
+         !(*program)[cell].type.isPointer;
+}
+
 TermId State::load(TermId address, CellId cell, ScalarType type) {
   const Alphabet &alphabet = analysis().alphabet;
   const Slot *exact = address ? tuple.memory.find(address) : nullptr;
@@ -64,6 +70,7 @@ TermId State::load(TermId address, CellId cell, ScalarType type) {
       return value;
     }
   if (alphabet.isIdentity(cell) && !base.isPrivate() &&
+      (!isTestedNumber(cell) || isOnWayToSubject(address)) &&
       terms->depth(address) < MaxTrackedDepth) {
     readInitialValue = true;
     return terms->initial(address, type);
@@ -142,6 +149,13 @@ void State::assign(const Assign &assign) {
   slot.address = valueOf(assign.address);
   if ((!slot.address || guessedIndex) &&
       (analysis().alphabet.isIdentity(assign.cell) || carries(slot.value)))
+    demand(assign.address);
+  // It may point to the global that holds the followed object.
+  if (!slot.address && llvm::any_of(tuple.memory.all(), [&](const Slot &other) {
+        return (*program)[other.cell].kind == Cell::Global &&
+               mayShareStorage(*program, assign.cell, other.cell) &&
+               (other.value == run->subject || carries(other.value));
+      }))
     demand(assign.address);
   if (!slot.value && (*program)[assign.cell].inMemory && slot.address)
     if (const Slot *old = tuple.memory.find(slot.address);
@@ -255,7 +269,10 @@ void State::clobber(llvm::function_ref<Hit(const Slot &)> hit) {
     const bool isIdentity = alphabet.isIdentity(slot.cell);
     if (how == Hit::Maybe &&
         (matters(slot.value) ||
-         (isIdentity && !terms->constantValue(slot.value)))) {
+         (isIdentity && !terms->constantValue(slot.value) &&
+          ((*terms)[slot.value].type.isPointer ||
+           (*terms)[slot.value].kind == Term::Foreign ||
+           isPartOfIdentity(slot.value))))) {
       run->assumedStablePath = true;
       continue;
     }

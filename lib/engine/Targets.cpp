@@ -96,6 +96,16 @@ static bool writesIdentity(State &state, FunctionId callee,
              return analysis.alphabet.isIdentity(cell);
            });
   }
+  if (llvm::any_of(state.tuple.memory.all(), [&](const Slot &slot) {
+        return analysis.program[slot.cell].inMemory &&
+               state.isExposed(slot.address) &&
+               !analysis.program[callee].inSystemHeader &&
+               (state.carries(slot.value) ||
+                (state.run->subject && slot.value == state.run->subject)) &&
+               analysis.calls.writes(callee).mayChange(analysis.program,
+                                                       slot.cell);
+      }))
+    return true;
   const bool holdsIdentity = llvm::any_of(values.arguments, [&](TermId value) {
     if (!value)
       return false;

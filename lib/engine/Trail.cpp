@@ -88,7 +88,7 @@ private:
 } // namespace
 
 std::optional<Path> Trail::pathTo(const Move &last, Analysis &analysis) const {
-  return Backtracker(*this, analysis).from(last);
+  return last.from ? Backtracker(*this, analysis).from(last) : std::nullopt;
 }
 
 } // namespace pathverify

@@ -15,9 +15,12 @@ void Alphabet::constrain(const VariableConstraints &constraints) {
 void Alphabet::setThorough(bool value) {
   if (std::exchange(thorough, value) == value)
     return;
-  for (auto *cells : {&identities, &identityTypes, &carriers, &holders})
-    cells->clear();
-  identitiesInMemory = carriersInMemory = false;
+  std::swap(identities, idle.identities);
+  std::swap(identityTypes, idle.identityTypes);
+  std::swap(identitiesInMemory, idle.identitiesInMemory);
+  std::swap(carriers, idle.carriers);
+  std::swap(holders, idle.holders);
+  std::swap(carriersInMemory, idle.carriersInMemory);
   ++sharedVersion;
 }
 

@@ -46,7 +46,7 @@ public:
   void constrain(const VariableConstraints &constraints);
 
   /// A thorough search follows every write that may lead to an object. One that
-  /// grows too large starts afresh, and takes the ways to objects to be stable.
+  /// grows too large starts again, and takes the ways to objects to be stable.
   bool isThorough() const { return thorough; }
   void setThorough(bool value);
 
@@ -108,6 +108,12 @@ private:
   /// The pointee cells for the types of the identities in memory.
   llvm::DenseSet<CellId> identityTypes;
   bool thorough = true;
+  /// What the other kind of search has found.
+  struct {
+    llvm::DenseSet<CellId> identities, identityTypes, carriers, holders;
+    bool identitiesInMemory = false;
+    bool carriersInMemory = false;
+  } idle;
   bool identitiesInMemory = false;
   bool carriersInMemory = false;
   bool constraintsInMemory = false;

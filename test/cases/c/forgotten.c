@@ -1,0 +1,21 @@
+// Functions that return with a lock held, with and without a partner.
+#include <pthread.h>
+
+struct cache { pthread_mutex_t guard, gate, latch; int limit, busy; };
+
+void sets_limit(struct cache *c, int limit) /* expect mutex violated */ {
+  pthread_mutex_lock(&c->guard);
+  c->limit = limit;
+} /* here */
+
+void begins_update(struct cache *c) /* expect mutex verified */ {
+  pthread_mutex_lock(&c->gate);
+  c->busy = 1;
+}
+
+void ends_update(struct cache *c) /* expect mutex verified */ {
+  c->busy = 0;
+  pthread_mutex_unlock(&c->gate);
+}
+
+void only_locks(struct cache *c) /* expect mutex verified */ { pthread_mutex_lock(&c->latch); }

@@ -1,0 +1,104 @@
+// Locks, handles and flags that a whole run reaches through its own pointers.
+#include <pathverify.h>
+#include <pthread.h>
+#include <stdio.h>
+
+#define LOCK pthread_mutex_lock
+#define UNLOCK pthread_mutex_unlock
+typedef pthread_mutex_t Mutex;
+
+struct node { Mutex *lock; FILE *file; struct node *next; };
+static Mutex first, second, *current, *table[2];
+static Mutex *const fixed[2] = {&first, &second};
+static struct node head, tail, *context;
+static FILE *files[2];
+
+static void choose_second(Mutex **lock) { *lock = &second; }
+static void look(int *value) {}
+
+PV_ENTRY void setter_changes_a_global(void) /* expect mutex violated */ {
+  current = &first;
+  LOCK(current);
+  choose_second(&current);
+  UNLOCK(current);
+}
+
+PV_ENTRY void setter_fills_a_local(void) /* expect mutex violated */ {
+  Mutex *lock;
+  choose_second(&lock);
+  UNLOCK(lock);
+}
+
+PV_ENTRY void two_links_away(void) /* expect mutex violated */ {
+  tail.lock = &first;
+  head.next = &tail;
+  LOCK(head.next->lock);
+}
+
+PV_ENTRY void two_links_away_and_back(void) /* expect mutex verified */ {
+  tail.lock = &first;
+  head.next = &tail;
+  LOCK(head.next->lock);
+  UNLOCK(&first);
+}
+
+PV_ENTRY void copied_structure(void) /* expect mutex violated */ {
+  head.lock = &first;
+  tail = head;
+  LOCK(tail.lock);
+}
+
+PV_ENTRY void table_is_overwritten(int i) /* expect mutex unproved */ {
+  table[0] = table[1] = &first;
+  LOCK(table[0]);
+  table[i & 1] = &second;
+  UNLOCK(table[0]);
+}
+
+PV_ENTRY void picked_from_a_table(int i) /* expect mutex unproved */ { UNLOCK(fixed[i & 1]); }
+
+PV_ENTRY void context_is_set_first(void) /* expect stdio violated */ {
+  context = &head;
+  if (!(head.file = fopen("a", "r"))) return;
+  fclose(context->file);
+  fclose(head.file);
+}
+
+PV_ENTRY void stored_two_stars_away(void) /* expect stdio violated */ {
+  FILE *file = NULL, **one = &file, ***two = &one;
+  **two = fopen("a", "r");
+}
+
+PV_ENTRY void global_element_is_dropped(int i) /* expect stdio unproved */ {
+  files[i & 1] = fopen("a", "r");
+  files[0] = files[1] = NULL;
+}
+
+PV_ENTRY void flag_behind_a_table(int i) /* expect mutex unproved */ {
+  int x = 0, y = 0, *flags[2] = {&x, &y};
+  *flags[i & 1] = 1;
+  if (x) UNLOCK(&first);
+}
+
+PV_ENTRY void element_may_change(int n, int i) /* expect mutex unproved */ {
+  int values[2] = {n, n};
+  values[i & 1] = 0;
+  if (values[0] != n) UNLOCK(&first);
+}
+
+PV_ENTRY void all_elements_agree(unsigned i) /* expect mutex quiet */ {
+  int values[2] = {0, 0};
+  if (values[i & 1]) UNLOCK(&first);
+}
+
+PV_ENTRY void callee_only_looks(void) /* expect mutex verified */ {
+  int x = 1;
+  look(&x);
+  if (x != 1) UNLOCK(&first);
+}
+
+PV_ENTRY void step_grows(void) /* expect mutex quiet */ {
+  int sum = 0;
+  for (int i = 0; i < 4; i++) sum += i;
+  if (sum != 6) UNLOCK(&first);
+}
