@@ -1,1 +1,1 @@
-pathverify_unit_test(constraints SOURCES FactsTest.cpp USES pathverify_constraints)
+pathverify_unit_test(constraints SOURCES FactsTest.cpp RelationsTest.cpp USES pathverify_constraints)
