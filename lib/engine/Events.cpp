@@ -148,8 +148,10 @@ private:
 
   /// Whether it is neither from outside nor the result of a call, and so may be
   /// any object of the run's own.
-  bool isLostPointer(TermId identity) const {
+  bool isLostPointer(const Run &run, TermId identity) const {
     const Term &base = terms[terms.address(identity).base];
+    if (base.kind == Term::Initial)
+      return run.tablesWritten.contains(terms.address(base.left).base);
     if (base.kind != Term::Symbol)
       return base.kind == Term::Operation;
     const auto place = base.origin().node();
@@ -175,9 +177,10 @@ private:
         !isSubject)
       state.move.choices.outcomes.push_back(
           {&binding, BindingOutcome::OnOtherObject});
-    if (isSubject && terms[identity].type.isPointer) {
+    if (isSubject && analysis.program[binding.object].type.isPointer) {
       state.assumeUsable(identity);
-      if (state.run->root.kind != Root::Callable && isLostPointer(identity))
+      if (state.run->root.kind != Root::Callable &&
+          isLostPointer(*state.run, identity))
         state.reportLimit(
             "it is not known which object a pointer in memory leads to");
     }

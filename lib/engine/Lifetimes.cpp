@@ -192,6 +192,19 @@ static void forgetDeadVariables(State &state, RefinedCfg &graph, NodeId next) {
       [&](const Slot &slot) { return llvm::is_contained(dead, slot.address); });
 }
 
+/// Whether someone else may finish an object that is left at `address`. For a
+/// whole run that is only so of what its arguments lead to.
+static bool outlivesRoot(const State &state, TermId address) {
+  const Terms &terms = state.analysis().terms;
+  if (!state.isExposed(address) ||
+      terms[terms.address(address).base].kind == Term::Local)
+    return false;
+  return state.run->root.kind == Root::Callable ||
+         llvm::any_of(
+             terms.leaves(terms.address(address).base),
+             [&](TermId leaf) { return terms[leaf].kind == Term::Input; });
+}
+
 /// Notes what it means for the created object that `slot` is out of reach.
 static void abandon(State &state, const Slot &slot, const LiveLeaves &live) {
   const Terms &terms = state.analysis().terms;
@@ -199,13 +212,10 @@ static void abandon(State &state, const Slot &slot, const LiveLeaves &live) {
   if (!object || !state.matters(slot.value))
     return;
   const TermId value = terms.unconverted(slot.value);
-  // A whole run has to close what it keeps in its own globals.
-  const bool isOwn =
-      state.run->root.kind != Root::Callable &&
-      terms[terms.address(slot.address).base].kind == Term::Global;
-  if (state.isExposed(slot.address) && !isOwn)
+  if (outlivesRoot(state, slot.address))
     object->escaped |= value == object->identity;
-  else if (live.cover(terms.address(slot.address).base))
+  else if (state.isExposed(slot.address) ||
+           live.cover(terms.address(slot.address).base))
     object->blurred = true;
 }
 
@@ -350,6 +360,15 @@ static bool isKeptInGlobal(const State &state, const Object &object) {
   });
 }
 
+static bool isKeptByUnknownPointer(const State &state, const Object &object) {
+  const Terms &terms = state.analysis().terms;
+  return llvm::any_of(state.tuple.memory.all(), [&](const Slot &slot) {
+    return terms.unconverted(slot.value) == object.identity &&
+           !terms[terms.address(slot.address).base].isStorage() &&
+           !outlivesRoot(state, slot.address);
+  });
+}
+
 void leaveRoot(State &state) {
   const bool isWholeRun = state.run->root.kind != Root::Callable;
   if (llvm::none_of(
@@ -364,6 +383,11 @@ void leaveRoot(State &state) {
     if (object.kind == Object::Created) {
       if (isWholeRun && isKeptInGlobal(state, object))
         requireFinished(state, Finding::Unfinished, object);
+      else if (isWholeRun && object.isUnfinished() &&
+               !mayStayUnfinished(state) &&
+               isKeptByUnknownPointer(state, object))
+        state.report({.object = object,
+                      .text = "{} is left where an unknown pointer leads"});
     } else if (object.kind == Object::Static ||
                (isWholeRun &&
                 object.acceptor->acceptance(object.entry) ==

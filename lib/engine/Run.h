@@ -108,6 +108,8 @@ struct Run {
   std::vector<Configuration> deeperStates;
   /// Whether events on the subject were seen in a function or its callees.
   llvm::DenseMap<FunctionId, bool> concerns;
+  /// The global arrays that some path writes under an unknown index.
+  llvm::DenseSet<TermId> tablesWritten;
   /// The states that the subject was tried in.
   std::vector<Configuration> entryStates;
 

@@ -202,6 +202,9 @@ void State::store(Slot slot, bool isNewObject) {
   // Nobody notes where the address of a variable goes that is no holder.
   const bool mayBeAliased =
       mayHitExposed || (base->kind == Term::Local && !matters(slot.address));
+  if (base && base->kind == Term::Global &&
+      terms->address(slot.address).hasIndex())
+    run->tablesWritten.insert(terms->address(slot.address).base);
   if (base && base->isPick() && created())
     report({.text =
                 "an object's holder is picked from a table by an unknown index",

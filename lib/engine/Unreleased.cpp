@@ -4,6 +4,7 @@
 #include "engine/Explain.h"
 #include "engine/Rulings.h"
 #include "engine/Story.h"
+#include "engine/Targets.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <fmt/format.h>
@@ -102,35 +103,46 @@ std::optional<LockUse> findLockUse(Cases &cases, Configuration entry) {
   return use;
 }
 
+/// Whether some function in the file may release the lock for `function`.
+static bool mayBeReleased(Analysis &analysis, const Rulings &rulings,
+                          FunctionId function, const std::string &kind) {
+  const auto calls = [&](FunctionId caller) {
+    return llvm::is_contained(analysis.calls.calleesWithEvents(caller),
+                              function);
+  };
+  // A caller that is not decided gives only a short function the benefit of the
+  // doubt.
+  const bool mayBeWrapper = isSmall(analysis, function) &&
+                            analysis.calls.reach(function).events.count() == 1;
+  for (const auto &[other, ruling] : rulings.all()) {
+    bool keeps = false;
+    for (const LockUse &use : ruling.locks) {
+      if (use.releases && (use.kind.empty() || use.kind == kind))
+        return true;
+      keeps |= !use.releases && use.kind == kind;
+    }
+    if (!keeps && (mayBeWrapper || !ruling.leavesPathsOpen) && calls(other))
+      return true;
+  }
+  return llvm::any_of(analysis.program.roots, [&](const Root &root) {
+    return root.kind != Root::Callable && calls(root.function);
+  });
+}
+
 std::vector<std::pair<FunctionId, Violation>>
 findUnreleased(Analysis &analysis, const Rulings &rulings) {
-  const auto mayBeReleased = [&](FunctionId function, const std::string &kind) {
-    return llvm::any_of(
-               rulings.all(),
-               [&](const auto &entry) {
-                 const auto &[other, ruling] = entry;
-                 bool keeps = false;
-                 for (const LockUse &use : ruling.locks) {
-                   if (use.releases && (use.kind.empty() || use.kind == kind))
-                     return true;
-                   keeps |= !use.releases && use.kind == kind;
-                 }
-                 return !keeps &&
-                        llvm::is_contained(
-                            analysis.calls.calleesWithEvents(other), function);
-               }) ||
-           llvm::any_of(analysis.program.roots, [&](const Root &root) {
-             return root.kind != Root::Callable &&
-                    llvm::is_contained(
-                        analysis.calls.calleesWithEvents(root.function),
-                        function);
-           });
-  };
   std::vector<std::pair<FunctionId, Violation>> found;
   for (const auto &[function, ruling] : rulings.all())
-    for (const LockUse &use : ruling.locks)
-      if (use.warning && !mayBeReleased(function, use.kind))
-        found.emplace_back(function, *use.warning);
+    for (const LockUse &use : ruling.locks) {
+      if (!use.warning || mayBeReleased(analysis, rulings, function, use.kind))
+        continue;
+      for (const Root &root : analysis.program.roots)
+        if (root.function == function ||
+            (!analysis.isRoot(function) &&
+             llvm::is_contained(analysis.calls.calleesWithEvents(root.function),
+                                function)))
+          found.emplace_back(root.function, *use.warning);
+    }
   return found;
 }
 

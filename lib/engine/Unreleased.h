@@ -26,7 +26,8 @@ struct LockUse {
 /// For the contract that needs the run's object in `entry`.
 std::optional<LockUse> findLockUse(Cases &cases, Configuration entry);
 
-/// Once every root is judged: the warning of each function that forgets a lock.
+/// Once every root is judged: the warning for each root that forgets a lock, or
+/// that calls a function which does.
 std::vector<std::pair<FunctionId, Violation>>
 findUnreleased(Analysis &analysis, const Rulings &rulings);
 
