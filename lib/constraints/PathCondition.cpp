@@ -105,7 +105,7 @@ bool PathCondition::restsOnGuess() const {
   std::vector<size_t> ofLibrary;
   for (const auto [index, test] : llvm::enumerate(tests))
     if (test.isDecisive)
-      (test.isInSystemHeader ? ofLibrary : decisions).push_back(index);
+      (test.isInLibrary ? ofLibrary : decisions).push_back(index);
   return blame(decisions).hasBlurredValue || blame(ofLibrary).hasArbitraryValue;
 }
 

@@ -29,7 +29,8 @@ struct Test {
   ExprId condition;
   llvm::SmallVector<uint32_t, 2> dependencies;
   bool isDecisive = true;
-  bool isInSystemHeader = false;
+  /// In a function of a system header that leads to events.
+  bool isInLibrary = false;
 };
 
 /// All that some tests rest on.

@@ -49,7 +49,8 @@ private:
     // A branch that holds by itself still shows what the path rests on.
     if (term != terms.truth(true) || (branch && isDecisive))
       found.tests.push_back({term, branch, condition.sources, isDecisive,
-                             program[state.function()].inSystemHeader});
+                             program[state.function()].inSystemHeader &&
+                                 calls.leadsToEvents(state.function())});
   }
 
   /// Repeats, any number of times, each constant step taken since `before`.

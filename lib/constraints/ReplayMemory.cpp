@@ -108,12 +108,14 @@ TermId ReplayMemory::load(TermId address, CellId cell, ScalarType type) {
   noteUse(address);
   llvm::append_range(read.sources, shown.lookup(terms->address(address).base));
   const Slot *slot = memory.find(address);
-  read.isBlurred = llvm::any_of(memory.all(), [&](const Slot &other) {
-    return terms->constantValue(other.value) &&
-           !(slot && slot->history > other.history) &&
-           overlap(*program, *terms, other, {address, bytesOf(type), cell}) ==
-               Overlap::ByIndex;
-  });
+  read.isBlurred =
+      (*terms)[terms->address(address).base].isStorage() &&
+      llvm::any_of(memory.all(), [&](const Slot &other) {
+        return terms->constantValue(other.value) &&
+               !(slot && slot->history > other.history) &&
+               overlap(*program, *terms, other,
+                       {address, bytesOf(type), cell}) == Overlap::ByIndex;
+      });
   if (slot && bytesOf((*terms)[slot->value].type) >= bytesOf(type)) {
     read.sources.push_back(slot->history);
     reads.push_back(link(std::move(read)));

@@ -110,9 +110,7 @@ Slot State::slotFor(ExprId expr, CellId cell) {
     if (alphabet.isIdentity(cell))
       demand(expr);
     // A copy of a variable without a slot stays what that is: no object.
-    const bool isNoObject = alphabet.isIdentity(cell) &&
-                            !alphabet.isConstrained(cell) &&
-                            isCopy(*program, expr);
+    const bool isNoObject = alphabet.isIdentity(cell) && isCopy(*program, expr);
     slot.value =
         fresh(isNoObject ? Term::Foreign : Term::Symbol, (*program)[expr].type);
     return slot;
