@@ -104,7 +104,7 @@ bool PathCondition::restsOnGuess() const {
   std::vector<size_t> decisions;
   std::vector<size_t> ofLibrary;
   for (const auto [index, test] : llvm::enumerate(tests))
-    if (test.isDecisive)
+    if (test.isDecisive && test.isAfterObject)
       (test.isInLibrary ? ofLibrary : decisions).push_back(index);
   return blame(decisions).hasBlurredValue || blame(ofLibrary).hasArbitraryValue;
 }

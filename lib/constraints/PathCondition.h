@@ -31,6 +31,8 @@ struct Test {
   bool isDecisive = true;
   /// In a function of a system header that leads to events.
   bool isInLibrary = false;
+  /// Made once the path has met the followed object.
+  bool isAfterObject = false;
 };
 
 /// All that some tests rest on.

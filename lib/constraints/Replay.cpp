@@ -31,6 +31,7 @@ public:
       for (const LoopJump &jump : jumps)
         if (jump.sampledTurn == index)
           samples[index] = state.memory;
+      hasMetObject |= static_cast<bool>(step.configuration);
       execute(step);
     }
     for (const TermId pointer : state.dereferenced)
@@ -50,7 +51,8 @@ private:
     if (term != terms.truth(true) || (branch && isDecisive))
       found.tests.push_back({term, branch, condition.sources, isDecisive,
                              program[state.function()].inSystemHeader &&
-                                 calls.leadsToEvents(state.function())});
+                                 calls.leadsToEvents(state.function()),
+                             hasMetObject});
   }
 
   /// Repeats, any number of times, each constant step taken since `before`.
@@ -270,6 +272,7 @@ private:
   Terms &terms;
   PathCondition found;
   ReplayMemory state;
+  bool hasMetObject = false;
   TermId followed;
   std::vector<Traced> otherObjects;
 };

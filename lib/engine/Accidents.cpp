@@ -123,7 +123,14 @@ static bool judgePair(Cases &cases, const Finding &kept, const Finding &given,
   const Run &run = cases.run;
   const Tidings whenKept = tidingsOf(run, kept);
   const Tidings whenGiven = tidingsOf(run, given);
-  if (whenKept > whenGiven || (!isTelling && !cases.judgement.reason.empty()))
+  // Zero is no success if the function's last word is `true`.
+  const bool mayMeanFalse = isTelling && whenKept == Tidings::Success &&
+                            whenGiven == Tidings::Positive &&
+                            kept.node != given.node &&
+                            mayMeanTrue(cases, given);
+  isTelling &= !mayMeanFalse;
+  if ((whenKept > whenGiven && !mayMeanFalse) ||
+      (!isTelling && !cases.judgement.reason.empty()))
     return false;
   const bool isErrorReturn = kept.node != given.node && whenKept < whenGiven;
   const bool isTracked =

@@ -19,3 +19,11 @@ void ends_update(struct cache *c) /* expect mutex verified */ {
 }
 
 void only_locks(struct cache *c) /* expect mutex verified */ { pthread_mutex_lock(&c->latch); }
+
+int zero_means_false(struct cache *c) /* expect mutex unproved */ {
+  pthread_mutex_lock(&c->latch);
+  if (c->busy) return 0;
+  c->limit++;
+  pthread_mutex_unlock(&c->latch);
+  return 1;
+}
