@@ -86,25 +86,29 @@ static TermId opaquePart(const Terms &terms, TermId id, unsigned depth = 4) {
 }
 
 bool PathCondition::relatesOpaqueValues(const Terms &terms) const {
-  llvm::SmallDenseMap<TermId, TermId> firstUse;
-  for (const Test &test : tests) {
-    const TermId part = opaquePart(terms, test.term);
-    if (!part || !test.isDecisive)
-      continue;
-    if (terms.leaves(part).empty())
-      return true;
-    for (const TermId leaf : terms.leaves(part))
-      if (firstUse.try_emplace(leaf, part).first->second != part)
-        return true;
-  }
-  return false;
+  llvm::SmallVector<std::pair<TermId, bool>> parts;
+  for (const Test &test : tests)
+    if (const TermId part = opaquePart(terms, test.term);
+        part && test.isDecisive)
+      parts.emplace_back(part, test.guardsEvent);
+  return llvm::any_of(parts, [&](const auto &guard) {
+    const auto leaves = terms.leaves(guard.first);
+    return guard.second &&
+           (leaves.empty() || llvm::any_of(parts, [&](const auto &other) {
+              return other.first != guard.first &&
+                     llvm::any_of(terms.leaves(other.first), [&](TermId leaf) {
+                       return llvm::is_contained(leaves, leaf);
+                     });
+            }));
+  });
 }
 
 bool PathCondition::restsOnGuess() const {
   std::vector<size_t> decisions;
   std::vector<size_t> ofLibrary;
   for (const auto [index, test] : llvm::enumerate(tests))
-    if (test.isDecisive && test.isAfterObject)
+    if (test.isDecisive && test.isAfterObject &&
+        (test.isInLibrary || test.guardsEvent))
       (test.isInLibrary ? ofLibrary : decisions).push_back(index);
   return blame(decisions).hasBlurredValue || blame(ofLibrary).hasArbitraryValue;
 }

@@ -33,6 +33,8 @@ struct Test {
   bool isInLibrary = false;
   /// Made once the path has met the followed object.
   bool isAfterObject = false;
+  /// The last decisive branch before an event, or before the path's end.
+  bool guardsEvent = false;
 };
 
 /// All that some tests rest on.
@@ -58,7 +60,7 @@ struct PathCondition {
   /// Small sets of tests that contradict each other, found by ranges alone.
   std::vector<std::vector<size_t>> contradictions(Terms &terms) const;
   /// Whether two decisive tests apply different unmodelled operations, such as
-  /// comparisons of floats, to one value.
+  /// comparisons of floats, to one value, and one of them guards an event.
   bool relatesOpaqueValues(const Terms &terms) const;
 
   /// Whether a decisive test reads an element that is not known exactly, or is

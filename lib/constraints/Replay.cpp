@@ -32,8 +32,11 @@ public:
         if (jump.sampledTurn == index)
           samples[index] = state.memory;
       hasMetObject |= static_cast<bool>(step.configuration);
+      if (!step.choices.outcomes.empty())
+        markGuard();
       execute(step);
     }
+    markGuard();
     for (const TermId pointer : state.dereferenced)
       require({terms.isZero(pointer)}, false);
     for (const Traced &other : otherObjects)
@@ -53,6 +56,15 @@ private:
                              program[state.function()].inSystemHeader &&
                                  calls.leadsToEvents(state.function()),
                              hasMetObject});
+  }
+
+  void markGuard() {
+    const auto guard =
+        llvm::find_if(llvm::reverse(found.tests), [](const Test &test) {
+          return test.condition && test.isDecisive;
+        });
+    if (guard != found.tests.rend())
+      guard->guardsEvent = true;
   }
 
   /// Repeats, any number of times, each constant step taken since `before`.
