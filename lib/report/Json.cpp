@@ -31,6 +31,8 @@ void printStep(OStream &json, const TraceStep &step) {
   printPosition(json, step.position);
   json.attribute("event", asUtf8(step.event));
   json.attribute("note", asUtf8(step.note));
+  if (!step.thread.empty())
+    json.attribute("thread", asUtf8(step.thread));
 }
 
 void printViolation(OStream &json, const Violation &violation) {

@@ -22,6 +22,8 @@ struct TraceStep {
   /// Empty for a branch or a call.
   std::string event;
   std::string note;
+  /// The thread that takes the step; empty on a path of one thread.
+  std::string thread;
 };
 
 struct Violation {
