@@ -2,6 +2,7 @@
 #pragma once
 
 #include "constraints/Solver.h"
+#include "engine/Guide.h"
 #include "graph/ResultUse.h"
 #include "graph/TraceFlowGraph.h"
 #include "rules/Options.h"
@@ -51,6 +52,7 @@ struct Analysis {
   /// paths.
   llvm::DenseMap<TermId, llvm::DenseSet<FunctionId>> scenes;
   llvm::DenseMap<const Call *, ResultUse> resultUses;
+  Guide *guide = nullptr;
 };
 
 } // namespace pathverify

@@ -4,4 +4,4 @@ pathverify_library(engine
           Objects.cpp Refinement.cpp Renaming.cpp Rulings.cpp Run.cpp SkippedCalls.cpp
           Stacks.cpp State.cpp StateMemory.cpp StatePropagation.cpp StateRelevance.cpp Story.cpp
           Summaries.cpp Targets.cpp Trail.cpp Tuple.cpp Turns.cpp Unreleased.cpp Verify.cpp
-  USES pathverify_constraints pathverify_rules)
+  USES pathverify_constraints pathverify_report pathverify_rules)

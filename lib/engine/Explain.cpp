@@ -69,6 +69,12 @@ static std::string endMessage(const Run &run, const Finding &finding) {
                                 : "{} is left unfinished: it is " + state);
 }
 
+static TraceStep aside(Position position, std::string note) {
+  return {.position = std::move(position),
+          .note = std::move(note),
+          .isAside = true};
+}
+
 /// Words a fault of nesting by the opener that it concerns, and points at that.
 static void pointAtOpener(const Run &run, const Finding &finding,
                           const Story &story, Violation &violation,
@@ -80,8 +86,8 @@ static void pointAtOpener(const Run &run, const Finding &finding,
   const std::string opened =
       opener ? property.events[opener->second.index].name : "";
   if (opener)
-    violation.trace.push_back({story.positionOf(opener->first), "",
-                               "this '" + opened + "' is still open"});
+    violation.trace.push_back(aside(story.positionOf(opener->first),
+                                    "this '" + opened + "' is still open"));
   const bool hasOwnWords =
       isEvent
           ? !finding.text.empty()
@@ -124,8 +130,9 @@ Violation explainError(const Run &run, const Finding &finding,
   std::string name = isEvent ? story.spellingAt(place) : "";
   if (name.empty())
     name = objectName(run, finding, &path);
-  Violation violation{story.positionOf(place), fillIn(message, name),
-                      story.notes(place)};
+  Violation violation =
+      story.warning(place, fillIn(message, name), finding.object,
+                    isEvent ? finding.event : EventId());
   if (finding.object.acceptor->asPushdown())
     pointAtOpener(run, finding, story, violation, name);
   return violation;
@@ -138,25 +145,23 @@ Violation explainAccident(const Run &run, const Finding &finding,
   Acceptor &acceptor = *finding.object.acceptor;
   const std::string name = objectName(run, finding, &path);
   const std::string given = acceptor.describe(other.object.current);
-  const size_t place = story.lastUserStep();
-  Violation violation{
-      story.positionOf(place),
+  Violation violation = story.warning(
+      story.lastUserStep(),
       fmt::format("{} is left {} here, but {} on another path", name,
                   acceptor.describe(finding.object.current), given),
-      story.notes(place)};
+      finding.object);
   if (const auto opener = acceptor.asPushdown()
                               ? story.lastOpener(finding.object)
                               : std::nullopt)
-    violation.trace.push_back(
-        {story.positionOf(opener->first), "",
-         "this '" + run.analysis.property.events[opener->second.index].name +
-             "' is still open"});
+    violation.trace.push_back(aside(
+        story.positionOf(opener->first),
+        "this '" + run.analysis.property.events[opener->second.index].name +
+            "' is still open"));
   const Position there =
       program.source().position(program.body(other.function)[other.node].span);
   if (there != violation.position && !program[other.function].inSystemHeader)
-    violation.trace.push_back(
-        {there, "",
-         fmt::format("on the other path, {} is {} here", name, given)});
+    violation.trace.push_back(aside(
+        there, fmt::format("on the other path, {} is {} here", name, given)));
   return violation;
 }
 

@@ -241,6 +241,8 @@ private:
     if (run.isOutdated)
       return {.isOutdated = true, .ranOutOfBudget = visitsLeft == 0};
     question.observe(run);
+    if (analysis.guide)
+      analysis.guide->ends(run);
     power = std::max(power, run.power);
 
     Cases cases(run, propagation, refinement);

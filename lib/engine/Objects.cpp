@@ -178,8 +178,11 @@ static bool advanceConstraint(State &state, Object &object, EventId event) {
     object.current = transition.next;
   else if (transition.kind == Transition::ExceedsLimit)
     state.reportLimit(transition.message.str());
-  else
+  else {
     state.run->usedUserConstraint = true;
+    if (Guide *guide = state.analysis().guide)
+      guide->isDroppedBy(object.protocol);
+  }
   return transition.kind == Transition::Moves;
 }
 

@@ -31,6 +31,8 @@ void State::report(Finding finding) {
              terms->readsInitialMemory(fact.term);
     });
   }
+  if (analysis().guide)
+    analysis().guide->meets(*this, finding);
   run->report(std::move(finding));
 }
 

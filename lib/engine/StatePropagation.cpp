@@ -50,6 +50,8 @@ std::vector<Path> StatePropagation::latestPaths() const {
 }
 
 void StatePropagation::begin() {
+  if (analysis.guide)
+    analysis.guide->begins();
   rootContext.function = run.root.function;
   const Tuple empty{.seesInitialValues = run.root.kind == Root::Main};
   State state(run, rootContext, Body::entry(), empty, {});
@@ -66,6 +68,8 @@ void StatePropagation::begin() {
 void StatePropagation::flow(State state, NodeId via) {
   RefinedCfg &graph = analysis.graph.graphOf(state.context->function);
   const NodeId next = graph.advance(via);
+  if (analysis.guide && !analysis.guide->leads(state, via, next))
+    return;
   const unsigned crowd = crowds.lookup({state.context->function, next});
   if (crowd > SmallCrowd)
     state.forgetBystanders();

@@ -1,6 +1,7 @@
 #include "engine/Story.h"
 
 #include "automata/PushdownAutomaton.h"
+#include "report/AutomatonPicture.h"
 #include "llvm/ADT/STLExtras.h"
 #include <fmt/format.h>
 
@@ -150,6 +151,21 @@ std::vector<TraceStep> Story::notes(size_t place) const {
       lastUserStep() != place)
     trace.push_back({positionOf(lastUserStep()), "", "the path ends here"});
   return trace;
+}
+
+Violation Story::warning(size_t place, std::string message,
+                         const Object &object, EventId refused) const {
+  FailedRun run{.last = object.current, .refused = refused};
+  for (const Step &step : path) {
+    Configuration from = step.configuration ? step.configuration : object.entry;
+    for (const BindingOutcome &outcome : step.choices.outcomes)
+      if (happens(outcome))
+        run.moves.push_back(
+            {std::exchange(from, {}), outcome.binding->event, outcome.times});
+  }
+  Violation violation{positionOf(place), std::move(message), notes(place)};
+  drawFailure(violation, analysis.property, *object.acceptor, run);
+  return violation;
 }
 
 std::optional<std::pair<size_t, EventId>>

@@ -25,8 +25,10 @@ public:
   llvm::ArrayRef<size_t> eventSteps() const { return events; }
 
   Position positionOf(size_t step) const;
-  /// For a warning at the step `place`.
-  std::vector<TraceStep> notes(size_t place) const;
+  /// A warning at the step `place`, about `object` as the path leaves it or as
+  /// it refuses an event.
+  Violation warning(size_t place, std::string message, const Object &object,
+                    EventId refused = {}) const;
   std::string nameOfCreated() const;
   /// The object as the event at `step` spells it; empty if that is no event.
   std::string spellingAt(size_t step) const;
@@ -43,6 +45,7 @@ private:
   size_t liftToUser(size_t step) const;
   bool happens(const BindingOutcome &outcome) const;
   std::string noteOn(size_t step) const;
+  std::vector<TraceStep> notes(size_t place) const;
 
   Analysis &analysis;
   const Path &path;

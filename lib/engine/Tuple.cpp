@@ -28,9 +28,10 @@ std::vector<TermId> Tuple::countedTerms() const {
 }
 
 size_t Tuple::Hash::operator()(const Tuple &tuple) const {
-  llvm::hash_code code = llvm::hash_combine(
-      tuple.memory.hash(), tuple.facts.hash(), tuple.doubt,
-      tuple.exception.type, tuple.escaped.size(), tuple.insertions);
+  llvm::hash_code code =
+      llvm::hash_combine(tuple.memory.hash(), tuple.facts.hash(), tuple.doubt,
+                         tuple.exception.type, tuple.escaped.size(),
+                         tuple.insertions, tuple.place);
   for (const Object &object : tuple.objects)
     code = llvm::hash_combine(code, object.identity, object.entry,
                               object.current, object.handed, object.changed);

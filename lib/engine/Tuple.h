@@ -109,6 +109,8 @@ struct Tuple {
   Doubt doubt = Doubt::None;
   /// In path testing, how many loops have been inserted into the path.
   unsigned insertions = 0;
+  /// Belongs to the analysis's guide, if it has one.
+  uint64_t place = 0;
   /// Every global without a slot still has its static initial value.
   bool seesInitialValues = false;
 

@@ -93,13 +93,13 @@ std::optional<LockUse> findLockUse(Cases &cases, Configuration entry) {
       examined.condition.returnsObject || !cases.confirm(kept))
     return use;
   const Story story(run.analysis, examined.path);
-  use.warning = {
-      story.positionOf(story.lastUserStep()),
+  use.warning = story.warning(
+      story.lastUserStep(),
       fmt::format(
           "{} is still {}, and nothing in this file releases it for '{}'",
           nameOf(run.analysis, run.subject, run.subjectSighting),
           kept.object.acceptor->describe(kept.object.current), function),
-      story.notes(story.lastUserStep())};
+      kept.object);
   return use;
 }
 

@@ -1,1 +1,4 @@
-pathverify_library(report SOURCES Json.cpp Messages.cpp Wording.cpp)
+pathverify_library(report
+  SOURCES Json.cpp Messages.cpp Wording.cpp
+          AutomatonPicture.cpp
+  USES pathverify_automata)

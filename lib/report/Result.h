@@ -1,6 +1,7 @@
 // What the engines found, in the user's own terms.
 #pragma once
 
+#include "report/Picture.h"
 #include "support/Position.h"
 #include <cstdint>
 #include <string>
@@ -24,6 +25,10 @@ struct TraceStep {
   std::string note;
   /// The thread that takes the step; empty on a path of one thread.
   std::string thread;
+  /// For an event, where it leaves the automaton.
+  std::string state;
+  /// Points back at the path, or at another, and is no step on it.
+  bool isAside = false;
 };
 
 struct Violation {
@@ -32,6 +37,8 @@ struct Violation {
   std::vector<TraceStep> trace;
   /// Silenced by a comment, or in an excluded file.
   bool suppressed = false;
+  /// With the failing step marked.
+  Picture automaton;
 };
 
 /// The verdict on one property in one root.
