@@ -88,8 +88,7 @@ const SourceEvent *MacroEvents::at(const Stmt &statement) {
 /// The log lacks what was expanded when a header was precompiled.
 const SourceEvent *MacroEvents::lostAt(const Stmt &statement) {
   const SourceLocation first = statement.getBeginLoc();
-  if (!first.isMacroID() ||
-      !context.getSourceManager().isLoadedSourceLocation(first))
+  if (!first.isMacroID() || !log.lacks(first, context.getSourceManager()))
     return nullptr;
   for (const StringRef name : macrosBehind(first, context)) {
     const auto [entry, isNew] = lost.try_emplace(name);

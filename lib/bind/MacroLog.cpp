@@ -23,13 +23,7 @@ struct MacroWatcher final : PPCallbacks {
 
 void MacroLog::record(const IdentifierInfo &name, SourceRange range,
                       const MacroArgs &arguments) {
-  Expansion expansion{.name = &name,
-                      .range = range,
-                      .firstToken = static_cast<unsigned>(tokens.size())};
-  const auto endArgument = [&] {
-    tokens.emplace_back();
-    ++expansion.argumentCount;
-  };
+  llvm::SmallVector<SourceLocation, 32> written;
   const unsigned count = arguments.getNumMacroArguments() -
                          (arguments.isVarargsElidedUse() ? 1 : 0);
   for (unsigned i = 0; i < count; ++i) {
@@ -41,21 +35,37 @@ void MacroLog::record(const IdentifierInfo &name, SourceRange range,
       else if (token->is(tok::r_paren))
         --depth;
       if (depth == 0 && token->is(tok::comma))
-        endArgument();
+        written.emplace_back();
       else
-        tokens.push_back(token->getLocation());
+        written.push_back(token->getLocation());
     }
-    endArgument();
+    written.emplace_back();
   }
-  expansion.tokenCount = tokens.size() - expansion.firstToken;
-  all.push_back(expansion);
+  add(name, range, written);
+}
+
+void MacroLog::add(const IdentifierInfo &name, SourceRange range,
+                   ArrayRef<SourceLocation> arguments) {
+  all.push_back({.name = &name,
+                 .range = range,
+                 .argumentCount = static_cast<unsigned>(
+                     llvm::count(arguments, SourceLocation())),
+                 .firstToken = static_cast<unsigned>(tokens.size()),
+                 .tokenCount = static_cast<unsigned>(arguments.size())});
+  llvm::append_range(tokens, arguments);
+}
+
+bool MacroLog::lacks(SourceLocation token, const SourceManager &sources) const {
+  return sources.isLoadedSourceLocation(token) &&
+         (precompiled.isInvalid() ||
+          sources.isBeforeInSLocAddrSpace(token, precompiled.getBegin()) ||
+          sources.isBeforeInSLocAddrSpace(precompiled.getEnd(), token));
 }
 
 std::optional<unsigned> MacroLog::argumentAt(const Expansion &expansion,
                                              SourceLocation token) const {
   unsigned argument = 0;
-  for (const SourceLocation written : llvm::ArrayRef(tokens).slice(
-           expansion.firstToken, expansion.tokenCount)) {
+  for (const SourceLocation written : argumentsOf(expansion)) {
     if (written.isInvalid())
       ++argument;
     else if (written == token)

@@ -29,16 +29,31 @@ public:
 
   void record(const clang::IdentifierInfo &name, clang::SourceRange range,
               const clang::MacroArgs &arguments);
+  /// `arguments` is in the form that `argumentsOf` gives.
+  void add(const clang::IdentifierInfo &name, clang::SourceRange range,
+           llvm::ArrayRef<clang::SourceLocation> arguments);
 
   /// A macro comes before those in its definition and in its arguments.
   llvm::ArrayRef<Expansion> expansions() const { return all; }
+  /// Where each token was written. An invalid location ends each argument.
+  llvm::ArrayRef<clang::SourceLocation>
+  argumentsOf(const Expansion &expansion) const {
+    return llvm::ArrayRef(tokens).slice(expansion.firstToken,
+                                        expansion.tokenCount);
+  }
   /// The argument in which `token` was written, if any.
   std::optional<unsigned> argumentAt(const Expansion &expansion,
                                      clang::SourceLocation token) const;
 
+  /// Whether `token` was precompiled in a parse that this log has not seen.
+  bool lacks(clang::SourceLocation token,
+             const clang::SourceManager &sources) const;
+
+  /// The precompiled locations whose expansions were added, if any.
+  clang::SourceRange precompiled;
+
 private:
   std::vector<Expansion> all;
-  /// The tokens of all arguments. An invalid location ends each argument.
   std::vector<clang::SourceLocation> tokens;
 };
 
