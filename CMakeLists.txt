@@ -10,34 +10,27 @@ if(NOT DEFINED ENV{CC})
   find_program(CMAKE_C_COMPILER NAMES clang-${PATHVERIFY_LLVM} cc)
 endif()
 
-project(pathverify VERSION 0.1.0 LANGUAGES C CXX)
+project(pathverify VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Verifier of the order of events in C and C++")
 
-option(BUILD_TESTING "Build the tests" ON)
-
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Type of build" FORCE)
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests" ON)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CXX_FLAGS MATCHES "(^| )-O")
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Type of build" FORCE)
+  endif()
+else()
+  include(cmake/Subproject.cmake)
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-${PATHVERIFY_LLVM}/lib/cmake/llvm)
-find_package(Clang REQUIRED CONFIG HINTS ${LLVM_DIR}/../clang)
-find_package(fmt REQUIRED)
-find_library(Z3_LIBRARY z3 REQUIRED)
-set(PATHVERIFY_CLANG ${LLVM_TOOLS_BINARY_DIR}/clang)
-
-# LLVM's include folder may also hold libc++abi's <cxxabi.h>, which would hide the one of the
-# standard library in use. So only links to the folders we need go on the search path.
-set(PATHVERIFY_LLVM_HEADERS ${PROJECT_BINARY_DIR}/llvm-headers)
-file(MAKE_DIRECTORY ${PATHVERIFY_LLVM_HEADERS})
-foreach(folder llvm llvm-c clang clang-c)
-  file(CREATE_LINK ${LLVM_INCLUDE_DIR}/${folder} ${PATHVERIFY_LLVM_HEADERS}/${folder} SYMBOLIC)
-endforeach()
+include(cmake/Dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
@@ -62,10 +55,20 @@ add_custom_command(OUTPUT include/pathverify.h
   DEPENDS ${PROJECT_SOURCE_DIR}/include/pathverify.h)
 add_custom_target(pathverify_header ALL DEPENDS ${PROJECT_BINARY_DIR}/include/pathverify.h)
 
+add_library(pathverify_annotations INTERFACE)
+add_library(pathverify::annotations ALIAS pathverify_annotations)
+target_include_directories(pathverify_annotations INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+
 add_subdirectory(lib)
 add_subdirectory(plugin)
 
-if(BUILD_TESTING)
+include(cmake/PathverifyEnable.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()
   add_subdirectory(test)
 endif()

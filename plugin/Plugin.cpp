@@ -1,6 +1,7 @@
 // The front for `clang -fplugin=libpathverify.so`.
-#include "Reporter.h"
+#include "Dependencies.h"
 #include "driver/Check.h"
+#include "driver/Diagnostics.h"
 #include "report/Json.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -28,13 +29,10 @@ public:
         settings(std::move(settings)) {}
 
   void HandleTranslationUnit(clang::ASTContext &context) override {
-    clang::DiagnosticsEngine &diagnostics = context.getDiagnostics();
-    // A precompiled header is checked as part of each file that uses it.
-    if (context.TUKind != clang::TU_Complete ||
-        diagnostics.hasUncompilableErrorOccurred() ||
-        diagnostics.hasFatalErrorOccurred())
+    if (!canBeChecked(context))
       return;
 
+    clang::DiagnosticsEngine &diagnostics = context.getDiagnostics();
     llvm::TimeTraceScope scope("pathverify");
     llvm::Expected<Findings> findings =
         checkTranslationUnit(context, preprocessor, macros, settings);
@@ -43,6 +41,7 @@ public:
       return;
     }
     llvm::TimeTraceScope reportScope("pathverify report");
+    addDependencies(findings->ruleFiles, preprocessor);
     reportErrors(saveResults(*findings), diagnostics);
     reportMessages(messagesFor(findings->results, findings->options),
                    findings->options, diagnostics);

@@ -1,4 +1,6 @@
-find_package(GTest REQUIRED)
+find_package(GTest QUIET)
+pathverify_require("${GTest_FOUND}" "GoogleTest for its tests (-DBUILD_TESTING=OFF leaves them out)"
+  libgtest-dev libgmock-dev)
 
 # The tests of one folder of lib: pathverify_unit_test(FOLDER SOURCES ... USES ...).
 # The program is bin/FOLDER-test; it finds its data under PATHVERIFY_SOURCE_DIR.

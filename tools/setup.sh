@@ -17,6 +17,7 @@ build_packages() {
 # Debian's versions of libc++ exclude each other, so only the default's is used.
 test_packages() {
   echo python3 libgtest-dev libgmock-dev libc++-22-dev libsqlite3-dev libcurl4-openssl-dev
+  echo clang-tidy-19 clang-tidy-22 clangd-19 clangd-22 dpkg-dev file
 }
 
 is_debian_12() {
@@ -32,6 +33,7 @@ is_provided() {
   local version=${1//[^0-9]/} header
   case $1 in
     ninja-build) command -v ninja; return ;;
+    dpkg-dev) return 0 ;; # Only the test of the Debian package needs it.
     g++) command -v c++; return ;;
     llvm-*-dev) command -v "llvm-config-$version"; return ;;
     libclang-*-dev) [[ -d $("llvm-config-$version" --includedir)/clang/AST ]]; return ;;

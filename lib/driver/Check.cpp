@@ -2,6 +2,7 @@
 #include "driver/Locations.h"
 #include "driver/Suppression.h"
 #include "engine/Verify.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -47,6 +48,13 @@ llvm::Error applySettings(llvm::ArrayRef<std::string> settings,
   return errors;
 }
 
+bool canBeChecked(const clang::ASTContext &context) {
+  const clang::DiagnosticsEngine &diagnostics = context.getDiagnostics();
+  return context.TUKind == clang::TU_Complete &&
+         !diagnostics.hasUncompilableErrorOccurred() &&
+         !diagnostics.hasFatalErrorOccurred();
+}
+
 llvm::Expected<Findings>
 checkTranslationUnit(clang::ASTContext &context,
                      clang::Preprocessor &preprocessor, const MacroLog &macros,
@@ -59,6 +67,7 @@ checkTranslationUnit(clang::ASTContext &context,
       rulesFor(context, sources.getFileManager(), findings.source, settings);
   if (!rules)
     return rules.takeError();
+  findings.ruleFiles = rules->files;
   if (llvm::Error error = applySettings(rules->options, findings.options))
     return error;
   if (llvm::Error error = applySettings(settings, findings.options))

@@ -15,13 +15,19 @@ struct Findings {
   Options options;
   /// None from excluded files; the silenced ones are marked.
   std::vector<Result> results;
+  /// The files that the rules were read from.
+  std::vector<std::string> ruleFiles;
 };
 
 /// Applies each `NAME` or `NAME=VALUE`, and returns an error for each bad one.
 llvm::Error applySettings(llvm::ArrayRef<std::string> settings,
                           Options &options);
 
-/// Verifies a translation unit that compiled without errors. `macros` comes
+/// False for code with compile errors, and for a header that is being
+/// precompiled: that is checked as part of each file that uses it.
+bool canBeChecked(const clang::ASTContext &context);
+
+/// Verifies a translation unit that `canBeChecked`. `macros` comes
 /// from `watchMacros`, called before the parse. The error may be a list, with a
 /// `RuleError` for each mistake in the rules and annotations.
 llvm::Expected<Findings>

@@ -16,6 +16,10 @@ constexpr StringRef ThisLine = "NO"
                                "LINT";
 constexpr StringRef NextLine = "NO"
                                "LINTNEXTLINE";
+constexpr StringRef Begin = "NO"
+                            "LINTBEGIN";
+constexpr StringRef End = "NO"
+                          "LINTEND";
 
 bool namesCheck(StringRef glob, StringRef property) {
   llvm::Expected<llvm::GlobPattern> pattern = llvm::GlobPattern::create(glob);
@@ -45,6 +49,34 @@ bool hasDirective(StringRef line, StringRef directive, StringRef property) {
        at = line.find(directive, at + 1))
     if (covers(line.substr(at + directive.size()), property))
       return true;
+  return false;
+}
+
+/// The list after a directive, without its spaces; empty if there is none.
+std::string listAt(StringRef rest) {
+  if (!rest.starts_with("("))
+    return {};
+  std::string list = rest.take_front(rest.find_first_of(")\n") + 1).str();
+  llvm::erase(list, ' ');
+  return list;
+}
+
+/// As in clang-tidy, a block needs an end with the same list as its beginning.
+bool isInSilencedBlock(StringRef text, size_t offset, StringRef property) {
+  std::vector<std::pair<std::string, size_t>> open;
+  for (size_t at = text.find(ThisLine); at != StringRef::npos;
+       at = text.find(ThisLine, at + 1)) {
+    StringRef rest = text.substr(at);
+    if (rest.consume_front(Begin)) {
+      open.emplace_back(listAt(rest), at);
+    } else if (rest.consume_front(End) && !open.empty() &&
+               open.back().first == listAt(rest)) {
+      const auto &[list, begin] = open.back();
+      if (begin < offset && offset < at && covers(list, property))
+        return true;
+      open.pop_back();
+    }
+  }
   return false;
 }
 
@@ -78,7 +110,8 @@ bool isSilenced(StringRef text, size_t offset, StringRef property) {
   size_t start = startOfLine(text, offset);
   return hasDirective(lineAt(text, offset), ThisLine, property) ||
          (start > 0 &&
-          hasDirective(lineAt(text, start - 1), NextLine, property));
+          hasDirective(lineAt(text, start - 1), NextLine, property)) ||
+         isInSilencedBlock(text, offset, property);
 }
 
 void suppress(std::vector<Result> &results, const RuleSet &rules,

@@ -10,8 +10,8 @@ class SourceManager;
 
 namespace pathverify {
 
-/// Whether a comment on the line of `text` that holds `offset`, or on the line
-/// before, silences the warnings about `property`.
+/// Whether a comment on the line of `text` that holds `offset`, one on the line
+/// before, or a pair around it silences the warnings about `property`.
 bool isSilenced(llvm::StringRef text, size_t offset, llvm::StringRef property);
 
 /// Drops the results of excluded roots, and marks the warnings that are

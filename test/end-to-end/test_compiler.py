@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from harness import BROKEN, BUILD, CLANG, CLANG_MAJOR, PLUGIN, ROOT, PluginTest, lines_of, option
+from harness import BROKEN, BUILD, CLANG, CLANG_MAJOR, PLUGIN, ROOT, RULES, PluginTest, lines_of, option
 
 
 class Compiler(PluginTest):
@@ -58,6 +58,18 @@ static inline void twice(void) { FIRE(1); FIRE(2); }
         self.assert_silent(self.clang("-xc-header", self.write("a.h", header), "-o", "a.pch"))
         run = self.check("void f(void) { twice(); }", "-include-pch", "a.pch", "-fplugin-arg-pathverify-strict")
         self.assert_one(run, "warning", "'FIRE' in a precompiled header")
+
+    def test_rule_files_are_dependencies(self) -> None:
+        self.write(".pathverify", 'root; use "my rules/door.pv";')
+        self.write("my rules/door.pv", RULES)
+        self.write("src/.pathverify", "")
+        for flag in ("-MD", "-MMD"):
+            with self.subTest(flag):
+                self.clang("-c", flag, "-MP", "-MF", "a.d", self.write("src/a.c", BROKEN))
+                rule, *phony = (self.folder / "a.d").read_text().replace("\\\n", "").splitlines()
+                for name in (".pathverify", "my\\ rules/door.pv", "src/.pathverify"):
+                    self.assertIn(f" {self.folder}/{name}", rule)
+                    self.assertIn(f"{self.folder}/{name}:", phony)
 
     def test_the_stages_appear_in_a_time_trace(self) -> None:
         self.clang("-c", "-ftime-trace", "-ftime-trace-granularity=0", self.write("a.c", BROKEN))

@@ -79,6 +79,20 @@ class Suppression(PluginTest):
             with self.subTest(line):
                 self.assert_one(self.check(BROKEN.replace("move();", line)), "warning", "it moves")
 
+    def test_a_block_needs_a_matching_end(self) -> None:
+        for before, after, silenced in (
+            ("NOLINTBEGIN", "NOLINTEND", True),
+            ("NOLINTBEGIN(other, pathverify-door)", "NOLINTEND(other,pathverify-door)", True),
+            ("NOLINTBEGIN(pathverify-*) NOLINTBEGIN(x) NOLINTEND(x)", "NOLINTEND(pathverify-*)", True),
+            ("NOLINTBEGIN(other)", "NOLINTEND(other)", False),
+            ("NOLINTBEGIN(pathverify-*)", "NOLINTEND", False),
+            ("NOLINTBEGIN NOLINTEND", "NOLINTBEGIN NOLINTEND", False),
+            ("NOLINTBEGIN", "", False),
+        ):
+            with self.subTest(before=before, after=after):
+                run = self.check(f"// {before}\n{BROKEN}// {after}\n")
+                self.assertEqual((run.returncode, "it moves" in run.stderr), (0, not silenced))
+
     def test_a_comment_at_the_use_of_a_macro(self) -> None:
         source = DECLARATIONS + "#define GO() move()\nvoid f(void) { open_door(); GO(); } // NOLINT\n"
         self.assert_silent(self.check(source))

@@ -1,0 +1,93 @@
+// The front that pathverify-clangd preloads. It takes part in every parse that
+// clangd makes, on many threads at once, so it keeps nothing between them.
+#include "OpenFile.h"
+#include "PreambleMacros.h"
+#include "driver/Check.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Lex/PreprocessorOptions.h"
+
+namespace pathverify {
+namespace {
+
+/// Keeps what the check will need of the headers.
+class PreambleConsumer : public clang::ASTConsumer {
+public:
+  explicit PreambleConsumer(clang::Preprocessor &preprocessor)
+      : preprocessor(preprocessor), macros(watchMacros(preprocessor)) {}
+
+  /// Guard classes and wrappers work through their bodies, the library's too.
+  bool shouldSkipFunctionBody(clang::Decl * /*function*/) override {
+    return false;
+  }
+
+  void HandleTranslationUnit(clang::ASTContext & /*context*/) override {
+    saveInPreamble(macros, preprocessor);
+  }
+
+private:
+  clang::Preprocessor &preprocessor;
+  const MacroLog &macros;
+};
+
+class OpenFileConsumer : public clang::ASTConsumer {
+public:
+  explicit OpenFileConsumer(clang::Preprocessor &preprocessor)
+      : preprocessor(preprocessor), macros(watchMacros(preprocessor)) {}
+
+  void HandleTranslationUnit(clang::ASTContext &context) override {
+    if (canBeChecked(context))
+      emit(check(context), context.getDiagnostics());
+  }
+
+private:
+  std::vector<Diagnostic> check(clang::ASTContext &context) {
+    clang::SourceManager &sources = context.getSourceManager();
+    llvm::Expected<Findings> findings = checkTranslationUnit(
+        context, preprocessor, withPreamble(macros, preprocessor), {});
+    if (!findings)
+      return mistakesInOpenFile(diagnosticsFor(findings.takeError(), sources),
+                                sources);
+    const Options &options = findings->options;
+    return findingsInOpenFile(
+        diagnosticsFor(messagesFor(findings->results, options),
+                       warningLevel(options, context.getDiagnostics()),
+                       sources),
+        sources);
+  }
+
+  clang::Preprocessor &preprocessor;
+  const MacroLog &macros;
+};
+
+class Action : public clang::PluginASTAction {
+public:
+  ActionType getActionType() override { return AddBeforeMainAction; }
+
+  bool ParseArgs(const clang::CompilerInstance & /*compiler*/,
+                 const std::vector<std::string> & /*arguments*/) override {
+    return true;
+  }
+
+protected:
+  std::unique_ptr<clang::ASTConsumer>
+  CreateASTConsumer(clang::CompilerInstance &compiler,
+                    llvm::StringRef /*file*/) override {
+    clang::Preprocessor &preprocessor = compiler.getPreprocessor();
+    if (compiler.getPreprocessorOpts().GeneratePreamble)
+      return std::make_unique<PreambleConsumer>(preprocessor);
+    // Indexing and completion skip bodies, and show no diagnostics.
+    if (compiler.getFrontendOpts().SkipFunctionBodies)
+      return std::make_unique<clang::ASTConsumer>();
+    return std::make_unique<OpenFileConsumer>(preprocessor);
+  }
+};
+
+// Not const: Clang links the next plugin to this entry.
+clang::FrontendPluginRegistry::Add<Action>
+    registration("pathverify", "verifies the order of events");
+
+} // namespace
+} // namespace pathverify

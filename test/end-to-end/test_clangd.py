@@ -1,0 +1,183 @@
+"""pathverify-clangd, over LSP against the real clangd."""
+
+import json
+import os
+import unittest
+
+from editor import ERROR, WARNING, Editor, Json, notes, place
+from harness import BROKEN, BUILD, CLANG_MAJOR, CORRECT, DECLARATIONS, RULES, PluginTest
+
+MESSAGE = "It moves while open [pathverify-door]"
+
+GUARD = """\
+#pragma once
+#include <pathverify.h>
+PV_RULES(property held { event take: TAKE(_); event give: GIVE(_); event work: work(); all (take work* give)*; });
+void set_level(int), work();
+#define TAKE(level) set_level(level)
+#define GIVE(level) set_level(-(level))
+struct Guard {
+  Guard() { TAKE(1); }
+  ~Guard() { GIVE(1); }
+};
+"""
+
+
+class ClangdTest(PluginTest):
+    def start(self, *arguments: str, flags: str = "", environment: dict[str, str] | None = None) -> Editor:
+        self.write("compile_flags.txt", f"-I{BUILD}/include\n{flags}")
+        editor = Editor(self.folder, *arguments, environment=environment)
+        self.addCleanup(editor.quit)
+        return editor
+
+    def only(self, diagnostics: list[Json], severity: int, line: int, pattern: str) -> Json:
+        self.assertEqual([(each["severity"], place(each)[0]) for each in diagnostics], [(severity, line)], diagnostics)
+        self.assertRegex(diagnostics[0]["message"], pattern)
+        return diagnostics[0]
+
+
+class Typing(ClangdTest):
+    def test_a_finding_follows_the_unsaved_text(self) -> None:
+        editor = self.start()
+        self.assertEqual(editor.check(self.write("a.c", CORRECT), CORRECT), [])
+        [finding] = editor.check("a.c", BROKEN)
+        self.assertEqual((finding["severity"], place(finding), finding["message"]), (WARNING, (4, 3), MESSAGE))
+        self.assertIn(("a.c", 3, "'open' happens here"), notes(finding))
+        self.only(editor.check("a.c", "\n" + BROKEN), WARNING, 5, "It moves")
+        self.assertEqual(editor.check("a.c", BROKEN.replace("  move();", "  close_door(); move();")), [])
+        self.assertEqual(editor.check("a.c", BROKEN.replace("move();", "move(); // NOLINT(pathverify-door)")), [])
+
+    def test_every_keystroke_is_survived(self) -> None:
+        editor = self.start()
+        for length in range(len(DECLARATIONS), len(BROKEN) - 1):
+            self.assertNotIn("pathverify", str(editor.check("a.c", BROKEN[:length])))
+        self.only(editor.check("a.c", BROKEN), WARNING, 4, "It moves")
+
+    def test_open_files_keep_their_own_findings(self) -> None:
+        editor = self.start("-j=4")
+        names = [f"{number}.c" for number in range(8)]
+        for broken in (0, 1, 0):
+            for number, name in enumerate(names):
+                editor.type(name, "\n" * number + (BROKEN if number % 2 == broken else CORRECT))
+            for number, name in enumerate(names):
+                lines = [place(each)[0] for each in editor.diagnostics(name)]
+                self.assertEqual(lines, [number + 4] * (number % 2 == broken))
+
+    def test_the_rest_of_clangd_works(self) -> None:
+        self.write("door.h", DECLARATIONS)
+        editor = self.start()
+        editor.check("a.c", '#include "door.h"\nvoid f(void) {\n  open_door();\n}\n')
+        at = {"textDocument": {"uri": editor.uri("a.c")}, "position": {"line": 2, "character": 6}}
+        self.assertEqual(editor.request("textDocument/definition", at)[0]["uri"], editor.uri("door.h"))
+        self.assertIn("open_door", str(editor.request("textDocument/completion", at)))
+        self.assertEqual(editor.request("workspace/symbol", {"query": "pathverify"}), [])
+
+    def test_the_flags_of_the_file_are_obeyed(self) -> None:
+        self.write("quiet/compile_flags.txt", "-w")
+        editor = self.start(flags="-Werror")
+        self.only(editor.check("a.c", BROKEN), ERROR, 4, "It moves")
+        self.assertEqual(editor.check("quiet/a.c", BROKEN), [])
+
+
+class Headers(ClangdTest):
+    def test_rules_guards_and_macros_of_a_header(self) -> None:
+        self.write("guard.h", GUARD)
+        self.write(".pathverify", "root; option strict;")
+        editor = self.start()
+        source = '#include "guard.h"\nint main() {\n  { Guard guard; work(); }\n  %s\n}\n'
+        self.assertEqual(editor.check("a.cpp", source % ""), [])
+        finding = self.only(editor.check("a.cpp", source % "work();"), WARNING, 4, r"\[pathverify-held\]")
+        self.assertIn(("guard.h", 9, "'give' happens here"), notes(finding))
+
+    def test_guards_of_the_standard_library(self) -> None:
+        self.write(".pathverify", "root; option strict;")
+        editor = self.start()
+        source = "#include <mutex>\nstd::mutex m;\nvoid f() {\n  std::lock_guard<std::mutex> guard(m);\n  %s\n}\n"
+        self.assertEqual(editor.check("a.cpp", source % ""), [])
+        self.only(editor.check("a.cpp", source % "m.lock();"), WARNING, 5, r"\[pathverify-mutex\]")
+
+    def test_a_finding_in_a_header_stands_at_the_call(self) -> None:
+        self.write("go.h", DECLARATIONS + "static inline void go(void) { move(); }\n")
+        source = '#include "go.h"\nvoid f(void) {\n  open_door();\n  go();\n}\n'
+        finding = self.only(self.start().check("a.c", source), WARNING, 4, "It moves")
+        self.assertEqual(notes(finding)[-1], ("go.h", 2, MESSAGE))
+
+    def test_a_finding_of_the_header_alone_is_shown_there(self) -> None:
+        header = BROKEN.replace("void bad", "inline void bad")
+        editor = self.start()
+        self.assertEqual(editor.check("a.cpp", f'#include "{self.write("bad.h", header)}"\nint i = sizeof(&bad);'), [])
+        self.only(editor.check("bad.h", header), WARNING, 4, "It moves")
+
+    def test_a_header_with_errors_is_not_checked(self) -> None:
+        self.write("go.h", DECLARATIONS + "static inline void go(void) { if (missing) move(); }\n")
+        source = '#include "go.h"\nvoid f(void) { open_door(); go(); }\n'
+        self.only(self.start().check("a.c", source), ERROR, 1, "undeclared identifier")
+
+    def test_an_edited_header_brings_its_new_rules(self) -> None:
+        self.write("guard.h", GUARD)
+        editor = self.start()
+        source = '#include "guard.h"\nint main() { work(); }\n'
+        self.only(editor.check("a.cpp", source), WARNING, 2, "pathverify-held")
+        self.write("guard.h", "void work();")
+        editor.type("a.cpp", source + "\n")
+        # The first answer may rest on the headers as they were.
+        self.assertEqual(editor.diagnostics("a.cpp") and editor.diagnostics("a.cpp"), [])
+
+
+class Rules(ClangdTest):
+    def test_an_edit_takes_effect_at_the_next_parse(self) -> None:
+        editor = self.start()
+        self.only(editor.check("src/a.c", BROKEN), WARNING, 4, "It moves")
+        self.write(".pathverify", "root;" + RULES.replace("it moves while open", "100%0 <new>"))
+        self.only(editor.check("src/a.c", BROKEN + "\n"), WARNING, 4, "^100%0 <new>")
+        self.write("src/.pathverify", "disable door;")
+        self.assertEqual(editor.check("src/a.c", BROKEN), [])
+
+    def test_a_broken_file_is_an_error_until_it_is_mended(self) -> None:
+        editor = self.start()
+        self.write(".pathverify", "root;\n\nuse nothing;\n")
+        mistake = self.only(editor.check("a.c", BROKEN), ERROR, 1, r"/\.pathverify:3:5: unknown pack 'nothing'")
+        self.assertEqual([note[:2] for note in notes(mistake)], [(".pathverify", 3)])
+        for number, garbage in enumerate((b"property p {", b"\x80\xfe\0\0", b'use "absent";', b"(" * (1 << 21))):
+            (self.folder / ".pathverify").write_bytes(garbage)
+            self.only(editor.check("a.c", f"{BROKEN}// {number}"), ERROR, 1, r"\[pathverify\]")
+        (self.folder / ".pathverify").write_bytes(("\ufeffroot;\n" + RULES).replace("\n", "\r\n").encode())
+        self.only(editor.check("a.c", BROKEN), WARNING, 4, "It moves")
+
+    def test_mistakes_in_inline_rules(self) -> None:
+        broken = "#include <pathverify.h>\nPV_RULES(use nothing;);\n"
+        self.write("rules.h", broken)
+        editor = self.start()
+        self.only(editor.check("a.c", broken), ERROR, 2, "^Unknown pack")
+        self.only(editor.check("b.c", '#include "rules.h"\n'), ERROR, 1, r"rules\.h:2:14: unknown pack")
+
+    def test_options_come_from_the_rules_but_no_file_is_written(self) -> None:
+        self.write(".pathverify", f'root; {RULES} option remarks; option json="out.json";')
+        self.only(self.start().check("a.c", CORRECT), WARNING, 2, "^Remark: 'door' is verified in 'good'")
+        self.assertFalse((self.folder / "out.json").exists())
+
+
+class Launcher(ClangdTest):
+    def test_the_arguments_are_clangds(self) -> None:
+        run = self.execute(BUILD / "bin/pathverify-clangd", "--version")
+        self.assertEqual((run.returncode, run.stdout), (0, self.execute(f"clangd-{CLANG_MAJOR}", "--version").stdout))
+
+    def test_a_queried_driver_runs_in_the_users_environment(self) -> None:
+        self.write("sdk/door.h", DECLARATIONS)
+        driver = self.folder / self.write(
+            "cross-gcc", f'#!/bin/sh\necho "$LD_PRELOAD" >>"$0.log"\nexec gcc -isystem "{self.folder}/sdk" "$@"\n'
+        )
+        driver.chmod(0o755)
+        source = BROKEN.replace(DECLARATIONS, "#include <door.h>\n")
+        entry = {"directory": str(self.folder), "file": self.write("a.c", source), "arguments": [str(driver), "a.c"]}
+        self.write("compile_commands.json", json.dumps([entry]))
+        for preloaded in ("", "libm.so.6"):
+            with self.subTest(preloaded):
+                log = self.folder / self.write("cross-gcc.log", "")
+                editor = self.start(f"--query-driver={driver}", environment={**os.environ, "LD_PRELOAD": preloaded})
+                self.only(editor.check("a.c", source), WARNING, 4, "It moves")
+                self.assertEqual(set(log.read_text().splitlines()), {preloaded})
+
+
+if __name__ == "__main__":
+    unittest.main()
