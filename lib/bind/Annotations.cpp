@@ -85,6 +85,7 @@ std::vector<Clause> Annotations::resolve(const Marker &marker, bool hasObject) {
     } else {
       clauses.push_back({ProtocolId(index), Binding::Emits,
                          EventId(event - protocol.events.begin())});
+      binder.noteAnnotated(clauses.back());
     }
   }
   const auto declaresIt = [&](const Protocol &protocol) {

@@ -175,6 +175,9 @@ public:
   }
 
   llvm::Error takeErrors() override { return mistakes.take(); }
+  std::vector<PatternUse> patternUses() const override {
+    return patternBinder.patternUses();
+  }
 
 private:
   void bindAnnotations(const FunctionDecl &decl, bool returnsThroughAddress,

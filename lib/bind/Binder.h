@@ -3,6 +3,7 @@
 
 #include "bind/MacroLog.h"
 #include "model/Program.h"
+#include "rules/PatternUse.h"
 #include "llvm/Support/Error.h"
 #include <memory>
 #include <vector>
@@ -80,6 +81,8 @@ public:
 
   /// As `Extraction::takeErrors`.
   virtual llvm::Error takeErrors() = 0;
+  /// As `Extraction::patternUses`.
+  virtual std::vector<PatternUse> patternUses() const = 0;
 };
 
 std::unique_ptr<Binder> makeBinder(clang::ASTContext &context,

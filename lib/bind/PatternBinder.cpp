@@ -92,6 +92,7 @@ public:
         addConditions(binding);
     if (!fits)
       return;
+    binder.matchedPatterns.insert(&pattern);
     if (undefined.empty())
       llvm::append_range(bindings, found);
     else if (isCalled && !isPacked)
@@ -346,6 +347,23 @@ void PatternBinder::bindAttribute(const Clause &clause,
   Match match(*this, clause, signature);
   match.readAttribute(object, condition);
   match.finish(true, bindings);
+}
+
+std::vector<PatternUse> PatternBinder::patternUses() const {
+  std::vector<PatternUse> uses;
+  for (const auto [index, protocol] : llvm::enumerate(rules.protocols))
+    for (const auto [number, event] : llvm::enumerate(protocol.events)) {
+      if (event.patterns.empty() && !isFromPack(protocol.position))
+        uses.push_back(
+            {protocol.name, event.name, "", protocol.position,
+             annotatedEvents.contains({ProtocolId(index), EventId(number)})});
+      for (const CallPattern &pattern : event.patterns)
+        if (!isFromPack(pattern.name.position))
+          uses.push_back({protocol.name, event.name, pattern.name.text,
+                          pattern.name.position,
+                          matchedPatterns.contains(&pattern)});
+    }
+  return uses;
 }
 
 void PatternBinder::tidy(std::vector<Binding> &bindings) {

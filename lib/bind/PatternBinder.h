@@ -5,6 +5,8 @@
 #include "bind/Mistakes.h"
 #include "bind/Signatures.h"
 #include "model/Program.h"
+#include "rules/PatternUse.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace pathverify::binding {
 
@@ -42,6 +44,12 @@ public:
   /// Puts events in the order of their declarations, each once for an object.
   void tidy(std::vector<Binding> &bindings);
 
+  void noteAnnotated(const Clause &clause) {
+    annotatedEvents.insert({clause.protocol, clause.event});
+  }
+  /// Which of the user's event patterns have fitted so far.
+  std::vector<PatternUse> patternUses() const;
+
 private:
   class Match;
 
@@ -49,6 +57,8 @@ private:
   Program &program;
   Constants &constants;
   Mistakes &mistakes;
+  llvm::DenseSet<const CallPattern *> matchedPatterns;
+  llvm::DenseSet<std::pair<ProtocolId, EventId>> annotatedEvents;
 };
 
 } // namespace pathverify::binding

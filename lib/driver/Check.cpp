@@ -22,20 +22,19 @@ llvm::Expected<RuleSet> rulesFor(clang::ASTContext &context,
                    files.getVirtualFileSystem());
 }
 
-llvm::Expected<std::vector<Result>>
-resultsFor(clang::ASTContext &context, clang::Preprocessor &preprocessor,
-           const MacroLog &macros, const RuleSet &rules,
-           const Options &options) {
+llvm::Error addResults(clang::ASTContext &context,
+                       clang::Preprocessor &preprocessor,
+                       const MacroLog &macros, const RuleSet &rules,
+                       Findings &findings) {
   std::unique_ptr<Extraction> extraction;
   {
     llvm::TimeTraceScope scope("pathverify extract");
     extraction = extract(context, preprocessor, macros, rules);
   }
   llvm::TimeTraceScope scope("pathverify verify");
-  std::vector<Result> results = verify(extraction->program(), rules, options);
-  if (llvm::Error error = extraction->takeErrors())
-    return error;
-  return results;
+  findings.results = verify(extraction->program(), rules, findings.options);
+  findings.patterns = extraction->patternUses();
+  return extraction->takeErrors();
 }
 
 } // namespace
@@ -74,10 +73,10 @@ checkTranslationUnit(clang::ASTContext &context,
     return error;
 
   if (llvm::Error error =
-          resultsFor(context, preprocessor, macros, *rules, findings.options)
-              .moveInto(findings.results))
+          addResults(context, preprocessor, macros, *rules, findings))
     return error;
   suppress(findings.results, *rules, sources);
+  findings.rules = std::move(*rules);
   return findings;
 }
 

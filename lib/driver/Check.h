@@ -13,6 +13,8 @@ struct Findings {
   std::string source;
   /// Those of the rules, overridden by the front's settings.
   Options options;
+  RuleSet rules;
+  std::vector<PatternUse> patterns;
   /// None from excluded files; the silenced ones are marked.
   std::vector<Result> results;
   /// The files that the rules were read from.

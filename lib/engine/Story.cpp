@@ -164,6 +164,7 @@ Violation Story::warning(size_t place, std::string message,
             {std::exchange(from, {}), outcome.binding->event, outcome.times});
   }
   Violation violation{positionOf(place), std::move(message), notes(place)};
+  violation.function = analysis.program[path[place].function].name;
   drawFailure(violation, analysis.property, *object.acceptor, run);
   return violation;
 }

@@ -26,6 +26,9 @@ public:
 
   Program &program() override { return model; }
   llvm::Error takeErrors() override { return binder->takeErrors(); }
+  std::vector<PatternUse> patternUses() const override {
+    return binder->patternUses();
+  }
 
   Outline outline(FunctionId function) override {
     return outlineOf(unit, function);

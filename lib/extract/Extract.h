@@ -5,6 +5,7 @@
 #include "bind/MacroLog.h"
 #include "model/Program.h"
 #include "rules/LoadRules.h"
+#include "rules/PatternUse.h"
 #include "llvm/Support/Error.h"
 #include <memory>
 #include <vector>
@@ -25,6 +26,8 @@ public:
   /// The `RuleError`s in annotations, and in patterns that met a call so far.
   /// Bodies are made on demand, so ask after verifying.
   virtual llvm::Error takeErrors() = 0;
+  /// Which of the user's patterns matched so far; ask after verifying too.
+  virtual std::vector<PatternUse> patternUses() const = 0;
 };
 
 std::unique_ptr<Extraction> extract(clang::ASTContext &context,

@@ -1,4 +1,5 @@
 pathverify_library(report
-  SOURCES Json.cpp Messages.cpp Wording.cpp
+  SOURCES Assemble.cpp FileNames.cpp Fingerprint.cpp SourceText.cpp Summary.cpp
+          Json.cpp Messages.cpp Wording.cpp
           AutomatonPicture.cpp
   USES pathverify_automata)

@@ -1,5 +1,6 @@
 #include "report/Messages.h"
 #include "report/Wording.h"
+#include "llvm/ADT/STLExtras.h"
 #include <map>
 #include <set>
 #include <tuple>
@@ -7,26 +8,14 @@
 namespace pathverify {
 namespace {
 
-/// Something said of a property at one place in a file.
+/// Something said of a property at one place in a file, aloud or suppressed.
 using Statement =
-    std::tuple<std::string, std::string, unsigned, unsigned, std::string>;
+    std::tuple<std::string, std::string, unsigned, unsigned, std::string, bool>;
 
-Statement statement(const std::string &property, const Position &position,
-                    std::string text) {
-  return {property, position.file, position.line, position.column,
-          std::move(text)};
-}
-
-/// Each root has its own name for an object, and each instantiation for a
-/// type, so names do not tell two defects apart.
-std::string withoutQuotedNames(llvm::StringRef text) {
-  std::string rest;
-  while (!text.empty()) {
-    auto [before, quoted] = text.split('\'');
-    rest += before;
-    text = quoted.split('\'').second;
-  }
-  return rest;
+Statement statement(const Message &message, std::string text) {
+  const Position &position = message.position;
+  return {message.property, position.file,   position.line,
+          position.column,  std::move(text), message.suppressed};
 }
 
 std::vector<Note> notesOnPath(const Violation &violation) {
@@ -51,39 +40,43 @@ std::vector<Note> notesOnVerdict(const Result &result) {
 
 class MessageList {
 public:
-  void addVerdict(const Result &result, Message::Kind kind) {
-    std::string text = describeVerdict(result);
-    if (kind == Message::Kind::Warning && !claim(result, result.position, text))
-      return;
-    add({kind, result.position, std::move(text), result.property,
-         notesOnVerdict(result)});
+  explicit MessageList(llvm::ArrayRef<Result> results) : results(results) {}
+
+  void addVerdict(size_t index, Message::Kind kind) {
+    const Result &result = results[index];
+    add({kind, result.position, describeVerdict(result), result.property,
+         notesOnVerdict(result), index, std::nullopt,
+         kind == Message::Kind::Warning && result.suppressed});
   }
 
-  void addViolation(const Result &result, const Violation &violation) {
-    if (claim(result, violation.position, violation.message))
+  void addViolations(size_t index) {
+    const Result &result = results[index];
+    for (const auto [number, violation] : llvm::enumerate(result.violations))
       add({Message::Kind::Warning, violation.position, violation.message,
-           result.property, notesOnPath(violation)});
+           result.property, notesOnPath(violation), index, number,
+           violation.suppressed});
   }
 
   std::vector<Message> take() { return std::move(messages); }
 
 private:
-  /// The first root to warn of something speaks for all the others.
-  bool claim(const Result &result, const Position &position,
-             llvm::StringRef text) {
-    Statement defect =
-        statement(result.property, position, withoutQuotedNames(text));
-    return speakers.try_emplace(std::move(defect), &result).first->second ==
-           &result;
+  /// The first root to warn of something speaks for all the others. Each root
+  /// has its own name for an object, and each instantiation for a type, so
+  /// names do not tell two defects apart.
+  bool claim(const Message &warning) {
+    Statement defect = statement(warning, withoutQuotedNames(warning.text));
+    return speakers.try_emplace(std::move(defect), warning.result)
+               .first->second == warning.result;
   }
 
   void add(Message message) {
-    if (said.insert(statement(message.property, message.position, message.text))
-            .second)
+    if ((message.kind == Message::Kind::Remark || claim(message)) &&
+        said.insert(statement(message, message.text)).second)
       messages.push_back(std::move(message));
   }
 
-  std::map<Statement, const Result *> speakers;
+  llvm::ArrayRef<Result> results;
+  std::map<Statement, size_t> speakers;
   std::set<Statement> said;
   std::vector<Message> messages;
 };
@@ -94,19 +87,29 @@ bool isUndecided(Verdict verdict) {
 
 } // namespace
 
-std::vector<Message> messagesFor(llvm::ArrayRef<Result> results,
-                                 const Options &options) {
-  MessageList list;
-  for (const Result &result : results) {
-    if (options.strict && isUndecided(result.verdict) && !result.suppressed)
-      list.addVerdict(result, Message::Kind::Warning);
-    else if (options.remarks)
-      list.addVerdict(result, Message::Kind::Remark);
-    for (const Violation &violation : result.violations)
-      if (!violation.suppressed)
-        list.addViolation(result, violation);
+std::vector<Message>
+allMessagesFor(llvm::ArrayRef<Result> results,
+               llvm::function_ref<const Options &(size_t)> optionsOf) {
+  MessageList list(results);
+  for (const auto [index, result] : llvm::enumerate(results)) {
+    const Options &options = optionsOf(index);
+    const bool warns = options.strict && isUndecided(result.verdict);
+    if (warns)
+      list.addVerdict(index, Message::Kind::Warning);
+    if (options.remarks && (!warns || result.suppressed))
+      list.addVerdict(index, Message::Kind::Remark);
+    list.addViolations(index);
   }
   return list.take();
+}
+
+std::vector<Message> messagesFor(llvm::ArrayRef<Result> results,
+                                 const Options &options) {
+  std::vector<Message> messages = allMessagesFor(
+      results, [&](size_t) -> const Options & { return options; });
+  llvm::erase_if(messages,
+                 [](const Message &message) { return message.suppressed; });
+  return messages;
 }
 
 } // namespace pathverify

@@ -4,6 +4,8 @@
 #include "report/Result.h"
 #include "rules/Options.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include <optional>
 
 namespace pathverify {
 
@@ -20,11 +22,20 @@ struct Message {
   std::string text;
   std::string property;
   std::vector<Note> notes;
+  /// The index of the result that it speaks of, and of the violation in that.
+  size_t result = 0;
+  std::optional<size_t> violation;
+  bool suppressed = false;
 };
 
 /// What `options` asks to see of `results`, in their order. A defect that many
 /// roots or instantiations reach appears once.
 std::vector<Message> messagesFor(llvm::ArrayRef<Result> results,
                                  const Options &options);
+
+/// The same with the suppressed warnings, and with options for each result.
+std::vector<Message>
+allMessagesFor(llvm::ArrayRef<Result> results,
+               llvm::function_ref<const Options &(size_t)> optionsOf);
 
 } // namespace pathverify

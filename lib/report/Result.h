@@ -39,6 +39,8 @@ struct Violation {
   bool suppressed = false;
   /// With the failing step marked.
   Picture automaton;
+  /// The function that `position` lies in, if known.
+  std::string function;
 };
 
 /// The verdict on one property in one root.

@@ -1,4 +1,5 @@
 #include "report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
 
 namespace pathverify {
@@ -40,6 +41,23 @@ std::string describeVerdict(const Result &result) {
   if (!result.reason.empty())
     text += ": " + result.reason;
   return text;
+}
+
+std::string describePlace(const Position &position) {
+  return position.file + ":" + std::to_string(position.line) + ":" +
+         std::to_string(position.column);
+}
+
+std::string withoutQuotedNames(llvm::StringRef text) {
+  std::string rest;
+  while (!text.empty()) {
+    // The apostrophe of "a library's" opens nothing.
+    const bool opens =
+        text.front() == '\'' && (rest.empty() || !llvm::isAlnum(rest.back()));
+    rest += opens ? "'...'" : text.take_front();
+    text = opens ? text.drop_front().split('\'').second : text.drop_front();
+  }
+  return rest;
 }
 
 std::string checkName(llvm::StringRef property) {

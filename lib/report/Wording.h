@@ -12,6 +12,12 @@ llvm::StringRef nameOf(Method method);
 /// One phrase that gives the root, its verdict and the reason for it.
 std::string describeVerdict(const Result &result);
 
+/// `FILE:LINE:COLUMN`.
+std::string describePlace(const Position &position);
+
+/// `text` with '...' for each name in quotes.
+std::string withoutQuotedNames(llvm::StringRef text);
+
 /// The name that warnings carry and comments silence: `pathverify-PROPERTY`.
 std::string checkName(llvm::StringRef property);
 

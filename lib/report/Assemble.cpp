@@ -1,0 +1,156 @@
+#include "report/Assemble.h"
+#include "report/FileNames.h"
+#include "report/Fingerprint.h"
+#include "report/Summary.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include <map>
+
+namespace pathverify {
+namespace {
+
+/// Gives each file one name, even if units reach it through different links.
+class FileRenamer {
+public:
+  explicit FileRenamer(llvm::StringRef folder) : folder(folder) {}
+
+  void rename(UnitReport &unit) {
+    for (PatternUse &use : unit.patterns)
+      rename(use.position, unit);
+    for (Result &result : unit.results) {
+      rename(result.position, unit);
+      for (Violation &violation : result.violations) {
+        rename(violation.position, unit);
+        for (TraceStep &step : violation.trace)
+          rename(step.position, unit);
+      }
+    }
+  }
+
+private:
+  void rename(Position &position, const UnitReport &unit) {
+    const auto [entry, isNew] =
+        byWritten.try_emplace({unit.folder, position.file});
+    if (isNew)
+      entry->second = firstNameOf(pathFrom(unit.folder, position.file));
+    position.file = entry->second;
+    position.handle = 0;
+  }
+
+  std::string firstNameOf(const std::string &path) {
+    std::string name = nameWithin(folder, path);
+    llvm::sys::fs::UniqueID file;
+    if (llvm::sys::fs::getUniqueID(path, file))
+      return name;
+    return byIdentity.try_emplace(file, std::move(name)).first->second;
+  }
+
+  llvm::StringRef folder;
+  std::map<std::pair<std::string, std::string>, std::string> byWritten;
+  std::map<llvm::sys::fs::UniqueID, std::string> byIdentity;
+};
+
+void merge(Result &kept, Result other) {
+  if (other.verdict > kept.verdict)
+    std::swap(kept, other);
+  if (other.verdict != kept.verdict)
+    return;
+  kept.suppressed &= other.suppressed;
+  for (std::string &assumption : other.assumptions)
+    if (!llvm::is_contained(kept.assumptions, assumption))
+      kept.assumptions.push_back(std::move(assumption));
+  for (Violation &violation : other.violations)
+    if (llvm::none_of(kept.violations, [&](const Violation &known) {
+          return known.position == violation.position &&
+                 known.message == violation.message &&
+                 known.suppressed == violation.suppressed;
+        }))
+      kept.violations.push_back(std::move(violation));
+}
+
+/// The results of all units, each with the options of its unit.
+struct MergedResults {
+  void add(UnitReport &unit) {
+    // Within a unit, results that look alike are still different roots.
+    std::map<Root, unsigned> repeats;
+    for (Result &result : unit.results) {
+      const Root root{result.property, result.function, result.signature,
+                      result.position};
+      const auto [entry, isNew] =
+          indexes.try_emplace({root, repeats[root]++}, results.size());
+      if (isNew)
+        append(std::move(result), unit);
+      else
+        mergeAt(entry->second, std::move(result), unit);
+    }
+  }
+
+  std::vector<Result> results;
+  std::vector<Options> options;
+
+private:
+  using Root = std::tuple<std::string, std::string, std::string, Position>;
+
+  void append(Result result, const UnitReport &unit) {
+    options.push_back(unit.options);
+    results.push_back(std::move(result));
+  }
+
+  void mergeAt(size_t index, Result result, const UnitReport &unit) {
+    merge(results[index], std::move(result));
+    options[index].strict |= unit.options.strict;
+    options[index].remarks |= unit.options.remarks;
+  }
+
+  std::map<std::pair<Root, unsigned>, size_t> indexes;
+};
+
+void addMessages(Report &report, const MergedResults &merged) {
+  const auto optionsOf = [&](size_t result) -> const Options & {
+    return merged.options[result];
+  };
+  for (Message &message : allMessagesFor(merged.results, optionsOf)) {
+    if (message.kind == Message::Kind::Remark) {
+      report.remarks.push_back(std::move(message));
+      continue;
+    }
+    Warning &warning = report.warnings.emplace_back();
+    if (message.suppressed)
+      warning.status = Warning::Status::Silenced;
+    warning.message = std::move(message);
+  }
+}
+
+} // namespace
+
+std::vector<PropertySummary> propertiesOf(const RuleSet &rules) {
+  std::vector<PropertySummary> properties;
+  for (const Protocol &protocol : rules.protocols)
+    properties.push_back(
+        {protocol.name, protocol.description, protocol.isConstraint});
+  return properties;
+}
+
+Report assemble(std::vector<UnitReport> units, std::vector<Failure> failures,
+                std::string folder) {
+  Report report{.folder = std::move(folder), .failures = std::move(failures)};
+  for (Failure &failure : report.failures)
+    failure.file = nameWithin(report.folder, failure.file);
+
+  FileRenamer renamer(report.folder);
+  MergedResults merged;
+  llvm::StringSet<> sources;
+  for (UnitReport &unit : units) {
+    sources.insert(unit.sources.begin(), unit.sources.end());
+    renamer.rename(unit);
+    merged.add(unit);
+  }
+  report.checkedFiles = sources.size();
+  addMessages(report, merged);
+  report.results = std::move(merged.results);
+  report.summary = summarise(units, report.results);
+  addFingerprints(report);
+  return report;
+}
+
+} // namespace pathverify

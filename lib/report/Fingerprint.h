@@ -1,0 +1,26 @@
+// Names for warnings that last while the code around them changes.
+//
+// A fingerprint is `HASH:N`. The hash covers the property, the file's name
+// without its folder, the function, the message, and the text of the line
+// without white space or a closing comment. So it survives moved lines, new
+// indentation and a moved checkout. N counts the warnings with that hash.
+//
+// Users keep fingerprints in baselines: to hash anything else, raise the
+// version here and in Baseline.cpp.
+#pragma once
+
+#include "report/Report.h"
+
+namespace pathverify {
+
+/// The key under which SARIF holds them.
+constexpr llvm::StringLiteral FingerprintKey = "pathverify/v1";
+
+/// Sets the `fingerprint` and `context` of every warning.
+void addFingerprints(Report &report);
+
+inline llvm::StringRef hashIn(llvm::StringRef fingerprint) {
+  return fingerprint.split(':').first;
+}
+
+} // namespace pathverify

@@ -1,0 +1,160 @@
+#include "report/Summary.h"
+#include "report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
+#include <fmt/format.h>
+#include <map>
+
+namespace pathverify {
+namespace {
+
+constexpr size_t MostReasonsShown = 3;
+
+/// Drops a closing " (FILE:LINE)".
+llvm::StringRef withoutPlace(llvm::StringRef reason) {
+  llvm::StringRef rest = reason;
+  if (!rest.consume_back(")") || rest.empty() || !llvm::isDigit(rest.back()))
+    return reason;
+  rest = rest.rtrim("0123456789");
+  return rest.ends_with(":") ? rest.take_front(rest.rfind(" (")) : reason;
+}
+
+void count(const Result &result, PropertySummary &summary) {
+  switch (result.verdict) {
+  case Verdict::Verified:
+    ++summary.verified;
+    return;
+  case Verdict::Violated:
+    ++summary.violated;
+    return;
+  case Verdict::Tested:
+    ++summary.tested;
+    return;
+  case Verdict::Inconclusive:
+    ++summary.inconclusive;
+  }
+  const std::string reason = withoutQuotedNames(withoutPlace(result.reason));
+  auto known = llvm::find_if(summary.reasons, [&](const ReasonCount &one) {
+    return one.reason == reason;
+  });
+  if (known == summary.reasons.end())
+    known = summary.reasons.insert(known, {reason});
+  ++known->count;
+}
+
+/// In the order in which they are written.
+std::vector<PatternUse> unmatchedIn(llvm::ArrayRef<UnitReport> units) {
+  using Key = std::tuple<Position, std::string, std::string, std::string>;
+  std::map<Key, PatternUse> uses;
+  for (const UnitReport &unit : units)
+    for (const PatternUse &use : unit.patterns)
+      uses.try_emplace({use.position, use.property, use.event, use.name}, use)
+          .first->second.matched |= use.matched;
+  std::vector<PatternUse> unmatched;
+  for (PatternUse &use : llvm::make_second_range(uses))
+    if (!use.matched)
+      unmatched.push_back(std::move(use));
+  return unmatched;
+}
+
+std::string counted(size_t number, llvm::StringRef noun) {
+  return fmt::format("{} {}{}", number, noun.str(), number == 1 ? "" : "s");
+}
+
+void printTable(llvm::ArrayRef<PropertySummary> summary,
+                llvm::raw_ostream &out) {
+  const std::string heading = "property";
+  size_t width = heading.size();
+  for (const PropertySummary &property : summary)
+    width = std::max(width, property.name.size());
+  const auto printRow = [&](const std::string &name, const auto &...cells) {
+    out << fmt::format("{:<{}}  {:>6}  {:>8}  {:>6}  {:>12}\n", name, width,
+                       cells...);
+  };
+  printRow(heading, "proved", "violated", "tested", "inconclusive");
+  for (const PropertySummary &property : summary)
+    if (!property.isConstraint)
+      printRow(property.name, property.verified, property.violated,
+               property.tested, property.inconclusive);
+}
+
+void printDetails(const PropertySummary &property, llvm::raw_ostream &out) {
+  if (!property.reasons.empty())
+    out << "\ncommonest reasons why '" << property.name
+        << "' is inconclusive:\n";
+  for (const auto &[reason, count] :
+       llvm::ArrayRef(property.reasons).take_front(MostReasonsShown))
+    out << fmt::format("{:>6}  {}\n", count, reason);
+
+  if (!property.unmatched.empty())
+    out << "\nin the rules of '" << property.name << "':\n";
+  for (const PatternUse &use : property.unmatched)
+    out << "  " << describePlace(use.position) << ": " << describeUnmatched(use)
+        << '\n';
+}
+
+} // namespace
+
+std::vector<PropertySummary> summarise(llvm::ArrayRef<UnitReport> units,
+                                       llvm::ArrayRef<Result> results) {
+  std::map<std::string, PropertySummary> byName;
+  for (const UnitReport &unit : units)
+    for (const PropertySummary &property : unit.properties)
+      byName.try_emplace(property.name, property);
+  for (const Result &result : results)
+    count(result, byName[result.property]);
+  for (PatternUse &use : unmatchedIn(units))
+    byName[use.property].unmatched.push_back(std::move(use));
+
+  std::vector<PropertySummary> summary;
+  for (auto &[name, property] : byName) {
+    property.name = name;
+    llvm::sort(
+        property.reasons, [](const ReasonCount &a, const ReasonCount &b) {
+          return std::tie(b.count, a.reason) < std::tie(a.count, b.reason);
+        });
+    if (!property.isConstraint || !property.unmatched.empty())
+      summary.push_back(std::move(property));
+  }
+  return summary;
+}
+
+std::string describeUnmatched(const PatternUse &use) {
+  if (use.name.empty())
+    return fmt::format("event '{}' never matched: no annotation binds it",
+                       use.event);
+  return fmt::format("the pattern '{}' of event '{}' never matched", use.name,
+                     use.event);
+}
+
+std::string describeTotals(const Report &report) {
+  std::string text = counted(report.checkedFiles, "file") + " checked";
+  const auto add = [&](size_t number, llvm::StringRef words) {
+    if (number != 0)
+      text += fmt::format(", {} {}", number, words.str());
+  };
+  add(report.failures.size(), "failed");
+  text += "; " + counted(report.count(Warning::Status::New),
+                         report.hasBaseline ? "new warning" : "warning");
+  add(report.count(Warning::Status::Silenced), "silenced");
+  add(report.count(Warning::Status::Known), "in the baseline");
+  add(report.absentFromRun, "of the baseline not seen");
+  return text;
+}
+
+void printSummary(const Report &report, llvm::raw_ostream &out) {
+  if (!report.summary.empty()) {
+    printTable(report.summary, out);
+    for (const PropertySummary &property : report.summary)
+      printDetails(property, out);
+    out << '\n';
+  }
+  if (!report.failures.empty()) {
+    out << "not checked:\n";
+    for (const Failure &failure : report.failures)
+      out << "  " << failure.file << ": " << failure.reason << '\n';
+    out << '\n';
+  }
+  out << describeTotals(report) << '\n';
+}
+
+} // namespace pathverify
