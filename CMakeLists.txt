@@ -62,6 +62,7 @@ target_include_directories(pathverify_annotations INTERFACE
 
 add_subdirectory(lib)
 add_subdirectory(plugin)
+add_subdirectory(tools/pathverify)
 
 include(cmake/PathverifyEnable.cmake)
 if(PROJECT_IS_TOP_LEVEL)

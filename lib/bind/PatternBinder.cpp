@@ -49,10 +49,6 @@ auto subjectOf(const Binding &binding) {
 
 } // namespace
 
-bool isFromPack(const Position &position) {
-  return llvm::StringRef(position.file).starts_with("<pack ");
-}
-
 bool mentions(const Condition &condition, llvm::StringRef name) {
   return contains(condition,
                   [&](const Condition &part) { return part.name == name; });

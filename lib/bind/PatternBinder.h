@@ -5,6 +5,7 @@
 #include "bind/Mistakes.h"
 #include "bind/Signatures.h"
 #include "model/Program.h"
+#include "rules/Origin.h"
 #include "rules/PatternUse.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -17,9 +18,6 @@ struct Clause {
   EventId event;
   const CallPattern *pattern = nullptr;
 };
-
-/// Whether the rule written at `position` is part of a built-in pack.
-bool isFromPack(const Position &position);
 
 /// Whether `condition` uses `name`.
 bool mentions(const Condition &condition, llvm::StringRef name);

@@ -2,6 +2,7 @@
 
 #include "automata/PushdownAutomaton.h"
 #include "engine/Story.h"
+#include "report/Wording.h"
 #include "llvm/Support/Path.h"
 #include <fmt/format.h>
 
@@ -23,17 +24,6 @@ static std::string objectName(const Run &run, const Finding &finding,
   if (finding.object.kind != Object::Created || !finding.object.identity)
     return nameOf(run.analysis, run.subject, run.subjectSighting);
   return path ? Story(run.analysis, *path).nameOfCreated() : "the object";
-}
-
-static std::string fillIn(std::string text, const std::string &name) {
-  for (size_t at = 0; (at = text.find("{}", at)) != std::string::npos;
-       at += name.size()) {
-    // A rule may or may not put quotes around the name itself.
-    const bool isQuoted = at > 0 && text.compare(at - 1, 4, "'{}'") == 0;
-    at -= isQuoted ? 1 : 0;
-    text.replace(at, isQuoted ? 4 : 2, name);
-  }
-  return text;
 }
 
 static std::string withRule(const Protocol &property, std::string what) {

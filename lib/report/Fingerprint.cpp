@@ -54,7 +54,7 @@ public:
     for (const Result &result : report.results)
       for (const Violation &violation : result.violations)
         if (violation.function == result.function)
-          ownWords.try_emplace(defectOf(result, violation), violation.message);
+          ownWords.try_emplace(defectIn(result, violation), violation.message);
   }
 
   std::string hash(const Warning &warning) {
@@ -74,11 +74,8 @@ public:
   }
 
 private:
-  using Defect = std::tuple<std::string, Position, std::string>;
-
-  static Defect defectOf(const Result &result, const Violation &violation) {
-    return {result.property, violation.position,
-            withoutQuotedNames(violation.message)};
+  static Defect defectIn(const Result &result, const Violation &violation) {
+    return defectOf(result.property, violation.position, violation.message);
   }
 
   const std::string &functionOf(const Warning &warning) const {
@@ -97,7 +94,7 @@ private:
       return "not proved";
     if (violation->function == result.function)
       return violation->message;
-    const auto own = ownWords.find(defectOf(result, *violation));
+    const auto own = ownWords.find(defectIn(result, *violation));
     return own == ownWords.end() ? withoutQuotedNames(violation->message)
                                  : own->second;
   }

@@ -6,7 +6,7 @@
 // indentation and a moved checkout. N counts the warnings with that hash.
 //
 // Users keep fingerprints in baselines: to hash anything else, raise the
-// version here and in Baseline.cpp.
+// version here and in Json.h, and go on reading the old one.
 #pragma once
 
 #include "report/Report.h"

@@ -1,4 +1,5 @@
 #include "report/Json.h"
+#include "report/OutputFile.h"
 #include "report/Wording.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,12 +14,20 @@ namespace {
 namespace fs = llvm::sys::fs;
 using llvm::json::OStream;
 
-constexpr int FormatVersion = 1;
 /// Leaves room for the hash and a temporary suffix in a name of 255 bytes.
 constexpr size_t MaxStemLength = 200;
 
 std::string asUtf8(llvm::StringRef bytes) {
   return llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes);
+}
+
+template <class Items, class Print>
+void printObjects(OStream &json, llvm::StringRef key, const Items &items,
+                  Print printFields) {
+  json.attributeArray(key, [&] {
+    for (const auto &item : items)
+      json.object([&] { printFields(json, item); });
+  });
 }
 
 void printPosition(OStream &json, const Position &position) {
@@ -40,10 +49,7 @@ void printViolation(OStream &json, const Violation &violation) {
   json.attribute("message", asUtf8(violation.message));
   if (violation.suppressed)
     json.attribute("suppressed", true);
-  json.attributeArray("trace", [&] {
-    for (const TraceStep &step : violation.trace)
-      json.object([&] { printStep(json, step); });
-  });
+  printObjects(json, "trace", violation.trace, printStep);
 }
 
 void printResult(OStream &json, const Result &result) {
@@ -63,10 +69,49 @@ void printResult(OStream &json, const Result &result) {
     for (const std::string &assumption : result.assumptions)
       json.value(asUtf8(assumption));
   });
-  json.attributeArray("violations", [&] {
-    for (const Violation &violation : result.violations)
-      json.object([&] { printViolation(json, violation); });
-  });
+  printObjects(json, "violations", result.violations, printViolation);
+}
+
+void printKnownWarning(OStream &json, const Warning &warning) {
+  json.attribute("file", asUtf8(warning.message.position.file));
+  json.attribute("property", asUtf8(warning.message.property));
+  json.attribute("message", asUtf8(warning.message.text));
+  json.attribute("fingerprint", warning.fingerprint);
+  json.attribute("context", warning.context);
+}
+
+void printWarning(OStream &json, const Warning &warning) {
+  printKnownWarning(json, warning);
+  json.attribute("line", warning.message.position.line);
+  json.attribute("column", warning.message.position.column);
+  json.attribute("status", nameOf(warning.status));
+  json.attribute("result", warning.message.result);
+}
+
+void printReason(OStream &json, const ReasonCount &reason) {
+  json.attribute("reason", asUtf8(reason.reason));
+  json.attribute("count", reason.count);
+}
+
+void printPattern(OStream &json, const PatternUse &use) {
+  json.attribute("event", asUtf8(use.event));
+  json.attribute("pattern", asUtf8(use.name));
+  printPosition(json, use.position);
+}
+
+void printProperty(OStream &json, const PropertySummary &property) {
+  json.attribute("property", asUtf8(property.name));
+  json.attribute(nameOf(Verdict::Verified), property.verified);
+  json.attribute(nameOf(Verdict::Violated), property.violated);
+  json.attribute(nameOf(Verdict::Tested), property.tested);
+  json.attribute(nameOf(Verdict::Inconclusive), property.inconclusive);
+  printObjects(json, "reasons", property.reasons, printReason);
+  printObjects(json, "unmatched", property.unmatched, printPattern);
+}
+
+void printFailure(OStream &json, const Failure &failure) {
+  json.attribute("file", asUtf8(failure.file));
+  json.attribute("reason", asUtf8(failure.reason));
 }
 
 /// The hash keeps `a/util.c` and `b/util.c` apart.
@@ -77,48 +122,50 @@ std::string fileNameFor(llvm::StringRef absoluteSource) {
          llvm::utohexstr(llvm::xxh3_64bits(absoluteSource), true, 16) + ".json";
 }
 
-/// Renaming a file over a link, a pipe or a device would destroy it.
-bool isReplaceable(llvm::StringRef path) {
-  fs::file_type type = fs::get_file_type(path, /*Follow=*/false);
-  return type == fs::file_type::regular_file ||
-         type == fs::file_type::status_error ||
-         type == fs::file_type::file_not_found;
-}
-
-llvm::Error writeInPlace(llvm::ArrayRef<Result> results, llvm::StringRef path) {
-  std::error_code failure;
-  llvm::raw_fd_ostream out(path, failure);
-  if (!failure) {
-    printJson(results, out);
-    out.flush();
-    failure = out.error();
-    out.clear_error();
-  }
-  return failure ? llvm::createFileError(path, failure)
-                 : llvm::Error::success();
-}
-
 llvm::Error writeFile(llvm::ArrayRef<Result> results, llvm::StringRef path) {
-  if (!isReplaceable(path))
-    return writeInPlace(results, path);
-  return llvm::writeToOutput(path, [&](llvm::raw_ostream &out) {
-    printJson(results, out);
-    return llvm::Error::success();
+  return writeOutputFile(
+      path, [&](llvm::raw_ostream &out) { printJson(results, out); });
+}
+
+void printDocument(llvm::raw_ostream &out,
+                   llvm::function_ref<void(OStream &)> printFields) {
+  OStream json(out, /*IndentSize=*/1);
+  json.object([&] {
+    json.attribute("version", JsonVersion);
+    printFields(json);
   });
+  out << '\n';
 }
 
 } // namespace
 
 void printJson(llvm::ArrayRef<Result> results, llvm::raw_ostream &out) {
-  OStream json(out, /*IndentSize=*/1);
-  json.object([&] {
-    json.attribute("version", FormatVersion);
-    json.attributeArray("results", [&] {
-      for (const Result &result : results)
-        json.object([&] { printResult(json, result); });
-    });
+  printDocument(out, [&](OStream &json) {
+    printObjects(json, "results", results, printResult);
   });
-  out << '\n';
+}
+
+void printJson(const Report &report, llvm::raw_ostream &out) {
+  printDocument(out, [&](OStream &json) {
+    printObjects(json, "results", report.results, printResult);
+    printObjects(json, "warnings", report.warnings, printWarning);
+    printObjects(json, "summary", report.summary, printProperty);
+    printObjects(json, "failures", report.failures, printFailure);
+  });
+}
+
+void printBaseline(const Report &report, llvm::raw_ostream &out) {
+  std::vector<Warning> accepted = report.warnings;
+  llvm::erase_if(accepted, [](const Warning &warning) {
+    return warning.status == Warning::Status::Silenced;
+  });
+  llvm::sort(accepted, [](const Warning &a, const Warning &b) {
+    return std::tie(a.message.position.file, a.fingerprint) <
+           std::tie(b.message.position.file, b.fingerprint);
+  });
+  printDocument(out, [&](OStream &json) {
+    printObjects(json, "warnings", accepted, printKnownWarning);
+  });
 }
 
 llvm::Error saveJson(llvm::ArrayRef<Result> results, llvm::StringRef path,

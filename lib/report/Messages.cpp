@@ -3,20 +3,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include <map>
 #include <set>
-#include <tuple>
 
 namespace pathverify {
 namespace {
-
-/// Something said of a property at one place in a file, aloud or suppressed.
-using Statement =
-    std::tuple<std::string, std::string, unsigned, unsigned, std::string, bool>;
-
-Statement statement(const Message &message, std::string text) {
-  const Position &position = message.position;
-  return {message.property, position.file,   position.line,
-          position.column,  std::move(text), message.suppressed};
-}
 
 std::vector<Note> notesOnPath(const Violation &violation) {
   std::vector<Note> notes;
@@ -60,24 +49,25 @@ public:
   std::vector<Message> take() { return std::move(messages); }
 
 private:
-  /// The first root to warn of something speaks for all the others. Each root
-  /// has its own name for an object, and each instantiation for a type, so
-  /// names do not tell two defects apart.
-  bool claim(const Message &warning) {
-    Statement defect = statement(warning, withoutQuotedNames(warning.text));
-    return speakers.try_emplace(std::move(defect), warning.result)
-               .first->second == warning.result;
-  }
-
+  /// The first root to warn of something speaks for all the others.
   void add(Message message) {
-    if ((message.kind == Message::Kind::Remark || claim(message)) &&
-        said.insert(statement(message, message.text)).second)
+    const Topic topic{
+        defectOf(message.property, message.position, message.text),
+        message.suppressed};
+    if (message.kind == Message::Kind::Warning &&
+        speakers.try_emplace(topic, message.result).first->second !=
+            message.result)
+      return;
+    if (said.emplace(topic, message.text).second)
       messages.push_back(std::move(message));
   }
 
+  /// A defect, and whether it is suppressed.
+  using Topic = std::pair<Defect, bool>;
+
   llvm::ArrayRef<Result> results;
-  std::map<Statement, size_t> speakers;
-  std::set<Statement> said;
+  std::map<Topic, size_t> speakers;
+  std::set<std::pair<Topic, std::string>> said;
   std::vector<Message> messages;
 };
 
@@ -86,6 +76,13 @@ bool isUndecided(Verdict verdict) {
 }
 
 } // namespace
+
+Defect defectOf(const std::string &property, Position position,
+                llvm::StringRef text) {
+  // A header that is included twice has two handles for each place.
+  position.handle = 0;
+  return {property, std::move(position), withoutQuotedNames(text)};
+}
 
 std::vector<Message>
 allMessagesFor(llvm::ArrayRef<Result> results,

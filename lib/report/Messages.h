@@ -6,6 +6,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <optional>
+#include <tuple>
 
 namespace pathverify {
 
@@ -27,6 +28,12 @@ struct Message {
   std::optional<size_t> violation;
   bool suppressed = false;
 };
+
+/// What the warnings of one defect have in common. Each root has its own name
+/// for an object, and each instantiation for a type, so names are left out.
+using Defect = std::tuple<std::string, Position, std::string>;
+Defect defectOf(const std::string &property, Position position,
+                llvm::StringRef text);
 
 /// What `options` asks to see of `results`, in their order. A defect that many
 /// roots or instantiations reach appears once.

@@ -29,6 +29,12 @@ struct Warning {
   std::string context;
 };
 
+constexpr llvm::StringRef nameOf(Warning::Status status) {
+  if (status == Warning::Status::New)
+    return "new";
+  return status == Warning::Status::Known ? "known" : "silenced";
+}
+
 struct ReasonCount {
   /// Without the places and names that differ from one result to the next.
   std::string reason;

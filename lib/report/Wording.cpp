@@ -60,6 +60,17 @@ std::string withoutQuotedNames(llvm::StringRef text) {
   return rest;
 }
 
+std::string fillIn(std::string text, const std::string &name) {
+  for (size_t at = 0; (at = text.find("{}", at)) != std::string::npos;
+       at += name.size()) {
+    // A rule may or may not put quotes around the name itself.
+    const bool isQuoted = at > 0 && text.compare(at - 1, 4, "'{}'") == 0;
+    at -= isQuoted ? 1 : 0;
+    text.replace(at, isQuoted ? 4 : 2, name);
+  }
+  return text;
+}
+
 std::string checkName(llvm::StringRef property) {
   return "pathverify-" + property.str();
 }

@@ -18,6 +18,9 @@ std::string describePlace(const Position &position);
 /// `text` with '...' for each name in quotes.
 std::string withoutQuotedNames(llvm::StringRef text);
 
+/// A rule's message, with the quoted `name` of the object for each `{}`.
+std::string fillIn(std::string text, const std::string &name);
+
 /// The name that warnings carry and comments silence: `pathverify-PROPERTY`.
 std::string checkName(llvm::StringRef property);
 

@@ -1,0 +1,20 @@
+add_executable(pathverify_tool
+  CheckCommand.cpp
+  CompilationDatabase.cpp
+  CompilerFlags.cpp
+  DatabaseArgument.cpp
+  Errors.cpp
+  Main.cpp
+  Parse.cpp
+  ParseAll.cpp
+  ReportArguments.cpp
+  RulesCommand.cpp
+  RulesInForce.cpp
+  SettingArguments.cpp
+  TraceCommand.cpp)
+add_dependencies(pathverify_tool pathverify_header)
+target_link_libraries(pathverify_tool PRIVATE pathverify_driver)
+pathverify_precompile(pathverify_tool clang)
+set_target_properties(pathverify_tool PROPERTIES OUTPUT_NAME pathverify)
+set_property(SOURCE Main.cpp PROPERTY COMPILE_DEFINITIONS PATHVERIFY_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE Parse.cpp PROPERTY COMPILE_DEFINITIONS PATHVERIFY_CLANG="${PATHVERIFY_CLANG}")

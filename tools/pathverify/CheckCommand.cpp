@@ -1,0 +1,72 @@
+// `pathverify check`: verifies files, or all of a compilation database.
+#include "DatabaseArgument.h"
+#include "Errors.h"
+#include "ParseAll.h"
+#include "ReportArguments.h"
+#include "SettingArguments.h"
+#include "report/Assemble.h"
+
+namespace pathverify {
+namespace {
+
+namespace cl = llvm::cl;
+
+llvm::Error checkFile(const ParsedFile &file, UnitReport &unit) {
+  llvm::Expected<Findings> findings = checkTranslationUnit(
+      file.context, file.preprocessor, file.macros, file.settings);
+  if (!findings)
+    return findings.takeError();
+  unit = {.sources = {file.compilation.source},
+          .folder = file.compilation.folder,
+          .options = std::move(findings->options),
+          .results = std::move(findings->results),
+          .properties = propertiesOf(findings->rules),
+          .patterns = std::move(findings->patterns)};
+  return llvm::Error::success();
+}
+
+Report checkEach(llvm::ArrayRef<Compilation> compilations,
+                 llvm::ArrayRef<std::string> settings, unsigned jobs) {
+  std::vector<UnitReport> units(compilations.size());
+  std::vector<Failure> failures = parseAll(
+      compilations, settings, jobs, [&](size_t index, const ParsedFile &file) {
+        return checkFile(file, units[index]);
+      });
+  return assemble(std::move(units), std::move(failures), currentFolder());
+}
+
+class CheckCommand : public Command {
+public:
+  CheckCommand()
+      : Command("check", "Verify files, or a compilation database") {}
+
+  llvm::Expected<ExitStatus> run(const TrailingFlags &flags) override {
+    auto settings = options.settings();
+    if (!settings)
+      return settings.takeError();
+    if (llvm::Error error = output.prepare())
+      return error;
+    auto compilations = database.compilationsOf(files, flags);
+    if (!compilations)
+      return compilations.takeError();
+    return output.deliver(checkEach(*compilations, *settings, jobs));
+  }
+
+private:
+  cl::list<std::string> files{cl::Positional, cl::desc("[FILE...] [-- FLAGS]"),
+                              cl::sub(subcommand)};
+  DatabaseArgument database{subcommand};
+  cl::opt<unsigned> jobs{
+      "j", cl::desc("Files to check at once; by default one for each core"),
+      cl::value_desc("N"), cl::Prefix, cl::sub(subcommand)};
+  SettingArguments options{subcommand};
+  ReportArguments output{subcommand};
+};
+
+} // namespace
+
+std::unique_ptr<Command> makeCheckCommand() {
+  return std::make_unique<CheckCommand>();
+}
+
+} // namespace pathverify

@@ -1,0 +1,24 @@
+// `[-p BUILD] [FILE...] [-- FLAGS]`: which files to parse, and how.
+#pragma once
+
+#include "Command.h"
+#include "CompilerFlags.h"
+
+namespace pathverify {
+
+class DatabaseArgument {
+public:
+  explicit DatabaseArgument(llvm::cl::SubCommand &command);
+
+  /// Those of `files`, or with no files all of the database; sorted, each once.
+  /// A folder stands for the database's files below it. With neither `-p` nor
+  /// `flags`, a database is looked for. Never empty.
+  llvm::Expected<std::vector<Compilation>>
+  compilationsOf(llvm::ArrayRef<std::string> files,
+                 const TrailingFlags &flags) const;
+
+private:
+  llvm::cl::opt<std::string> path;
+};
+
+} // namespace pathverify

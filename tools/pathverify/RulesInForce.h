@@ -1,0 +1,21 @@
+// The rules that apply at a place, for the commands that verify nothing.
+#pragma once
+
+#include "DatabaseArgument.h"
+#include "rules/LoadRules.h"
+
+namespace pathverify {
+
+/// The rules for the absolute `source`, given those written in its text.
+llvm::Expected<RuleSet> rulesFor(llvm::StringRef source,
+                                 llvm::ArrayRef<std::string> settings,
+                                 std::vector<InlineRules> inlineRules = {});
+
+/// `place` is a folder, a rule file, or a source file. The last is parsed for
+/// its `PV_RULES`, and its annotations are checked.
+llvm::Expected<RuleSet> rulesAt(const std::string &place,
+                                std::vector<std::string> settings,
+                                const DatabaseArgument &database,
+                                const TrailingFlags &flags);
+
+} // namespace pathverify

@@ -1,0 +1,68 @@
+#include "SettingArguments.h"
+#include "Errors.h"
+#include "driver/Check.h"
+#include "report/FileNames.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace pathverify {
+namespace {
+
+namespace cl = llvm::cl;
+
+struct Setting {
+  llvm::StringRef name;
+  /// Empty for a switch.
+  llvm::StringRef value;
+  llvm::StringRef help;
+};
+
+constexpr Setting Settings[] = {
+    {"rules", "file", "Read this file instead of any .pathverify"},
+    {"remarks", "", "Show every verdict"},
+    {"strict", "", "Warn about all that is not proved"},
+    {"no-error", "", "No effect here: -Werror never applies"},
+    {"method", "name", "auto, propagate, paths or test"},
+    {"constraints", "kind", "auto, or none to track no variables"},
+    {"budget", "N", "The most states for one property in one root"},
+    {"loops", "N", "The most turns of loops on a tested path"},
+};
+
+/// Says once, before any file is parsed, what each of them would say.
+llvm::Expected<std::string> findRuleFile(llvm::StringRef name) {
+  const std::string path = pathFrom(currentFolder(), name);
+  if (const std::error_code failure =
+          llvm::sys::fs::access(path, llvm::sys::fs::AccessMode::Exist))
+    return llvm::createStringError("cannot read the rules in '" + name +
+                                   "': " + failure.message());
+  return path;
+}
+
+} // namespace
+
+SettingArguments::SettingArguments(cl::SubCommand &command) {
+  for (const auto &[name, value, help] : Settings)
+    options.emplace_back(name, cl::desc(help),
+                         cl::value_desc(value.empty() ? "bool" : value),
+                         value.empty() ? cl::ValueOptional : cl::ValueRequired,
+                         cl::sub(command));
+}
+
+llvm::Expected<std::vector<std::string>> SettingArguments::settings() const {
+  std::vector<std::string> settings;
+  for (const cl::opt<std::string> &option : options) {
+    if (option.getNumOccurrences() == 0)
+      continue;
+    std::string value = option;
+    if (option.ArgStr == "rules" && !value.empty())
+      if (llvm::Error error = findRuleFile(option).moveInto(value))
+        return error;
+    settings.push_back(option.ArgStr.str() +
+                       (value.empty() ? "" : "=" + value));
+  }
+  Options checked;
+  if (llvm::Error error = applySettings(settings, checked))
+    return error;
+  return settings;
+}
+
+} // namespace pathverify
