@@ -2,14 +2,14 @@
 # parts find one another by relative paths, so it can be moved.
 set(package_folder lib/cmake/pathverify)
 
-foreach(name plugin tidy annotations)
+foreach(name annotations core plugin tidy)
   set_target_properties(pathverify_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS pathverify_${name} EXPORT pathverifyTargets LIBRARY DESTINATION lib)
 endforeach()
 install(TARGETS pathverify_clangd LIBRARY DESTINATION lib)
 install(TARGETS pathverify_tool RUNTIME DESTINATION bin)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/pathverify-clangd DESTINATION bin)
-install(FILES include/pathverify.h DESTINATION include)
+install(DIRECTORY include/ DESTINATION include)
 install(FILES README.md DESTINATION share/doc/pathverify)
 install(DIRECTORY docs DESTINATION share/doc/pathverify)
 

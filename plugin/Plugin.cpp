@@ -2,8 +2,8 @@
 #include "Dependencies.h"
 #include "driver/Check.h"
 #include "driver/Diagnostics.h"
+#include "driver/WatchingConsumer.h"
 #include "report/Json.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -22,11 +22,10 @@ llvm::Error saveResults(const Findings &findings) {
   return llvm::Error::success();
 }
 
-class Consumer : public clang::ASTConsumer {
+class Consumer : public WatchingConsumer {
 public:
   Consumer(clang::Preprocessor &preprocessor, std::vector<std::string> settings)
-      : preprocessor(preprocessor), macros(watchMacros(preprocessor)),
-        settings(std::move(settings)) {}
+      : WatchingConsumer(preprocessor), settings(std::move(settings)) {}
 
   void HandleTranslationUnit(clang::ASTContext &context) override {
     if (!canBeChecked(context))
@@ -41,15 +40,13 @@ public:
       return;
     }
     llvm::TimeTraceScope reportScope("pathverify report");
-    addDependencies(findings->ruleFiles, preprocessor);
+    addDependencies(findings->rules.files, preprocessor);
     reportErrors(saveResults(*findings), diagnostics);
     reportMessages(messagesFor(findings->results, findings->options),
                    findings->options, diagnostics);
   }
 
 private:
-  clang::Preprocessor &preprocessor;
-  const MacroLog &macros;
   std::vector<std::string> settings;
 };
 

@@ -66,7 +66,6 @@ checkTranslationUnit(clang::ASTContext &context,
       rulesFor(context, sources.getFileManager(), findings.source, settings);
   if (!rules)
     return rules.takeError();
-  findings.ruleFiles = rules->files;
   if (llvm::Error error = applySettings(rules->options, findings.options))
     return error;
   if (llvm::Error error = applySettings(settings, findings.options))

@@ -17,8 +17,6 @@ struct Findings {
   std::vector<PatternUse> patterns;
   /// None from excluded files; the silenced ones are marked.
   std::vector<Result> results;
-  /// The files that the rules were read from.
-  std::vector<std::string> ruleFiles;
 };
 
 /// Applies each `NAME` or `NAME=VALUE`, and returns an error for each bad one.

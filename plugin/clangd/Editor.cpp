@@ -3,7 +3,7 @@
 #include "OpenFile.h"
 #include "PreambleMacros.h"
 #include "driver/Check.h"
-#include "clang/AST/ASTConsumer.h"
+#include "driver/WatchingConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
@@ -13,10 +13,9 @@ namespace pathverify {
 namespace {
 
 /// Keeps what the check will need of the headers.
-class PreambleConsumer : public clang::ASTConsumer {
+class PreambleConsumer : public WatchingConsumer {
 public:
-  explicit PreambleConsumer(clang::Preprocessor &preprocessor)
-      : preprocessor(preprocessor), macros(watchMacros(preprocessor)) {}
+  using WatchingConsumer::WatchingConsumer;
 
   /// Guard classes and wrappers work through their bodies, the library's too.
   bool shouldSkipFunctionBody(clang::Decl * /*function*/) override {
@@ -26,16 +25,11 @@ public:
   void HandleTranslationUnit(clang::ASTContext & /*context*/) override {
     saveInPreamble(macros, preprocessor);
   }
-
-private:
-  clang::Preprocessor &preprocessor;
-  const MacroLog &macros;
 };
 
-class OpenFileConsumer : public clang::ASTConsumer {
+class OpenFileConsumer : public WatchingConsumer {
 public:
-  explicit OpenFileConsumer(clang::Preprocessor &preprocessor)
-      : preprocessor(preprocessor), macros(watchMacros(preprocessor)) {}
+  using WatchingConsumer::WatchingConsumer;
 
   void HandleTranslationUnit(clang::ASTContext &context) override {
     if (canBeChecked(context))
@@ -57,9 +51,6 @@ private:
                        sources),
         sources);
   }
-
-  clang::Preprocessor &preprocessor;
-  const MacroLog &macros;
 };
 
 class Action : public clang::PluginASTAction {

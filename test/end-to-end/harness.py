@@ -41,6 +41,11 @@ def option(setting: str) -> str:
     return f"-fplugin-arg-pathverify-{setting}"
 
 
+def examples(page: str, language: str) -> list[str]:
+    """The fenced blocks of one language in a page of the manual."""
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.MULTILINE | re.DOTALL)
+
+
 def lines_of(run: Run, level: str) -> list[str]:
     """The diagnostics of one level, without their source excerpts."""
     return re.findall(rf"^(?:\S+: )?{level}: .*", run.stderr, re.MULTILINE)
