@@ -83,7 +83,7 @@ class Editor:
     def type(self, name: str, text: str) -> None:
         """Opens the file or replaces its text. Nothing is saved."""
         version = self.versions[name] = self.versions.get(name, 0) + 1
-        document = {"uri": self.uri(name), "version": version}
+        document: Json = {"uri": self.uri(name), "version": version}
         if version == 1:
             language = "c" if name.endswith(".c") else "cpp"
             opened = {**document, "languageId": language, "text": text}

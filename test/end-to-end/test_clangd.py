@@ -2,10 +2,11 @@
 
 import json
 import os
+import re
 import unittest
 
 from editor import ERROR, WARNING, Editor, Json, notes, place
-from harness import BROKEN, BUILD, CLANG_MAJOR, CORRECT, DECLARATIONS, RULES, PluginTest
+from harness import BROKEN, BUILD, CLANG_MAJOR, CORRECT, DECLARATIONS, RULES, PluginTest, examples
 
 MESSAGE = "It moves while open [pathverify-door]"
 
@@ -156,8 +157,18 @@ class Rules(ClangdTest):
         self.only(self.start().check("a.c", CORRECT), WARNING, 2, "^Remark: 'door' is verified in 'good'")
         self.assertFalse((self.folder / "out.json").exists())
 
+    def test_the_options_of_the_manual(self) -> None:
+        self.write(".pathverify", f"root; {RULES} option constraints=none;" + examples("editors.md", "pv")[0])
+        self.only(self.start().check("a.c", CORRECT), WARNING, 2, "'door' is inconclusive")
+
 
 class Launcher(ClangdTest):
+    def test_the_manual_gives_editors_this_program(self) -> None:
+        [for_code] = json.loads(examples("editors.md", "json")[0]).values()
+        [for_neovim] = re.findall(r"cmd = \{ '(.*)' \}", examples("editors.md", "lua")[0])
+        for program in (for_code, for_neovim):
+            self.assertIn("clangd version", self.execute(BUILD / "bin" / program, "--version").stdout)
+
     def test_the_arguments_are_clangds(self) -> None:
         run = self.execute(BUILD / "bin/pathverify-clangd", "--version")
         self.assertEqual((run.returncode, run.stdout), (0, self.execute(f"clangd-{CLANG_MAJOR}", "--version").stdout))
@@ -165,7 +176,7 @@ class Launcher(ClangdTest):
     def test_a_queried_driver_runs_in_the_users_environment(self) -> None:
         self.write("sdk/door.h", DECLARATIONS)
         driver = self.folder / self.write(
-            "cross-gcc", f'#!/bin/sh\necho "$LD_PRELOAD" >>"$0.log"\nexec gcc -isystem "{self.folder}/sdk" "$@"\n'
+            "cross-gcc", f'#!/bin/sh\necho "$LD_PRELOAD" >>"$LOG"\nexec gcc -isystem "{self.folder}/sdk" "$@"\n'
         )
         driver.chmod(0o755)
         source = BROKEN.replace(DECLARATIONS, "#include <door.h>\n")
@@ -173,8 +184,9 @@ class Launcher(ClangdTest):
         self.write("compile_commands.json", json.dumps([entry]))
         for preloaded in ("", "libm.so.6"):
             with self.subTest(preloaded):
-                log = self.folder / self.write("cross-gcc.log", "")
-                editor = self.start(f"--query-driver={driver}", environment={**os.environ, "LD_PRELOAD": preloaded})
+                log = self.folder / f"{preloaded}.log"
+                environment = {**os.environ, "LD_PRELOAD": preloaded, "LOG": str(log)}
+                editor = self.start(f"--query-driver={driver}", environment=environment)
                 self.only(editor.check("a.c", source), WARNING, 4, "It moves")
                 self.assertEqual(set(log.read_text().splitlines()), {preloaded})
 

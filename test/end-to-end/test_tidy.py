@@ -2,9 +2,13 @@
 
 import json
 import re
+import shlex
 import unittest
 
-from harness import BROKEN, CLANG_MAJOR, CORRECT, DECLARATIONS, RULES, TIDY, TIDY_MODULE, WARNING, PluginTest, Run
+from harness import (
+    BROKEN, BUILD, CLANG_MAJOR, CORRECT, DECLARATIONS, ROOT, RULES, TIDY, TIDY_MODULE, WARNING, PluginTest, Run,
+    examples,
+)
 
 
 def findings(run: Run) -> list[str]:
@@ -126,6 +130,19 @@ class Options(TidyTest):
         run = self.execute(f"clang-tidy-{other}", f"-load={TIDY_MODULE}", self.write("a.c", BROKEN), "--")
         self.assertEqual(run.returncode, 1)
         self.assertRegex(run.stderr, rf"error: .* Clang {CLANG_MAJOR}\.\d.* Clang {other}\.\d")
+
+
+class Manual(TidyTest):
+    def test_the_command(self) -> None:
+        (self.folder / "build").symlink_to(BUILD)
+        (self.folder / "docs").symlink_to(ROOT / "docs")
+        run = self.execute(TIDY, *shlex.split(examples("clang-tidy.md", "sh")[0])[1:])
+        self.assertIn(examples("clang-tidy.md", "text")[0], run.stdout)
+
+    def test_the_configuration(self) -> None:
+        self.write(".clang-tidy", examples("clang-tidy.md", "yaml")[0])
+        self.write(".pathverify", f"root; {RULES} option constraints=none;")
+        self.assert_first(self.tidy(CORRECT), 1, "error: 'door' is inconclusive")
 
 
 if __name__ == "__main__":
