@@ -2,12 +2,11 @@
 # parts find one another by relative paths, so it can be moved.
 set(package_folder lib/cmake/pathverify)
 
-foreach(name annotations core plugin tidy)
+foreach(name annotations core plugin tidy tool)
   set_target_properties(pathverify_${name} PROPERTIES EXPORT_NAME ${name})
-  install(TARGETS pathverify_${name} EXPORT pathverifyTargets LIBRARY DESTINATION lib)
+  install(TARGETS pathverify_${name} EXPORT pathverifyTargets LIBRARY DESTINATION lib RUNTIME DESTINATION bin)
 endforeach()
 install(TARGETS pathverify_clangd LIBRARY DESTINATION lib)
-install(TARGETS pathverify_tool RUNTIME DESTINATION bin)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/pathverify-clangd DESTINATION bin)
 install(DIRECTORY include/ DESTINATION include)
 install(FILES README.md DESTINATION share/doc/pathverify)

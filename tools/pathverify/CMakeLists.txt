@@ -12,6 +12,7 @@ add_executable(pathverify_tool
   RulesInForce.cpp
   SettingArguments.cpp
   TraceCommand.cpp)
+add_executable(pathverify::tool ALIAS pathverify_tool)
 add_dependencies(pathverify_tool pathverify_header)
 target_link_libraries(pathverify_tool PRIVATE pathverify_driver)
 pathverify_precompile(pathverify_tool clang)
