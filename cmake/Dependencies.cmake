@@ -6,22 +6,23 @@ function(pathverify_require found what)
   endif()
 endfunction()
 
-# Debian's place comes first, or the system's default version would be found.
-set(v ${PATHVERIFY_LLVM})
-find_package(LLVM CONFIG QUIET HINTS /usr/lib/llvm-${v}/lib/cmake/llvm)
-if(LLVM_FOUND AND LLVM_VERSION_MAJOR LESS 19)
+# A search may turn up another version than the one asked for. LLVM_DIR is taken as it is.
+set(given_llvm "${LLVM_DIR}")
+find_package(LLVM CONFIG QUIET HINTS /usr/lib/llvm-${PATHVERIFY_LLVM}/lib/cmake/llvm)
+if(NOT given_llvm AND NOT LLVM_VERSION_MAJOR STREQUAL PATHVERIFY_LLVM)
   set(LLVM_FOUND FALSE)
   unset(LLVM_DIR CACHE)
 endif()
-pathverify_require("${LLVM_FOUND}" "LLVM ${v} with its headers (LLVM_DIR names another place)" llvm-${v}-dev)
-set(v ${LLVM_VERSION_MAJOR})
+pathverify_require("${LLVM_FOUND}"
+  "LLVM ${PATHVERIFY_LLVM} with its headers (PATHVERIFY_LLVM names another version, LLVM_DIR another place)"
+  llvm-${PATHVERIFY_LLVM}-dev)
 message(STATUS "pathverify: using LLVM ${LLVM_PACKAGE_VERSION} in ${LLVM_INSTALL_PREFIX}")
 
-set(clang_packages clang-${v} libclang-${v}-dev libclang-cpp${v}-dev)
 if(EXISTS ${LLVM_INCLUDE_DIR}/clang/AST)
   find_package(Clang CONFIG QUIET HINTS ${LLVM_DIR}/../clang)
 endif()
-pathverify_require("${Clang_FOUND}" "Clang ${v} with its headers" ${clang_packages})
+pathverify_require("${Clang_FOUND}" "Clang ${LLVM_VERSION_MAJOR} with its headers"
+  clang-${LLVM_VERSION_MAJOR} libclang-${LLVM_VERSION_MAJOR}-dev libclang-cpp${LLVM_VERSION_MAJOR}-dev)
 set(PATHVERIFY_CLANG ${LLVM_TOOLS_BINARY_DIR}/clang)
 
 find_package(fmt QUIET)

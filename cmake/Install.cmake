@@ -20,19 +20,18 @@ install(EXPORT pathverifyTargets NAMESPACE pathverify:: DESTINATION ${package_fo
 install(FILES cmake/pathverifyConfig.cmake cmake/PathverifyEnable.cmake
   ${PROJECT_BINARY_DIR}/cmake/pathverifyConfigVersion.cmake DESTINATION ${package_folder})
 
-set(v ${LLVM_VERSION_MAJOR})
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The pathverify project")
 set(CPACK_PACKAGE_DESCRIPTION "\
 Proves that locks are released, that closed files are not used and that your
-own protocols are kept, or shows a path that breaks them. It runs in Clang ${v},
+own protocols are kept, or shows a path that breaks them. It runs in Clang ${LLVM_VERSION_MAJOR},
 clang-tidy and clangd, and as a tool for whole projects.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_RELEASE llvm${v})
+set(CPACK_DEBIAN_PACKAGE_RELEASE llvm${LLVM_VERSION_MAJOR})
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-${v})
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-tidy-${v}, clangd-${v}, graphviz")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, llvm-${v}-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-${LLVM_VERSION_MAJOR})
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-tidy-${LLVM_VERSION_MAJOR}, clangd-${LLVM_VERSION_MAJOR}, graphviz")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, llvm-${LLVM_VERSION_MAJOR}-dev")
 include(CPack)

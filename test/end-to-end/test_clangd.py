@@ -109,6 +109,13 @@ class Headers(ClangdTest):
         self.assertEqual(editor.check("a.cpp", f'#include "{self.write("bad.h", header)}"\nint i = sizeof(&bad);'), [])
         self.only(editor.check("bad.h", header), WARNING, 4, "It moves")
 
+    def test_a_header_that_is_included_while_typing(self) -> None:
+        self.write("guard.h", GUARD)
+        editor = self.start()
+        self.assertEqual(editor.check("a.cpp", "int main() {}\n"), [])
+        source = '#include "guard.h"\nint main() { Guard one, two; }\n'
+        self.only(editor.check("a.cpp", source), WARNING, 2, "pathverify-held")
+
     def test_a_header_with_errors_is_not_checked(self) -> None:
         self.write("go.h", DECLARATIONS + "static inline void go(void) { if (missing) move(); }\n")
         source = '#include "go.h"\nvoid f(void) { open_door(); go(); }\n'
