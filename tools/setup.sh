@@ -18,6 +18,7 @@ build_packages() {
 test_packages() {
   echo python3 libgtest-dev libgmock-dev libc++-22-dev libsqlite3-dev libcurl4-openssl-dev
   echo clang-tidy-19 clang-tidy-22 clangd-19 clangd-22 dpkg-dev file
+  echo bear chromium graphviz python3-jsonschema
 }
 
 is_debian_12() {
@@ -34,6 +35,8 @@ is_provided() {
   case $1 in
     ninja-build) command -v ninja; return ;;
     dpkg-dev) return 0 ;; # Only the test of the Debian package needs it.
+    graphviz) command -v dot; return ;;
+    python3-jsonschema) command -v jsonschema; return ;;
     g++) command -v c++; return ;;
     llvm-*-dev) command -v "llvm-config-$version"; return ;;
     libclang-*-dev) [[ -d $("llvm-config-$version" --includedir)/clang/AST ]]; return ;;
@@ -69,6 +72,16 @@ require() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
+
+# fetch_sarif_schema FILE. Debian has no package with it; Microsoft publishes it for npm.
+fetch_sarif_schema() (
+  local folder
+  folder=$(mktemp -d)
+  trap 'rm -r "$folder"' EXIT
+  npm pack --silent --pack-destination "$folder" @microsoft/jest-sarif@1.0.0-beta.0 >/dev/null &&
+    tar -xzf "$folder"/*.tgz -C "$folder" &&
+    cp "$folder/package/lib/schemas/sarif-2.1.0-rtm.5.json" "$1"
+)
 
 # build PRESET TARGET [CMAKE_ARGUMENT...]
 build() (

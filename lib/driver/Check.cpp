@@ -54,28 +54,34 @@ bool canBeChecked(const clang::ASTContext &context) {
          !diagnostics.hasFatalErrorOccurred();
 }
 
+llvm::Error readRulesAndOptions(clang::ASTContext &context,
+                                clang::Preprocessor &preprocessor,
+                                llvm::ArrayRef<std::string> settings,
+                                Findings &findings) {
+  clang::SourceManager &sources = preprocessor.getSourceManager();
+  findings.source = mainFilePath(sources);
+  if (llvm::Error error =
+          rulesFor(context, sources.getFileManager(), findings.source, settings)
+              .moveInto(findings.rules))
+    return error;
+  if (llvm::Error error =
+          applySettings(findings.rules.options, findings.options))
+    return error;
+  return applySettings(settings, findings.options);
+}
+
 llvm::Expected<Findings>
 checkTranslationUnit(clang::ASTContext &context,
                      clang::Preprocessor &preprocessor, const MacroLog &macros,
                      llvm::ArrayRef<std::string> settings) {
-  clang::SourceManager &sources = preprocessor.getSourceManager();
   Findings findings;
-  findings.source = mainFilePath(sources);
-
-  llvm::Expected<RuleSet> rules =
-      rulesFor(context, sources.getFileManager(), findings.source, settings);
-  if (!rules)
-    return rules.takeError();
-  if (llvm::Error error = applySettings(rules->options, findings.options))
-    return error;
-  if (llvm::Error error = applySettings(settings, findings.options))
-    return error;
-
   if (llvm::Error error =
-          addResults(context, preprocessor, macros, *rules, findings))
+          readRulesAndOptions(context, preprocessor, settings, findings))
     return error;
-  suppress(findings.results, *rules, sources);
-  findings.rules = std::move(*rules);
+  if (llvm::Error error =
+          addResults(context, preprocessor, macros, findings.rules, findings))
+    return error;
+  suppress(findings.results, findings.rules, preprocessor.getSourceManager());
   return findings;
 }
 

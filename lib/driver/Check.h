@@ -27,6 +27,12 @@ llvm::Error applySettings(llvm::ArrayRef<std::string> settings,
 /// precompiled: that is checked as part of each file that uses it.
 bool canBeChecked(const clang::ASTContext &context);
 
+/// The first step of a check: fills in all but the results and patterns.
+llvm::Error readRulesAndOptions(clang::ASTContext &context,
+                                clang::Preprocessor &preprocessor,
+                                llvm::ArrayRef<std::string> settings,
+                                Findings &findings);
+
 /// Verifies a translation unit that `canBeChecked`. `macros` comes
 /// from `watchMacros`, called before the parse. The error may be a list, with a
 /// `RuleError` for each mistake in the rules and annotations.

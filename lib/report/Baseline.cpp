@@ -3,6 +3,7 @@
 #include "report/Json.h"
 #include "report/JsonFile.h"
 #include "report/Wording.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include <map>
 #include <set>
@@ -109,18 +110,22 @@ struct Lookalikes {
   std::vector<Warning *> present;
 
   /// Pairs the most alike first, so that a copy of an old defect is what shows.
+  /// A file among `filesOfRun` has not moved, so its warnings cover no other's.
   /// Returns how many known ones are left.
-  size_t match() {
+  size_t match(const llvm::StringSet<> &filesOfRun) {
     using Likeness = std::tuple<size_t, bool, bool>;
     std::multimap<Likeness, std::pair<const KnownWarning *, Warning *>,
                   std::greater<>>
         pairs;
     for (const KnownWarning *old : known)
       for (Warning *warning : present)
-        pairs.insert({{sharedEnding(old->file, warning->message.position.file),
-                       old->context == warning->context,
-                       old->fingerprint == warning->fingerprint},
-                      {old, warning}});
+        if (old->file == warning->message.position.file ||
+            !filesOfRun.contains(old->file))
+          pairs.insert(
+              {{sharedEnding(old->file, warning->message.position.file),
+                old->context == warning->context,
+                old->fingerprint == warning->fingerprint},
+               {old, warning}});
     std::set<const KnownWarning *> used;
     for (const auto &[old, warning] : llvm::make_second_range(pairs))
       if (warning->status == Warning::Status::New && used.insert(old).second)
@@ -179,9 +184,12 @@ void applyBaseline(const Baseline &baseline, Report &report) {
     byHash[hashIn(known.fingerprint)].known.push_back(&known);
   for (Warning &warning : report.warnings)
     byHash[hashIn(warning.fingerprint)].present.push_back(&warning);
+  llvm::StringSet<> filesOfRun;
+  for (const Result &result : report.results)
+    filesOfRun.insert(result.position.file);
   report.hasBaseline = true;
   for (Lookalikes &lookalikes : llvm::make_second_range(byHash))
-    report.absentFromRun += lookalikes.match();
+    report.absentFromRun += lookalikes.match(filesOfRun);
   markResults(report);
 }
 

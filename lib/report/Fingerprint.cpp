@@ -47,6 +47,18 @@ std::string withoutTemplateArguments(llvm::StringRef name) {
   return rest;
 }
 
+/// Instantiations and places aside, as they are no part of a defect.
+std::string lastingName(llvm::StringRef name) {
+  return withoutTemplateArguments(withoutPlaces(name));
+}
+
+std::string lastingNamesIn(llvm::StringRef message) {
+  std::string names;
+  for (const llvm::StringRef name : quotedNames(message))
+    names += lastingName(name) + ",";
+  return names;
+}
+
 class Fingerprinter {
 public:
   explicit Fingerprinter(const Report &report)
@@ -61,15 +73,20 @@ public:
     const Position &position = warning.message.position;
     return hashOf({warning.message.property,
                    llvm::sys::path::filename(position.file).str(),
-                   withoutTemplateArguments(withoutPlaces(functionOf(warning))),
-                   wordsOf(warning), codeIn(sources.line(position))});
+                   lastingName(functionOf(warning)), namesOf(warning),
+                   codeIn(sources.line(position))});
   }
 
-  /// The code on the path.
+  /// The code of the path's events and of its last branch. Earlier branches
+  /// come and go with the code above the defect.
   std::string context(const Warning &warning) {
     std::vector<std::string> lines;
-    for (const Note &note : warning.message.notes)
-      lines.push_back(codeIn(sources.line(note.position)));
+    bool hasBranch = false;
+    if (const Violation *violation = report.violationOf(warning))
+      for (const TraceStep &step : llvm::reverse(violation->trace))
+        if (!step.isAside &&
+            (!step.event.empty() || !std::exchange(hasBranch, true)))
+          lines.push_back(codeIn(sources.line(step.position)));
     return hashOf(lines);
   }
 
@@ -87,16 +104,15 @@ private:
 
   /// Which caller speaks for a defect is chance, so the names in a message
   /// count only as the function that holds the defect gives them.
-  std::string wordsOf(const Warning &warning) const {
+  std::string namesOf(const Warning &warning) const {
     const Result &result = report.resultOf(warning);
     const Violation *violation = report.violationOf(warning);
     if (!violation)
       return "not proved";
     if (violation->function == result.function)
-      return violation->message;
+      return lastingNamesIn(violation->message);
     const auto own = ownWords.find(defectIn(result, *violation));
-    return own == ownWords.end() ? withoutQuotedNames(violation->message)
-                                 : own->second;
+    return own == ownWords.end() ? "" : lastingNamesIn(own->second);
   }
 
   const Report &report;

@@ -1,9 +1,10 @@
 // Names for warnings that last while the code around them changes.
 //
 // A fingerprint is `HASH:N`. The hash covers the property, the file's name
-// without its folder, the function, the message, and the text of the line
-// without white space or a closing comment. So it survives moved lines, new
-// indentation and a moved checkout. N counts the warnings with that hash.
+// without its folder, the function, the names that the message quotes, and the
+// text of the line without white space or a closing comment. So it survives
+// moved lines, new indentation, a moved checkout and a reworded message. N
+// counts the warnings with that hash.
 //
 // Users keep fingerprints in baselines: to hash anything else, raise the
 // version here and in Json.h, and go on reading the old one.

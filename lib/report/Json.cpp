@@ -1,5 +1,6 @@
 #include "report/Json.h"
 #include "report/OutputFile.h"
+#include "report/Visible.h"
 #include "report/Wording.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -16,10 +17,6 @@ using llvm::json::OStream;
 
 /// Leaves room for the hash and a temporary suffix in a name of 255 bytes.
 constexpr size_t MaxStemLength = 200;
-
-std::string asUtf8(llvm::StringRef bytes) {
-  return llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes);
-}
 
 template <class Items, class Print>
 void printObjects(OStream &json, llvm::StringRef key, const Items &items,
@@ -47,6 +44,8 @@ void printStep(OStream &json, const TraceStep &step) {
 void printViolation(OStream &json, const Violation &violation) {
   printPosition(json, violation.position);
   json.attribute("message", asUtf8(violation.message));
+  if (!violation.thread.empty())
+    json.attribute("thread", asUtf8(violation.thread));
   if (violation.suppressed)
     json.attribute("suppressed", true);
   printObjects(json, "trace", violation.trace, printStep);

@@ -9,12 +9,9 @@ namespace {
 
 std::vector<Note> notesOnPath(const Violation &violation) {
   std::vector<Note> notes;
-  for (const TraceStep &step : violation.trace) {
-    if (!step.note.empty())
-      notes.push_back({step.position, step.note});
-    else if (!step.event.empty())
-      notes.push_back({step.position, "'" + step.event + "' happens here"});
-  }
+  for (const TraceStep &step : violation.trace)
+    if (std::string text = describeStep(step); !text.empty())
+      notes.push_back({step.position, std::move(text)});
   return notes;
 }
 

@@ -41,6 +41,8 @@ struct Violation {
   Picture automaton;
   /// The function that `position` lies in, if known.
   std::string function;
+  /// The thread that fails at `position`; if empty, that of the last step.
+  std::string thread;
 };
 
 /// The verdict on one property in one root.

@@ -39,4 +39,17 @@ llvm::StringRef SourceText::line(const Position &position) {
              : all[position.line - 1];
 }
 
+llvm::StringRef SourceText::textBefore(const Position &position) {
+  const llvm::StringRef text = line(position);
+  if (text.empty())
+    return {};
+  // The compiler counts a byte-order mark in the columns of the first line.
+  const size_t skipped =
+      position.line == 1
+          ? text.data() - files[position.file].text->getBufferStart()
+          : 0;
+  return text.take_front(position.column -
+                         std::min<size_t>(position.column, skipped + 1));
+}
+
 } // namespace pathverify

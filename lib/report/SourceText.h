@@ -19,6 +19,8 @@ public:
   llvm::ArrayRef<llvm::StringRef> lines(llvm::StringRef file);
   /// Empty if there is no such line.
   llvm::StringRef line(const Position &position);
+  /// The part of its line that comes before the position.
+  llvm::StringRef textBefore(const Position &position);
 
 private:
   struct File {

@@ -1,5 +1,6 @@
 #include "report/Summary.h"
 #include "report/Wording.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include <fmt/format.h>
 #include <map>
@@ -71,10 +72,29 @@ void printTable(llvm::ArrayRef<PropertySummary> summary,
                        cells...);
   };
   printRow(heading, "proved", "violated", "tested", "inconclusive");
-  for (const PropertySummary &property : summary)
-    if (!property.isConstraint)
+  std::vector<llvm::StringRef> unused;
+  for (const PropertySummary &property : summary) {
+    const unsigned results = property.verified + property.violated +
+                             property.tested + property.inconclusive;
+    if (results == 0 && property.unmatched.empty())
+      unused.push_back(property.name);
+    else if (!property.isConstraint)
       printRow(property.name, property.verified, property.violated,
                property.tested, property.inconclusive);
+  }
+  if (!unused.empty())
+    out << "no results: " << llvm::join(unused, ", ") << '\n';
+}
+
+/// A mistake in a rule or a header fails many files for one reason.
+void printFailures(llvm::ArrayRef<Failure> failures, llvm::raw_ostream &out) {
+  llvm::MapVector<llvm::StringRef, std::vector<llvm::StringRef>> byReason;
+  for (const Failure &failure : failures)
+    byReason[failure.reason].push_back(failure.file);
+  out << "not checked:\n";
+  for (const auto &[reason, files] : byReason)
+    out << "  " << llvm::join(files, ", ") << " (" << reason << ")\n";
+  out << '\n';
 }
 
 void printDetails(const PropertySummary &property, llvm::raw_ostream &out) {
@@ -148,12 +168,8 @@ void printSummary(const Report &report, llvm::raw_ostream &out) {
       printDetails(property, out);
     out << '\n';
   }
-  if (!report.failures.empty()) {
-    out << "not checked:\n";
-    for (const Failure &failure : report.failures)
-      out << "  " << failure.file << ": " << failure.reason << '\n';
-    out << '\n';
-  }
+  if (!report.failures.empty())
+    printFailures(report.failures, out);
   out << describeTotals(report) << '\n';
 }
 

@@ -48,16 +48,27 @@ std::string describePlace(const Position &position) {
          std::to_string(position.column);
 }
 
+std::vector<llvm::StringRef> quotedNames(llvm::StringRef text) {
+  std::vector<llvm::StringRef> names;
+  for (size_t at = text.find('\''); at < text.size();
+       at = text.find('\'', at + 1)) {
+    // The apostrophe of "a library's" opens nothing.
+    if (at > 0 && llvm::isAlnum(text[at - 1]))
+      continue;
+    names.push_back(text.substr(at + 1).split('\'').first);
+    at += names.back().size() + 1;
+  }
+  return names;
+}
+
 std::string withoutQuotedNames(llvm::StringRef text) {
   std::string rest;
-  while (!text.empty()) {
-    // The apostrophe of "a library's" opens nothing.
-    const bool opens =
-        text.front() == '\'' && (rest.empty() || !llvm::isAlnum(rest.back()));
-    rest += opens ? "'...'" : text.take_front();
-    text = opens ? text.drop_front().split('\'').second : text.drop_front();
+  const char *next = text.begin();
+  for (const llvm::StringRef name : quotedNames(text)) {
+    rest.append(next, name.begin()).append("...");
+    next = name.end();
   }
-  return rest;
+  return rest.append(next, text.end());
 }
 
 std::string fillIn(std::string text, const std::string &name) {
@@ -69,6 +80,12 @@ std::string fillIn(std::string text, const std::string &name) {
     text.replace(at, isQuoted ? 4 : 2, name);
   }
   return text;
+}
+
+std::string describeStep(const TraceStep &step) {
+  return step.note.empty() && !step.event.empty()
+             ? "'" + step.event + "' happens here"
+             : step.note;
 }
 
 std::string checkName(llvm::StringRef property) {

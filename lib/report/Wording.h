@@ -12,10 +12,15 @@ llvm::StringRef nameOf(Method method);
 /// One phrase that gives the root, its verdict and the reason for it.
 std::string describeVerdict(const Result &result);
 
+/// Its note, or else its event; may be empty.
+std::string describeStep(const TraceStep &step);
+
 /// `FILE:LINE:COLUMN`.
 std::string describePlace(const Position &position);
 
-/// `text` with '...' for each name in quotes.
+/// The parts of `text` that stand in single quotes.
+std::vector<llvm::StringRef> quotedNames(llvm::StringRef text);
+/// `text` with '...' for each of those.
 std::string withoutQuotedNames(llvm::StringRef text);
 
 /// A rule's message, with the quoted `name` of the object for each `{}`.

@@ -4,9 +4,12 @@ add_executable(pathverify_tool
   CompilerFlags.cpp
   DatabaseArgument.cpp
   Errors.cpp
+  GraphCommand.cpp
+  InspectionArguments.cpp
   Main.cpp
   Parse.cpp
   ParseAll.cpp
+  PathsCommand.cpp
   ReportArguments.cpp
   RulesCommand.cpp
   RulesInForce.cpp
@@ -14,7 +17,7 @@ add_executable(pathverify_tool
   TraceCommand.cpp)
 add_executable(pathverify::tool ALIAS pathverify_tool)
 add_dependencies(pathverify_tool pathverify_header)
-target_link_libraries(pathverify_tool PRIVATE pathverify_driver)
+target_link_libraries(pathverify_tool PRIVATE pathverify_driver pathverify_inspect)
 pathverify_precompile(pathverify_tool clang)
 set_target_properties(pathverify_tool PROPERTIES OUTPUT_NAME pathverify)
 set_property(SOURCE Main.cpp PROPERTY COMPILE_DEFINITIONS PATHVERIFY_VERSION="${PROJECT_VERSION}")

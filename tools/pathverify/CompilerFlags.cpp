@@ -120,8 +120,10 @@ types::ID addFlags(llvm::ArrayRef<const char *> words,
       llvm::append_range(compilation.flags, written);
     }
   }
-  if (!type)
-    addSource(compilation.source);
+  if (!type) {
+    const std::string name = nameWithin(compilation.folder, compilation.source);
+    addSource(name.starts_with('-') ? compilation.source : name);
+  }
   return *type;
 }
 

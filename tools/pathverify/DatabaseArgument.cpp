@@ -29,7 +29,10 @@ public:
     const bool isFolder = fs::is_directory(path);
     const std::vector<const CompileCommand *> commands = commandsWithin(path);
     for (const CompileCommand *command : commands)
-      isFolder ? addIfSource(*command) : addNamed(*command);
+      if (isFolder)
+        addIfSource(*command);
+      else
+        addNamed(*command);
     if (!commands.empty())
       return;
     if (isFolder)
@@ -39,7 +42,7 @@ public:
     else if (isComplete)
       refuse(path, "it is not in the compilation database");
     else
-      addNamed({currentFolder(), path, {name}});
+      addNamed({currentFolder(), path, {}});
   }
 
   llvm::Expected<std::vector<Compilation>> finish() const {
@@ -112,9 +115,8 @@ DatabaseArgument::DatabaseArgument(cl::SubCommand &command)
 llvm::Expected<std::vector<Compilation>>
 DatabaseArgument::compilationsOf(llvm::ArrayRef<std::string> files,
                                  const TrailingFlags &flags) const {
-  const bool isGiven = path.getNumOccurrences() != 0;
   std::optional<std::string> file;
-  if (isGiven)
+  if (isGiven())
     file = path;
   else if (files.empty())
     file = findDatabase(currentFolder());
@@ -129,7 +131,7 @@ DatabaseArgument::compilationsOf(llvm::ArrayRef<std::string> files,
   if (file)
     if (llvm::Error error = readDatabase(*file).moveInto(database))
       return error;
-  Selection selection(std::move(database), isGiven,
+  Selection selection(std::move(database), isGiven(),
                       flags.value_or(std::vector<std::string>()));
   if (files.empty())
     selection.addAll();

@@ -10,6 +10,8 @@ class DatabaseArgument {
 public:
   explicit DatabaseArgument(llvm::cl::SubCommand &command);
 
+  bool isGiven() const { return path.getNumOccurrences() != 0; }
+
   /// Those of `files`, or with no files all of the database; sorted, each once.
   /// A folder stands for the database's files below it. With neither `-p` nor
   /// `flags`, a database is looked for. Never empty.

@@ -5,6 +5,7 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/TargetSelect.h"
+#include <cstdlib>
 
 namespace pathverify {
 namespace {
@@ -28,9 +29,8 @@ llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> arguments) {
   cl::SetVersionPrinter(printVersion);
 
   const std::unique_ptr<Command> commands[] = {
-      makeCheckCommand(),
-      makeRulesCommand(),
-      makeTraceCommand(),
+      makeCheckCommand(), makeGraphCommand(), makePathsCommand(),
+      makeRulesCommand(), makeTraceCommand(),
   };
 
   const auto own =
@@ -74,5 +74,6 @@ int main(int argc, const char **argv) {
   if (errors)
     status = ExitStatus::Failed;
   printErrors(flatten(std::move(errors)));
-  return static_cast<int>(status);
+  // A crash in one file may have left LLVM's globals unfit to be destroyed.
+  std::_Exit(static_cast<int>(status));
 }

@@ -4,6 +4,7 @@
 #include "report/FileNames.h"
 #include "report/Wording.h"
 #include "rules/RuleError.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 #include <mutex>

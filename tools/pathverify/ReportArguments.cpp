@@ -1,6 +1,8 @@
 #include "ReportArguments.h"
+#include "report/Html.h"
 #include "report/Json.h"
 #include "report/OutputFile.h"
+#include "report/Sarif.h"
 #include "report/Summary.h"
 #include "report/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,6 +24,8 @@ struct Format {
 constexpr Format Formats[] = {
     {"text", printText},
     {"json", printJson},
+    {"sarif", printSarif},
+    {"html", printHtml},
 };
 
 const Format *formatNamed(llvm::StringRef name) {

@@ -6,7 +6,7 @@
 
 namespace pathverify {
 
-static llvm::Error readRulesOf(const ParsedFile &file, RuleSet &rules) {
+llvm::Error readRulesOf(const ParsedFile &file, RuleSet &rules) {
   std::vector<InlineRules> inlineRules = findInlineRules(file.context);
   for (InlineRules &text : inlineRules)
     text.start.file = pathFrom(file.compilation.folder, text.start.file);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "DatabaseArgument.h"
+#include "Parse.h"
 #include "rules/LoadRules.h"
 
 namespace pathverify {
@@ -11,8 +12,10 @@ llvm::Expected<RuleSet> rulesFor(llvm::StringRef source,
                                  llvm::ArrayRef<std::string> settings,
                                  std::vector<InlineRules> inlineRules = {});
 
-/// `place` is a folder, a rule file, or a source file. The last is parsed for
-/// its `PV_RULES`, and its annotations are checked.
+/// Those of a parsed file, with its `PV_RULES`. Its annotations are checked.
+llvm::Error readRulesOf(const ParsedFile &file, RuleSet &rules);
+
+/// `place` is a folder, a rule file, or a source file.
 llvm::Expected<RuleSet> rulesAt(const std::string &place,
                                 std::vector<std::string> settings,
                                 const DatabaseArgument &database,

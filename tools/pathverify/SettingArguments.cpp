@@ -39,12 +39,14 @@ llvm::Expected<std::string> findRuleFile(llvm::StringRef name) {
 
 } // namespace
 
-SettingArguments::SettingArguments(cl::SubCommand &command) {
+SettingArguments::SettingArguments(cl::SubCommand &command,
+                                   llvm::StringRef redefined) {
   for (const auto &[name, value, help] : Settings)
-    options.emplace_back(name, cl::desc(help),
-                         cl::value_desc(value.empty() ? "bool" : value),
-                         value.empty() ? cl::ValueOptional : cl::ValueRequired,
-                         cl::sub(command));
+    if (name != redefined)
+      options.emplace_back(
+          name, cl::desc(help), cl::value_desc(value.empty() ? "bool" : value),
+          value.empty() ? cl::ValueOptional : cl::ValueRequired,
+          cl::sub(command));
 }
 
 llvm::Expected<std::vector<std::string>> SettingArguments::settings() const {

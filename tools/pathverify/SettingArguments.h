@@ -9,7 +9,9 @@ namespace pathverify {
 
 class SettingArguments {
 public:
-  explicit SettingArguments(llvm::cl::SubCommand &command);
+  /// The command gives `redefined` a meaning of its own.
+  explicit SettingArguments(llvm::cl::SubCommand &command,
+                            llvm::StringRef redefined = {});
 
   /// Each as `NAME[=VALUE]`, checked, and with an absolute path for `rules`.
   llvm::Expected<std::vector<std::string>> settings() const;

@@ -1,0 +1,146 @@
+#include "inspect/Inspect.h"
+
+#include "engine/Verify.h"
+#include "inspect/Lookup.h"
+#include "inspect/PathJudge.h"
+#include "inspect/StateWatcher.h"
+#include "report/AutomatonPicture.h"
+#include "report/Wording.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include <fmt/format.h>
+
+namespace pathverify {
+namespace {
+
+/// One property in one root.
+class Inspector {
+public:
+  Inspector(const Inspection &asked, ProtocolId property, Root root)
+      : analysis(asked.program, asked.rules, asked.options, property, terms,
+                 solver),
+        root(root), result(verifyRoot()) {}
+
+  llvm::Expected<Picture> drawGraph(Stage stage) {
+    llvm::Expected<ExpandedCfg> cfg = ExpandedCfg::of(analysis, root.function);
+    if (!cfg)
+      return cfg.takeError();
+    const TaskGraph refined(analysis, *cfg, TaskGraph::Detail::Events);
+    if (stage != Stage::Cfg)
+      return drawTask(refined);
+    TaskGraph whole(analysis, *cfg, TaskGraph::Detail::Statements);
+    whole.takeLettersFrom(refined);
+    return drawTask(whole);
+  }
+
+  llvm::Expected<PathListing> listPaths(unsigned insertions) {
+    llvm::Expected<ExpandedCfg> cfg = ExpandedCfg::of(analysis, root.function);
+    if (!cfg)
+      return cfg.takeError();
+    const TaskGraph task(analysis, *cfg, TaskGraph::Detail::Events);
+    PathListing listing = listPathsOfTask(task.flow(), insertions);
+    const llvm::ArrayRef<Violation> violations =
+        result ? llvm::ArrayRef(result->violations)
+               : llvm::ArrayRef<Violation>();
+    for (PathListing::Entry &entry : listing.paths)
+      entry.verdict = judgePath(analysis, root, task, entry.path, violations);
+    listing.conclusion = conclusion();
+    return listing;
+  }
+
+private:
+  /// As `check` would have it, for which the other roots matter.
+  std::optional<Result> verifyRoot() {
+    Program &program = analysis.program;
+    const llvm::SaveAndRestore roots(program.roots);
+    if (!analysis.isRoot(root.function))
+      program.roots.push_back(root);
+    const Function &function = program[root.function];
+    for (Result &each : verify(program, analysis.rules, analysis.options))
+      if (each.property == analysis.property.name &&
+          each.function == function.name &&
+          each.position == program.source().position(function.span))
+        return std::move(each);
+    return std::nullopt;
+  }
+
+  Picture::Lines conclusion() const {
+    if (!result)
+      return {fmt::format("'{}' reaches no event of '{}'",
+                          analysis.program[root.function].name,
+                          analysis.property.name)};
+    Picture::Lines lines{describeVerdict(*result)};
+    for (const Violation &violation : result->violations)
+      lines.push_back(fmt::format(
+          "{}:{}: {}", llvm::sys::path::filename(violation.position.file).str(),
+          violation.position.line, violation.message));
+    return lines;
+  }
+
+  Picture drawTask(const TaskGraph &task) {
+    FlowGraph flow = task.flow();
+    const Picture::Lines notes = addStates(analysis, root, task, flow);
+    Picture picture = draw(flow);
+    picture.caption = conclusion();
+    llvm::append_range(picture.caption, notes);
+    return picture;
+  }
+
+  Terms terms;
+  Solver solver{terms};
+  Analysis analysis;
+  Root root;
+  std::optional<Result> result;
+};
+
+llvm::Expected<std::unique_ptr<Inspector>> inspect(const Inspection &asked) {
+  llvm::Expected<ProtocolId> property =
+      findProtocol(asked.rules, asked.property);
+  if (!property)
+    return property.takeError();
+  if (asked.rules[*property].isConstraint)
+    return llvm::createStringError("'" + asked.property +
+                                   "' is a constraint, not a property");
+  llvm::Expected<Root> root = findRoot(asked.program, asked.function);
+  if (!root)
+    return root.takeError();
+  if (asked.program[root->function].isNamedBy(*property))
+    return llvm::createStringError("the rules of '" + asked.property +
+                                   "' say what '" + asked.function +
+                                   "' does, so its body is not searched");
+  return std::make_unique<Inspector>(asked, *property, *root);
+}
+
+llvm::Expected<Picture> drawProtocol(const Inspection &asked) {
+  llvm::Expected<ProtocolId> id = findProtocol(asked.rules, asked.property);
+  if (!id)
+    return id.takeError();
+  const Protocol &protocol = asked.rules[*id];
+  Picture picture = drawAutomaton(protocol, *protocol.acceptor);
+  picture.caption.insert(picture.caption.begin(),
+                         protocol.name +
+                             (protocol.description.empty() ? "" : ": ") +
+                             protocol.description);
+  return picture;
+}
+
+} // namespace
+
+llvm::Expected<Picture> drawStage(const Inspection &inspection, Stage stage) {
+  if (stage == Stage::Automaton)
+    return drawProtocol(inspection);
+  auto inspector = inspect(inspection);
+  if (!inspector)
+    return inspector.takeError();
+  return (*inspector)->drawGraph(stage);
+}
+
+llvm::Expected<PathListing> listPaths(const Inspection &inspection,
+                                      unsigned insertions) {
+  auto inspector = inspect(inspection);
+  if (!inspector)
+    return inspector.takeError();
+  return (*inspector)->listPaths(insertions);
+}
+
+} // namespace pathverify
