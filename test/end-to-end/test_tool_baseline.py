@@ -1,0 +1,114 @@
+"""`--baseline`: old warnings stay quiet while the code moves, and new ones show."""
+
+import json
+import shutil
+import unittest
+
+from harness import BROKEN, DECLARATIONS, ROOT, RULES
+from tool_harness import ToolTest, places
+
+STORED = ROOT / "test/end-to-end/baseline-version-1"
+HELPER = DECLARATIONS + "static inline void go(void) { open_door(); move(); }\n"
+
+
+class Baseline(ToolTest):
+    def accept(self, sources: dict[str, str]) -> None:
+        self.project(sources)
+        self.tool("check", "--write-baseline=known.json", status=0)
+
+    def assert_new(self, sources: dict[str, str], *expected: str) -> str:
+        self.project(sources)
+        run = self.tool("check", "--baseline", "known.json", status=int(bool(expected)))
+        self.assertEqual(places(run), list(expected))
+        return run.stdout
+
+    def test_a_baseline_of_version_1_still_holds(self) -> None:
+        shutil.copytree(STORED, self.folder / "old")
+        run = self.tool("check", "lift.cpp", "--strict", "--baseline=known.json", status=0, folder="old")
+        self.assertIn("0 new warnings, 4 in the baseline\n", run.stdout)
+
+    def test_moved_and_reformatted_lines(self) -> None:
+        self.accept({"a.c": BROKEN})
+        before = (self.folder / "known.json").read_bytes()
+        edited = {"a.c": "\n\n" + BROKEN.replace("  move();", "  int x;\n\tmove ( ); // go").replace("\n", "\r\n")}
+        self.assertIn("0 new warnings, 1 in the baseline\n", self.assert_new(edited))
+        self.accept({"a.c": "\n\n" + BROKEN})
+        self.assertEqual((self.folder / "known.json").read_bytes(), before)
+
+    def test_a_moved_checkout_and_another_working_folder(self) -> None:
+        self.accept({"old/src/a.c": BROKEN})
+        shutil.copytree(self.folder / "old", self.folder / "new")
+        self.tool("check", "new/src/a.c", "--baseline=known.json", status=0)
+        self.tool("check", "a.c", "--baseline=../../known.json", status=0, folder="new/src")
+
+    def test_a_reworded_rule(self) -> None:
+        self.accept({"a.c": BROKEN})
+        self.write(".pathverify", "root;" + RULES.replace("it moves while open", "shut it first"))
+        self.assert_new({"a.c": BROKEN})
+
+    def test_a_lambda_that_moves(self) -> None:
+        source = DECLARATIONS + "auto go = [] { open_door(); move(); };\n"
+        self.accept({"a.cpp": source})
+        self.assert_new({"a.cpp": "\n" + source})
+
+    def test_another_caller_of_an_old_defect(self) -> None:
+        self.accept({"go.h": HELPER, "b.c": '#include "go.h"\nvoid b(void) { go(); }\n'})
+        self.assert_new({"a.c": '#include "go.h"\nvoid a(void) { go(); }\n'})
+
+    def test_the_same_mistake_in_another_function_is_new(self) -> None:
+        self.accept({"a.c": BROKEN})
+        self.assert_new({"a.c": BROKEN.replace("bad", "other") + BROKEN}, "a.c:4")
+        self.assertIn("1 of the baseline not seen", self.assert_new({"a.c": BROKEN.replace("bad", "other")}, "a.c:4"))
+
+    def test_the_same_mistake_in_a_file_of_the_same_name_is_new(self) -> None:
+        self.accept({"b/util.c": BROKEN})
+        self.assert_new({"a/util.c": BROKEN, "b/util.c": BROKEN}, "a/util.c:4")
+        self.assert_new({"a/util.c": BROKEN, "b/util.c": BROKEN.replace("move();", "")}, "a/util.c:4")
+
+    def test_of_two_equal_lines_the_added_one_is_new(self) -> None:
+        def source(*tests: str) -> dict[str, str]:
+            branches = "".join(f"if ({test}) {{ open_door();\nmove();\nreturn; }}\n" for test in tests)
+            return {"a.c": DECLARATIONS + f"void f(int a, int b) {{\n{branches}}}\n"}
+
+        self.accept(source("a"))
+        self.assert_new(source("b", "a"), "a.c:4")
+
+    def test_a_report_serves_as_a_baseline_and_marks_what_is_known(self) -> None:
+        self.write("go.h", HELPER)
+        self.project({f"{name}.c": f'#include "go.h"\nvoid {name}(void) {{ go(); }}\n' for name in "ab"})
+        for name in ("old.json", "old.sarif"):
+            with self.subTest(name):
+                self.tool("check", "-o", name, status=1)
+                report = self.report("--baseline", name, status=0)
+                self.assertEqual([warning["status"] for warning in report["warnings"]], ["known"])
+                self.assertEqual([result["suppressed"] for result in report["results"]], [True, True])
+
+    def test_a_silenced_warning_is_not_accepted(self) -> None:
+        for arguments in (["--write-baseline=known.json"], ["-o", "known.json"], ["--format=sarif", "-o=known.json"]):
+            with self.subTest(arguments):
+                self.project({"a.c": BROKEN.replace("move();", "move(); // NOLINT")})
+                self.tool("check", *arguments, status=0)
+                self.assert_new({"a.c": BROKEN}, "a.c:4")
+
+    def test_a_failed_run_leaves_the_baseline_alone(self) -> None:
+        self.accept({"a.c": BROKEN})
+        self.write("a.c", "#error no\n")
+        self.assertIn("cannot write 'known.json'", self.tool("check", "--write-baseline=known.json", status=2).stderr)
+        self.assert_new({"a.c": BROKEN})
+
+    def test_what_is_no_baseline_is_refused(self) -> None:
+        self.project({"a.c": BROKEN})
+        self.assertIn("cannot read the baseline 'none'", self.tool("check", "--baseline=none", status=2).stderr)
+        for document, words in (
+            ({"version": 2, "warnings": []}, "expected version 1"),
+            ({"version": 1, "results": []}, "warnings"),
+            ({"version": 1, "warnings": [{"fingerprint": 7}]}, "warnings[0].fingerprint"),
+            ({"runs": [{"results": [{}]}]}, "expected a fingerprint"),
+        ):
+            with self.subTest(words):
+                self.write("known.json", json.dumps(document))
+                self.assertIn(words, self.tool("check", "--baseline=known.json", status=2).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
