@@ -1,6 +1,7 @@
 #include "inspect/Labels.h"
 
 #include "engine/Events.h"
+#include "inspect/Guided.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -100,6 +101,14 @@ std::string codeOf(Program &program, const ExpandedCfg &cfg, Vertex vertex) {
       (text.empty() ||
        llvm::StringRef(program[call->callee].name).contains('~')))
     return shortened(program[call->callee].name) + "()";
+  // An initialiser's span leaves out its variable.
+  if (const auto *assign = node.as<Assign>();
+      assign && llvm::none_of(std::array{"=", "++", "--"}, [&](auto sign) {
+        return program.source().text(node.span).find(sign) != std::string::npos;
+      }))
+    if (const std::string name = variableName(program, assign->cell);
+        !name.empty())
+      return name + " = " + text;
   return node.as<Skip>() ? "branch" : text;
 }
 

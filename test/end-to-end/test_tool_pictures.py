@@ -48,11 +48,11 @@ class Graph(ToolTest):
         self.assertEqual(self.draw(*ELEVATOR, "--function=ride").states(), "A{1} B{2} C{1,2} D{1} E{1}")
 
     def test_refinement_removes_what_has_no_event_and_keeps_the_letters(self) -> None:
-        source = "void log_it(void);\nvoid f(int n) { while (n--) log_it(); open_door(); close_door(); }\n"
+        source = "void log_it(void);\nvoid f(int n) { int k = n; while (k--) log_it(); open_door(); move(); }\n"
         arguments = [self.write("a.c", DECLARATIONS + source), "--function=f", "--property=door"]
         whole, refined = (self.draw(*arguments, "--stage", stage) for stage in ("cfg", "rcfg"))
         self.assertEqual(list(refined.edges), [("start", "A"), ("A", "B"), ("B", "end")])
-        self.assertIn("log_it()", whole.labels)
+        self.assertLessEqual({"k = n", "k--", "log_it()"}, set(whole.labels))
         self.assertEqual(whole.labels["A"], refined.labels["A"])
 
     def test_a_callee_with_events_is_drawn_at_each_call(self) -> None:
