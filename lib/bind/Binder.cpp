@@ -8,6 +8,7 @@
 #include "bind/Traits.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 using namespace pathverify::binding;
@@ -45,6 +46,12 @@ bool canMean(const RoleRule &rule, const FunctionDecl &decl) {
   // A wait with a predicate runs that, and then calls the plain wait.
   if (rule.role == Role::Waits && isFromPack(rule.name.position) &&
       decl.hasBody() && takesCallable(decl))
+    return false;
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&decl);
+      constructor && rule.role == Role::StartsThread &&
+      isFromPack(rule.name.position) &&
+      (constructor->isDefaultConstructor() ||
+       constructor->isCopyOrMoveConstructor()))
     return false;
   // Ending paths by mistake would prove too much, so it takes more evidence.
   if (rule.role == Role::NoReturn && isFromPack(rule.name.position))
@@ -115,7 +122,7 @@ public:
     if (hasCapabilityEvents(decl, patterns))
       bindCapabilities(decl, signatureOf(decl, returnsThroughAddress), patterns,
                        patternBinder, program, storage, bindings);
-    patternBinder.tidy(bindings);
+    patternBinder.tidy(function);
   }
 
   std::optional<GuardEffects>
@@ -143,8 +150,9 @@ public:
         if (canPlay(rule->role, signature))
           function.role = rule->role;
     }
-    patternBinder.tidy(function.bindings);
-    if (!function.bindings.empty() || function.role != Role::None)
+    patternBinder.tidy(function);
+    if (!function.bindings.empty() || !function.operations.empty() ||
+        function.role != Role::None)
       entry->second = program.add(std::move(function));
     return entry->second;
   }
@@ -153,6 +161,8 @@ public:
     if (const SourceEvent *event = macroEvents.at(statement))
       return event;
     const auto marker = hasMarkers ? markerAt(statement) : std::nullopt;
+    if (marker && marker->kind == Marker::Rendezvous)
+      return &rendezvousCalled(marker->text);
     if (!marker || marker->kind != Marker::Emit)
       return nullptr;
     const auto [entry, isNew] = emits.try_emplace(marker->text);
@@ -180,6 +190,24 @@ public:
   }
 
 private:
+  const SourceEvent &rendezvousCalled(StringRef name) {
+    const auto [entry, isNew] = rendezvous.try_emplace(name);
+    if (!isNew)
+      return entry->second;
+    // The same number in every file.
+    const ExprId number = program.intern(
+        {.op = Op::Constant,
+         .type = ScalarType::offset(),
+         .value = static_cast<int64_t>(llvm::xxh3_64bits(name))});
+    const Binding meeting{.event =
+                              EventId(static_cast<size_t>(Sync::Rendezvous)),
+                          .place = Binding::Passed,
+                          .object = number};
+    entry->second.function =
+        program.add(Function{.name = name.str(), .operations = {meeting}});
+    return entry->second;
+  }
+
   void bindAnnotations(const FunctionDecl &decl, bool returnsThroughAddress,
                        std::vector<Binding> &bindings) {
     annotations.bind(decl, signatureOf(decl, returnsThroughAddress), bindings);
@@ -192,7 +220,7 @@ private:
 
   bool namesEvent(StringRef name) const {
     return llvm::any_of(patterns.calls.find(name), [](const Clause &clause) {
-      return clause.effect == Binding::Emits;
+      return clause.protocol && clause.effect == Binding::Emits;
     });
   }
 
@@ -225,7 +253,7 @@ private:
   bool hasAnnotatedEvents;
 
   llvm::DenseMap<const FieldDecl *, FunctionId> fields;
-  llvm::StringMap<SourceEvent> emits;
+  llvm::StringMap<SourceEvent> emits, rendezvous;
 };
 
 } // namespace

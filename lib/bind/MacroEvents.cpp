@@ -95,7 +95,7 @@ const SourceEvent *MacroEvents::lostAt(const Stmt &statement) {
     if (isNew) {
       Function function{.name = name.str()};
       for (const Clause &clause : patterns.calls.find(name))
-        if (clause.effect == Binding::Emits)
+        if (clause.protocol && clause.effect == Binding::Emits)
           function.bindings.push_back(
               {.protocol = clause.protocol, .event = clause.event});
       if (!function.bindings.empty() || isNoReturn(name))
@@ -149,7 +149,7 @@ void MacroEvents::bind(const MacroSite &site) {
   Function &function = program[event.function];
   function.resultType = signature.result;
   llvm::append_range(function.bindings, bindings);
-  binder.tidy(function.bindings);
+  binder.tidy(function);
 
   for (const Stmt *other : site.otherStatements)
     llvm::append_range(eventFor(*other, name).argumentCopies,
@@ -159,11 +159,16 @@ void MacroEvents::bind(const MacroSite &site) {
   const ExprId never =
       ExprBuilder(program).constant({0, ScalarType::boolean()});
   for (const Binding &binding : bindings)
-    for (const Stmt *other : site.otherStatements)
-      program[eventFor(*other, name).function].bindings.push_back(
-          {.protocol = binding.protocol,
-           .effect = Binding::Borrows,
-           .condition = never});
+    for (const Stmt *other : site.otherStatements) {
+      Function &quiet = program[eventFor(*other, name).function];
+      if (binding.protocol)
+        quiet.bindings.push_back({.protocol = binding.protocol,
+                                  .effect = Binding::Borrows,
+                                  .condition = never});
+      else
+        quiet.operations.push_back(
+            {.event = EventId(static_cast<size_t>(Sync::None))});
+    }
   for (const Binding &binding : bindings)
     bound.insert({site.expansion, binding.protocol});
 }

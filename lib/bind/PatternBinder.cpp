@@ -128,7 +128,12 @@ private:
     if (!fits)
       return;
     const ExprId passed = build.argument(parameter.argument, parameter.type);
-    if (argument.kind == ArgumentPattern::Object) {
+    if (!clause.protocol && argument.name == TaskName) {
+      task = passed;
+      fits = parameter.type.isPointer && !hasReadReference;
+    } else if (!clause.protocol && argument.name == ArgumentName) {
+      taskArgument = passed;
+    } else if (argument.kind == ArgumentPattern::Object) {
       if (pattern.object == CallPattern::ObjectPlace::Argument)
         addObject(Binding::Passed, passed);
     } else if (argument.kind == ArgumentPattern::ObjectOutput) {
@@ -140,6 +145,7 @@ private:
     } else {
       const bool isIndirect =
           parameter.isReference && parameter.pointee.bits != 0;
+      hasReadReference |= parameter.isReference;
       readValue(argument,
                 isIndirect ? build.load(passed, parameter.pointee) : passed);
     }
@@ -204,6 +210,8 @@ private:
     if (object && protocol.ignore)
       binding.ignored = build.isTrue(translate(*protocol.ignore));
     binding.condition = required;
+    binding.task = task;
+    binding.argument = taskArgument;
     if (pattern.condition)
       addCondition(*pattern.condition, binding);
     if (pattern.times)
@@ -325,6 +333,9 @@ private:
   /// That the constant arguments are as written.
   ExprId required;
   ExprId object;
+  ExprId task, taskArgument;
+  /// An earlier parameter is a reference, and so may be the real task.
+  bool hasReadReference = false;
   llvm::StringMap<ExprId> named;
   std::vector<std::pair<std::string, Position>> undefined;
 };
@@ -360,6 +371,15 @@ std::vector<PatternUse> PatternBinder::patternUses() const {
                           matchedPatterns.contains(&pattern)});
     }
   return uses;
+}
+
+void PatternBinder::tidy(Function &function) {
+  llvm::copy_if(function.bindings, std::back_inserter(function.operations),
+                [](const Binding &binding) { return !binding.protocol; });
+  std::erase_if(function.bindings,
+                [](const Binding &binding) { return !binding.protocol; });
+  tidy(function.bindings);
+  tidy(function.operations);
 }
 
 void PatternBinder::tidy(std::vector<Binding> &bindings) {

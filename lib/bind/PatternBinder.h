@@ -41,6 +41,8 @@ public:
 
   /// Puts events in the order of their declarations, each once for an object.
   void tidy(std::vector<Binding> &bindings);
+  /// The same, after moving the operations out of the function's `bindings`.
+  void tidy(Function &function);
 
   void noteAnnotated(const Clause &clause) {
     annotatedEvents.insert({clause.protocol, clause.event});

@@ -7,8 +7,8 @@ namespace pathverify::binding {
 Patterns::Patterns(const RuleSet &rules, clang::Preprocessor &preprocessor)
     : calls(preprocessor), attributes(preprocessor), roles(preprocessor),
       entries(preprocessor) {
-  for (const auto [index, protocol] : llvm::enumerate(rules.protocols)) {
-    const ProtocolId id(index);
+  const auto addProtocol = [&](ProtocolId id) {
+    const Protocol &protocol = rules[id];
     const auto add = [&](const std::vector<CallPattern> &patterns,
                          Binding::Effect effect, EventId event) {
       for (const CallPattern &pattern : patterns)
@@ -19,7 +19,10 @@ Patterns::Patterns(const RuleSet &rules, clang::Preprocessor &preprocessor)
       add(event.patterns, Binding::Emits, EventId(number));
     add(protocol.borrowers, Binding::Borrows, {});
     add(protocol.takers, Binding::Takes, {});
-  }
+  };
+  for (size_t index = 0; index < rules.protocols.size(); ++index)
+    addProtocol(ProtocolId(index));
+  addProtocol(ProtocolId());
   for (const RoleRule &rule : rules.roles)
     roles.add(rule.name, &rule);
   for (const NamePattern &name : rules.entries)

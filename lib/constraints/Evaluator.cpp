@@ -27,7 +27,7 @@ TermId Evaluator::evaluate(ExprId id, const CallValues *call) {
   case Op::Constant:
     return terms->constant(expr.value, expr.type);
   case Op::Unknown:
-    return unknown(expr.type);
+    return unstable(expr);
   case Op::VariableAddress:
     return addressOf(expr.cell());
   case Op::FunctionAddress:

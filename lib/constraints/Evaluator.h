@@ -27,6 +27,8 @@ protected:
   /// `address` may be none.
   virtual TermId load(TermId address, CellId cell, ScalarType type) = 0;
   virtual TermId unknown(ScalarType type) = 0;
+  /// The value of an `Op::Unknown`.
+  virtual TermId unstable(const Expr &read) { return unknown(read.type); }
   /// `pointer` plus an offset that is not tracked.
   virtual TermId somewhereIn(TermId /*pointer*/) { return {}; }
   virtual void noteTraits(TermId /*object*/, uint32_t /*traits*/) {}

@@ -301,6 +301,14 @@ TermId Terms::binary(Op op, TermId left, TermId right) {
     if (splitConstant(left).first == splitConstant(right).first)
       return binary(op, constant(splitConstant(left).second, type),
                     constant(splitConstant(right).second, type));
+    // The distance between two addresses in one object.
+    if (const Address to = address(unconverted(left)),
+        from = address(unconverted(right));
+        to.stem == from.stem && (*this)[to.stem].type.isPointer &&
+        depth(left) == depth(unconverted(left)) + 1 &&
+        depth(right) == depth(unconverted(right)) + 1)
+      return constant(wrappingSum(to.offset, wrappingSum(~from.offset, 1)),
+                      type);
     break;
   case Op::Multiply:
     if (second == 0 || second == 1)

@@ -1,5 +1,6 @@
 #include "extract/Functions.h"
 
+#include "extract/Invocations.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
@@ -67,6 +68,58 @@ bool Functions::mayThrow(QualType functionType) const {
           !prototype->isNothrow());
 }
 
+/// The type of what argument number `argument` is the address of.
+static QualType objectAt(const FunctionDecl &decl, int64_t argument) {
+  const bool returnsObject = isAggregate(decl.getReturnType());
+  if (returnsObject && argument == 0)
+    return decl.getReturnType();
+  if (hasReceiver(decl) && argument == (returnsObject ? 1 : 0))
+    return cast<CXXMethodDecl>(decl).getFunctionObjectParameterType();
+  const unsigned index = parameterIndex(decl, argument);
+  const QualType type = index < decl.getNumParams()
+                            ? decl.getParamDecl(index)->getType()
+                            : QualType();
+  return !type.isNull() && type->isReferenceType() ? type.getNonReferenceType()
+                                                   : QualType();
+}
+
+/// An object of C++ keeps its thread, its lock or its value in its first word,
+/// so that the library's own moves and swaps carry that along.
+void Functions::locateHandle(const FunctionDecl &decl, Binding &operation) {
+  if (operation.place != Binding::Passed ||
+      program[operation.object].op != Op::Argument ||
+      !llvm::is_contained({Sync::Start, Sync::Join, Sync::Await, Sync::Forget,
+                           Sync::Promise, Sync::Future, Sync::Fulfil,
+                           Sync::Sleep, Sync::AwaitChange},
+                          operation.operation()))
+    return;
+  const QualType type = objectAt(decl, program[operation.object].value);
+  if (type.isNull() || layout.bytes(type) == 0)
+    return;
+  const auto leaves = layout.leaves(type, layout.pointeeCell(type));
+  CellId cell = leaves.empty() ? CellId() : leaves.front().cell;
+  if (!cell || (leaves.front().bytes != sizeof(int64_t) &&
+                operation.operation() != Sync::AwaitChange))
+    cell = program.pointeeCell(ScalarType::pointer());
+  operation.object = program.intern(
+      {Op::Load, program[cell].type, operation.object, {}, cell.index});
+}
+
+/// The declared type of the task that `launch` runs.
+static QualType taskType(const Program &program, const FunctionDecl &decl,
+                         const Binding &launch) {
+  const unsigned index = parameterIndex(decl, program[launch.task].value);
+  return index < decl.getNumParams() ? decl.getParamDecl(index)->getType()
+                                     : decl.getASTContext().VoidPtrTy;
+}
+
+FunctionId Functions::fork() {
+  if (!forkMarker)
+    forkMarker = program.add(Function{
+        .operations = {{.event = EventId(static_cast<size_t>(Sync::Fork))}}});
+  return forkMarker;
+}
+
 Function Functions::describe(const FunctionDecl &decl) {
   const FunctionDecl &latest = *decl.getMostRecentDecl();
   const auto *method = dyn_cast<CXXMethodDecl>(&decl);
@@ -96,6 +149,17 @@ Function Functions::describe(const FunctionDecl &decl) {
   if (function.role == Role::None)
     function.role = builtInRole(latest);
   function.isPure |= function.role == Role::Pure;
+  std::erase_if(function.operations, [&](const Binding &operation) {
+    const QualType type =
+        operation.task ? taskType(program, decl, operation) : QualType();
+    return !type.isNull() && type->isReferenceType() &&
+           !isCallable(type.getNonReferenceType());
+  });
+  for (Binding &operation : function.operations)
+    locateHandle(decl, operation);
+  if (function.role == Role::None && launchOf(function) &&
+      launchOf(function)->operation() == Sync::Start)
+    function.role = Role::StartsThread;
   return function;
 }
 
@@ -110,11 +174,15 @@ FunctionId Functions::idOf(const FunctionDecl &decl, Extent extent) {
   if (!decl.hasBody(definition))
     definition = &decl;
   Function function = describe(*definition);
-  if (extent == Extent::Overrider) {
+  if (extent == Extent::Overrider || extent == Extent::Invocation) {
     function.hasBody = true;
     function.role = Role::None;
     function.bindings.clear();
+    function.operations.clear();
   }
+  if (const Binding *launch = launchOf(function);
+      launch && taskType(program, *definition, *launch)->isReferenceType())
+    function.invocation = idOf(*definition, Extent::Invocation);
   const FunctionId id = program.add(std::move(function));
   origins[id] = {definition, extent};
   return ids[key] = id;

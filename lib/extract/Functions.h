@@ -10,8 +10,8 @@ namespace pathverify {
 /// The constructors and destructor of a class with virtual bases come in two
 /// forms, because only the most derived class looks after those bases. A
 /// pointer to a virtual method points to a third form, which calls the
-/// overrider.
-enum class Extent : uint8_t { WholeObject, BasePart, Overrider };
+/// overrider. For `Invocation`, see Invocations.h.
+enum class Extent : uint8_t { WholeObject, BasePart, Overrider, Invocation };
 
 Span spanOf(clang::SourceRange range);
 bool isInSystemHeader(const clang::Decl &decl);
@@ -40,9 +40,12 @@ public:
   FunctionId destructorOf(clang::QualType type,
                           Extent extent = Extent::WholeObject);
   bool mayThrow(clang::QualType functionType) const;
+  /// What an invocation calls at the point where its thread begins.
+  FunctionId fork();
 
 private:
   Function describe(const clang::FunctionDecl &decl);
+  void locateHandle(const clang::FunctionDecl &decl, Binding &operation);
 
   clang::ASTContext &context;
   Program &program;
@@ -51,6 +54,7 @@ private:
   llvm::DenseMap<std::pair<const clang::FunctionDecl *, unsigned>, FunctionId>
       ids;
   llvm::DenseMap<FunctionId, Origin> origins;
+  FunctionId forkMarker;
 };
 
 /// The call operator to which the static `invoker` of a lambda forwards; null

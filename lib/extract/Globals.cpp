@@ -37,9 +37,34 @@ CellId Globals::cellOf(const VarDecl &variable) {
   Cell cell =
       layout.variable(Cell::Global, latest.getNameAsString(), latest.getType());
   cell.isConstant = keepsItsValue(latest);
+  cell.isExported = latest.isExternallyVisible();
+  cell.isThreadLocal = latest.getTLSKind() != VarDecl::TLS_None;
+  cell.startCount = startCountOf(latest);
   id = program.add(std::move(cell));
   variables[id] = &latest;
   return id;
+}
+
+std::optional<int64_t> Globals::startCountOf(const VarDecl &variable) {
+  const clang::Expr *init = variable.getAnyInitializer();
+  const auto *made =
+      init ? dyn_cast<CXXConstructExpr>(init->IgnoreImplicit()) : nullptr;
+  if (!made || made->isValueDependent())
+    return std::nullopt;
+  std::optional<int64_t> count;
+  for (const Binding &operation :
+       program[functions.idOf(*made->getConstructor())].operations)
+    if (operation.operation() == Sync::Count && !operation.condition)
+      program.walk(operation.times, [&](const Expr &part) {
+        clang::Expr::EvalResult given;
+        if (part.op == Op::Constant)
+          count = part.value;
+        // Argument 0 is the object.
+        else if (part.op == Op::Argument && part.value > 0 &&
+                 made->getArg(part.value - 1)->EvaluateAsInt(given, context))
+          count = given.Val.getInt().getExtValue();
+      });
+  return count;
 }
 
 CellId Globals::cellOf(const StringLiteral &literal) {
@@ -68,6 +93,8 @@ CellId Globals::guardOf(const VarDecl &variable) {
     id = program.add(layout.variable(Cell::Global,
                                      "guard of " + variable.getNameAsString(),
                                      context.BoolTy));
+    program[id].isGuard = true;
+    program[id].isThreadLocal = variable.getTLSKind() != VarDecl::TLS_None;
     zeroed.insert(id);
   }
   return id;

@@ -29,6 +29,7 @@ public:
   ExprId memberPointer(const clang::ValueDecl &member);
 
 private:
+  std::optional<int64_t> startCountOf(const clang::VarDecl &variable);
   /// A part of an initial value, and where in it the wanted scalar lies.
   struct Part {
     const clang::APValue *value = nullptr;

@@ -185,6 +185,7 @@ public:
     if (const auto *assign = node.as<Assign>()) {
       access(assign->address, assign->cell);
       use(assign->value);
+      use(assign->order);
     } else if (const auto *assume = node.as<Assume>()) {
       use(assume->condition);
     } else if (const auto *overwrite = node.as<Overwrite>()) {

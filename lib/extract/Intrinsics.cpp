@@ -26,6 +26,8 @@ static Intrinsic familyOf(const CallExpr &call, unsigned id) {
     return Intrinsic::Unevaluated;
   if (name.starts_with("__sync_"))
     return Intrinsic::Sync;
+  if (name == "__atomic_test_and_set" || name == "__atomic_clear")
+    return Intrinsic::AtomicFlag;
   if (name.ends_with("_overflow") && call.getNumArgs() == 3)
     return Intrinsic::Overflow;
   return builtins.isConst(id) || name.ends_with("_fence") ? Intrinsic::Pure

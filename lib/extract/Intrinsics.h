@@ -24,6 +24,8 @@ enum class Intrinsic : uint8_t {
   Memory,
   /// An atomic operation of the `__sync` family.
   Sync,
+  /// `__atomic_test_and_set` or `__atomic_clear`, where those are calls.
+  AtomicFlag,
   /// Checked arithmetic, which writes to its last argument.
   Overflow,
   LongJump,

@@ -49,6 +49,11 @@ ExprId Lowering::builtin(const CallExpr &call, Intrinsic kind) {
     return memoryBuiltin(call);
   case Intrinsic::Sync:
     return syncBuiltin(call, call.getDirectCallee()->getName());
+  case Intrinsic::AtomicFlag: {
+    const auto operands = values(argumentsOf(call));
+    return atomicFlag(operands[0], graph.pin(operands[1]),
+                      !call.getType()->isVoidType(), spanOf(call));
+  }
   case Intrinsic::Overflow:
     values(argumentsOf(call).drop_back());
     forget(pointedTo(*call.getArg(2)), spanOf(call));
@@ -125,75 +130,6 @@ ExprId Lowering::memoryBuiltin(const CallExpr &call) {
     graph.add(Overwrite{target, bytes, copies ? operands[1] : ExprId(), zeros},
               span);
   return target;
-}
-
-/// Another thread may have changed the target, so both outcomes are possible.
-ExprId Lowering::compareAndSwap(const Place &target, ExprId desired,
-                                Action onFailure, Span span) {
-  const CellId swapped = graph.temporary(ScalarType::boolean());
-  const NodeId fails = graph.label();
-  const NodeId end = graph.label();
-  graph.fork(fails);
-  store(target, desired, span);
-  graph.assign(swapped, exprs.offset(1));
-  graph.jump(end);
-  graph.enter(fails);
-  onFailure();
-  graph.assign(swapped, exprs.offset(0));
-  graph.enter(end);
-  return exprs.read(swapped);
-}
-
-ExprId Lowering::syncBuiltin(const CallExpr &call, llvm::StringRef name) {
-  if (call.getNumArgs() == 0)
-    return {};
-  const Span span = spanOf(call);
-  const Place target = pointedTo(*call.getArg(0));
-  const auto operands = values(argumentsOf(call).drop_front());
-  if (name.contains("bool_compare_and_swap"))
-    return compareAndSwap(target, operands[1], [] {}, span);
-  if (name.contains("lock_release"))
-    store(target, exprs.offset(0), span);
-  else if (name.contains("test_and_set"))
-    store(target, operands[0], span);
-  else
-    forget(target, span);
-  return {};
-}
-
-/// Every read gives an unknown value.
-ExprId Lowering::atomic(const AtomicExpr &expr) {
-  const Span span = spanOf(expr);
-  const llvm::StringRef name = expr.getOpAsString();
-  const Place target = pointedTo(*expr.getPtr());
-  llvm::SmallDenseMap<const Stmt *, ExprId, 8> operands;
-  for (const Stmt *operand : llvm::drop_begin(expr.children()))
-    operands[operand] = graph.pin(value(*cast<clang::Expr>(operand)));
-  // The generic forms pass their values, and get their results, by address.
-  const bool isGeneric = name.contains("_atomic_") && !name.contains("c11") &&
-                         (name.ends_with("_load") || name.ends_with("_store") ||
-                          name.ends_with("_exchange"));
-  const auto at = [&](const clang::Expr *pointer) {
-    return pointee(operands.lookup(pointer),
-                   pointer->getType()->getPointeeType());
-  };
-  const auto given = [&](const clang::Expr *operand) {
-    if (isAggregate(target.type))
-      return ExprId();
-    return isGeneric ? load(at(operand)) : operands.lookup(operand);
-  };
-  if (name.contains("compare_exchange"))
-    return compareAndSwap(
-        target, given(expr.getVal2()),
-        [&] { forget(at(expr.getVal1()), span); }, span);
-  if (name.contains("store") || name.contains("exchange") ||
-      name.contains("init"))
-    store(target, given(expr.getVal1()), span);
-  else if (!name.contains("load"))
-    forget(target, span);
-  if (isGeneric && !name.contains("store"))
-    forget(at(name.contains("load") ? expr.getVal1() : expr.getVal2()), span);
-  return {};
 }
 
 } // namespace pathverify

@@ -408,6 +408,18 @@ ExprId Lowering::loadBits(const Place &place) {
   return exprs.convert(exprs.binary(Op::Subtract, bits, sign), type);
 }
 
+ExprId Lowering::unstableLoad(const Place &place) {
+  const ScalarType type = layout.scalar(place.type);
+  if (type.bits == 0)
+    return {};
+  if (layout.isUntracked(place.type) || !place.cell)
+    return exprs.unknown(type);
+  return program.intern({Op::Unknown, type,
+                         place.field && place.field->isBitField()
+                             ? loadBits(place)
+                             : exprs.load(place.address, place.cell, type)});
+}
+
 ExprId Lowering::load(const Place &place) {
   const ScalarType type = layout.scalar(place.type);
   if (type.bits == 0)
@@ -419,7 +431,7 @@ ExprId Lowering::load(const Place &place) {
   if ((place.type.isVolatileQualified() && !isLocal) ||
       place.type->isAtomicType() || layout.isUntracked(place.type) ||
       !place.cell)
-    return exprs.unknown(type);
+    return unstableLoad(place);
   if (place.field && place.field->isBitField())
     return loadBits(place);
   return exprs.load(place.address, place.cell, type);

@@ -525,14 +525,19 @@ Lowering::Update Lowering::increment(const UnaryOperator &unary, bool isUsed) {
   if (isUsed)
     target.address = graph.pin(target.address);
   const bool yieldsOld = isUsed && unary.isPostfix();
-  const ExprId old = yieldsOld ? graph.pin(load(target)) : load(target);
+  const bool isAtomic = target.type->isAtomicType();
+  const ExprId old =
+      yieldsOld || isAtomic ? graph.pin(load(target)) : load(target);
   const QualType stepType = type->isPointerType() ? context.IntTy : wide;
   const ExprId one = convert(exprs.constant(1, ScalarType::integer()),
                              context.IntTy, stepType);
   const ExprId next = arithmetic(unary.isIncrementOp() ? BO_Add : BO_Sub,
                                  convert(old, type, wide), wide, one, stepType);
-  store(target, convert(next, wide, type), spanOf(unary));
-  return {target, yieldsOld ? old : load(target)};
+  const ExprId stored = convert(next, wide, type);
+  atomicStore(target, stored, isAtomic ? old : ExprId(), {}, spanOf(unary));
+  if (yieldsOld)
+    return {target, old};
+  return {target, isAtomic ? stored : load(target)};
 }
 
 /// An assignment, an increment or a decrement.
@@ -555,19 +560,22 @@ Lowering::Update Lowering::update(const clang::Expr &expr, bool isUsed) {
     copy(target, pointee(next, source->getType()), spanOf(expr));
     return {target, {}};
   }
+  ExprId replaced;
   if (const auto *compound = dyn_cast<CompoundAssignOperator>(&binary)) {
+    if (target.type->isAtomicType())
+      replaced = graph.pin(load(target));
     const QualType wide = compound->getComputationLHSType();
     next = arithmetic(
         BinaryOperator::getOpForCompoundAssignment(binary.getOpcode()),
-        convert(load(target), target.type, wide), wide, next,
-        source->getType());
+        convert(replaced ? replaced : load(target), target.type, wide), wide,
+        next, source->getType());
     next = convert(next, wide, target.type);
   }
   const bool readsBack =
       !target.type.isVolatileQualified() && !target.type->isAtomicType();
   if (isUsed && !readsBack)
     next = graph.pin(next);
-  store(target, next, spanOf(expr));
+  atomicStore(target, next, replaced, {}, spanOf(expr));
   return {target, readsBack ? load(target) : next};
 }
 

@@ -127,6 +127,8 @@ void Lowering::forwardCall(PendingCall pending, ExprId receiver) {
 }
 
 void Lowering::lowerBody() {
+  if (extent == Extent::Invocation)
+    return lowerInvocation();
   if (const FunctionDecl *target = invokedOperator(decl))
     return forwardCall(beginCall(unit.functions.idOf(*target), closingBrace),
                        hasReceiver(*target) ? exprs.null() : ExprId());
@@ -273,7 +275,9 @@ ExprId Lowering::lowerEvent(const Stmt &expansion, const SourceEvent &event,
   Call call{.callee = event.function, .isMacro = true, .mutedFor = muted};
   for (const clang::Expr *argument : event.arguments)
     call.arguments.push_back(eventArgument(expansion, argument));
-  for (const Binding &binding : program[event.function].bindings)
+  const Function &macro = program[event.function];
+  for (const Binding &binding :
+       llvm::concat<const Binding>(macro.bindings, macro.operations))
     if (!llvm::is_contained(muted, binding.protocol) &&
         !llvm::is_contained(event.argumentCopies, &expansion))
       muted.push_back(binding.protocol);

@@ -82,6 +82,11 @@ private:
     bool neverReturns = false;
     Span span;
   };
+  struct AtomicAccess {
+    Place target;
+    ExprId order;
+    Span span;
+  };
   struct JumpPoint {
     CellId armed, result;
     /// None if the buffer is no variable of its own, and so may have other
@@ -195,6 +200,7 @@ private:
   ExprId sizeOf(clang::QualType type);
   ExprId step(ExprId address, clang::QualType element, ExprId count);
   ExprId load(const Place &place);
+  ExprId unstableLoad(const Place &place);
   ExprId loadBits(const Place &place);
   void store(const Place &place, ExprId value, Span span);
   void storeBits(const Place &place, ExprId value, Span span);
@@ -291,13 +297,30 @@ private:
   ExprId builtin(const clang::CallExpr &call, Intrinsic kind);
   ExprId memoryBuiltin(const clang::CallExpr &call);
   ExprId pureBuiltin(const clang::CallExpr &call);
-  ExprId syncBuiltin(const clang::CallExpr &call, llvm::StringRef name);
-  ExprId atomic(const clang::AtomicExpr &expr);
-  ExprId compareAndSwap(const Place &target, ExprId desired, Action onFailure,
-                        Span span);
   Place pointedTo(const clang::Expr &pointer);
   llvm::SmallVector<ExprId, 4>
   values(llvm::ArrayRef<const clang::Expr *> operands);
+
+  // LowerAtomics.cpp
+  ExprId atomic(const clang::AtomicExpr &expr);
+  ExprId syncBuiltin(const clang::CallExpr &call, llvm::StringRef name);
+  ExprId atomicFlag(ExprId address, ExprId order, bool sets, Span span);
+  ExprId atomicLoad(const Place &target, ExprId order, Span span);
+  void atomicStore(const Place &target, ExprId value, ExprId replaces,
+                   ExprId order, Span span);
+  ExprId fetchAndModify(const AtomicAccess &access, llvm::StringRef name,
+                        ExprId operand);
+  ExprId compareAndSwap(const AtomicAccess &access, ExprId old, ExprId expected,
+                        ExprId desired, ExprId isWeak, Action onFailure);
+
+  // Invocations.cpp
+  void lowerInvocation();
+  Place copyForThread(const clang::ParmVarDecl &parameter);
+  void invoke(const Place &callable, llvm::ArrayRef<Place> arguments);
+  ExprId adapt(const Place &given, clang::QualType wanted);
+  Place unwrapFor(const Place &given, clang::QualType wanted);
+  ExprId partOf(const Place &object, clang::QualType wanted);
+  ExprId receiverIn(const Place &given, clang::QualType owner);
 
   Unit &unit;
   clang::ASTContext &context;

@@ -21,6 +21,12 @@ public:
       calls(overridersOf(unit, cast<CXXMethodDecl>(*origin.decl)));
       return std::move(outline);
     }
+    if (origin.extent == Extent::Invocation) {
+      for (const Node &node : unit.program.body(function).nodes)
+        if (const auto *call = node.as<Call>())
+          calls(call->callee);
+      return std::move(outline);
+    }
     walkStatements(*origin.decl, [&](const Stmt &part) { visit(part); });
     calls(invokedOperator(*origin.decl));
     if (isa<CXXConstructorDecl, CXXDestructorDecl>(origin.decl))
@@ -45,6 +51,8 @@ private:
     const FunctionDecl *decl = unit.functions.originOf(callee).decl;
     if (!decl || !isPlainMember(*decl) || isNamed(callee))
       outline.callees.push_back(callee);
+    if (const FunctionId invocation = unit.program[callee].invocation)
+      outline.mentions.push_back(invocation);
   }
   void calls(const FunctionDecl *callee, Extent extent = Extent::WholeObject) {
     if (callee)

@@ -27,6 +27,11 @@ struct Skip {};
 struct Assign {
   ExprId address, value;
   CellId cell;
+  /// For an atomic update, the value read before; nothing comes in between.
+  ExprId replaces;
+  /// The memory order of an atomic read or write, as C numbers it; none is
+  /// sequentially consistent.
+  ExprId order;
 };
 
 /// Passes only if `condition`, a `boolean()`, equals `holds`. The two arms of

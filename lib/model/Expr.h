@@ -34,7 +34,8 @@ struct ScalarType {
 enum class Op : uint8_t {
   /// `value`, already wrapped to the type.
   Constant,
-  /// Any value, and another at each evaluation: a volatile or atomic read.
+  /// Any value, and another at each evaluation. For a volatile or atomic read,
+  /// `left` is the load.
   Unknown,
   /// Of the variable whose `CellId` is `value`.
   VariableAddress,

@@ -31,6 +31,13 @@ struct Cell {
   bool isTemporary = false;
   /// A global that keeps its initial value.
   bool isConstant = false;
+  /// A global that code in other files can name.
+  bool isExported = false;
+  bool isThreadLocal = false;
+  /// Says whether a static local variable has been initialised.
+  bool isGuard = false;
+  /// What a global semaphore, latch or barrier is constructed with.
+  std::optional<int64_t> startCount;
 
   bool isVariable() const { return kind == Local || kind == Global; }
 };
@@ -62,6 +69,11 @@ struct Binding {
   /// for an object that is `Returned` or `Written`.
   ExprId ignored;
   ExprId times;
+  /// For an operation, the arguments that its pattern gives these names.
+  ExprId task, argument;
+
+  /// Only for one of `Function::operations`.
+  Sync operation() const { return static_cast<Sync>(event.index); }
 };
 
 /// A function, or what stands for one in a pattern: a macro, a
@@ -86,6 +98,12 @@ struct Function {
   Role role = Role::None;
   /// In the order of their events' declarations.
   std::vector<Binding> bindings;
+  /// What `sync` rules make of a call. They have no protocol. An `object` that
+  /// is a load names the first word of an object, where it keeps a handle.
+  std::vector<Binding> operations;
+  /// If the task of an operation is a callable of C++: a function with the same
+  /// parameters, which calls that with its arguments.
+  FunctionId invocation;
 
   /// Whether a pattern or annotation of `protocol` names the function.
   bool isNamedBy(ProtocolId protocol) const;

@@ -13,6 +13,7 @@ pathverify_library(rules
     ParsePattern.cpp
     ParseProtocol.cpp
     ParseRegex.cpp
+    ParseSync.cpp
     RuleReader.cpp
     RuleSet.cpp
     StateDeclarations.cpp

@@ -3,6 +3,7 @@
 #include "rules/Glob.h"
 #include "rules/Options.h"
 #include "rules/ParsePattern.h"
+#include "rules/ParseSync.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -135,6 +136,8 @@ void RuleReader::parseStatement(TokenReader &in) {
     while (in.accept(","));
   } else if (in.accept("trait")) {
     parseTrait(in);
+  } else if (in.accept("sync")) {
+    parseSync(in, rules);
   } else if (!in.accept("root") && !parseRole(in) && !keyword.is(";")) {
     in.failExpecting("a rule such as 'property', 'use' or 'entry'");
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "automata/Acceptor.h"
+#include "rules/Synchronisation.h"
 #include "support/Position.h"
 #include <memory>
 #include <optional>
@@ -10,7 +11,7 @@
 
 namespace pathverify {
 
-/// An index into `RuleSet::protocols`.
+/// An index into `RuleSet::protocols`; none for `RuleSet::synchronisation`.
 using ProtocolId = Id<struct ProtocolTag>;
 /// An index into `RuleSet::traits`.
 using TraitId = Id<struct TraitTag>;
@@ -165,6 +166,8 @@ struct RuleSet {
   std::vector<Protocol> protocols;
   /// Annotations may still name these, to no effect.
   std::vector<Protocol> disabled;
+  /// The `sync` rules, as a protocol with an event for each `Sync` and no body.
+  Protocol synchronisation{.objectName = "<object>"};
   std::vector<Trait> traits;
   std::vector<RoleRule> roles;
   std::vector<NamePattern> entries;
@@ -176,7 +179,7 @@ struct RuleSet {
   std::vector<std::string> files;
 
   const Protocol &operator[](ProtocolId id) const {
-    return protocols[id.index];
+    return id ? protocols[id.index] : synchronisation;
   }
   bool excludes(llvm::StringRef absolutePath) const;
 };

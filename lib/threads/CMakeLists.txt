@@ -1,0 +1,4 @@
+pathverify_library(threads
+  SOURCES Answer.cpp Constraints.cpp Cycles.cpp MayHappenInParallel.cpp Propagation.cpp
+          Question.cpp Refine.cpp Schedule.cpp TaskSystem.cpp TraceFlowGraph.cpp
+  USES pathverify_model)

@@ -1,0 +1,252 @@
+#include "threads/TraceFlowGraph.h"
+
+#include "threads/Propagation.h"
+#include "threads/Refine.h"
+#include "llvm/ADT/STLExtras.h"
+#include <map>
+
+namespace pathverify::threads {
+namespace {
+
+/// The refined graph of a question, with every constraint in force.
+struct Exact {
+  Exact(const TaskSystem &system, Graph refined)
+      : graph(std::move(refined)), parallel(graph),
+        constraints(system, graph,
+                    llvm::BitVector(system.resources.size(), true)) {
+    constraints.trackEverything();
+  }
+
+  Graph graph;
+  MayHappenInParallel parallel;
+  Constraints constraints;
+};
+
+std::optional<Graph> refinedFor(const TaskSystem &system,
+                                const Question &question, size_t budget) {
+  return refine(
+      system.graph,
+      [&](const Edge &edge) {
+        return question.concerns(edge) && edge.action.kind != Action::Lost;
+      },
+      Doubts::Kept, budget);
+}
+
+/// Remembers the whole word, and accepts any.
+class Recorder final : public Acceptor {
+public:
+  explicit Recorder(size_t maxEvents) : maxEvents(maxEvents) {}
+
+  Power power() const override { return Power::General; }
+  Configuration start() override { return Configuration(0); }
+  Transition step(Configuration from, EventId event) override {
+    if (words[from.index].size() == maxEvents)
+      return {Transition::Impossible};
+    const auto [entry, isNew] = longer.try_emplace({from, event}, words.size());
+    if (isNew)
+      words.emplace_back(std::vector(words[from.index])).push_back(event);
+    return {Transition::Moves, entry->second};
+  }
+  Acceptance acceptance(Configuration /*at*/) override {
+    return Acceptance::Accepts;
+  }
+  std::vector<Configuration> entryCandidates() override { return {start()}; }
+  std::string describe(Configuration /*at*/) override { return {}; }
+
+  std::vector<std::vector<EventId>> words{1};
+
+private:
+  size_t maxEvents;
+  std::map<std::pair<Configuration, EventId>, Configuration> longer;
+};
+
+/// Goes on after a violation, in the sink if the automaton has one.
+class Lenient final : public Acceptor {
+public:
+  explicit Lenient(Acceptor &inner) : inner(inner) {}
+
+  Power power() const override { return inner.power(); }
+  Configuration start() override { return inner.start(); }
+  Transition step(Configuration from, EventId event) override {
+    if (sinks.contains(from))
+      return {Transition::Moves, from};
+    const Transition move = inner.step(from, event);
+    if (move.kind == Transition::Violates && move.next)
+      sinks.insert(move.next);
+    return {move.next ? Transition::Moves : Transition::Impossible, move.next};
+  }
+  Acceptance acceptance(Configuration /*at*/) override {
+    return Acceptance::Accepts;
+  }
+  std::vector<Configuration> entryCandidates() override { return {start()}; }
+  std::string describe(Configuration at) override { return inner.describe(at); }
+
+private:
+  Acceptor &inner;
+  std::set<Configuration> sinks;
+};
+
+class Composer {
+public:
+  explicit Composer(const Exact &exact)
+      : graph(exact.graph), parallel(exact.parallel) {}
+
+  TraceFlowGraph compose(const Propagated &found) {
+    for (const auto [index, edge] : llvm::enumerate(graph.edges))
+      if (parallel.isReachable(edge.from) && parallel.isReachable(edge.to))
+        addNodes(EdgeId(index));
+    for (const auto &[edge, state] : found.statesAfter)
+      for (const size_t node : nodesOf[graph[edge].origin])
+        result.nodes[node].states.insert(state);
+    result.nodes[TraceFlowGraph::End].states.insert(found.exits.begin(),
+                                                    found.exits.end());
+    link(TraceFlowGraph::Start, graph[Graph::Root].start);
+    for (const auto &[node, edges] : members)
+      for (const EdgeId edge : edges)
+        link(node, graph[edge].to);
+    for (const auto &[first, firstEdges] : members)
+      for (const auto &[second, secondEdges] : members)
+        if (areParallel(firstEdges, secondEdges))
+          result.mayImmediatelyPrecede.emplace(first, second);
+    return std::move(result);
+  }
+
+private:
+  using Edges = llvm::SmallVector<EdgeId, 2>;
+
+  static bool isNode(const Action &action) {
+    return !action.task && action.kind != Action::End &&
+           action.kind != Action::EndProcess && action.kind != Action::Renew &&
+           action.kind != Action::Decide;
+  }
+
+  void addNode(Edges edges) {
+    Edges origins;
+    for (const EdgeId edge : edges)
+      origins.push_back(graph[edge].origin);
+    llvm::sort(origins);
+    const auto [entry, isNew] =
+        numbers.try_emplace(origins, result.nodes.size());
+    if (isNew) {
+      result.nodes.push_back({origins});
+      for (const EdgeId origin : origins)
+        nodesOf[origin].push_back(entry->second);
+    }
+    llvm::append_range(members[entry->second], edges);
+  }
+
+  void addNodes(EdgeId id) {
+    const Edge &edge = graph[id];
+    if (edge.action.kind != Action::Meet) {
+      if (isNode(edge.action))
+        addNode({id});
+      return;
+    }
+    for (const EdgeId partner : partnersOf(graph, edge))
+      if (parallel(edge.from, graph[partner].from))
+        addNode({id, partner});
+  }
+
+  /// Whether each task of the one node may be there while those of the other
+  /// are.
+  bool areParallel(const Edges &first, const Edges &second) const {
+    const auto hasCompany = [&](const Edges &own, const Edges &others) {
+      return llvm::all_of(own, [&](EdgeId one) {
+        return llvm::any_of(own, [&](EdgeId twin) {
+          return graph[twin].origin == graph[one].origin &&
+                 llvm::any_of(others, [&](EdgeId other) {
+                   return parallel(graph[twin].from, graph[other].from);
+                 });
+        });
+      });
+    };
+    return hasCompany(first, second) && hasCompany(second, first);
+  }
+
+  /// Links `node` to the first nodes from `start` on, through starts and joins.
+  void link(size_t node, PlaceId start) {
+    llvm::SetVector<PlaceId> reached;
+    llvm::DenseSet<TaskId> started;
+    reached.insert(start);
+    for (size_t next = 0; next < reached.size(); ++next)
+      for (const EdgeId id : graph[reached[next]].edges) {
+        const Edge &edge = graph[id];
+        const Action &action = edge.action;
+        if (isNode(action)) {
+          for (const size_t target : nodesOf[edge.origin])
+            result.flow.emplace(node, target);
+        } else if (action.kind == Action::Spawn) {
+          started.insert(action.task);
+          reached.insert(edge.to);
+          reached.insert(graph[action.task].start);
+        } else if (action.kind == Action::End ||
+                   action.kind == Action::EndProcess) {
+          linkEnd(node, graph.taskOf(edge), reached);
+        } else if (!started.contains(action.task)) {
+          reached.insert(edge.to);
+        }
+      }
+  }
+
+  void linkEnd(size_t node, TaskId task, llvm::SetVector<PlaceId> &reached) {
+    bool isJoined = false;
+    for (const Edge &edge : graph.edges)
+      if (edge.action.kind == Action::Join && edge.action.task == task) {
+        isJoined = true;
+        reached.insert(edge.to);
+      }
+    if (!isJoined)
+      result.flow.emplace(node, TraceFlowGraph::End);
+  }
+
+  const Graph &graph;
+  const MayHappenInParallel &parallel;
+  TraceFlowGraph result;
+  /// By the edges of the system's graph.
+  std::map<Edges, size_t> numbers;
+  std::map<EdgeId, std::vector<size_t>> nodesOf;
+  /// The refined edges of each node.
+  std::map<size_t, Edges> members;
+};
+
+} // namespace
+
+std::optional<TraceFlowGraph> traceFlowGraphOf(const TaskSystem &system,
+                                               const Question &question,
+                                               size_t budget) {
+  std::optional<Graph> refined = refinedFor(system, question, budget);
+  if (!refined)
+    return std::nullopt;
+  const Exact exact(system, std::move(*refined));
+  Lenient lenient(*question.acceptor);
+  Question relaxed = question;
+  relaxed.acceptor = &lenient;
+  const Propagated found =
+      propagate(system, exact.graph, exact.parallel, exact.constraints, relaxed,
+                {.cutsDeepPaths = true}, budget);
+  if (found.ranOutOfBudget)
+    return std::nullopt;
+  return Composer(exact).compose(found);
+}
+
+std::optional<std::vector<std::vector<EventId>>>
+runsOf(const TaskSystem &system, ObjectId object, size_t maxEvents,
+       size_t budget) {
+  Recorder recorder(maxEvents);
+  const Question question{object, &recorder, recorder.start()};
+  std::optional<Graph> refined = refinedFor(system, question, budget);
+  if (!refined)
+    return std::nullopt;
+  const Exact exact(system, std::move(*refined));
+  const Propagated found = propagate(system, exact.graph, exact.parallel,
+                                     exact.constraints, question, {}, budget);
+  if (found.ranOutOfBudget)
+    return std::nullopt;
+  std::vector<std::vector<EventId>> runs;
+  for (const Configuration exit : found.exits)
+    runs.push_back(recorder.words[exit.index]);
+  llvm::sort(runs);
+  return runs;
+}
+
+} // namespace pathverify::threads
