@@ -56,7 +56,7 @@ bool hasDirective(StringRef line, StringRef directive, StringRef property) {
 std::string listAt(StringRef rest) {
   if (!rest.starts_with("("))
     return {};
-  std::string list = rest.take_front(rest.find_first_of(")\n") + 1).str();
+  std::string list = rest.take_front(rest.find_first_of(")\r\n") + 1).str();
   llvm::erase(list, ' ');
   return list;
 }
@@ -81,12 +81,13 @@ bool isInSilencedBlock(StringRef text, size_t offset, StringRef property) {
 }
 
 size_t startOfLine(StringRef text, size_t offset) {
-  size_t newline = text.take_front(offset).rfind('\n');
+  size_t newline = text.take_front(offset).find_last_of("\r\n");
   return newline == StringRef::npos ? 0 : newline + 1;
 }
 
 StringRef lineAt(StringRef text, size_t offset) {
-  return text.slice(startOfLine(text, offset), text.find('\n', offset));
+  return text.slice(startOfLine(text, offset),
+                    text.find_first_of("\r\n", offset));
 }
 
 /// The comment may stand in a macro's definition or at any of its uses.
@@ -108,9 +109,10 @@ bool isSilencedAt(clang::SourceLocation location, StringRef property,
 
 bool isSilenced(StringRef text, size_t offset, StringRef property) {
   size_t start = startOfLine(text, offset);
+  const size_t lineEnd = text.take_front(start).ends_with("\r\n") ? 2 : 1;
   return hasDirective(lineAt(text, offset), ThisLine, property) ||
          (start > 0 &&
-          hasDirective(lineAt(text, start - 1), NextLine, property)) ||
+          hasDirective(lineAt(text, start - lineEnd), NextLine, property)) ||
          isInSilencedBlock(text, offset, property);
 }
 

@@ -45,6 +45,7 @@ public:
     for (PathListing::Entry &entry : listing.paths)
       entry.verdict = judgePath(analysis, root, task, entry.path, violations);
     listing.conclusion = conclusion();
+    listing.isViolated = !violations.empty();
     return listing;
   }
 

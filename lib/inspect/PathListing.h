@@ -35,6 +35,8 @@ struct PathListing {
   bool hasMorePaths = false;
   /// The verdict on the whole root.
   Picture::Lines conclusion;
+  /// It may be so on a path with more loops than are listed.
+  bool isViolated = false;
 
   size_t count(PathVerdict::Kind kind) const;
 };

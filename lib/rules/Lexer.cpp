@@ -47,11 +47,11 @@ public:
 
 private:
   void skip(size_t count) {
-    for (const char c : rest.take_front(count)) {
-      line += c == '\n' ? 1 : 0;
-      column = c == '\n' ? 1 : column + 1;
+    for (; count > 0 && !rest.empty(); --count, rest = rest.drop_front()) {
+      const bool endsLine = isLineEnd(rest) && !rest.starts_with("\r\n");
+      line += endsLine ? 1 : 0;
+      column = endsLine ? 1 : column + 1;
     }
-    rest = rest.substr(count);
   }
 
   /// False at a comment that never ends.
@@ -61,7 +61,7 @@ private:
       if (llvm::isSpace(c) || (c == '\\' && isLineEnd(rest.drop_front()))) {
         skip(1);
       } else if (c == '/' && rest.starts_with("//")) {
-        skip(rest.find('\n'));
+        skip(rest.find_first_of("\r\n"));
       } else if (c == '/' && rest.starts_with("/*")) {
         const size_t end = rest.find("*/", 2);
         if (end == llvm::StringRef::npos)
@@ -75,7 +75,7 @@ private:
   }
 
   static bool isLineEnd(llvm::StringRef text) {
-    return text.starts_with("\n") || text.starts_with("\r\n");
+    return text.starts_with("\n") || text.starts_with("\r");
   }
 
   Token::Kind nextKind() const {
@@ -106,7 +106,7 @@ private:
   }
 
   size_t quotedLength() const {
-    for (size_t at = 1; at < rest.size() && rest[at] != '\n'; ++at) {
+    for (size_t at = 1; at < rest.size() && !isLineEnd(rest.substr(at)); ++at) {
       if (rest[at] == rest[0])
         return at + 1;
       if (rest[at] == '\\')
@@ -145,7 +145,8 @@ std::string unquote(const Token &token) {
   llvm::StringRef rest = token.text.drop_front().drop_back();
   std::string text;
   while (!rest.empty()) {
-    if (rest.consume_front("\\\n") || rest.consume_front("\\\r\n"))
+    if (rest.consume_front("\\\n") || rest.consume_front("\\\r\n") ||
+        rest.consume_front("\\\r"))
       continue;
     // Any other escape stays, for a glob to read.
     const size_t escape =

@@ -175,6 +175,16 @@ class ManyFiles(ToolTest):
         self.assertIn("0 warnings, 1 silenced", self.tool("check", "a.c", status=0).stdout)
         self.assertEqual([warning["status"] for warning in self.report("a.c", status=0)["warnings"]], ["silenced"])
 
+    def test_any_kind_of_line_end_ends_a_comment(self) -> None:
+        calls = ("move(); // NOLINT\n", "// NOLINTNEXTLINE\nmove();", "// NOLINTNEXTLINE\n\nmove();")
+        source = DECLARATIONS + "".join(f"void f{n}(void) {{ open_door();\n{call} }}\n" for n, call in enumerate(calls))
+        for end in ("\n", "\r\n", "\r"):
+            with self.subTest(end):
+                self.write(".pathverify", f"root; // doors\n{RULES}".replace("\n", end))
+                run = self.tool("check", self.write("a.c", source.replace("\n", end)), status=1)
+                self.assertEqual(places(run), ["a.c:11"])
+                self.assertIn(".pathverify:3:42: the pattern 'close_door'", run.stdout)
+
 
 class Summary(ToolTest):
     def test_verdicts_are_counted_and_reasons_grouped(self) -> None:

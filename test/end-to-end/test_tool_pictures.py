@@ -127,6 +127,12 @@ class Paths(ToolTest):
         verdicts = self.verdicts(self.listing("sub/a.c", "--function=f", "--property=door", status=0))
         self.assertCountEqual(verdicts.values(), ["accepted", "dropped by the constraint 'calm'"])
 
+    def test_a_violation_beyond_the_listed_paths_sets_the_status(self) -> None:
+        source = "void f(int n) { for (int i = 0; i < n; i++) { move(); if (i == 2) open_door(); } }\n"
+        arguments = [self.write("a.c", DECLARATIONS + source), "--function=f", "--property=door"]
+        self.assertRegex(self.listing(*arguments, status=1), r" 0 rejected.*\n'door' is violated")
+        self.assertIn("rejected", self.verdicts(self.listing(*arguments, "--loops=4", status=1)).values())
+
     def test_a_listing_is_cut_short_and_says_so(self) -> None:
         body = "".join(f"if (x[{index}]) move();\n" for index in range(11))
         self.write("a.c", DECLARATIONS + f"void f(int *x) {{\n{body}}}\n")

@@ -24,8 +24,9 @@ public:
             }))
       return error;
     print(listing, llvm::outs());
-    return listing.count(PathVerdict::Rejected) == 0 ? ExitStatus::Clean
-                                                     : ExitStatus::Warnings;
+    return listing.isViolated || listing.count(PathVerdict::Rejected) != 0
+               ? ExitStatus::Warnings
+               : ExitStatus::Clean;
   }
 
 private:
