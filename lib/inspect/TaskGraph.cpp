@@ -23,7 +23,10 @@ TaskGraph::TaskGraph(Analysis &analysis, const ExpandedCfg &cfg, Detail detail)
                               : std::nullopt) {
       nodes[*test] = nodes.lookup(stop);
       stops.back().push_back(*test);
-      shown.nodes.back().code += "; " + codeOf(analysis.program, cfg, *test);
+      std::string &code = shown.nodes.back().code;
+      const std::string tested = codeOf(analysis.program, cfg, *test);
+      code = llvm::StringRef(tested).contains(code) ? tested
+                                                    : code + "; " + tested;
     }
   }
   for (unsigned node = 0; node < stops.size(); ++node)

@@ -71,16 +71,19 @@ void printTable(llvm::ArrayRef<PropertySummary> summary,
     out << fmt::format("{:<{}}  {:>6}  {:>8}  {:>6}  {:>12}\n", name, width,
                        cells...);
   };
-  printRow(heading, "proved", "violated", "tested", "inconclusive");
+  bool hasHeading = false;
   std::vector<llvm::StringRef> unused;
   for (const PropertySummary &property : summary) {
     const unsigned results = property.verified + property.violated +
                              property.tested + property.inconclusive;
-    if (results == 0 && property.unmatched.empty())
+    if (results == 0 && property.unmatched.empty()) {
       unused.push_back(property.name);
-    else if (!property.isConstraint)
+    } else if (!property.isConstraint) {
+      if (!std::exchange(hasHeading, true))
+        printRow(heading, "proved", "violated", "tested", "inconclusive");
       printRow(property.name, property.verified, property.violated,
                property.tested, property.inconclusive);
+    }
   }
   if (!unused.empty())
     out << "no results: " << llvm::join(unused, ", ") << '\n';

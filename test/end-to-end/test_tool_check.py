@@ -83,6 +83,8 @@ class Options(ToolTest):
             ("check a.c --rules=none.pv", "cannot read the rules in 'none.pv'"),
             ("check a.c -j many", "'many'"),
             ("check a.c -o none/out", "there is no folder 'none'"),
+            ("check -o a.c a.c", "it is the name of a source file"),
+            ("check a.c --json=out", "use --format json"),
             ("check a.c -o /dev/full", "No space left"),
             ("check a.c -- -I", "'-I' lacks its value"),
             ("check -p none", "cannot read the compilation database 'none'"),
@@ -192,6 +194,10 @@ class Summary(ToolTest):
         output = self.tool("check", status=1).stdout
         self.assertRegex(output, r"proved +violated +tested +inconclusive\ndoor +1 +1 +0 +0\nstdio +0 +0 +0 +2")
         self.assertRegex(output, r"'stdio' is inconclusive:\n +2  '...' is handed to '...', [^(]*\n\n")
+
+    def test_without_results_there_is_no_table(self) -> None:
+        self.write(".pathverify", "root;")
+        self.assertRegex(self.tool("check", self.write("a.c", ""), status=0).stdout, r"\Ano results: fd, ")
 
     def test_tested_results_are_counted(self) -> None:
         self.write("a.c", DECLARATIONS + "void f(int n) { while (n--) { open_door(); close_door(); } }\n")

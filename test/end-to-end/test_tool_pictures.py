@@ -82,6 +82,7 @@ class Graph(ToolTest):
             ("graph a.cpp --property door --function absent", "no function 'absent'"),
             ("graph a.cpp --property door --function twin", "twin:6, twin:7"),
             ("graph a.cpp --property door --function bad --stage ast", "'ast'"),
+            ("graph a.cpp --property door --function bad -o a.png", "neither .dot nor .svg"),
             ("paths b.cpp --property door --function bad", "no such file"),
             ("paths a.cpp --property door --function bad --loops 65", "at most 64"),
         ):

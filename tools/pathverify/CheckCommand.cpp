@@ -41,6 +41,9 @@ public:
       : Command("check", "Verify files, or a compilation database") {}
 
   llvm::Expected<ExitStatus> run(const TrailingFlags &flags) override {
+    if (json.getNumOccurrences() != 0)
+      return llvm::createStringError(
+          "only the plugin has the option 'json'; use --format json");
     auto settings = options.settings();
     if (!settings)
       return settings.takeError();
@@ -59,6 +62,9 @@ private:
   cl::opt<unsigned> jobs{
       "j", cl::desc("Files to check at once; by default one for each core"),
       cl::value_desc("N"), cl::Prefix, cl::sub(subcommand)};
+  /// Without this, `--json` would be read as `-j son`.
+  cl::opt<std::string> json{"json", cl::ValueOptional, cl::ReallyHidden,
+                            cl::sub(subcommand)};
   SettingArguments options{subcommand};
   ReportArguments output{subcommand};
 };

@@ -129,6 +129,10 @@ types::ID addFlags(llvm::ArrayRef<const char *> words,
 
 } // namespace
 
+bool isNameOfCode(StringRef file) {
+  return kindOf(typeByName(file)) != Compilation::Kind::OtherLanguage;
+}
+
 Compilation compilationOf(const CompileCommand &command,
                           llvm::ArrayRef<std::string> extraFlags) {
   Compilation compilation{command.source, command.folder};

@@ -27,4 +27,7 @@ struct Compilation {
 Compilation compilationOf(const CompileCommand &command,
                           llvm::ArrayRef<std::string> extraFlags);
 
+/// Whether its extension is that of a C or C++ source or header.
+bool isNameOfCode(llvm::StringRef file);
+
 } // namespace pathverify

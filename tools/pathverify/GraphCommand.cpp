@@ -2,6 +2,7 @@
 #include "InspectionArguments.h"
 #include "report/Dot.h"
 #include "report/OutputFile.h"
+#include "llvm/Support/Path.h"
 
 namespace pathverify {
 namespace {
@@ -17,6 +18,12 @@ public:
     if (stage != Stage::Automaton)
       if (llvm::Error error = subject.requireFunction())
         return error;
+    if (format.getNumOccurrences() == 0 &&
+        !llvm::is_contained({"", ".dot", ".gv", ".svg"},
+                            llvm::sys::path::extension(output)))
+      return llvm::createStringError(
+          "'" + output +
+          "' ends in neither .dot nor .svg; rename it, or give --format");
     Picture picture;
     if (llvm::Error error =
             subject.inspect(flags, [&](const Inspection &inspection) {

@@ -1,4 +1,5 @@
 #include "ReportArguments.h"
+#include "CompilerFlags.h"
 #include "report/Html.h"
 #include "report/Json.h"
 #include "report/OutputFile.h"
@@ -43,6 +44,9 @@ llvm::Error checkDestination(const cl::opt<std::string> &path) {
     return llvm::Error::success();
   if (path.empty() || fs::is_directory(path))
     return cannotWrite(path, "it is not the name of a file");
+  // As after `-o *.c`, where the report's name was forgotten.
+  if (isNameOfCode(path))
+    return cannotWrite(path, "it is the name of a source file");
   if (const llvm::StringRef folder = llvm::sys::path::parent_path(path);
       !folder.empty() && !fs::is_directory(folder))
     return cannotWrite(path, "there is no folder '" + folder + "'");
