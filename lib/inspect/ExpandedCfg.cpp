@@ -114,9 +114,14 @@ std::vector<Vertex> ExpandedCfg::successorsOfExit(Vertex vertex,
     return {End};
   if (!exit.byException)
     return following(*caller);
+  // A `longjmp` leaves by the same kind of exit as an exception.
   const Call &call = *nodeOf(*caller).as<Call>();
-  return {call.onThrow ? beside(*caller, call.onThrow)
-                       : landingOfJump(*caller)};
+  std::vector<Vertex> next;
+  if (call.onThrow)
+    next.push_back(beside(*caller, call.onThrow));
+  if (!call.onThrow || analysis->calls.reach(functionOf(vertex)).jumps)
+    next.push_back(landingOfJump(*caller));
+  return next;
 }
 
 Vertex ExpandedCfg::landingOfJump(Vertex vertex) const {

@@ -134,6 +134,11 @@ class Paths(ToolTest):
         self.assertRegex(self.listing(*arguments, status=1), r" 0 rejected.*\n'door' is violated")
         self.assertIn("rejected", self.verdicts(self.listing(*arguments, "--loops=4", status=1)).values())
 
+    def test_a_long_jump_may_pass_a_callees_own_buffer(self) -> None:
+        source = str(ROOT / "test/cases/cpp/long_jumps.cpp")
+        listing = self.listing(source, "--function=passes_the_inner_buffer", "--property=mutex", status=1)
+        self.assertRegex(listing, r"lock lock unlock +rejected: 'big' is locked while it is already held")
+
     def test_a_listing_is_cut_short_and_says_so(self) -> None:
         body = "".join(f"if (x[{index}]) move();\n" for index in range(11))
         self.write("a.c", DECLARATIONS + f"void f(int *x) {{\n{body}}}\n")
