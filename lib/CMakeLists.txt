@@ -1,4 +1,4 @@
-foreach(folder automata packs rules model paths graph constraints threads engine report inspect bind extract driver)
+foreach(folder automata packs rules model paths graph constraints threads unfold engine report inspect bind extract driver)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(api)

@@ -42,12 +42,16 @@ foreach(folder ${case_folders})
   endif()
 endforeach()
 
-# Random functions, labelled by running them on every input.
-foreach(family mutex stdio stack)
+# Random functions, labelled by running them on every input or in every order.
+foreach(family mutex stdio stack threads)
+  set(generator oracle/sequential.py --family ${family})
+  if(family STREQUAL threads)
+    set(generator oracle/threads.py)
+  endif()
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/random/${family})
   add_test(NAME random/${family}/generate
-    COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/oracle/sequential.py ${folder}
-            --family ${family} --seed 2)
+    COMMAND ${Python3_EXECUTABLE} ${generator} ${folder} --seed 2
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   add_test(NAME random/${family} COMMAND ${run_cases} ${folder})
   set_tests_properties(random/${family}/generate PROPERTIES FIXTURES_SETUP ${family})
   set_tests_properties(random/${family} PROPERTIES FIXTURES_REQUIRED ${family})

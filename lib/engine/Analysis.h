@@ -45,6 +45,8 @@ struct Analysis {
   llvm::DenseSet<FunctionId> neutral, undecided;
   /// Spent on the current root while memory was followed thoroughly.
   size_t thoroughVisits = 0;
+  /// The current root does.
+  bool startsEventfulThread = false;
   /// How many roots have run out of budget.
   unsigned exhaustedRoots = 0;
   /// For the current root: the functions in which events were seen on objects,

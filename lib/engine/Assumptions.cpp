@@ -38,10 +38,14 @@ std::vector<std::string> Assumptions::describe(Analysis &analysis,
       "functions with no visible body emit no event, such as " +
           llvm::join(unseen, ", "));
   add(reach.throwsUnseen, "unseen code throws only into a visible handler");
-  add(usedArithmetic, "signed arithmetic does not overflow");
+  add(usedArithmetic || usedThreads, "signed arithmetic does not overflow");
   add(usedMemory, "memory is sequentially consistent, and no other thread "
                   "changes a tested value without a wait in between");
-  add(usedMemory, "a value is not written through a pointer of another type");
+  add(usedThreads, "memory is sequentially consistent, and only the threads "
+                   "that are seen to start take part");
+  add(usedThreads, "unseen code releases no lock that it did not take");
+  add(usedMemory || usedThreads,
+      "a value is not written through a pointer of another type");
   add(usedMemory, "a library function that cannot throw changes fields only "
                   "through its arguments");
   add(assumedDistinct, "objects reached in different ways are different");

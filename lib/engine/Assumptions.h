@@ -12,6 +12,7 @@ struct Assumptions {
   bool assumedSuccess = false;
   bool usedArithmetic = false;
   bool usedMemory = false;
+  bool usedThreads = false;
   bool lackedTraits = false;
 
   void note(const Run &run);

@@ -44,8 +44,8 @@ static std::string badEventMessage(const Protocol &property,
                                 object.acceptor->describe(object.current));
 }
 
-static std::string endMessage(const Run &run, const Finding &finding) {
-  const Protocol &property = run.analysis.property;
+static std::string endMessage(const Protocol &property,
+                              const Finding &finding) {
   const Object &object = finding.object;
   if (const llvm::StringRef own =
           object.acceptor->unfinishedMessage(object.current);
@@ -57,6 +57,11 @@ static std::string endMessage(const Run &run, const Finding &finding) {
   return withRule(property, finding.kind == Finding::Lost
                                 ? "{} is lost while it is " + state
                                 : "{} is left unfinished: it is " + state);
+}
+
+std::string messageFor(const Protocol &property, const Finding &finding) {
+  return finding.kind == Finding::BadEvent ? badEventMessage(property, finding)
+                                           : endMessage(property, finding);
 }
 
 static TraceStep aside(Position position, std::string note) {
@@ -111,9 +116,7 @@ Violation explainError(const Run &run, const Finding &finding,
                        const Path &path) {
   const Story story(run.analysis, path);
   const bool isEvent = finding.kind == Finding::BadEvent;
-  const std::string message =
-      isEvent ? badEventMessage(run.analysis.property, finding)
-              : endMessage(run, finding);
+  const std::string message = messageFor(run.analysis.property, finding);
   const size_t place = isEvent && run.analysis.property.hasObject()
                            ? story.stepJoiningLastEvents()
                            : story.lastUserStep();

@@ -10,6 +10,9 @@ namespace pathverify {
 std::string nameOf(Analysis &analysis, TermId identity,
                    const Sighting &sighting);
 
+/// For an error, with `{}` for the object's name.
+std::string messageFor(const Protocol &property, const Finding &finding);
+
 /// For an error. `path` leads to it.
 Violation explainError(const Run &run, const Finding &finding,
                        const Path &path);

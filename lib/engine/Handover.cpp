@@ -68,6 +68,17 @@ struct Handover {
                         analysis.calls.eventsLedTo(root.function));
   }
 
+  /// The verdict is now up to the interleavings. A fault still shows here if no
+  /// other thread can have prevented it.
+  void noteThread() {
+    analysis.startsEventfulThread = true;
+    state.reportLimit("a thread with events is started");
+    const Run &run = *state.run;
+    if (run.subject ? run.subjectSighting.kind != Object::Private
+                    : !analysis.property.hasObject())
+      state.tuple.doubt = Doubt::Unmodelled;
+  }
+
   void noteCallbacks() {
     const bool startsThread = callee && callee->role == Role::StartsThread;
     const bool hasEvents = llvm::any_of(call.callbacks, [&](FunctionId task) {
@@ -80,8 +91,7 @@ struct Handover {
       };
       if (!analysis.property.perThread && !areEventsInert() &&
           (call.callbacks.empty() || llvm::any_of(call.callbacks, isEventful)))
-        state.reportLimit("a thread is started, and interleavings are not "
-                          "modelled");
+        noteThread();
     } else if (hasEvents && !analysis.property.hasObject()) {
       state.reportLimit("a function with events is handed to unseen code");
     } else if (hasEvents) {

@@ -3,6 +3,7 @@
 #include "engine/Assumptions.h"
 #include "engine/Contracts.h"
 #include "engine/Explain.h"
+#include "engine/Interleavings.h"
 #include "engine/Methods.h"
 #include "engine/Objects.h"
 #include "llvm/ADT/STLExtras.h"
@@ -204,7 +205,11 @@ Ruling judgeRoot(Analysis &analysis, const Root &root) {
   analysis.traits.clear();
   analysis.alphabet.setThorough(true);
   analysis.thoroughVisits = 0;
-  return RootJudge(analysis, root).judge();
+  analysis.startsEventfulThread = false;
+  Ruling alone = RootJudge(analysis, root).judge();
+  if (!analysis.startsEventfulThread || !alone.result || analysis.guide)
+    return alone;
+  return judgeInterleavings(analysis, root, std::move(alone));
 }
 
 } // namespace pathverify

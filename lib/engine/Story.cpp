@@ -17,6 +17,19 @@ std::string quoteObject(Program &program, Span argument) {
   return name.empty() ? "" : "'" + name.str() + "'";
 }
 
+std::string describeBranch(Program &program, Assume::Wording wording,
+                           Span test) {
+  if (wording == Assume::TakesDefault)
+    return "no other case matches";
+  const std::string text =
+      wording == Assume::Silent ? "" : program.source().text(test);
+  if (text.empty())
+    return "";
+  if (wording == Assume::TakesCase)
+    return fmt::format("taking the case '{}'", text);
+  return fmt::format("'{}' is {}", text, wording == Assume::IsTrue);
+}
+
 /// What an assignment writes to: as the user spelt it, or else its cell.
 static std::string spellingOfTarget(Program &program, const Node &node) {
   const Cell &cell = program[node.as<Assign>()->cell];
@@ -97,16 +110,9 @@ std::string Story::noteOn(size_t step) const {
   if (node.as<Throw>())
     return "an exception is thrown here";
   const auto *test = node.as<Assume>();
-  if (!test || !path[step].isDecisive || test->wording == Assume::Silent)
-    return "";
-  const std::string text = analysis.program.source().text(node.span);
-  if (test->wording == Assume::TakesDefault)
-    return "no other case matches";
-  if (text.empty())
-    return "";
-  if (test->wording == Assume::TakesCase)
-    return fmt::format("taking the case '{}'", text);
-  return fmt::format("'{}' is {}", text, test->wording == Assume::IsTrue);
+  return test && path[step].isDecisive
+             ? describeBranch(analysis.program, test->wording, node.span)
+             : "";
 }
 
 std::vector<TraceStep> Story::notes(size_t place) const {

@@ -12,6 +12,10 @@ namespace pathverify {
 /// An argument's text in quotes, without a leading `&`; empty if it has none.
 std::string quoteObject(Program &program, Span argument);
 
+/// The note on the arm of a branch that is taken; may be empty.
+std::string describeBranch(Program &program, Assume::Wording wording,
+                           Span test);
+
 class Story {
 public:
   Story(Analysis &analysis, const Path &path);

@@ -136,7 +136,8 @@ Reach CallGraph::ownReach(FunctionId id) {
   own.halts = function.role == Role::NoReturn;
   if (!isSearched(id)) {
     own.throwsUnseen = function.mayThrow;
-    if (function.role == Role::None && !function.isNamedBy(property))
+    if (function.role == Role::None && function.bindings.empty() &&
+        function.operations.empty() && !function.name.empty())
       own.unseen.push_back(id);
     return own;
   }

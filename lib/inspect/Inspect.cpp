@@ -4,6 +4,7 @@
 #include "inspect/Lookup.h"
 #include "inspect/PathJudge.h"
 #include "inspect/StateWatcher.h"
+#include "inspect/ThreadGraph.h"
 #include "report/AutomatonPicture.h"
 #include "report/Wording.h"
 #include "llvm/Support/Path.h"
@@ -22,6 +23,16 @@ public:
         root(root), result(verifyRoot()) {}
 
   llvm::Expected<Picture> drawGraph(Stage stage) {
+    if (stage == Stage::Tfg) {
+      auto tasks = ThreadGraph::of(analysis, root);
+      if (!tasks)
+        return tasks.takeError();
+      if (*tasks) {
+        Picture picture = draw((*tasks)->flow());
+        picture.caption = conclusion();
+        return picture;
+      }
+    }
     llvm::Expected<ExpandedCfg> cfg = ExpandedCfg::of(analysis, root.function);
     if (!cfg)
       return cfg.takeError();
@@ -34,6 +45,20 @@ public:
   }
 
   llvm::Expected<PathListing> listPaths(unsigned insertions) {
+    auto tasks = ThreadGraph::of(analysis, root);
+    if (!tasks)
+      return tasks.takeError();
+    auto listing =
+        *tasks ? (*tasks)->listRuns(insertions) : listOwnPaths(insertions);
+    if (listing) {
+      listing->conclusion = conclusion();
+      listing->isViolated = result && !result->violations.empty();
+    }
+    return listing;
+  }
+
+private:
+  llvm::Expected<PathListing> listOwnPaths(unsigned insertions) {
     llvm::Expected<ExpandedCfg> cfg = ExpandedCfg::of(analysis, root.function);
     if (!cfg)
       return cfg.takeError();
@@ -44,12 +69,9 @@ public:
                : llvm::ArrayRef<Violation>();
     for (PathListing::Entry &entry : listing.paths)
       entry.verdict = judgePath(analysis, root, task, entry.path, violations);
-    listing.conclusion = conclusion();
-    listing.isViolated = !violations.empty();
     return listing;
   }
 
-private:
   /// As `check` would have it, for which the other roots matter.
   std::optional<Result> verifyRoot() {
     Program &program = analysis.program;

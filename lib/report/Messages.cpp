@@ -11,7 +11,9 @@ std::vector<Note> notesOnPath(const Violation &violation) {
   std::vector<Note> notes;
   for (const TraceStep &step : violation.trace)
     if (std::string text = describeStep(step); !text.empty())
-      notes.push_back({step.position, std::move(text)});
+      notes.push_back({step.position, step.thread.empty()
+                                          ? std::move(text)
+                                          : step.thread + ": " + text});
   return notes;
 }
 

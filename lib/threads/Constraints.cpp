@@ -69,18 +69,13 @@ bool Constraints::notices(const Edge &edge) const {
 void Constraints::track(TaskId id) {
   const Task &task = graph[id];
   for (const auto [index, place] : llvm::enumerate(graph.places))
-    if (place.task == id &&
-        !(task.isReplicated &&
-          (PlaceId(index) == task.start || PlaceId(index) == task.end)))
+    if (place.task == id && !(task.isReplicated && PlaceId(index) == task.end))
       places.set(index);
 }
 
 void Constraints::track(ResourceId resource) {
   resources.set(resource.index);
   places |= sections[resource.index];
-  for (const Task &task : graph.tasks)
-    if (task.isReplicated)
-      places.reset(task.start.index);
 }
 
 // A count means nothing while a task may add to it at will, and that task is

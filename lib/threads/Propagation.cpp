@@ -152,12 +152,19 @@ private:
     });
   }
 
+  /// Once a replicated task is started, there is always one more at its start.
+  bool isSupply(PlaceId place) const {
+    const Task &task = view[view[place].task];
+    return task.isReplicated && task.start == place;
+  }
+
   bool arrive(Tuple &tuple, PlaceId place) const {
     if (!isTracked(place))
       return true;
     if (!hasRoomAt(tuple, view[place].origin))
       return false;
-    if (llvm::count(placesIn(tuple), place.index) < constraints.saturation())
+    if (llvm::count(placesIn(tuple), place.index) <
+        (isSupply(place) ? 1 : constraints.saturation()))
       tuple.insert(
           std::lower_bound(tuple.begin() + header, tuple.end(), place.index),
           place.index);
@@ -180,9 +187,9 @@ private:
       return left;
     }
     const auto copies = llvm::count(placesIn(tuple), edge.from.index);
-    if (copies > 0)
+    if (copies > 0 && !isSupply(edge.from))
       remove(left.emplace_back(tuple), edge.from);
-    if (copies >= constraints.saturation())
+    if (copies >= (isSupply(edge.from) ? 1 : constraints.saturation()))
       left.emplace_back(tuple);
     return left;
   }
@@ -293,7 +300,8 @@ private:
 
   void expand(llvm::ArrayRef<uint32_t> tuple) {
     if (llvm::all_of(placesIn(tuple), [&](uint32_t place) {
-          return view[view.places[place].task].end.index == place;
+          return view[view.places[place].task].end.index == place ||
+                 isSupply(PlaceId(place));
         }))
       finish(tuple);
     // One order of such steps does for all. If one of them leads back to a

@@ -67,6 +67,7 @@ struct Action {
 /// Where in the user's code an edge is taken.
 struct Site {
   Span span;
+  FunctionId function;
   /// The argument that names the object or the resource.
   Span name;
   /// For a branch.

@@ -106,7 +106,9 @@ public:
         link(node, graph[edge].to);
     for (const auto &[first, firstEdges] : members)
       for (const auto &[second, secondEdges] : members)
-        if (areParallel(firstEdges, secondEdges))
+        // The two sides of a rendezvous are one step.
+        if ((first != second || result.nodes[first].edges.size() == 1) &&
+            areParallel(firstEdges, secondEdges))
           result.mayImmediatelyPrecede.emplace(first, second);
     return std::move(result);
   }

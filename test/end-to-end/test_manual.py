@@ -46,6 +46,9 @@ class Manual(PluginTest):
         if not re.fullmatch(pattern, run.stdout):
             self.assertEqual(run.stdout, expected, command)
 
+    def test_threads(self) -> None:
+        self.follow("threads.md")
+
     def test_tutorial(self) -> None:
         self.follow("tutorial.md")
 

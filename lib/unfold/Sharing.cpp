@@ -1,0 +1,112 @@
+#include "unfold/Sharing.h"
+
+namespace pathverify::threads {
+
+/// Any further value of a variable counts as one that was lost track of.
+constexpr size_t MaxValues = 12;
+
+void Sharing::noteWrite(const ThreadState &writer, const Access &access,
+                        bool isFirst) {
+  const auto [entry, isNew] =
+      writes.insert({{writer.thread, access.address, access.bytes, access.cell},
+                     {writer.thread, access}});
+  grown |= isNew || (entry->second.isFirst && !isFirst);
+  entry->second.isFirst &= isFirst;
+  for (const FrameId child : writer.running)
+    note(entry->second.beside, child);
+}
+
+/// False if the reader's own memory shows the write anyway.
+bool Sharing::isSeenBy(FrameId reader, const Write &write) const {
+  if (write.thread == reader)
+    return names[reader].isAnonymous || restarted.contains(reader);
+  const FrameId child = names.childTowards(write.thread, reader);
+  return !child || write.beside.contains(child) ||
+         names[write.thread].isAnonymous;
+}
+
+Interference Sharing::interferenceWith(const ThreadState &state,
+                                       const Slot &read) const {
+  const FrameId reader = state.thread;
+  const bool knowsFirst = state.memory.find(read.address) != nullptr;
+  Interference found;
+  bool isBlurredByReader = false;
+  const bool isPrivate = terms[terms.address(read.address).base].isPrivate();
+  for (const Write &write : llvm::make_second_range(writes))
+    switch (overlap(program, terms, read, write.access)) {
+    case Overlap::None:
+      break;
+    case Overlap::Certain:
+      found.isContended |=
+          isSeenBy(reader, write) && !(write.isFirst && knowsFirst);
+      break;
+    case Overlap::ByIndex:
+      (isSeenBy(reader, write) ? found.isBlurred : isBlurredByReader) = true;
+      break;
+    case Overlap::ByPointer:
+      if (!write.access.address)
+        found.mayBeHit = true;
+      else if (write.access.cell && !isPrivate &&
+               !terms[terms.address(write.access.address).base].isPrivate())
+        found.mayBeAliased = true;
+    }
+  found.isBlurred |= found.isContended && isBlurredByReader;
+  return found;
+}
+
+int32_t Sharing::numberOf(SharedVariable &variable, SharedValue value) {
+  std::vector<SharedValue> &domain = variable.domain;
+  const auto find = [&] {
+    return llvm::find_if(domain, [&](const SharedValue &known) {
+      return known.term == value.term &&
+             known.isAnonymous == value.isAnonymous &&
+             (value.term || known.values == value.values);
+    });
+  };
+  if (find() == domain.end() && domain.size() >= MaxValues)
+    value = {.values = ValueSet::allOf(variable.type)};
+  const size_t number = find() - domain.begin();
+  if (number == domain.size())
+    domain.push_back({value.term, {}, value.isAnonymous});
+  const ValueSet wider = domain[number].values | value.values;
+  grown |= std::exchange(domain[number].values, wider) != wider;
+  return static_cast<int32_t>(number);
+}
+
+void Sharing::noteGuess(FrameId thread, TermId condition) {
+  grown |= guessers[condition].insert(thread);
+}
+
+bool Sharing::isGuessedByOthers(FrameId thread, TermId condition) const {
+  return llvm::any_of(guessers.lookup(condition),
+                      [&](FrameId other) { return other != thread; });
+}
+
+static void addUnknowns(const Terms &terms, TermId id,
+                        llvm::SmallVectorImpl<TermId> &unknowns) {
+  if (!id)
+    return;
+  const Term &term = terms[id];
+  if (term.kind == Term::Operation) {
+    addUnknowns(terms, term.left, unknowns);
+    addUnknowns(terms, term.right, unknowns);
+  } else if (term.kind != Term::Constant && !term.isStorage()) {
+    unknowns.push_back(id);
+  }
+}
+
+bool Sharing::isRelatedToOthersGuess(FrameId thread, TermId condition) const {
+  llvm::SmallVector<TermId, 4> unknowns;
+  addUnknowns(terms, condition, unknowns);
+  return llvm::any_of(llvm::make_first_range(guessers), [&](TermId other) {
+    llvm::SmallVector<TermId, 4> theirs;
+    addUnknowns(terms, other, theirs);
+    return llvm::any_of(theirs,
+                        [&](TermId each) {
+                          return llvm::is_contained(unknowns, each);
+                        }) &&
+           isGuessedByOthers(thread, other);
+  });
+}
+
+} // namespace pathverify::threads

@@ -1,0 +1,333 @@
+#include "unfold/Slice.h"
+
+#include "constraints/Memory.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+
+namespace pathverify::threads {
+
+Slice::Slice(Program &program, const RuleSet &rules, CallGraph &calls,
+             ProtocolId property, FunctionId root)
+    : program(program), rules(rules), calls(calls), property(property) {
+  collect(root);
+  for (hasGrown = true; std::exchange(hasGrown, false);)
+    for (auto &[function, member] : llvm::reverse(members)) {
+      const Body &body = program.body(function);
+      for (const size_t index : llvm::reverse(llvm::seq(body.nodes.size()))) {
+        const Part part = partOf(member, body.nodes[index]);
+        member.parts[index] = std::max(member.parts[index], part);
+        set(member.isActive, part != Part::None);
+        set(member.matters, part == Part::Matters);
+      }
+      findBranches(function, member);
+      set(member.runsUserCode,
+          member.isActive && !program[function].inSystemHeader);
+    }
+}
+
+bool Slice::isVisible(FunctionId id) const {
+  const Function &function = program[id];
+  return function.hasBody && !function.isNamedBy(property) &&
+         function.operations.empty() &&
+         llvm::is_contained({Role::None, Role::NoReturn, Role::Waits},
+                            function.role);
+}
+
+bool Slice::concerns(const Binding &binding) const {
+  return !binding.protocol || binding.protocol == property ||
+         rules[binding.protocol].isConstraint;
+}
+
+void Slice::collect(FunctionId root) {
+  llvm::SetVector<FunctionId> found;
+  found.insert(root);
+  for (size_t next = 0; next < found.size(); ++next) {
+    const FunctionId id = found[next];
+    const Function &function = program[id];
+    hasScheduler |=
+        llvm::any_of(function.operations, [](const Binding &operation) {
+          return operation.operation() == Sync::Run;
+        });
+    if (!isVisible(id) && id != root) {
+      callsUnseenUserCode |= !function.inSystemHeader &&
+                             function.bindings.empty() && !function.isPure &&
+                             function.operations.empty() &&
+                             function.role == Role::None;
+      continue;
+    }
+    const size_t size = program.body(id).nodes.size();
+    members[id] = {std::vector<Part>(size), llvm::BitVector(size)};
+    const Outline &outline = program.outline(id);
+    found.insert(outline.callees.begin(), outline.callees.end());
+    found.insert(outline.mentions.begin(), outline.mentions.end());
+    mentions.insert(outline.mentions.begin(), outline.mentions.end());
+  }
+}
+
+Slice::Need Slice::needOf(CellId id) const {
+  const Cell &cell = program[id];
+  if (!cell.inMemory || cell.type.bits == 0)
+    return needs.lookup(id);
+  return cell.kind == Cell::Pointee
+             ? needsByShape.lookup(id)
+             : std::max(needs.lookup(id),
+                        needs.lookup(program.pointeeCell(cell.type)));
+}
+
+bool Slice::tracks(CellId cell) const { return needOf(cell) != Need::None; }
+
+bool Slice::tracksAll(ExprId expr) const {
+  bool isTracked = true;
+  program.walk(expr, [&](const Expr &part) {
+    isTracked &= part.op != Op::Load || tracks(part.cell());
+  });
+  return isTracked;
+}
+
+bool Slice::loadsHolder(ExprId id) const {
+  const Expr *expr = &program[id];
+  while (expr->op == Op::Convert || expr->op == Op::WithTraits)
+    expr = &program[expr->left];
+  return expr->op == Op::Load && holders.contains(expr->cell());
+}
+
+void Slice::addHolder(CellId cell) {
+  if (!cell)
+    return;
+  hasGrown |= holders.insert(cell).second;
+  need(cell, Need::Identity);
+}
+
+bool Slice::isIdentity(CellId cell) const {
+  return program[cell].type.isPointer || needs.lookup(cell) == Need::Identity;
+}
+
+void Slice::set(bool &flag, bool value) {
+  hasGrown |= value && !flag;
+  flag |= value;
+}
+
+void Slice::need(CellId cell, Need level) {
+  if (!cell || level <= needs.lookup(cell))
+    return;
+  hasGrown = true;
+  needs[cell] = level;
+  if (program[cell].inMemory && program[cell].type.bits != 0) {
+    Need &ofShape = needsByShape[program.pointeeCell(program[cell].type)];
+    ofShape = std::max(ofShape, level);
+  }
+}
+
+void Slice::need(ExprId expr, Need level) {
+  program.walk(expr, [&](const Expr &part) {
+    if (part.op == Op::Load)
+      need(part.cell(), level);
+  });
+}
+
+/// False for a local variable's own address, whose contents are looked after
+/// whenever its function is entered, and for a scalar that is not tracked.
+bool Slice::mayHoldTracked(ExprId address) const {
+  const Expr *expr = &program[address];
+  while (expr->op == Op::Add || expr->op == Op::WithTraits)
+    expr = &program[expr->left];
+  if (expr->op != Op::VariableAddress)
+    return expr->op != Op::Constant;
+  const Cell &variable = program[expr->cell()];
+  return !variable.isConstant &&
+         (variable.type.bits == 0 || tracks(expr->cell()));
+}
+
+Slice::Part Slice::partOf(Member &member, const Node &node) {
+  if (const auto *assign = node.as<Assign>()) {
+    if (loadsHolder(assign->value))
+      addHolder(assign->cell);
+    const Need level = needOf(assign->cell);
+    if (level == Need::None)
+      return Part::None;
+    need(assign->value, level);
+    for (const ExprId part : {assign->address, assign->replaces, assign->order})
+      need(part, Need::Control);
+    set(member.synchronises, !!assign->order);
+    return Part::Matters;
+  }
+  if (const auto *overwrite = node.as<Overwrite>()) {
+    if (!mayHoldTracked(overwrite->address))
+      return Part::None;
+    need(overwrite->address, Need::Control);
+    need(overwrite->source, Need::Control);
+    return Part::Spoils;
+  }
+  if (const auto *call = node.as<Call>())
+    return partOfCall(member, *call);
+  const auto *thrown = node.as<Throw>();
+  set(member.throws, thrown && !thrown->byLibrary);
+  return node.as<Unmodelled>() || (thrown && !thrown->byLibrary) ? Part::Matters
+                                                                 : Part::None;
+}
+
+Slice::Part Slice::partOfDescribed(const Call &call, FunctionId id) {
+  const Function &callee = program[id];
+  Part part = Part::None;
+  for (const Binding &binding :
+       llvm::concat<const Binding>(callee.bindings, callee.operations)) {
+    if (!concerns(binding) || binding.effect == Binding::Borrows ||
+        (!binding.protocol && binding.operation() == Sync::None &&
+         hiddenIn(id) == Hidden::Nothing))
+      continue;
+    part = Part::Matters;
+    const auto needOperands = [&](ExprId pattern, Need level) {
+      need(pattern, level);
+      program.walk(pattern, [&](const Expr &expr) {
+        if (expr.op == Op::Argument &&
+            static_cast<size_t>(expr.value) < call.arguments.size())
+          need(call.arguments[expr.value].value, level);
+      });
+    };
+    for (const ExprId pattern : {binding.object, binding.task})
+      needOperands(pattern, Need::Identity);
+    for (const ExprId pattern :
+         {binding.condition, binding.assumed, binding.times, binding.argument})
+      needOperands(pattern, Need::Control);
+    if (binding.condition || binding.assumed)
+      need(call.result, Need::Control);
+    if (binding.protocol == property && binding.place == Binding::Returned)
+      addHolder(call.result);
+  }
+  if (callee.invocation || callee.role == Role::StartsThread ||
+      callee.role == Role::Frees)
+    for (const Argument &argument : call.arguments)
+      need(argument.value, Need::Control);
+  if (callee.role == Role::Frees)
+    return std::max(part, Part::Spoils);
+  const bool leaves = callee.role == Role::StartsThread ||
+                      callee.role == Role::EndsThread ||
+                      callee.role == Role::Jumps ||
+                      (callee.role == Role::Waits && callee.operations.empty());
+  return leaves ? Part::Matters : part;
+}
+
+Slice::Part Slice::partOfUnseen(const Call &call, const Function *callee) {
+  if (callee && (callee->isPure ||
+                 (!callee->operations.empty() && callee->role != Role::Waits)))
+    return Part::None;
+  const bool isLibrary =
+      callee && (callee->inSystemHeader || !callee->bindings.empty());
+  Part part = Part::None;
+  for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
+    const bool mayWrite =
+        isLibrary ? isOutput(callee, argument) && !isObjectOf(*callee, index)
+                  : program[argument.value].type.isPointer;
+    if ((mayWrite && mayHoldTracked(argument.value)) ||
+        loadsHolder(argument.value)) {
+      need(argument.value, Need::Control);
+      part = Part::Spoils;
+    }
+  }
+  if (llvm::any_of(call.callbacks,
+                   [&](FunctionId task) { return isActive(task); }))
+    part = Part::Spoils;
+  return llvm::any_of(
+             call.callbacks,
+             [&](FunctionId task) { return calls.leadsToEvents(task); })
+             ? Part::Matters
+             : part;
+}
+
+Slice::Part Slice::partOfTarget(Member &member, const Call &call,
+                                FunctionId target) {
+  const auto *found = members.find(target);
+  if (found == members.end() || !isVisible(target)) {
+    const Function &callee = program[target];
+    const Part part = partOfDescribed(call, target);
+    set(member.synchronises, part == Part::Matters);
+    return std::max(part, partOfUnseen(call, &callee));
+  }
+  const Member &callee = found->second;
+  const Body &body = program.body(target);
+  if (call.result)
+    need(body.result, needOf(call.result));
+  if (body.result && holders.contains(body.result))
+    addHolder(call.result);
+  for (const auto [argument, parameter] :
+       llvm::zip(call.arguments, body.parameters)) {
+    if (loadsHolder(argument.value))
+      addHolder(parameter);
+    if (tracks(parameter))
+      need(argument.value, needOf(parameter));
+  }
+  set(member.runsUserCode, callee.runsUserCode);
+  set(member.synchronises, callee.synchronises);
+  set(member.throws, callee.throws);
+  const Part own = partOfDescribed(call, target);
+  if (callee.matters || own == Part::Matters)
+    return Part::Matters;
+  return callee.isActive ? Part::Spoils : Part::None;
+}
+
+Slice::Part Slice::partOfCall(Member &member, const Call &call) {
+  Part part = call.result && tracks(call.result) ? Part::Matters : Part::None;
+  if (part == Part::Matters && call.callee && program[call.callee].isPure)
+    for (const Argument &argument : call.arguments)
+      need(argument.value, Need::Control);
+  const auto addTarget = [&](FunctionId target) {
+    if (target)
+      part = std::max(part, partOfTarget(member, call, target));
+  };
+  addTarget(call.callee);
+  addTarget(call.namedAs);
+  llvm::for_each(call.candidates, addTarget);
+  if (call.pointer && !call.candidatesComplete) {
+    for (const FunctionId mentioned : mentions)
+      if (!isVisible(mentioned) ||
+          program.body(mentioned).parameters.size() == call.arguments.size())
+        addTarget(mentioned);
+    part = std::max(part, partOfUnseen(call, nullptr));
+  }
+  if (part != Part::None) {
+    need(call.pointer, Need::Control);
+    need(call.dynamicType, Need::Control);
+  }
+  return part;
+}
+
+bool Slice::isActive(FunctionId function) const {
+  const auto *found = members.find(function);
+  return found != members.end() && found->second.isActive;
+}
+
+bool Slice::synchronises(FunctionId function) const {
+  if (const auto *found = members.find(function); found != members.end())
+    return found->second.synchronises;
+  return program[function].isNamedBy(property);
+}
+
+bool Slice::isHelper(FunctionId function) const {
+  const Member &member = members.find(function)->second;
+  return !member.synchronises && !member.runsUserCode;
+}
+
+std::vector<FunctionId> Slice::eventfulMentions(size_t parameters) const {
+  std::vector<FunctionId> found;
+  llvm::copy_if(mentions, std::back_inserter(found), [&](FunctionId function) {
+    return synchronises(function) &&
+           (!isVisible(function) ||
+            program.body(function).parameters.size() == parameters);
+  });
+  return found;
+}
+
+bool Slice::isObjectOf(const Function &callee, size_t argument) const {
+  bool isNamed = false;
+  for (const Binding &binding :
+       llvm::concat<const Binding>(callee.bindings, callee.operations))
+    if (binding.place == Binding::Passed || concerns(binding))
+      for (const ExprId part : {binding.object, binding.argument})
+        program.walk(part, [&](const Expr &expr) {
+          isNamed |= expr.op == Op::Argument &&
+                     static_cast<size_t>(expr.value) == argument;
+        });
+  return isNamed;
+}
+
+} // namespace pathverify::threads

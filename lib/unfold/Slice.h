@@ -1,0 +1,138 @@
+// The part of a program that decides which events and synchronisations happen,
+// and on what. All else is passed over: its branches are taken both ways.
+#pragma once
+
+#include "graph/CallGraph.h"
+#include "unfold/Flow.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+#include <map>
+
+namespace pathverify::threads {
+
+/// How to get to the next node that has to be run.
+struct Way {
+  NodeId node;
+  /// For a branch that matters, `node` is its first arm.
+  NodeId otherArm;
+  /// The loop that begins another turn on the way.
+  NodeId head;
+  /// Unseen code throws or jumps on the way.
+  bool isAbrupt = false;
+};
+
+class Slice {
+public:
+  Slice(Program &program, const RuleSet &rules, CallGraph &calls,
+        ProtocolId property, FunctionId root);
+
+  /// Whether its body is followed, and not described by a rule or unseen.
+  bool isVisible(FunctionId function) const;
+  /// Whether the root calls or mentions it, directly or not.
+  bool contains(FunctionId function) const {
+    return members.contains(function);
+  }
+  /// Whether a binding or an operation takes part.
+  bool concerns(const Binding &binding) const;
+  bool tracks(CellId cell) const;
+  bool tracksAll(ExprId expr) const;
+  /// Whether the cell leads to an object. Unseen code is taken to leave it be.
+  bool isIdentity(CellId cell) const;
+  bool mayHoldTracked(ExprId address) const;
+  /// Whether a call of it has to be entered.
+  bool isActive(FunctionId function) const;
+  /// Whether it leads to an event, a synchronisation or an atomic access.
+  bool synchronises(FunctionId function) const;
+  /// Whether it is a library's, and only works on what it is given.
+  bool isHelper(FunctionId function) const;
+  /// Those that synchronise, of the functions whose address is taken.
+  std::vector<FunctionId> eventfulMentions(size_t parameters) const;
+  bool mayWrite(FunctionId function, CellId cell);
+  /// By a function that only unseen code would call.
+  bool isWrittenByOutsiders(CellId cell);
+  /// Likewise, a semaphore or a latch that lies in `holder`, or is reached by
+  /// it.
+  bool isSignalledByOutsiders(CellId holder);
+  /// What a body does that a `sync none` rule keeps from being followed.
+  enum class Hidden : uint8_t { Nothing, Waits, Acts };
+  Hidden hiddenIn(FunctionId function);
+  /// Whether rules name that argument as an object, or as a task's.
+  bool isObjectOf(const Function &callee, size_t argument) const;
+
+  const Flow &flowOf(FunctionId function);
+  /// From the entry if `after` is none. If `isUnderHandler`, a caller catches
+  /// what unseen code throws.
+  llvm::ArrayRef<Way> waysOn(FunctionId function, NodeId after,
+                             bool isUnwinding, bool isUnderHandler);
+
+  Program &program;
+  const RuleSet &rules;
+  CallGraph &calls;
+  ProtocolId property;
+  bool callsUnseenUserCode = false;
+  bool hasScheduler = false;
+
+private:
+  enum class Need : uint8_t { None, Control, Identity };
+  enum class Part : uint8_t {
+    None,
+    /// May only spoil what is known, so the branches around it need not be.
+    Spoils,
+    Matters,
+  };
+  struct Member {
+    std::vector<Part> parts;
+    llvm::BitVector decisive;
+    std::optional<Flow> flow;
+    bool isActive = false, synchronises = false, throws = false;
+    /// Has a node that `Matters`.
+    bool matters = false;
+    bool runsUserCode = false;
+    /// By the node before, and the two flags of `waysOn`.
+    std::map<std::tuple<NodeId, bool, bool>, std::vector<Way>> ways;
+  };
+
+  void collect(FunctionId root);
+  Need needOf(CellId cell) const;
+  void need(CellId cell, Need level);
+  void need(ExprId expr, Need level);
+  void set(bool &flag, bool value);
+  Part partOf(Member &member, const Node &node);
+  Part partOfCall(Member &member, const Call &call);
+  Part partOfTarget(Member &member, const Call &call, FunctionId target);
+  Part partOfDescribed(const Call &call, FunctionId id);
+  Part partOfUnseen(const Call &call, const Function *callee);
+  bool loadsHolder(ExprId expr) const;
+  void addHolder(CellId cell);
+
+  // SliceOutsiders.cpp
+  /// The roots that nothing in the program mentions, such as interrupt
+  /// handlers.
+  llvm::ArrayRef<FunctionId> outsiders();
+  llvm::SetVector<FunctionId>
+  reachedFrom(llvm::ArrayRef<FunctionId> roots,
+              llvm::DenseSet<FunctionId> &mentioned);
+  void addCellsNamed(const Node &node, llvm::DenseSet<CellId> &cells) const;
+
+  // SliceBranches.cpp
+  llvm::ArrayRef<NodeId> successorsOf(const Node &node);
+  void findBranches(FunctionId function, Member &member);
+  bool isSpin(const Body &body, const Member &member, NodeId branch) const;
+  void makeDecisive(const Body &body, Member &member, NodeId branch);
+  bool isStop(FunctionId function, NodeId node);
+
+  llvm::MapVector<FunctionId, Member> members;
+  llvm::SetVector<FunctionId> mentions;
+  llvm::DenseMap<CellId, Need> needs;
+  /// For each `Cell::Pointee`, the need of the cells that it may overlap.
+  llvm::DenseMap<CellId, Need> needsByShape;
+  /// The cells that a new object may get into. It is not lost while it is in
+  /// one.
+  llvm::DenseSet<CellId> holders;
+  std::optional<std::vector<FunctionId>> outsideRoots;
+  std::optional<llvm::DenseSet<CellId>> signalledOutside;
+  llvm::DenseMap<FunctionId, Hidden> hidden;
+  bool hasGrown = false;
+};
+
+} // namespace pathverify::threads

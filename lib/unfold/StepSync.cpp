@@ -1,0 +1,315 @@
+// Locks, counters and meetings, as the `sync` rules declare them.
+#include "unfold/Step.h"
+
+namespace pathverify::threads {
+
+constexpr unsigned MaxLockDepth = 8;
+constexpr llvm::StringLiteral UnknownPartner =
+    "it is not known what a thread waits for";
+
+/// Whether it comes before the call's events.
+static bool comesFirst(Sync operation) {
+  return llvm::is_contained({Sync::Join, Sync::Await, Sync::Lock,
+                             Sync::LockShared, Sync::Wait, Sync::AwaitChange},
+                            operation);
+}
+
+static bool dependsOnResult(const Program &program, const Binding &operation) {
+  bool depends = false;
+  program.walk(operation.condition,
+               [&](const Expr &part) { depends |= part.op == Op::Result; });
+  return depends;
+}
+
+void Step::synchronise(Calling &calling, bool acquires) {
+  if (!calling.callee)
+    return;
+  const std::vector<Binding> &operations = calling.callee->operations;
+  // Among themselves they keep their order.
+  const auto firstLate = llvm::find_if(operations, [](const Binding &each) {
+    return !comesFirst(each.operation());
+  });
+  llvm::SmallDenseSet<std::pair<EventId, ExprId>, 2> done;
+  for (const Binding &operation :
+       acquires ? llvm::make_range(operations.begin(), firstLate)
+                : llvm::make_range(firstLate, operations.end())) {
+    if (!goesOn() || calling.hasEntered ||
+        !appliesTo(*program, operation, calling.call) ||
+        done.contains({operation.event, operation.object}))
+      continue;
+    // Another pattern may be meant for these arguments.
+    if (operation.condition && !dependsOnResult(*program, operation) &&
+        operation.operation() != Sync::Start &&
+        !decide(operand(operation.condition, calling)))
+      continue;
+    done.insert({operation.event, operation.object});
+    if (happens(operation, calling))
+      operate(operation, calling);
+    else
+      fail(operation, keyOf(operation, calling));
+  }
+}
+
+TermId Step::keyOf(const Binding &operation, const Calling &calling) {
+  if (operation.place == Binding::Returned)
+    return calling.values.result;
+  return operation.place == Binding::Passed &&
+                 operation.operation() != Sync::Start
+             ? terms->unconverted(operand(operation.object, calling))
+             : TermId();
+}
+
+void Step::fail(const Binding &operation, TermId key) {
+  const Sync kind = operation.operation();
+  if (kind == Sync::Start && !operation.assumed)
+    return giveUp("a deferred call is not modelled");
+  if (kind == Sync::Start || kind == Sync::Join)
+    return;
+  const bool isLock = kind == Sync::Lock || kind == Sync::LockShared;
+  const bool isKnown = !key || (isDefinite(key) && !names.isAnonymous(key));
+  const ResourceId resource = !isKnown || operation.assumed ? ResourceId()
+                              : isLock ? builder.resource(Resource::Lock, key)
+                              : kind == Sync::Wait || kind == Sync::Post
+                                  ? counter(key)
+                                  : ResourceId();
+  const std::optional<int32_t> blocked = !resource ? std::nullopt
+                                         : kind == Sync::Post
+                                             ? builder[resource].capacity
+                                             : std::optional(isLock ? -1 : 0);
+  // A wait may fail for no reason, but no warning is to rest on that.
+  if (!blocked || (kind != Sync::Post && choose(2) == 1))
+    return doubt("a bad path exists only if a synchronisation fails");
+  emit({.kind = Action::Change,
+        .resource = resource,
+        .expected = blocked,
+        .value = *blocked});
+}
+
+void Step::lock(TermId key, Action::Kind kind, Span name) {
+  const bool isPassed = key && sharing.passedLocks.contains(key);
+  const auto depth = llvm::count(state.locks, key);
+  if (depth == MaxLockDepth)
+    return giveUp("a lock is taken too many times over");
+  if (!isPassed)
+    state.locks.insert(llvm::upper_bound(state.locks, key), key);
+  if (key && !isDefinite(key))
+    return doubt("it is not known which lock is taken");
+  // Its holder may take it again, as far as other threads care.
+  if (depth == 0 && !names.isAnonymous(key))
+    emit({.kind = kind, .resource = builder.resource(Resource::Lock, key)},
+         name);
+}
+
+void Step::unlock(TermId key, Span name) {
+  const auto held = llvm::find(state.locks, key);
+  const bool isUnknown = key && !isDefinite(key);
+  if (held != state.locks.end())
+    state.locks.erase(held);
+  else if (isUnknown && !state.locks.empty() &&
+           llvm::all_of(state.locks,
+                        [&](TermId each) { return each && !isDefinite(each); }))
+    state.locks.pop_back();
+  else if (isUnknown && !names.isAnonymous(key))
+    return giveUp("it is not known which lock is released");
+  else if (key && goesOn())
+    sharing.note(sharing.passedLocks, key);
+  if (!isUnknown && !names.isAnonymous(key) &&
+      !llvm::is_contained(state.locks, key))
+    emit({.kind = Action::Unlock,
+          .resource = builder.resource(Resource::Lock, key)},
+         name);
+}
+
+void Step::sleep(TermId key, Span name) {
+  unlock(key, name);
+  lock(key, Action::Lock, name);
+}
+
+/// The one number that `key` has in `all`.
+static std::optional<int32_t>
+onlyNumber(const std::set<std::pair<TermId, int32_t>> &all, TermId key) {
+  const auto first = all.lower_bound({key, INT32_MIN});
+  return std::distance(first, all.upper_bound({key, INT32_MAX})) == 1
+             ? std::optional(first->second)
+             : std::nullopt;
+}
+
+ResourceId Step::counter(TermId key) {
+  if (!isDefinite(key) || names.isAnonymous(key) || !goesOn())
+    return {};
+  const Term &term = (*terms)[key];
+  const std::optional<int64_t> startCount =
+      term.kind == Term::Global && around.root.kind != Root::Callable
+          ? (*program)[term.cell()].startCount
+          : std::nullopt;
+  if (startCount)
+    sharing.note(sharing.counts,
+                 std::pair(key, static_cast<int32_t>(*startCount)));
+  else if (!state.counted.contains(key))
+    sharing.note(sharing.uncounted, key);
+  if (sharing.uncounted.contains(key))
+    return {};
+  const ResourceId id = builder.resource(Resource::Counter, key);
+  builder[id].initial = static_cast<int32_t>(startCount.value_or(0));
+  builder[id].capacity = onlyNumber(sharing.capacities, key);
+  return id;
+}
+
+void Step::setCount(const Binding &operation, TermId key,
+                    std::optional<int32_t> number) {
+  if (!isDefinite(key) || isNull(key) || names.isAnonymous(key))
+    return;
+  if (!number)
+    return sharing.note(sharing.uncounted, key);
+  if (operation.operation() == Sync::Capacity) {
+    sharing.note(sharing.capacities, std::pair(key, *number));
+    if (!onlyNumber(sharing.capacities, key))
+      sharing.note(sharing.uncounted, key);
+    return;
+  }
+  sharing.note(sharing.counts, std::pair(key, *number));
+  state.counted.insert(key);
+  if (const ResourceId id = counter(key))
+    emit({.kind = Action::Change, .resource = id, .value = *number});
+}
+
+bool Step::mayBeSignalledUnseen(TermId key) {
+  llvm::SmallVector<CellId, 2> holders;
+  if (const Term &base = (*terms)[baseOf(key)]; base.kind == Term::Global)
+    holders.push_back(base.cell());
+  for (const Slot &slot : state.memory.all())
+    if (slot.value == baseOf(key) && isShared(slot.address))
+      holders.push_back(slot.cell);
+  const auto isOpen = [&](CellId holder) {
+    return (slice.callsUnseenUserCode && (*program)[holder].isExported) ||
+           slice.isSignalledByOutsiders(holder);
+  };
+  return !sharing.signalled.contains(key) || isKnownOutside(key) ||
+         llvm::any_of(holders, isOpen) ||
+         llvm::any_of(sharing.callbacks, [&](FunctionId callback) {
+           return slice.synchronises(callback);
+         });
+}
+
+void Step::count(const Binding &binding, const Calling &calling, TermId key) {
+  const Sync operation = binding.operation();
+  const std::optional<int32_t> number = timesOf(binding, calling);
+  const bool waits = operation == Sync::Wait || operation == Sync::AwaitZero;
+  if (!waits)
+    sharing.note(sharing.signalled, key);
+  if (!waits && !isDefinite(key) && !names.isAnonymous(key))
+    return giveUp("it is not known which semaphore or latch is changed");
+  if (!number)
+    sharing.note(sharing.uncounted, key);
+  const ResourceId id = counter(key);
+  if (waits && (!id || (mayBeSignalledUnseen(key) && choose(2) == 1)))
+    return doubt(UnknownPartner);
+  if (!id)
+    return;
+  Action action{.resource = id, .value = number.value_or(0)};
+  const std::optional<int32_t> capacity = builder[id].capacity;
+  if (operation == Sync::AwaitZero)
+    action = {.kind = Action::Change, .resource = id, .expected = 0};
+  // A post that cannot fail is lost on a full counter.
+  else if (operation == Sync::Post && capacity && !binding.assumed &&
+           !dependsOnResult(*program, binding) && choose(2) == 1)
+    action = {.kind = Action::Change,
+              .resource = id,
+              .expected = capacity,
+              .value = *capacity};
+  else
+    action.kind = operation == Sync::Post   ? Action::Give
+                  : operation == Sync::Wait ? Action::Take
+                                            : Action::CountDown;
+  emit(action, spellingOf(binding.object, calling));
+}
+
+void Step::meet(TermId key, Span name) {
+  const std::optional<int32_t> parties =
+      counter(key) ? onlyNumber(sharing.counts, key) : std::nullopt;
+  if (!parties || (isKnownOutside(key) && choose(2) == 1))
+    return doubt(UnknownPartner);
+  const ResourceId barrier = builder.resource(Resource::Barrier, key);
+  builder[barrier].capacity = parties;
+  emit({.kind = Action::Arrive, .resource = barrier}, name);
+  emit({.kind = Action::Depart, .resource = barrier}, name);
+}
+
+void Step::operate(const Binding &operation, Calling &calling) {
+  const Sync kind = operation.operation();
+  const TermId key = keyOf(operation, calling);
+  const Span name = spellingOf(operation.object, calling);
+  switch (kind) {
+  case Sync::Start:
+    return start(&operation, calling);
+  case Sync::Fork:
+    return fork();
+  case Sync::Join:
+  case Sync::Await:
+    return join(key, kind == Sync::Await);
+  case Sync::Forget:
+    return setHandle(operation, calling,
+                     terms->constant(0, ScalarType::pointer()));
+  case Sync::Promise: {
+    const TermId promise = fresh(Name::Promise, ScalarType::pointer());
+    change(promise, std::nullopt, 0);
+    return setHandle(operation, calling, promise);
+  }
+  case Sync::Future:
+    return fill({calling.values.arguments.front(),
+                 calling.call.arguments.front().pointeeBytes, key});
+  case Sync::Fulfil:
+    if (names.isVague(key) && !names.isAnonymous(key))
+      return giveUp("it is not known which promise is kept");
+    return names.is(key, Name::Promise) ? change(key, std::nullopt, 1) : void();
+  case Sync::Once:
+    return once(operation, calling, key);
+  case Sync::Unlock:
+    return unlock(key, name);
+  case Sync::Sleep:
+    return sleep(key, name);
+  case Sync::Lock:
+    return lock(key, Action::Lock, name);
+  case Sync::LockShared:
+    return lock(key, Action::LockShared, name);
+  case Sync::Capacity:
+  case Sync::Count:
+    return setCount(operation, key, timesOf(operation, calling));
+  case Sync::Post:
+  case Sync::Wait:
+  case Sync::CountDown:
+  case Sync::AwaitZero:
+    return count(operation, calling, key);
+  case Sync::AwaitChange: {
+    const TermId old = operand(operation.argument, calling);
+    if (decide(terms->binary(Op::Equal, terms->convert(key, (*terms)[old].type),
+                             old)))
+      stop(Outcome::Impossible);
+    return;
+  }
+  case Sync::Meet:
+    return meet(key, name);
+  case Sync::Rendezvous:
+    if (!isDefinite(key))
+      return giveUp(UnknownPartner);
+    return emit({.kind = Action::Meet,
+                 .resource = builder.resource(Resource::Rendezvous, key)},
+                name);
+  case Sync::Run:
+    change({}, std::nullopt, 1);
+    return endThread(false);
+  case Sync::Other:
+    if (key)
+      sharing.note(sharing.uncounted, key);
+    return doubt("how '" + calling.callee->name +
+                 "' orders threads is not modelled");
+  case Sync::None:
+    if (!calling.id || slice.hiddenIn(calling.id) == Slice::Hidden::Nothing)
+      return;
+    if (slice.hiddenIn(calling.id) == Slice::Hidden::Waits)
+      return doubt(UnknownPartner);
+    return giveUp("'" + calling.callee->name + "' is not followed");
+  }
+}
+
+} // namespace pathverify::threads
