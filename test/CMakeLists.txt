@@ -43,10 +43,10 @@ foreach(folder ${case_folders})
 endforeach()
 
 # Random functions, labelled by running them on every input or in every order.
-foreach(family mutex stdio stack threads)
+foreach(family mutex stdio stack threads shared_memory)
   set(generator oracle/sequential.py --family ${family})
-  if(family STREQUAL threads)
-    set(generator oracle/threads.py)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/oracle/${family}.py)
+    set(generator oracle/${family}.py)
   endif()
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/random/${family})
   add_test(NAME random/${family}/generate

@@ -9,6 +9,16 @@
 
 namespace pathverify {
 
+/// The threads that a root starts, as far as one property cares.
+enum class Company : uint8_t { None, Quiet, Eventful };
+
+/// An object that a function meets and has not made.
+struct GivenObject {
+  TermId identity;
+  /// The state that all its events leave as it is, if there is one.
+  Configuration restsIn;
+};
+
 struct Analysis {
   Analysis(Program &program, const RuleSet &rules, const Options &options,
            ProtocolId property, Terms &terms, Solver &solver)
@@ -45,8 +55,13 @@ struct Analysis {
   llvm::DenseSet<FunctionId> neutral, undecided;
   /// Spent on the current root while memory was followed thoroughly.
   size_t thoroughVisits = 0;
-  /// The current root does.
-  bool startsEventfulThread = false;
+  /// Of the current root.
+  Company company = Company::None;
+  /// Its threads are known to keep to objects of their own.
+  bool areTasksApart = false;
+  /// For each task that does, the others that it uses.
+  llvm::DenseMap<FunctionId, std::optional<std::vector<GivenObject>>>
+      borrowings;
   /// How many roots have run out of budget.
   unsigned exhaustedRoots = 0;
   /// For the current root: the functions in which events were seen on objects,

@@ -4,5 +4,5 @@ pathverify_library(engine
           Loops.cpp Methods.cpp Objects.cpp Refinement.cpp Renaming.cpp Rulings.cpp Run.cpp
           ScheduleStory.cpp SkippedCalls.cpp
           Stacks.cpp State.cpp StateMemory.cpp StatePropagation.cpp StateRelevance.cpp Story.cpp
-          Summaries.cpp Targets.cpp Trail.cpp Tuple.cpp Turns.cpp Unreleased.cpp Verify.cpp
+          Summaries.cpp Targets.cpp Threads.cpp Trail.cpp Tuple.cpp Turns.cpp Unreleased.cpp Verify.cpp
   USES pathverify_constraints pathverify_report pathverify_rules pathverify_unfold)

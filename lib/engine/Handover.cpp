@@ -68,14 +68,20 @@ struct Handover {
                         analysis.calls.eventsLedTo(root.function));
   }
 
+  bool mayStartEvents() const {
+    if (call.callbacks.empty())
+      return !analysis.calls.eventfulMentions(state.run->root.function).empty();
+    return llvm::any_of(call.callbacks, [&](FunctionId task) {
+      return analysis.calls.leadsToEvents(task);
+    });
+  }
+
   /// The verdict is now up to the interleavings. A fault still shows here if no
   /// other thread can have prevented it.
   void noteThread() {
-    analysis.startsEventfulThread = true;
+    analysis.company = Company::Eventful;
     state.reportLimit("a thread with events is started");
-    const Run &run = *state.run;
-    if (run.subject ? run.subjectSighting.kind != Object::Private
-                    : !analysis.property.hasObject())
+    if (state.run->subject || !analysis.property.hasObject())
       state.tuple.doubt = Doubt::Unmodelled;
   }
 
@@ -86,11 +92,10 @@ struct Handover {
              !analysis.neutral.contains(task);
     });
     if (startsThread) {
-      const auto isEventful = [&](FunctionId task) {
-        return analysis.calls.leadsToEvents(task);
-      };
-      if (!analysis.property.perThread && !areEventsInert() &&
-          (call.callbacks.empty() || llvm::any_of(call.callbacks, isEventful)))
+      if (analysis.property.perThread)
+        return;
+      analysis.company = std::max(analysis.company, Company::Quiet);
+      if (!analysis.areTasksApart && !areEventsInert() && mayStartEvents())
         noteThread();
     } else if (hasEvents && !analysis.property.hasObject()) {
       state.reportLimit("a function with events is handed to unseen code");

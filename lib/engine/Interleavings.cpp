@@ -252,11 +252,11 @@ private:
 
 } // namespace
 
-Ruling judgeInterleavings(Analysis &analysis, const Root &root, Ruling alone) {
+Result judgeInterleavings(Analysis &analysis, const Root &root) {
   const llvm::TimeTraceScope scope("pathverify threads");
   threads::Slice slice(analysis.program, analysis.rules, analysis.calls,
                        analysis.propertyId, root.function);
-  std::optional<Result> result;
+  Result result{.reason = OutOfBudget.str()};
   threads::UnfoldingLimits limits{.stepsLeft =
                                       analysis.options.budget / TuplesPerStep};
   for (const unsigned turns : CountedTurns) {
@@ -265,26 +265,10 @@ Ruling judgeInterleavings(Analysis &analysis, const Root &root, Ruling alone) {
     if (unfolding.ranOutOfBudget)
       break;
     result = SystemJudge(analysis, root, unfolding).judge();
-    if (result->verdict != Verdict::Inconclusive || !unfolding.cutsCountedLoop)
+    if (result.verdict != Verdict::Inconclusive || !unfolding.cutsCountedLoop)
       break;
   }
-  if (!result)
-    result = {.reason = OutOfBudget.str()};
-  if (result->verdict == Verdict::Verified ||
-      result->verdict == Verdict::Tested)
-    return {.result = std::move(result)};
-  if (alone.result->verdict != Verdict::Violated) {
-    alone.result = std::move(result);
-    return alone;
-  }
-  // One thread's own faults are best told without the others.
-  for (Violation &violation : result->violations)
-    if (!violation.thread.empty() &&
-        llvm::none_of(alone.result->violations, [&](const Violation &known) {
-          return known.position == violation.position;
-        }))
-      addViolation(*alone.result, std::move(violation));
-  return alone;
+  return result;
 }
 
 } // namespace pathverify

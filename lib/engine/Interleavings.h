@@ -1,4 +1,4 @@
-// The verdict on a root whose threads have events.
+// The verdict on a root across the interleavings of its threads.
 #pragma once
 
 #include "engine/Judge.h"
@@ -12,8 +12,7 @@ threads::Question questionAbout(Analysis &analysis, const Root &root,
                                 const threads::Unfolding &unfolding,
                                 threads::ObjectId object);
 
-/// `alone` is the ruling on the root's own thread. What it has found stands
-/// where the interleavings cannot be decided.
-Ruling judgeInterleavings(Analysis &analysis, const Root &root, Ruling alone);
+/// The result lacks the names of the property and the root.
+Result judgeInterleavings(Analysis &analysis, const Root &root);
 
 } // namespace pathverify

@@ -3,7 +3,6 @@
 #include "engine/Assumptions.h"
 #include "engine/Contracts.h"
 #include "engine/Explain.h"
-#include "engine/Interleavings.h"
 #include "engine/Methods.h"
 #include "engine/Objects.h"
 #include "llvm/ADT/STLExtras.h"
@@ -46,8 +45,15 @@ public:
     const bool isNeutral = result.verdict == Verdict::Verified && !movesObject;
     const bool ranOut = leavesPathsOpen && (visitsLeft == 0 || refills > 0);
     analysis.exhaustedRoots += ranOut && analysis.isRoot(root.function) ? 1 : 0;
-    return {std::move(result), isNeutral, ranOut, leavesPathsOpen,
-            std::move(locks)};
+    Ruling ruling{std::move(result), isNeutral, ranOut, leavesPathsOpen,
+                  std::move(locks)};
+    ruling.company = analysis.company;
+    ruling.readsMemory =
+        assumptions.usedMemory || analysis.alphabet.hasIdentitiesInMemory();
+    for (const auto &[identity, subject] : subjects)
+      if (identity && subject.sighting.kind != Object::Private)
+        ruling.givenObjects.push_back({identity, subject.restsIn});
+    return ruling;
   }
 
 private:
@@ -57,6 +63,7 @@ private:
     VariableConstraints constraints;
     bool isJudged = false;
     std::string contract;
+    Configuration restsIn;
   };
 
   /// False if the alphabet grew, and all has to be done again.
@@ -142,6 +149,7 @@ private:
                 ? restingState(*subject.sighting.acceptor,
                                subject.sighting.events)
                 : Configuration()) {
+      subjects[identity].restsIn = state;
       subjects[identity].contract =
           describeContract(nameOf(analysis, identity, subject.sighting),
                            *subject.sighting.acceptor, state, true, {});
@@ -167,6 +175,7 @@ private:
                visitsLeft);
     if (!decision)
       return false;
+    subjects[identity].restsIn = {};
     subjects[identity].contract = decision->contract;
     movesObject |= decision->movesObject;
     adopt(std::move(*decision));
@@ -201,15 +210,12 @@ void addViolation(Result &result, Violation violation) {
     result.violations.push_back(std::move(violation));
 }
 
-Ruling judgeRoot(Analysis &analysis, const Root &root) {
+Ruling judgeOwnThread(Analysis &analysis, const Root &root) {
   analysis.traits.clear();
   analysis.alphabet.setThorough(true);
   analysis.thoroughVisits = 0;
-  analysis.startsEventfulThread = false;
-  Ruling alone = RootJudge(analysis, root).judge();
-  if (!analysis.startsEventfulThread || !alone.result || analysis.guide)
-    return alone;
-  return judgeInterleavings(analysis, root, std::move(alone));
+  analysis.company = Company::None;
+  return RootJudge(analysis, root).judge();
 }
 
 } // namespace pathverify

@@ -18,12 +18,19 @@ struct Ruling {
   /// Whatever the verdict, some paths were not decided.
   bool leavesPathsOpen = false;
   std::vector<LockUse> locks;
+  Company company = Company::None;
+  /// It rests on values that another thread could write.
+  bool readsMemory = false;
+  std::vector<GivenObject> givenObjects;
 };
 
 /// Makes the verdict `violated`. A violation that is there already is not
 /// added.
 void addViolation(Result &result, Violation violation);
 
+/// A thread with events leaves this open.
+Ruling judgeOwnThread(Analysis &analysis, const Root &root);
+/// With the threads that it starts.
 Ruling judgeRoot(Analysis &analysis, const Root &root);
 
 } // namespace pathverify

@@ -166,6 +166,24 @@ std::vector<FunctionId> CallGraph::calleesWithEvents(FunctionId function) {
   return found.takeVector();
 }
 
+std::vector<FunctionId> CallGraph::eventfulMentions(FunctionId function) {
+  llvm::SetVector<FunctionId> reached;
+  llvm::SetVector<FunctionId, std::vector<FunctionId>> mentioned;
+  reached.insert(function);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    if (!isSearched(reached[next]))
+      continue;
+    const Outline &outline = program.outline(reached[next]);
+    for (const FunctionId mention : outline.mentions)
+      if (leadsToEvents(mention))
+        mentioned.insert(mention);
+    for (const FunctionId other : callees(reached[next], true))
+      if (leadsToEvents(other))
+        reached.insert(other);
+  }
+  return mentioned.takeVector();
+}
+
 bool CallGraph::areInOneCycle(FunctionId first, FunctionId second) {
   return &close(first, reachesByMention, &CallGraph::ownReach) ==
          &close(second, reachesByMention, &CallGraph::ownReach);

@@ -62,6 +62,9 @@ public:
   /// The searched functions that it calls, directly or not, and that have
   /// events.
   std::vector<FunctionId> calleesWithEvents(FunctionId function);
+  /// Of the functions whose address is taken on the way, those that lead to
+  /// events.
+  std::vector<FunctionId> eventfulMentions(FunctionId function);
   /// Whether each calls, or takes the address of, the other, directly or not.
   bool areInOneCycle(FunctionId first, FunctionId second);
   /// Needs the bodies of all callees.

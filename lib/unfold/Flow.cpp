@@ -1,6 +1,7 @@
 #include "unfold/Flow.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace pathverify::threads {
 
@@ -24,8 +25,9 @@ void forEachOperand(const Node &node, llvm::function_ref<void(ExprId)> visit) {
 }
 
 Flow::Flow(Program &program, const Body &body)
-    : ranks(body.nodes.size()), heads(body.nodes.size()) {
+    : ranks(body.nodes.size()), loops(body.nodes.size()) {
   walk(body);
+  findLoops(body);
   findLiveness(program, body);
 }
 
@@ -50,10 +52,33 @@ void Flow::walk(const Body &body) {
     }
     const NodeId next = successors.pop_back_val();
     if (isOpen.test(next.index)) {
-      heads.set(next.index);
       backEdges.insert({node, next});
     }
     arrive(next);
+  }
+}
+
+void Flow::findLoops(const Body &body) {
+  if (backEdges.empty())
+    return;
+  std::vector<llvm::SmallVector<NodeId, 2>> before(body.nodes.size());
+  for (const NodeId node : order)
+    for (const NodeId next : body[node].allSuccessors())
+      before[next.index].push_back(node);
+  // Inner heads come first.
+  for (const NodeId head : order) {
+    llvm::SetVector<NodeId> members;
+    for (const NodeId last : before[head.index])
+      if (goesBack(last, head))
+        members.insert(last);
+    for (size_t next = 0; next < members.size(); ++next) {
+      const NodeId member = members[next];
+      if (!loops[member.index])
+        loops[member.index] = head;
+      if (member != head && rankOf(member) < rankOf(head))
+        members.insert(before[member.index].begin(),
+                       before[member.index].end());
+    }
   }
 }
 

@@ -15,7 +15,8 @@ class Flow {
 public:
   Flow(Program &program, const Body &body);
 
-  bool isLoopHead(NodeId node) const { return heads.test(node.index); }
+  /// The head of the innermost loop around it, if any.
+  NodeId loopOf(NodeId node) const { return loops[node.index]; }
   bool goesBack(NodeId from, NodeId to) const {
     return backEdges.contains({from, to});
   }
@@ -28,10 +29,11 @@ public:
 
 private:
   void walk(const Body &body);
+  void findLoops(const Body &body);
   void findLiveness(Program &program, const Body &body);
 
   std::vector<unsigned> ranks;
-  llvm::BitVector heads;
+  std::vector<NodeId> loops;
   llvm::DenseSet<std::pair<NodeId, NodeId>> backEdges;
   std::vector<NodeId> order;
   llvm::DenseMap<CellId, unsigned> numbers;

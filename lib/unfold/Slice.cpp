@@ -98,6 +98,18 @@ void Slice::addHolder(CellId cell) {
   need(cell, Need::Identity);
 }
 
+bool Slice::mayHoldObject(CellId cell) const {
+  return writesNewObjects || llvm::any_of(holders, [&](CellId holder) {
+           return mayShareStorage(program, holder, cell);
+         });
+}
+
+bool Slice::mayPublishObjects() const {
+  return writesNewObjects || llvm::any_of(holders, [&](CellId holder) {
+           return program[holder].inMemory;
+         });
+}
+
 bool Slice::isIdentity(CellId cell) const {
   return program[cell].type.isPointer || needs.lookup(cell) == Need::Identity;
 }
@@ -191,6 +203,8 @@ Slice::Part Slice::partOfDescribed(const Call &call, FunctionId id) {
       needOperands(pattern, Need::Control);
     if (binding.condition || binding.assumed)
       need(call.result, Need::Control);
+    writesNewObjects |=
+        binding.protocol == property && binding.place == Binding::Written;
     if (binding.protocol == property && binding.place == Binding::Returned)
       addHolder(call.result);
   }

@@ -38,6 +38,10 @@ public:
   bool tracksAll(ExprId expr) const;
   /// Whether the cell leads to an object. Unseen code is taken to leave it be.
   bool isIdentity(CellId cell) const;
+  /// Whether an object that the root's events create may get into the cell.
+  bool mayHoldObject(CellId cell) const;
+  /// Whether one may get anywhere but into local variables.
+  bool mayPublishObjects() const;
   bool mayHoldTracked(ExprId address) const;
   /// Whether a call of it has to be entered.
   bool isActive(FunctionId function) const;
@@ -132,6 +136,7 @@ private:
   std::optional<std::vector<FunctionId>> outsideRoots;
   std::optional<llvm::DenseSet<CellId>> signalledOutside;
   llvm::DenseMap<FunctionId, Hidden> hidden;
+  bool writesNewObjects = false;
   bool hasGrown = false;
 };
 

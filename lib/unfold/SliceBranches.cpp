@@ -18,6 +18,7 @@ llvm::ArrayRef<NodeId> Slice::successorsOf(const Node &node) {
 /// Whether the branch leaves a loop that does nothing but wait for it to.
 bool Slice::isSpin(const Body &body, const Member &member,
                    NodeId branch) const {
+  const NodeId head = member.flow->loopOf(branch);
   llvm::SetVector<NodeId> loop;
   const auto comesBack = [&](NodeId arm) {
     llvm::SetVector<NodeId> reached;
@@ -25,7 +26,9 @@ bool Slice::isSpin(const Body &body, const Member &member,
     for (size_t next = 0; next < reached.size(); ++next)
       if (reached[next] != branch)
         for (const NodeId after : body[reached[next]].successors)
-          if (member.parts[after.index] != Part::Matters)
+          if (member.parts[after.index] != Part::Matters &&
+              (after == head ||
+               member.flow->rankOf(after) < member.flow->rankOf(head)))
             reached.insert(after);
     if (reached.contains(branch))
       loop.set_union(reached);
@@ -92,15 +95,13 @@ void Slice::findBranches(FunctionId function, Member &member) {
       isSettled &= std::exchange(first[id.index], next) == next;
     }
 
-  const bool hasLoop = llvm::any_of(
-      flow.postorder(), [&](NodeId id) { return flow.isLoopHead(id); });
   for (const NodeId id : flow.postorder()) {
     const auto &arms = body[id].successors;
     const auto *test = arms.size() > 1 ? body[arms[0]].as<Assume>() : nullptr;
     if (!test || member.decisive.test(arms[0].index))
       continue;
     if (member.parts[id.index] == Part::Matters ||
-        (hasLoop && !isLibrary && isSpin(body, member, id))) {
+        (flow.loopOf(id) && !isLibrary && isSpin(body, member, id))) {
       matters(id);
       hasGrown = true;
       continue;
