@@ -5,6 +5,10 @@ namespace pathverify {
 TermId Evaluator::addressOf(CellId variable) {
   if ((*program)[variable].kind == Cell::Local)
     return localAddress(variable);
+  return globalAddress(variable);
+}
+
+TermId Evaluator::globalAddress(CellId variable) {
   return terms->leaf(Term::Global, variable.index, ScalarType::pointer());
 }
 

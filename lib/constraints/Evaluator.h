@@ -24,6 +24,7 @@ public:
 
 protected:
   virtual TermId localAddress(CellId variable) = 0;
+  virtual TermId globalAddress(CellId variable);
   /// `address` may be none.
   virtual TermId load(TermId address, CellId cell, ScalarType type) = 0;
   virtual TermId unknown(ScalarType type) = 0;

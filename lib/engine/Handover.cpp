@@ -92,10 +92,10 @@ struct Handover {
              !analysis.neutral.contains(task);
     });
     if (startsThread) {
-      if (analysis.property.perThread)
+      if (analysis.property.perThread || areEventsInert())
         return;
       analysis.company = std::max(analysis.company, Company::Quiet);
-      if (!analysis.areTasksApart && !areEventsInert() && mayStartEvents())
+      if (!analysis.areTasksApart && mayStartEvents())
         noteThread();
     } else if (hasEvents && !analysis.property.hasObject()) {
       state.reportLimit("a function with events is handed to unseen code");

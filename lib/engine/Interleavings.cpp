@@ -18,8 +18,10 @@ using threads::Subject;
 
 /// Most pools and loops are small. A longer one is followed only if need be.
 constexpr std::array<unsigned, 3> CountedTurns{9, 300, 4100};
-/// A step of unfolding costs as much as this many tuples.
-constexpr size_t TuplesPerStep = 2;
+/// States that pile up at one node are a sign that there is no end of them.
+constexpr size_t TuplesPerStateAtNode = 100;
+/// Following longer loops makes a graph at least this many times as large.
+constexpr size_t RetryGrowth = 8;
 constexpr llvm::StringLiteral OutOfBudget =
     "the analysis of its threads ran out of its budget of steps";
 
@@ -58,10 +60,10 @@ namespace {
 class SystemJudge {
 public:
   SystemJudge(Analysis &analysis, const Root &root,
-              const threads::Unfolding &unfolding)
+              const threads::Unfolding &unfolding, size_t budget)
       : analysis(analysis), root(root), unfolding(unfolding),
         system(unfolding.system),
-        effort{analysis.options.budget, analysis.options.variableConstraints} {}
+        effort{budget, analysis.options.variableConstraints} {}
 
   Result judge() {
     for (const auto [index, subject] : llvm::enumerate(unfolding.subjects))
@@ -252,20 +254,24 @@ private:
 
 } // namespace
 
-Result judgeInterleavings(Analysis &analysis, const Root &root) {
+Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget) {
   const llvm::TimeTraceScope scope("pathverify threads");
   threads::Slice slice(analysis.program, analysis.rules, analysis.calls,
                        analysis.propertyId, root.function);
   Result result{.reason = OutOfBudget.str()};
-  threads::UnfoldingLimits limits{.stepsLeft =
-                                      analysis.options.budget / TuplesPerStep};
+  threads::UnfoldingLimits limits{.stepsLeft = budget};
   for (const unsigned turns : CountedTurns) {
     limits.countedTurns = turns;
+    limits.statesPerNode =
+        (budget / TuplesPerStateAtNode) + (size_t{4} * turns);
     const threads::Unfolding unfolding = unfold(slice, root, limits);
     if (unfolding.ranOutOfBudget)
       break;
-    result = SystemJudge(analysis, root, unfolding).judge();
-    if (result.verdict != Verdict::Inconclusive || !unfolding.cutsCountedLoop)
+    result = SystemJudge(analysis, root, unfolding, budget).judge();
+    const bool wasCheap =
+        unfolding.system.graph.places.size() * RetryGrowth < limits.stepsLeft;
+    if (result.verdict != Verdict::Inconclusive || !unfolding.cutsCountedLoop ||
+        !wasCheap)
       break;
   }
   return result;

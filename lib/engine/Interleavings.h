@@ -13,6 +13,6 @@ threads::Question questionAbout(Analysis &analysis, const Root &root,
                                 threads::ObjectId object);
 
 /// The result lacks the names of the property and the root.
-Result judgeInterleavings(Analysis &analysis, const Root &root);
+Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget);
 
 } // namespace pathverify

@@ -5,6 +5,10 @@
 
 namespace pathverify {
 
+/// Where a root has a verdict without its threads, they get this part of the
+/// budget to overturn it.
+constexpr unsigned SecondOpinionShare = 8;
+
 /// The global that an object is read from, as `stderr` is; else none.
 static CellId globalHolding(const Terms &terms, TermId identity) {
   if (terms[identity].kind != Term::Initial)
@@ -92,7 +96,9 @@ Ruling judgeRoot(Analysis &analysis, const Root &root) {
                       own.result->verdict != Verdict::Violated))
     return own;
 
-  Result all = judgeInterleavings(analysis, root);
+  Result all = judgeInterleavings(analysis, root,
+                                  analysis.options.budget /
+                                      (isEventful ? 1 : SecondOpinionShare));
   if (all.verdict == Verdict::Violated &&
       own.result->verdict == Verdict::Violated)
     addFaultsOfThreads(*own.result, std::move(all));

@@ -38,6 +38,17 @@ TermId Names::variable(FrameId frame, CellId cell) {
   return terms.leaf(Term::Local, cell.index, ScalarType::pointer(), name.index);
 }
 
+TermId Names::global(CellId cell, FrameId thread) {
+  return terms.leaf(Term::Global, cell.index, ScalarType::pointer(),
+                    thread ? thread.index + 1 : 0);
+}
+
+FrameId Names::ownerOf(TermId base) const {
+  return terms[base].kind == Term::Global && terms[base].ordinal != 0
+             ? FrameId(terms[base].ordinal - 1)
+             : FrameId();
+}
+
 NameId Names::of(TermId term) const {
   return term && terms[term].kind > Term::Input ? NameId(terms[term].ordinal)
                                                 : NameId();
@@ -55,6 +66,9 @@ bool Names::isVague(TermId term) const {
 }
 
 bool Names::isAnonymous(TermId term) const {
+  if (const FrameId owner =
+          term ? ownerOf(terms.address(term).base) : FrameId())
+    return (*this)[owner].isAnonymous;
   return term && llvm::any_of(terms.leaves(term), [&](TermId leaf) {
            return of(leaf) && (*this)[of(leaf)].isAnonymous;
          });

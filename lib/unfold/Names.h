@@ -61,6 +61,10 @@ public:
 
   TermId leaf(NameId name, ScalarType type);
   TermId variable(FrameId frame, CellId cell);
+  /// A thread-local one has an address for each `thread`.
+  TermId global(CellId cell, FrameId thread);
+  /// The thread that a thread-local variable belongs to; else none.
+  FrameId ownerOf(TermId base) const;
   /// None unless `term` is a leaf with a name.
   NameId of(TermId term) const;
   bool is(TermId term, Name::Kind kind) const;

@@ -19,7 +19,8 @@ void Sharing::noteWrite(const ThreadState &writer, const Access &access,
 /// False if the reader's own memory shows the write anyway.
 bool Sharing::isSeenBy(FrameId reader, const Write &write) const {
   if (write.thread == reader)
-    return names[reader].isAnonymous || restarted.contains(reader);
+    return (names[reader].isAnonymous || restarted.contains(reader)) &&
+           names.ownerOf(terms.address(write.access.address).base) != reader;
   const FrameId child = names.childTowards(write.thread, reader);
   return !child || write.beside.contains(child) ||
          names[write.thread].isAnonymous;
@@ -95,17 +96,18 @@ static void addUnknowns(const Terms &terms, TermId id,
   }
 }
 
+bool shareUnknowns(const Terms &terms, TermId first, TermId second) {
+  llvm::SmallVector<TermId, 4> ofFirst, ofSecond;
+  addUnknowns(terms, first, ofFirst);
+  addUnknowns(terms, second, ofSecond);
+  return llvm::any_of(
+      ofFirst, [&](TermId each) { return llvm::is_contained(ofSecond, each); });
+}
+
 bool Sharing::isRelatedToOthersGuess(FrameId thread, TermId condition) const {
-  llvm::SmallVector<TermId, 4> unknowns;
-  addUnknowns(terms, condition, unknowns);
   return llvm::any_of(llvm::make_first_range(guessers), [&](TermId other) {
-    llvm::SmallVector<TermId, 4> theirs;
-    addUnknowns(terms, other, theirs);
-    return llvm::any_of(theirs,
-                        [&](TermId each) {
-                          return llvm::is_contained(unknowns, each);
-                        }) &&
-           isGuessedByOthers(thread, other);
+    return isGuessedByOthers(thread, other) &&
+           shareUnknowns(terms, condition, other);
   });
 }
 

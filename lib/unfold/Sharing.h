@@ -37,6 +37,9 @@ struct Interference {
   bool mayBeHit = false;
 };
 
+/// Whether the two terms have a part in common whose value is not known.
+bool shareUnknowns(const Terms &terms, TermId first, TermId second);
+
 class Sharing {
 public:
   Sharing(Program &program, Terms &terms, const Names &names)

@@ -51,6 +51,9 @@ public:
   bool isHelper(FunctionId function) const;
   /// Those that synchronise, of the functions whose address is taken.
   std::vector<FunctionId> eventfulMentions(size_t parameters) const;
+  /// Functions whose address is taken, and that no call is seen to be given or
+  /// to reach, such as a signal handler in a structure.
+  std::vector<FunctionId> strayMentions() const;
   bool mayWrite(FunctionId function, CellId cell);
   /// By a function that only unseen code would call.
   bool isWrittenByOutsiders(CellId cell);

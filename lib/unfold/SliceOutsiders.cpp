@@ -60,6 +60,21 @@ Slice::Hidden Slice::hiddenIn(FunctionId id) {
   return entry->second;
 }
 
+std::vector<FunctionId> Slice::strayMentions() const {
+  llvm::DenseSet<FunctionId> placed;
+  for (const FunctionId function : llvm::make_first_range(members))
+    for (const Node &node : program.body(function).nodes)
+      if (const auto *call = node.as<Call>()) {
+        placed.insert(call->callbacks.begin(), call->callbacks.end());
+        placed.insert(call->candidates.begin(), call->candidates.end());
+      }
+  std::vector<FunctionId> strays;
+  llvm::copy_if(mentions, std::back_inserter(strays), [&](FunctionId function) {
+    return !placed.contains(function) && !program[function].inSystemHeader;
+  });
+  return strays;
+}
+
 bool Slice::mayWrite(FunctionId function, CellId cell) {
   return calls.isSearched(function) &&
          calls.writes(function).mayChange(program, cell);

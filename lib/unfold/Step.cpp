@@ -7,7 +7,6 @@ namespace pathverify::threads {
 
 /// The turns that are followed one by one of a loop whose bound is not known.
 constexpr unsigned OpenTurns = 3;
-constexpr size_t StepsPerQuery = 100;
 
 unsigned Choices::choose(unsigned count) {
   if (next == choices.size())
@@ -160,32 +159,32 @@ static bool isSimple(const Terms &terms, TermId id) {
          (terms.constantValue(term.right) && isSimple(terms, term.left));
 }
 
-bool Step::allows(TermId condition, bool holds) {
-  if (!state.facts.allows(*terms, condition, holds))
-    return false;
+bool Step::needsSolver(TermId condition) const {
   if (terms->constantValue(condition) || names.isVague(condition))
-    return true;
-  std::vector<TermId> known;
-  for (const Fact &fact : state.facts.all())
-    known.push_back(fact.term);
-  const std::vector<size_t> related = connectedTo(*terms, condition, known);
-  const bool areSimple =
-      isSimple(*terms, condition) && llvm::all_of(related, [&](size_t index) {
-        return isSimple(*terms, known[index]);
-      });
-  if (related.empty() || areSimple)
-    return true;
-  around.limits.spend(StepsPerQuery);
-  return around.solver.allows(state.facts, condition, holds);
+    return false;
+  return llvm::any_of(state.facts.all(), [&](const Fact &fact) {
+    return !(isSimple(*terms, condition) && isSimple(*terms, fact.term)) &&
+           shareUnknowns(*terms, condition, fact.term);
+  });
 }
 
 bool Step::decide(TermId condition) {
-  const bool mayHold = allows(condition, true);
-  if (!mayHold || !allows(condition, false))
-    return mayHold;
+  const ValueSet values = state.facts.valuesOf(*terms, condition);
+  if (values.single() || values.empty())
+    return values.contains(1);
+  const bool isIntricate = needsSolver(condition);
+  const bool asks = isIntricate && around.queriesLeft > 0;
+  if (asks) {
+    --around.queriesLeft;
+    for (const bool holds : {true, false})
+      if (!around.solver.allows(state.facts, condition, holds))
+        return !holds;
+  }
   const bool holds = choose(2) == 0;
   require(condition, holds);
   noteGuess(condition, holds);
+  if (isIntricate && !asks)
+    doubt("a bad path depends on tests that are too many to compare");
   return holds;
 }
 
@@ -283,13 +282,11 @@ void Step::settle() {
                next, [&](NodeId node) { return flow.isLive(slot.cell, node); });
   });
   state.tidy(*terms);
-  if (state.owned.size() == 0)
-    return;
-  const llvm::DenseSet<TermId> held = state.leavesHeld(*terms, false);
   state.owned.eraseIf([&](TermId object) {
-    if (!held.contains(object))
+    const bool isLost = !state.holds(*terms, object, false);
+    if (isLost)
       renew(object);
-    return !held.contains(object);
+    return isLost;
   });
 }
 

@@ -30,7 +30,9 @@ struct Surroundings {
   llvm::DenseMap<TermId, uint32_t> traits;
   /// The threads that each handle may stand for.
   llvm::DenseMap<NameId, llvm::SmallSetVector<FrameId, 1>> threads;
+  llvm::DenseSet<FunctionId> entered;
   /// The rest is made anew in each round.
+  unsigned queriesLeft = 0;
   SystemBuilder builder;
   llvm::MapVector<FrameId, std::vector<ThreadState>> starts;
   std::vector<std::pair<FrameId, int32_t>> newStarts;
@@ -100,7 +102,7 @@ private:
   void branch(const Way &way);
   void execute(const Node &node);
   void catchOrPass(const Catch &handler);
-  bool allows(TermId condition, bool holds);
+  bool needsSolver(TermId condition) const;
   /// Takes one side, and says which.
   bool decide(TermId condition);
   void require(TermId condition, bool holds);
@@ -115,6 +117,7 @@ private:
 
   // StepMemory.cpp
   TermId localAddress(CellId variable) override;
+  TermId globalAddress(CellId variable) override;
   TermId load(TermId address, CellId cell, ScalarType type) override;
   TermId unknown(ScalarType type) override { return fresh(Name::Value, type); }
   TermId unstable(const Expr &read) override;

@@ -99,6 +99,7 @@ void Step::call(const Call &call) {
 }
 
 void Step::enter(FrameId frame, llvm::ArrayRef<TermId> arguments) {
+  around.entered.insert(names[frame].function);
   state.frame = frame;
   state.after = {};
   for (const auto [parameter, value] :

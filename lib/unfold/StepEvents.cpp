@@ -151,7 +151,8 @@ void Step::emitEvents(Calling &calling,
     const std::tuple key{binding->protocol, binding->event, identity};
     if ((identity && isNull(identity)) || emitted.contains(key))
       continue;
-    if (ignored && binding->place == Binding::Passed && !allows(ignored, false))
+    if (ignored && binding->place == Binding::Passed &&
+        !state.facts.allows(*terms, ignored, false))
       continue;
     if (!happens(*binding, calling))
       continue;

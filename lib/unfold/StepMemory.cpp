@@ -14,6 +14,11 @@ TermId Step::localAddress(CellId variable) {
   return names.variable(state.frame, variable);
 }
 
+TermId Step::globalAddress(CellId variable) {
+  return names.global(
+      variable, (*program)[variable].isThreadLocal ? state.thread : FrameId());
+}
+
 void Step::noteTraits(TermId object, uint32_t traits) {
   around.traits[object] |= traits;
 }
@@ -52,13 +57,13 @@ TermId Step::fresh(Name::Kind kind, ScalarType type, bool isAnonymous) {
       kind != Name::Vague && (names[state.frame].isAnonymous ||
                               (state.crowded.contains(here) &&
                                state.turn != ThreadState::NamedTurn::Now));
-  const llvm::DenseSet<TermId> held = state.leavesHeld(*terms, true);
   for (Name name{kind, here, 0, isAnonymous || isCrowd};; ++name.ordinal) {
     const NameId id = names.intern(name);
     const TermId leaf = names.leaf(id, type);
     if (llvm::is_contained(made, id) ||
-        (!isCrowd && (held.contains(leaf) || state.published.contains(leaf) ||
-                      state.owned.contains(leaf))))
+        (!isCrowd &&
+         (state.holds(*terms, leaf, true) || state.published.contains(leaf) ||
+          state.owned.contains(leaf))))
       continue;
     made.push_back(id);
     if (isCrowd)
@@ -86,9 +91,11 @@ TermId Step::firstValue(TermId address, ScalarType type) {
   if (base.kind != Term::Global)
     return terms->initial(address, type);
   const Cell &variable = (*program)[base.cell()];
+  const FrameId owner = names.ownerOf(baseOf(address));
+  const bool isOfNewThread = owner && names[owner].caller;
   if (variable.isGuard)
     return terms->constant(0, type);
-  if (around.root.kind != Root::Main && !variable.isConstant)
+  if (around.root.kind != Root::Main && !variable.isConstant && !isOfNewThread)
     return terms->initial(address, type);
   // An index that is not known may pick any of the initial values.
   if (terms->address(address).hasIndex())
@@ -153,13 +160,10 @@ TermId Step::load(TermId address, CellId cell, ScalarType type) {
           (*program)[cell].name + "'");
     return vague(type);
   }
-  const Term &base = (*terms)[baseOf(address)];
-  const bool isThreads =
-      base.kind == Term::Global && (*program)[base.cell()].isThreadLocal;
-  if (!state.hasCompany || isThreads ||
-      !(others.isContended || others.isBlurred))
+  if (!state.hasCompany || !(others.isContended || others.isBlurred))
     return recall(address, cell, type);
-  if (others.isBlurred || !isDefinite(address) || names.isAnonymous(address))
+  if (others.isBlurred || !isDefinite(address) || names.isAnonymous(address) ||
+      names.ownerOf(baseOf(address)))
     return fresh(Name::Vague, type);
   return readShared(read);
 }

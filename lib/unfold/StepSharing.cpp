@@ -82,9 +82,7 @@ void Step::noteOrder(TermId address) {
 
 /// Tells the other threads of a write that this one's memory already shows.
 void Step::announce(const Access &access, TermId replaces) {
-  const Term &base = (*terms)[baseOf(access.address)];
-  if (!goesOn() ||
-      (base.kind == Term::Global && (*program)[base.cell()].isThreadLocal))
+  if (!goesOn())
     return;
   sharing.noteWrite(state, access);
   announceValues(access, replaces);

@@ -94,6 +94,13 @@ void Step::lock(TermId key, Action::Kind kind, Span name) {
     state.locks.insert(llvm::upper_bound(state.locks, key), key);
   if (key && !isDefinite(key))
     return doubt("it is not known which lock is taken");
+  const auto isFoundByThread = [&](TermId leaf) {
+    return names.is(leaf, Name::Value) &&
+           names[names.threadOf(names[names.of(leaf)].made.first)].caller;
+  };
+  // Unseen code may give two threads the same one.
+  if (key && llvm::any_of(terms->leaves(key), isFoundByThread))
+    doubt("it is not known which lock is taken");
   // Its holder may take it again, as far as other threads care.
   if (depth == 0 && !names.isAnonymous(key))
     emit({.kind = kind, .resource = builder.resource(Resource::Lock, key)},
@@ -299,6 +306,8 @@ void Step::operate(const Binding &operation, Calling &calling) {
     change({}, std::nullopt, 1);
     return endThread(false);
   case Sync::Other:
+    if (key && (names.isVague(key) || names.is(key, Name::Thread)))
+      return giveUp("what '" + calling.callee->name + "' does is not modelled");
     if (key)
       sharing.note(sharing.uncounted, key);
     return doubt("how '" + calling.callee->name +

@@ -118,8 +118,6 @@ void Step::spawn(ThreadState child) {
     return;
   const FrameId thread = child.thread;
   child.endStorage(*terms, [&](TermId base) {
-    if ((*terms)[base].kind == Term::Global)
-      return (*program)[(*terms)[base].cell()].isThreadLocal;
     return !isShared(base) && !(names.is(base, Name::Variables) &&
                                 names[names.of(base)].made.first == thread);
   });

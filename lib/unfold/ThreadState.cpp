@@ -20,23 +20,37 @@ llvm::hash_code ThreadState::hash() const {
       llvm::hash_combine_range(running.begin(), running.end()));
 }
 
+static bool anyTerm(const ThreadState &state, bool withAddresses,
+                    auto isWanted) {
+  const auto test = [&](TermId term) { return term && isWanted(term); };
+  return llvm::any_of(state.memory.all(),
+                      [&](const Slot &slot) {
+                        return test(slot.value) ||
+                               (withAddresses && test(slot.address));
+                      }) ||
+         llvm::any_of(state.regions,
+                      [&](const Region &region) {
+                        return test(region.fill) ||
+                               (withAddresses && test(region.address));
+                      }) ||
+         llvm::any_of(state.locks, test);
+}
+
 llvm::DenseSet<TermId> ThreadState::leavesHeld(const Terms &terms,
                                                bool withAddresses) const {
   llvm::DenseSet<TermId> held;
-  const auto add = [&](TermId term) {
-    if (term)
-      held.insert(terms.leaves(term).begin(), terms.leaves(term).end());
-  };
-  for (const Slot &slot : memory.all()) {
-    add(slot.value);
-    add(withAddresses ? slot.address : TermId());
-  }
-  for (const Region &region : regions) {
-    add(region.fill);
-    add(withAddresses ? region.address : TermId());
-  }
-  llvm::for_each(locks, add);
+  anyTerm(*this, withAddresses, [&](TermId term) {
+    held.insert(terms.leaves(term).begin(), terms.leaves(term).end());
+    return false;
+  });
   return held;
+}
+
+bool ThreadState::holds(const Terms &terms, TermId leaf,
+                        bool withAddresses) const {
+  return anyTerm(*this, withAddresses, [&](TermId term) {
+    return llvm::is_contained(terms.leaves(term), leaf);
+  });
 }
 
 void ThreadState::endStorage(const Terms &terms,
@@ -53,12 +67,11 @@ void ThreadState::endStorage(const Terms &terms,
 }
 
 void ThreadState::tidy(const Terms &terms) {
-  const llvm::DenseSet<TermId> held = leavesHeld(terms, false);
   const auto isGone = [&](TermId term) {
     return llvm::any_of(terms.leaves(term), [&](TermId leaf) {
       const Term::Kind kind = terms[leaf].kind;
       return (kind == Term::Symbol || kind == Term::Handle) &&
-             !held.contains(leaf);
+             !holds(terms, leaf, false);
     });
   };
   memory.erase([&](const Slot &slot) { return isGone(slot.address); });

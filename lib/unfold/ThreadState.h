@@ -92,6 +92,8 @@ struct ThreadState {
   /// `withAddresses`.
   llvm::DenseSet<TermId> leavesHeld(const Terms &terms,
                                     bool withAddresses) const;
+  /// Whether `leaf` is among those.
+  bool holds(const Terms &terms, TermId leaf, bool withAddresses) const;
   /// Forgets the storage whose base satisfies `isEnded`.
   void endStorage(const Terms &terms, llvm::function_ref<bool(TermId)> isEnded);
   /// Forgets what can no longer be asked for.

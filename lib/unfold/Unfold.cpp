@@ -6,7 +6,8 @@
 namespace pathverify::threads {
 
 /// A state with this many entries costs one more step.
-constexpr size_t EntriesPerStep = 128;
+constexpr size_t EntriesPerStep = 64;
+constexpr unsigned QueriesPerRound = 12;
 
 int32_t Surroundings::addStart(const ThreadState &start) {
   std::vector<ThreadState> &known = starts[start.thread];
@@ -27,6 +28,7 @@ public:
       : around(around), builder(around.builder) {
     builder = {};
     around.starts.clear();
+    around.queriesLeft = QueriesPerRound;
   }
 
   /// False if the budget runs out.
@@ -63,6 +65,9 @@ private:
     around.limits.spend(state.size() / EntriesPerStep);
     const auto [entry, isNew] = places.try_emplace(std::move(state));
     if (isNew) {
+      if (++statesAt[{entry->first.frame, entry->first.after}] >
+          around.limits.statesPerNode)
+        around.limits.stepsLeft = 0;
       entry->second =
           builder.graph().addPlace(builder.task(entry->first.thread));
       pending.push_back({&entry->first, entry->second, std::move(loops)});
@@ -153,6 +158,7 @@ private:
   Surroundings &around;
   SystemBuilder &builder;
   std::unordered_map<ThreadState, PlaceId, Hash> places;
+  llvm::DenseMap<Spot, size_t> statesAt;
   std::deque<Visit> pending;
 };
 
@@ -160,10 +166,17 @@ private:
 
 Unfolding unfold(Slice &slice, const Root &root, UnfoldingLimits &limits) {
   Surroundings around(slice, root, limits);
+  std::vector<FunctionId> strays = slice.strayMentions();
   while (true) {
     Round round(around);
     if (!round.run() || limits.stepsLeft == 0)
       return {.ranOutOfBudget = true};
+    if (around.sharing.hasGrown())
+      continue;
+    // What no thread runs may be run by unseen code.
+    for (const FunctionId function : std::exchange(strays, {}))
+      if (!around.entered.contains(function) && slice.isActive(function))
+        around.sharing.note(around.sharing.callbacks, function);
     if (!around.sharing.hasGrown())
       return round.finish();
   }

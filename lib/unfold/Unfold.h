@@ -39,6 +39,8 @@ struct UnfoldingLimits {
   /// The turns of a loop with a known bound that are followed one by one.
   unsigned countedTurns = 0;
   size_t stepsLeft = 0;
+  /// In one call of its function.
+  size_t statesPerNode = SIZE_MAX;
 
   void spend(size_t steps) { stepsLeft -= std::min(stepsLeft, steps); }
 };
