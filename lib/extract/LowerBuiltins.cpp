@@ -42,6 +42,10 @@ ExprId Lowering::builtin(const CallExpr &call, Intrinsic kind) {
     graph.stop();
     return {};
   case Intrinsic::Unevaluated:
+    // Code has to be right if the compiler finds nothing constant.
+    if (call.getBuiltinCallee() == Builtin::BI__builtin_constant_p &&
+        !folded(call))
+      return exprs.constant(0, ScalarType::integer());
     return folded(call);
   case Intrinsic::Pure:
     return pureBuiltin(call);

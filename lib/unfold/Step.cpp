@@ -79,6 +79,12 @@ void Step::goRound(NodeId head) {
   Loops::Loop &loop =
       loops.goRound({state.frame, head},
                     slice.flowOf(names[state.frame].function).rankOf(head));
+  // Tests of a lost value against ever others would pile up.
+  if (loop.turns > 1)
+    state.facts.forget([&](const Fact &fact) {
+      return names.isVague(fact.term) && !fact.values.single() &&
+             fact.values.parts().size() > 1;
+    });
   const bool isCounted = loop.isCounted.value_or(false);
   const unsigned limit = isCounted ? around.limits.countedTurns : OpenTurns;
   if (loop.turns >= limit && loop.previous) {
