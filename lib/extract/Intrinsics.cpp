@@ -42,6 +42,9 @@ Intrinsic intrinsicOf(const CallExpr &call) {
     return Intrinsic::Memory;
   switch (const unsigned id = callee->getBuiltinID()) {
   case Builtin::NotBuiltin:
+  // Clang calls these const, though each allocation is another.
+  case Builtin::BI__builtin_operator_new:
+  case Builtin::BI__builtin_operator_delete:
     return Intrinsic::None;
   case Builtin::BI__builtin_expect:
   case Builtin::BI__builtin_expect_with_probability:
