@@ -104,8 +104,16 @@ class Compiler:
     def include(self) -> Path:
         return self.plugin.parents[1] / "include"
 
+    @property
+    def plugin_flags(self) -> list[str]:
+        settings = [f"-fplugin-arg-pathverify-{option}" for option in [*self.options, "no-error"]]
+        return [f"-fplugin={self.plugin}", f"-I{self.include}", *settings]
+
+    def command(self, source: Source, flags: Sequence[str]) -> list[str]:
+        return [self.clang, *source.flags, "-fno-crash-diagnostics", *flags]
+
     def run(self, source: Source, flags: Sequence[str]) -> subprocess.CompletedProcess[str]:
-        command = [self.clang, *source.flags, "-Wno-everything", "-fno-crash-diagnostics", *flags]
+        command = self.command(source, ["-Wno-everything", *flags])
         return subprocess.run(
             command, cwd=source.directory, capture_output=True, text=True, errors="replace", timeout=self.timeout
         )
@@ -113,8 +121,7 @@ class Compiler:
     def analyse(self, source: Source, flags: Sequence[str] = ()) -> Outcome:
         with tempfile.TemporaryDirectory() as folder:
             report = Path(folder, "results.json")
-            plugin = [f"-fplugin={self.plugin}", f"-I{self.include}"]
-            plugin += [f"-fplugin-arg-pathverify-{option}" for option in [*self.options, "no-error", f"json={report}"]]
+            plugin = [*self.plugin_flags, f"-fplugin-arg-pathverify-json={report}"]
             start = time.monotonic()
             try:
                 done = self.run(source, ["-fsyntax-only", *plugin, *flags])
@@ -127,12 +134,16 @@ class Compiler:
             return Outcome(source, "", seconds, done.stderr, json.loads(report.read_text())["results"])
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("projects", nargs="+", type=Path, help="folders that hold a compile_commands.json")
+def add_compiler_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plugin", type=Path, default=ROOT / "build/lib/libpathverify.so")
     parser.add_argument("--clang", default="clang-22")
     parser.add_argument("--option", action="append", default=[], help="a plugin option, as NAME or NAME=VALUE")
     parser.add_argument("--timeout", type=float, default=120, help="seconds a file (default: 120)")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("projects", nargs="+", type=Path, help="folders that hold a compile_commands.json")
+    add_compiler_arguments(parser)
     parser.add_argument("-j", "--jobs", type=int, default=2)
 
 
