@@ -94,6 +94,10 @@ public:
       return true;
     bool found = false;
     walkDeclarations(context, [&](const Decl &decl) {
+      // Only its instances can be called.
+      if (const auto *function = dyn_cast<FunctionDecl>(&decl);
+          function && function->isDependentContext())
+        return Walk::Skip;
       found = mayBeEvent(decl);
       return found ? Walk::Stop : Walk::Enter;
     });

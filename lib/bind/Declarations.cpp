@@ -10,7 +10,12 @@ using namespace clang;
 namespace pathverify::binding {
 namespace {
 
-using Worklist = std::vector<const Decl *>;
+/// A scope's declarations are a linked list, which is too long to copy.
+struct Pending {
+  const Decl *decl;
+  bool bringsSiblings = false;
+};
+using Worklist = std::vector<Pending>;
 
 template <class Template>
 void addInstances(const Template &pattern, Worklist &work) {
@@ -22,22 +27,23 @@ void addInstances(const Template &pattern, Worklist &work) {
     // The source has its own declaration of the others.
     if (kind == TSK_Undeclared || kind == TSK_ImplicitInstantiation ||
         (isa<FunctionDecl>(instance) && kind != TSK_ExplicitSpecialization))
-      work.push_back(instance);
+      work.push_back({instance});
   }
 }
 
 void addChildren(const Decl &decl, Worklist &work) {
   if (const auto *scope = dyn_cast<DeclContext>(&decl)) {
-    work.insert(work.end(), scope->decls_begin(), scope->decls_end());
+    if (const Decl *first = *scope->decls_begin())
+      work.push_back({first, true});
   } else if (const auto *function = dyn_cast<FunctionTemplateDecl>(&decl)) {
-    work.push_back(function->getTemplatedDecl());
+    work.push_back({function->getTemplatedDecl()});
     addInstances(*function, work);
   } else if (const auto *record = dyn_cast<ClassTemplateDecl>(&decl)) {
-    work.push_back(record->getTemplatedDecl());
+    work.push_back({record->getTemplatedDecl()});
     addInstances(*record, work);
   } else if (const auto *befriended = dyn_cast<FriendDecl>(&decl)) {
     if (const NamedDecl *named = befriended->getFriendDecl())
-      work.push_back(named);
+      work.push_back({named});
   }
 }
 
@@ -45,12 +51,15 @@ void addChildren(const Decl &decl, Worklist &work) {
 
 void walkDeclarations(const ASTContext &context,
                       llvm::function_ref<Walk(const Decl &)> visit) {
-  const TranslationUnitDecl *unit = context.getTranslationUnitDecl();
-  Worklist work(unit->decls_begin(), unit->decls_end());
-  std::reverse(work.begin(), work.end());
+  Worklist work;
+  addChildren(*context.getTranslationUnitDecl(), work);
   while (!work.empty()) {
-    const Decl &decl = *work.back();
-    work.pop_back();
+    const Pending pending = work.back();
+    const Decl &decl = *pending.decl;
+    if (pending.bringsSiblings && decl.getNextDeclInContext())
+      work.back().decl = decl.getNextDeclInContext();
+    else
+      work.pop_back();
     const Walk next = visit(decl);
     if (next == Walk::Stop)
       return;

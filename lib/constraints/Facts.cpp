@@ -7,14 +7,14 @@ namespace pathverify {
 /// Terms share operands, so following them all the way would be exponential.
 constexpr unsigned MaxDerivationDepth = 8;
 
-static auto lowerBound(auto &facts, TermId term) {
+static const Fact *lowerBound(llvm::ArrayRef<Fact> facts, TermId term) {
   return llvm::partition_point(
       facts, [&](const Fact &fact) { return fact.term < term; });
 }
 
 const ValueSet *Facts::recorded(TermId term) const {
-  const auto found = lowerBound(facts, term);
-  return found != facts.end() && found->term == term ? &found->values : nullptr;
+  const Fact *found = lowerBound(all(), term);
+  return found != all().end() && found->term == term ? &found->values : nullptr;
 }
 
 ValueSet Facts::compare(Terms &terms, const Term &term, const ValueSet &left,
@@ -110,13 +110,14 @@ ValueSet Facts::valuesOf(Terms &terms, TermId term) const {
 }
 
 bool Facts::record(Terms &terms, TermId term, const ValueSet &values) {
-  const auto found = lowerBound(facts, term);
-  if (found != facts.end() && found->term == term)
-    found->values = values;
+  const ptrdiff_t at = lowerBound(all(), term) - all().begin();
+  std::vector<Fact> &own = facts.edit();
+  if (at != std::ssize(own) && own[at].term == term)
+    own[at].values = values;
   else
-    facts.insert(found, {term, values});
+    own.insert(own.begin() + at, {term, values});
   // What is known of an operand may contradict what was known of the whole.
-  return llvm::none_of(facts, [&](const Fact &fact) {
+  return llvm::none_of(all(), [&](const Fact &fact) {
     return terms[fact.term].kind == Term::Operation && fact.term != term &&
            llvm::any_of(terms.leaves(term),
                         [&](TermId leaf) {
@@ -177,10 +178,9 @@ bool Facts::assume(Terms &terms, TermId condition, bool holds) {
 }
 
 llvm::hash_code Facts::hash() const {
-  llvm::hash_code code(0);
-  for (const Fact &fact : facts)
-    code = llvm::hash_combine(code, fact.term, fact.values.hash());
-  return code;
+  return facts.hash([](const Fact &fact) {
+    return mixHash(fact.values.hash(), fact.term.index);
+  });
 }
 
 } // namespace pathverify

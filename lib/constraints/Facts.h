@@ -5,7 +5,7 @@
 
 #include "constraints/Terms.h"
 #include "constraints/ValueSet.h"
-#include <vector>
+#include "support/SharedList.h"
 
 namespace pathverify {
 
@@ -31,9 +31,9 @@ public:
   }
 
   template <class Predicate> void forget(Predicate predicate) {
-    std::erase_if(facts, predicate);
+    facts.erase(predicate);
   }
-  llvm::ArrayRef<Fact> all() const { return facts; }
+  llvm::ArrayRef<Fact> all() const { return facts.all(); }
   bool operator==(const Facts &) const = default;
   llvm::hash_code hash() const;
 
@@ -47,7 +47,7 @@ private:
                    const ValueSet &right) const;
 
   /// Sorted by term.
-  std::vector<Fact> facts;
+  SharedList<Fact> facts;
 };
 
 } // namespace pathverify

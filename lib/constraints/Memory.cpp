@@ -49,29 +49,31 @@ bool pointsAt(Program &program, const Terms &terms, const Argument &argument,
   return how == Overlap::Certain || how == Overlap::ByIndex || isInSameArray;
 }
 
-static auto lowerBound(auto &slots, TermId address) {
+static const Slot *lowerBound(llvm::ArrayRef<Slot> slots, TermId address) {
   return llvm::partition_point(
       slots, [&](const Slot &slot) { return slot.address < address; });
 }
 
 const Slot *Memory::find(TermId address) const {
-  const auto found = lowerBound(slots, address);
-  return found != slots.end() && found->address == address ? &*found : nullptr;
+  const Slot *found = lowerBound(all(), address);
+  return found != all().end() && found->address == address ? found : nullptr;
 }
 
 void Memory::put(const Slot &slot) {
-  const auto found = lowerBound(slots, slot.address);
-  if (found != slots.end() && found->address == slot.address)
-    *found = slot;
-  else
-    slots.insert(found, slot);
+  const Slot *found = lowerBound(all(), slot.address);
+  const ptrdiff_t at = found - all().begin();
+  if (found == all().end() || found->address != slot.address) {
+    std::vector<Slot> &own = slots.edit();
+    own.insert(own.begin() + at, slot);
+  } else if (*found != slot) {
+    slots.edit()[at] = slot;
+  }
 }
 
 llvm::hash_code Memory::hash() const {
-  llvm::hash_code code(0);
-  for (const Slot &slot : slots)
-    code = llvm::hash_combine(code, slot.address, slot.value, slot.history);
-  return code;
+  return slots.hash([](const Slot &slot) {
+    return mixHash(mixHash(slot.history, slot.address.index), slot.value.index);
+  });
 }
 
 } // namespace pathverify

@@ -3,7 +3,7 @@
 
 #include "constraints/Terms.h"
 #include "graph/CallGraph.h"
-#include <vector>
+#include "support/SharedList.h"
 
 namespace pathverify {
 
@@ -53,16 +53,16 @@ public:
   const Slot *find(TermId address) const;
   void put(const Slot &slot);
   template <class Predicate> void erase(Predicate predicate) {
-    std::erase_if(slots, predicate);
+    slots.erase(predicate);
   }
 
-  llvm::ArrayRef<Slot> all() const { return slots; }
+  llvm::ArrayRef<Slot> all() const { return slots.all(); }
   bool operator==(const Memory &) const = default;
   llvm::hash_code hash() const;
 
 private:
   /// Sorted by address.
-  std::vector<Slot> slots;
+  SharedList<Slot> slots;
 };
 
 } // namespace pathverify

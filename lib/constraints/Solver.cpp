@@ -1,7 +1,10 @@
 #include "constraints/Solver.h"
 
+#include "constraints/Witness.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/TimeProfiler.h"
 #include <string>
 #include <z3.h>
 
@@ -173,8 +176,22 @@ Solver::Answer Solver::check(llvm::ArrayRef<TermId> conditions,
   const auto known = answers.find(conditions.vec());
   if (known != answers.end() && (!core || known->second != Answer::Impossible))
     return known->second;
+  const std::vector<size_t> open = withoutWitness(terms, conditions);
+  if (open.empty())
+    return answers[conditions.vec()] = Answer::Possible;
+  if (open.size() < conditions.size()) {
+    const auto rest = llvm::map_to_vector(
+        open, [&](size_t index) { return conditions[index]; });
+    std::vector<size_t> coreOfRest;
+    const Answer answer = check(rest, core ? &coreOfRest : nullptr);
+    for (const size_t index : coreOfRest)
+      core->push_back(open[index]);
+    return answers[conditions.vec()] = answer;
+  }
+  const llvm::TimeTraceScope scope("pathverify solve");
   if (!z3)
     z3 = std::make_unique<Z3>(terms);
+  struct Log { size_t n; long t = clock(); ~Log() { if (getenv("PVLOG")) fprintf(stderr, "Z3 %zu %ld\n", n, clock() - t); } } log{conditions.size()}; // DEBUGLOG
   return answers[conditions.vec()] = z3->check(conditions, core);
 }
 

@@ -1,5 +1,6 @@
 #include "constraints/Terms.h"
 
+#include "support/SharedList.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -53,28 +54,46 @@ std::optional<int64_t> fold(Op op, ScalarType type, int64_t left,
   }
 }
 
-TermId Terms::intern(const Term &term) {
+unsigned Terms::EntryInfo::getHashValue(const Term &term) {
   const unsigned shape = (term.type.packed() << 16U) |
                          (static_cast<unsigned>(term.op) << 8U) | term.kind;
-  const auto [found, isNew] = ids.try_emplace(
-      {shape, term.left, term.right, term.value, term.ordinal}, entries.size());
-  const TermId id = found->second;
-  if (!isNew)
-    return id;
+  return mixHash(
+      mixHash(mixHash(0, llvm::Make_64(shape, term.ordinal)), term.value),
+      llvm::Make_64(term.left.index, term.right.index));
+}
 
-  Entry entry{.term = term, .readsInitialMemory = term.kind == Term::Initial};
+TermId Terms::intern(const Term &term) {
+  const Entry *&last = recent[EntryInfo::getHashValue(term) % recent.size()];
+  if (last && last->term == term)
+    return last->id;
+  if (const auto found = known.find_as(term); found != known.end()) {
+    last = *found;
+    return last->id;
+  }
+
+  const TermId id(entries.size());
+  auto *entry =
+      new (arena) Entry{.term = term,
+                        .id = id,
+                        .readsInitialMemory = term.kind == Term::Initial,
+                        .hasOrdinals = term.ordinal != 0};
+  llvm::SmallVector<TermId> all;
   if (term.isLeaf())
-    entry.leaves.push_back(id);
+    all.push_back(id);
   for (const TermId operand : {term.left, term.right}) {
     if (!operand)
       continue;
-    llvm::append_range(entry.leaves, leaves(operand));
-    entry.depth = std::max(entry.depth, depth(operand) + 1);
-    entry.readsInitialMemory |= readsInitialMemory(operand);
+    llvm::append_range(all, leaves(operand));
+    entry->depth = std::max(entry->depth, depth(operand) + 1);
+    entry->readsInitialMemory |= readsInitialMemory(operand);
+    entry->hasOrdinals |= hasOrdinals(operand);
   }
-  llvm::sort(entry.leaves);
-  entry.leaves.erase(llvm::unique(entry.leaves), entry.leaves.end());
-  entries.push_back(std::move(entry));
+  llvm::sort(all);
+  all.erase(llvm::unique(all), all.end());
+  entry->leaves = llvm::ArrayRef(all).copy(arena);
+  entries.push_back(entry);
+  entry->place = placeOf(id);
+  known.insert(entry);
   return id;
 }
 
@@ -366,13 +385,7 @@ TermId Terms::rebuild(const Term &term, TermId left, TermId right) {
   return binary(term.op, left, right);
 }
 
-std::optional<int64_t> Terms::constantValue(TermId id) const {
-  if (id && (*this)[id].kind == Term::Constant)
-    return (*this)[id].value;
-  return std::nullopt;
-}
-
-Address Terms::address(TermId pointer) const {
+Address Terms::placeOf(TermId pointer) const {
   if (!(*this)[pointer].type.isPointer)
     return {pointer, pointer, 0};
   const auto [stem, offset] = splitConstant(pointer);
@@ -380,12 +393,6 @@ Address Terms::address(TermId pointer) const {
   while ((*this)[base].is(Op::Add))
     base = (*this)[base].left;
   return {base, stem, offset};
-}
-
-TermId Terms::unconverted(TermId id) const {
-  while ((*this)[id].is(Op::Convert))
-    id = (*this)[id].left;
-  return id;
 }
 
 bool Terms::isStable(TermId id) const {

@@ -4,8 +4,10 @@
 
 #include "model/Body.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Allocator.h"
+#include <array>
 #include <deque>
 #include <optional>
 
@@ -82,6 +84,7 @@ struct Term {
   bool isPick() const {
     return kind == Symbol && value == Origin::ofPick().code;
   }
+  bool operator==(const Term &) const = default;
 };
 
 /// An address as `base + index + offset`, where `stem` is `base + index`.
@@ -94,7 +97,7 @@ struct Address {
 
 class Terms {
 public:
-  const Term &operator[](TermId id) const { return entries[id.index].term; }
+  const Term &operator[](TermId id) const { return entries[id.index]->term; }
 
   TermId constant(int64_t value, ScalarType type);
   TermId truth(bool value) { return constant(value, ScalarType::boolean()); }
@@ -114,19 +117,28 @@ public:
 
   TermId replace(TermId root, TermId part, TermId by);
 
-  std::optional<int64_t> constantValue(TermId id) const;
-  Address address(TermId pointer) const;
+  std::optional<int64_t> constantValue(TermId id) const {
+    if (id && (*this)[id].kind == Term::Constant)
+      return (*this)[id].value;
+    return std::nullopt;
+  }
+  Address address(TermId pointer) const { return entries[pointer.index]->place; }
   /// `id` without the conversions around it.
-  TermId unconverted(TermId id) const;
+  TermId unconverted(TermId id) const {
+    while ((*this)[id].is(Op::Convert))
+      id = (*this)[id].left;
+    return id;
+  }
+  bool hasOrdinals(TermId id) const { return entries[id.index]->hasOrdinals; }
   /// Sorted, without repeats.
   llvm::ArrayRef<TermId> leaves(TermId id) const {
-    return entries[id.index].leaves;
+    return entries[id.index]->leaves;
   }
-  unsigned depth(TermId id) const { return entries[id.index].depth; }
+  unsigned depth(TermId id) const { return entries[id.index]->depth; }
   /// Whether it means the same all through a run: its leaves are all inputs.
   bool isStable(TermId id) const;
   bool readsInitialMemory(TermId id) const {
-    return entries[id.index].readsInitialMemory;
+    return entries[id.index]->readsInitialMemory;
   }
   bool contains(TermId whole, TermId part) const;
   /// Whether `whole` has a part that is the initial value of `address`.
@@ -135,12 +147,26 @@ public:
 private:
   struct Entry {
     Term term;
-    llvm::SmallVector<TermId, 2> leaves;
+    TermId id;
     unsigned depth = 0;
+    Address place;
+    llvm::ArrayRef<TermId> leaves;
     bool readsInitialMemory = false;
+    bool hasOrdinals = false;
   };
-  using Key = std::tuple<unsigned, TermId, TermId, int64_t, uint32_t>;
+  /// Lets a term be looked up among the entries.
+  struct EntryInfo : llvm::DenseMapInfo<const Entry *> {
+    using DenseMapInfo::isEqual;
+    static unsigned getHashValue(const Term &term);
+    static unsigned getHashValue(const Entry *entry) {
+      return getHashValue(entry->term);
+    }
+    static bool isEqual(const Term &term, const Entry *entry) {
+      return entry != getEmptyKey() && term == entry->term;
+    }
+  };
 
+  Address placeOf(TermId pointer) const;
   TermId intern(const Term &term);
   TermId operation(Op op, ScalarType type, TermId left, TermId right);
   TermId add(TermId left, TermId right);
@@ -153,8 +179,12 @@ private:
   std::pair<TermId, int64_t> splitConstant(TermId id) const;
   bool areDistinctObjects(TermId left, TermId right) const;
 
-  std::deque<Entry> entries;
-  llvm::DenseMap<Key, TermId> ids;
+  llvm::BumpPtrAllocator arena;
+  /// Replays fill the table with terms that are used once. A search asks for
+  /// the same few all the time, and finds them here by their hash.
+  std::array<const Entry *, 2048> recent{};
+  std::vector<const Entry *> entries;
+  llvm::DenseSet<const Entry *, EntryInfo> known;
 };
 
 /// `left op right` on constants of `type`; nothing if that is undefined.

@@ -1,5 +1,6 @@
 #include "constraints/ValueSet.h"
 
+#include "support/SharedList.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -75,10 +76,10 @@ ValueSet ValueSet::shifted(Wide amount, ScalarType type) const {
 }
 
 llvm::hash_code ValueSet::hash() const {
-  llvm::hash_code code(0);
+  uint64_t code = 0;
   for (const Interval &interval : intervals)
-    code = llvm::hash_combine(code, static_cast<int64_t>(interval.low),
-                              static_cast<int64_t>(interval.high));
+    code = mixHash(mixHash(code + 1, static_cast<uint64_t>(interval.low)),
+                   static_cast<uint64_t>(interval.high));
   return code;
 }
 

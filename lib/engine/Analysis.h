@@ -3,6 +3,7 @@
 
 #include "constraints/Solver.h"
 #include "engine/Guide.h"
+#include "engine/Neutrals.h"
 #include "graph/ResultUse.h"
 #include "graph/TraceFlowGraph.h"
 #include "rules/Options.h"
@@ -20,6 +21,8 @@ struct GivenObject {
 };
 
 struct Analysis {
+  static constexpr unsigned MaxExhaustedFunctions = 24;
+
   Analysis(Program &program, const RuleSet &rules, const Options &options,
            ProtocolId property, Terms &terms, Solver &solver)
       : program(program), rules(rules), options(options), propertyId(property),
@@ -27,14 +30,20 @@ struct Analysis {
         calls(program, rules, property),
         alphabet(program, calls, this->property.hasObject()),
         graph(program, alphabet,
-              options.variableConstraints ? property : ProtocolId()) {}
+              options.variableConstraints ? property : ProtocolId()) {
+    for (const Root &root : program.roots)
+      roots.insert(root.function);
+  }
 
   /// As opposed to a callee that is judged alone.
-  bool isRoot(FunctionId function) const {
-    return llvm::any_of(program.roots, [&](const Root &root) {
-      return root.function == function;
-    });
+  bool isRoot(FunctionId function) const { return roots.contains(function); }
+  /// So many searches have failed that the rest would mostly fail too, and in
+  /// the same callees. From then on callees are judged first, and briefly.
+  bool isStrained() const {
+    return exhaustedFunctions >= MaxExhaustedFunctions;
   }
+  /// How many tuples one function may visit.
+  size_t budget() const;
 
   Program &program;
   const RuleSet &rules;
@@ -50,9 +59,9 @@ struct Analysis {
   llvm::DenseSet<CellId> handleVariables;
   /// Of the current root's objects, as far as they have been met.
   llvm::DenseMap<TermId, uint32_t> traits;
-  /// Functions that are proved to nest properly by themselves, wherever they
-  /// are called, and large ones of which that could not be told.
-  llvm::DenseSet<FunctionId> neutral, undecided;
+  Neutrals neutral;
+  /// Large functions of which that could not be told.
+  llvm::DenseSet<FunctionId> undecided;
   /// Spent on the current root while memory was followed thoroughly.
   size_t thoroughVisits = 0;
   /// Of the current root.
@@ -64,11 +73,14 @@ struct Analysis {
       borrowings;
   /// How many roots have run out of budget.
   unsigned exhaustedRoots = 0;
+  /// Likewise, with the callees that were judged alone.
+  unsigned exhaustedFunctions = 0;
   /// For the current root: the functions in which events were seen on objects,
   /// by the base of their addresses. Empty while that is not known of all
   /// paths.
   llvm::DenseMap<TermId, llvm::DenseSet<FunctionId>> scenes;
   llvm::DenseMap<const Call *, ResultUse> resultUses;
+  IdSet<FunctionId> roots;
   Guide *guide = nullptr;
 };
 

@@ -13,11 +13,19 @@ namespace pathverify {
 constexpr size_t MaxObjects = 512;
 constexpr unsigned MaxRefills = 8;
 
+size_t Analysis::budget() const {
+  static const unsigned StrainedShare = atoi(getenv("PVS") ?: "32"); // DEBUGS
+  return options.budget / (isStrained() ? StrainedShare : 1);
+}
+
 /// Roots that run out of budget mostly do so in the same callees, so a file
 /// with many of them is not given the whole budget over and over.
 static size_t budgetFor(const Analysis &analysis, FunctionId function) {
   constexpr unsigned RootsPerHalving = 2;
   constexpr unsigned MaxHalvings = 3;
+  if (analysis.isStrained())
+    return analysis.isRoot(function) ? analysis.options.budget >> MaxHalvings
+                                     : analysis.budget();
   if (!analysis.isRoot(function) && !analysis.property.acceptor->asPushdown())
     return analysis.options.budget >> MaxHalvings;
   return analysis.options.budget >>
@@ -44,6 +52,7 @@ public:
     result.assumptions = assumptions.describe(analysis, root);
     const bool isNeutral = result.verdict == Verdict::Verified && !movesObject;
     const bool ranOut = leavesPathsOpen && (visitsLeft == 0 || refills > 0);
+    analysis.exhaustedFunctions += ranOut ? 1 : 0;
     analysis.exhaustedRoots += ranOut && analysis.isRoot(root.function) ? 1 : 0;
     Ruling ruling{std::move(result), isNeutral, ranOut, leavesPathsOpen,
                   std::move(locks)};
@@ -70,6 +79,8 @@ private:
   bool judgeAllObjects() {
     result = {.verdict = Verdict::Verified};
     contracts.clear();
+    for (auto &[identity, constraints] : std::exchange(learnt, {}))
+      earlier[identity] = std::move(constraints);
     locks.clear();
     analysis.scenes.clear();
     knowsScenes = false;
@@ -169,10 +180,15 @@ private:
       assumptions.note(run);
       noteSightings(run, analysis.alphabet.constraints());
     };
-    std::optional<Decision> decision =
-        decide(analysis,
-               {root, identity, subject.sighting, subject.constraints, observe},
-               visitsLeft);
+    const auto known = earlier.find(identity);
+    static const bool memo = getenv("PVM"); // DEBUGM
+    std::optional<Decision> decision = decide(
+        analysis,
+        {root, identity, subject.sighting,
+         known == earlier.end() || !memo ? subject.constraints : known->second, observe},
+        visitsLeft);
+    if (!analysis.alphabet.constraints().optimistic)
+      learnt[identity] = analysis.alphabet.constraints();
     if (!decision)
       return false;
     subjects[identity].restsIn = {};
@@ -186,6 +202,9 @@ private:
   const Root &root;
   size_t visitsLeft;
   llvm::MapVector<TermId, Subject> subjects;
+  /// The constraints that each subject came to need, now and before the
+  /// alphabet last grew.
+  llvm::DenseMap<TermId, VariableConstraints> learnt, earlier;
   std::vector<std::string> contracts;
   Assumptions assumptions;
   bool metEvent = false;

@@ -118,10 +118,10 @@ public:
     for (const TermId term : state.tuple.countedTerms())
       leaves.insert(terms.leaves(term).begin(), terms.leaves(term).end());
 
-    std::vector<Slot> pending = state.tuple.memory.all().vec();
+    llvm::SmallVector<Slot, 32> pending(state.tuple.memory.all());
     for (size_t before = 0; before != pending.size();) {
       before = pending.size();
-      std::erase_if(pending, [&](const Slot &slot) {
+      llvm::erase_if(pending, [&](const Slot &slot) {
         if (!cover(slot.address))
           return false;
         leaves.insert(terms.leaves(slot.value).begin(),
@@ -170,14 +170,14 @@ static bool anchorsObject(State &state, TermId value) {
   });
 }
 
-static void forgetDeadVariables(State &state, RefinedCfg &graph, NodeId next) {
+void forgetDeadVariables(State &state, RefinedCfg &graph, NodeId next) {
   Analysis &analysis = state.analysis();
   const Alphabet &alphabet = analysis.alphabet;
   llvm::SmallVector<TermId> dead;
   for (const Slot &slot : state.tuple.memory.all()) {
     const Cell &cell = analysis.program[slot.cell];
     const bool isRootsFlag =
-        state.isInRoot() && cell.kind != Cell::Pointee &&
+        cell.inMemory && state.isInRoot() && cell.kind != Cell::Pointee &&
         alphabet.isConstrained(slot.cell) && !alphabet.isIdentity(slot.cell) &&
         !alphabet.constraints().readByCallees.contains(slot.cell) &&
         !alphabet.tracks(analysis.program.pointeeCell(cell.type)) &&
@@ -188,8 +188,10 @@ static void forgetDeadVariables(State &state, RefinedCfg &graph, NodeId next) {
     if (cell.isTemporary || !anchorsObject(state, slot.value))
       dead.push_back(slot.address);
   }
-  state.tuple.memory.erase(
-      [&](const Slot &slot) { return llvm::is_contained(dead, slot.address); });
+  if (!dead.empty())
+    state.tuple.memory.erase([&](const Slot &slot) {
+      return llvm::is_contained(dead, slot.address);
+    });
 }
 
 /// Whether someone else may finish an object that is left at `address`. For a
@@ -245,10 +247,8 @@ static void forgetBlankSlots(State &state) {
   });
 }
 
-bool forgetDead(State &state, RefinedCfg *graph, NodeId next) {
+bool forgetUnreachable(State &state) {
   Tuple &tuple = state.tuple;
-  if (graph)
-    forgetDeadVariables(state, *graph, next);
   const LiveLeaves live(state);
   for (const Slot &slot : tuple.memory.all())
     if (!live.cover(slot.address))

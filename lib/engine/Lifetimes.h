@@ -7,8 +7,11 @@
 
 namespace pathverify {
 
-/// Drops what no path from `next` can use. `graph` is none after an exit.
-[[nodiscard]] bool forgetDead(State &state, RefinedCfg *graph, NodeId next);
+/// Drops the variables that no path from `next` reads.
+void forgetDeadVariables(State &state, RefinedCfg &graph, NodeId next);
+
+/// Drops what no variable leads to.
+[[nodiscard]] bool forgetUnreachable(State &state);
 
 /// Keeps a loop from piling up the blocks and the objects of its earlier turns.
 void cutChains(State &state);

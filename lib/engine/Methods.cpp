@@ -3,6 +3,7 @@
 #include "constraints/Replay.h"
 #include "engine/Contracts.h"
 #include "engine/Explain.h"
+#include "llvm/Support/TimeProfiler.h"
 #include <fmt/format.h>
 
 namespace pathverify {
@@ -10,6 +11,7 @@ namespace pathverify {
 constexpr unsigned MaxRounds = 64;
 constexpr size_t LargeSearch = 2000;
 constexpr size_t MaxThoroughVisits = 6000;
+constexpr size_t StrainedShare = 8;
 constexpr unsigned MaxPrunings = 5;
 constexpr unsigned MaxUnrolling = 16;
 constexpr unsigned MaxVisibleDepth = 8;
@@ -96,7 +98,7 @@ public:
         return conclude(std::move(proof), Method::StackSummaries);
     if (wanted == Options::Method::Propagate)
       return conclude(std::move(first), method);
-    size_t share = analysis.options.budget / FallbackShare;
+    size_t share = analysis.budget() / FallbackShare;
     return test(share);
   }
 
@@ -120,7 +122,7 @@ private:
 
   Attempt summarise() {
     // Each of its steps costs many of the others'.
-    size_t share = analysis.options.budget / FallbackShare / FallbackShare * 2;
+    size_t share = analysis.budget() / FallbackShare / FallbackShare * 2;
     constraints.unrolling = 1;
     for (unsigned depth = 0;; depth = std::max(1U, 2 * depth)) {
       Attempt proof =
@@ -187,7 +189,7 @@ private:
           !refinement.turnOptimistic())
         break;
       undecided = last;
-      optimisticVisits = std::min<size_t>(visitsLeft, analysis.options.budget /
+      optimisticVisits = std::min<size_t>(visitsLeft, analysis.budget() /
                                                           OptimisticShare);
     }
     constraints = refinement.constraints();
@@ -199,23 +201,26 @@ private:
   bool outgrowsThoroughSearch(StatePropagation &propagation, const Run &run) {
     if (!analysis.alphabet.isThorough())
       return false;
+    const size_t share = analysis.isStrained() ? StrainedShare : 1;
     const bool isLarge = !propagation.propagate(std::min<size_t>(
-                             LargeSearch, analysis.options.budget)) &&
+                             LargeSearch / share, analysis.budget())) &&
                          !run.isOutdated;
     if (!analysis.alphabet.hasIdentitiesInMemory())
       return false;
     analysis.thoroughVisits += propagation.visitCount();
-    return isLarge || analysis.thoroughVisits > MaxThoroughVisits;
+    return isLarge || analysis.thoroughVisits > MaxThoroughVisits / share;
   }
 
   Attempt propagate(Strategy strategy, Refinement &refinement,
                     size_t &visitsLeft) {
+    const llvm::TimeTraceScope scope("pathverify propagate");
     Run run(analysis, question.root, question.subject);
     run.subjectSighting = question.sighting;
     run.strategy = strategy;
     run.deeperStates = deeperStates;
     analysis.alphabet.constrain(refinement.constraints());
     StatePropagation propagation(run);
+    struct Log { Run &r; StatePropagation &p; bool th; long t = clock(); ~Log() { static bool on = getenv("PVLOG"); if (on) { auto &a = r.analysis; fprintf(stderr, "RUN\t%s\t%s\t%d\t%d\t%d\t%zu\t%zu\t%s%s%s%s\t%zu\t%ld\t%s\n", a.property.name.c_str(), a.program[r.root.function].name.c_str(), a.isRoot(r.root.function), (int)r.subject.index, r.strategy.kind, p.visitCount(), p.callCount(), th ? "T" : "", r.isOutdated ? "O" : "", r.ranOutOfBudget ? "B" : "", a.alphabet.constraints().optimistic ? "P" : "", (size_t)a.alphabet.constraints().variables.size(), clock() - t, r.subject ? nameOf(a, r.subject, r.subjectSighting).c_str() : ""); } } } log{run, propagation, analysis.alphabet.isThorough()}; // DEBUGLOG
     if (outgrowsThoroughSearch(propagation, run)) {
       analysis.alphabet.setThorough(false);
       visitsLeft += analysis.thoroughVisits -
@@ -245,6 +250,7 @@ private:
       analysis.guide->ends(run);
     power = std::max(power, run.power);
 
+    const llvm::TimeTraceScope judging("pathverify confirm");
     Cases cases(run, propagation, refinement);
     judgeCertainties(cases);
     judgeContract(cases);

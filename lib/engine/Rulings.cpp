@@ -8,7 +8,7 @@ namespace pathverify {
 
 static bool isBalance(const Protocol &property) {
   const PushdownAutomaton *automaton = property.acceptor->asPushdown();
-  return automaton && !property.hasObject() && automaton->isBalance();
+  return automaton && property.variants.empty() && automaton->isBalance();
 }
 
 static bool isViolated(const Ruling &ruling) {
@@ -24,35 +24,45 @@ Rulings::Rulings(Analysis &analysis)
             return each.isConstraint;
           })) {}
 
+bool Rulings::judgesBottomUp() const {
+  return analysis.isStrained() ||
+         (passesOverNeutrals && !analysis.property.hasObject());
+}
+
+void Rulings::judgeMember(FunctionId function) {
+  const Ruling ruling = judgeRoot(analysis, {function, Root::Callable});
+  // What was found while its callees were taken to be neutral still stands if
+  // they are meant to be.
+  if (Ruling &known = rulings[function];
+      !(analysis.property.neutral && isViolated(known) &&
+        ruling.leavesPathsOpen))
+    known = ruling;
+  if (ruling.isNeutral)
+    return;
+  const bool isOpen = ruling.result->verdict == Verdict::Inconclusive ||
+                      ruling.result->verdict == Verdict::Tested;
+  if (isOpen && (ruling.ranOutOfBudget || !isSmall(analysis, function)))
+    analysis.undecided.insert(function);
+  analysis.neutral.erase(function);
+}
+
 // Those that are neutral when they take each other to be are so, by induction
 // on the depth of the calls.
 void Rulings::judgeCycle(llvm::ArrayRef<FunctionId> members) {
-  analysis.neutral.insert(members.begin(), members.end());
-  const auto isRecursive = [&](FunctionId function) {
-    const Outline &outline = analysis.program.outline(function);
-    return members.size() > 1 ||
-           llvm::is_contained(outline.callees, function) ||
-           llvm::is_contained(outline.mentions, function);
-  };
+  for (const FunctionId function : members)
+    if (passesOverNeutrals && !analysis.calls.reach(function).makesObjects)
+      analysis.neutral.insert(function);
+  llvm::DenseMap<FunctionId, llvm::DenseSet<FunctionId>> premises;
   for (bool isSettled = false; !std::exchange(isSettled, true);)
     for (const FunctionId function : members) {
-      if (analysis.undecided.contains(function))
+      const auto known = premises.find(function);
+      if (analysis.undecided.contains(function) ||
+          (known != premises.end() && analysis.neutral.includes(known->second)))
         continue;
-      Ruling ruling = judgeRoot(analysis, {function, Root::Callable});
-      // What was found while its callees were taken to be neutral still stands
-      // if they are meant to be.
-      if (Ruling &known = rulings[function];
-          !(analysis.property.neutral && isViolated(known) &&
-            ruling.leavesPathsOpen))
-        known = ruling;
-      if (ruling.isNeutral)
-        continue;
-      const bool isOpen = ruling.result->verdict == Verdict::Inconclusive ||
-                          ruling.result->verdict == Verdict::Tested;
-      if (isOpen && (ruling.ranOutOfBudget || !isSmall(analysis, function)))
-        analysis.undecided.insert(function);
-      if (analysis.neutral.erase(function) && isRecursive(function))
-        isSettled = false;
+      analysis.neutral.takeUsed();
+      judgeMember(function);
+      premises[function] = analysis.neutral.takeUsed();
+      isSettled = false;
     }
 }
 
@@ -90,6 +100,8 @@ void Rulings::judgeBottomUp(FunctionId root) {
 }
 
 const Ruling &Rulings::judgeAlone(FunctionId function) {
+  if (!rulings.contains(function) && judgesBottomUp())
+    judgeBottomUp(function);
   if (!rulings.contains(function))
     rulings[function] = judgeRoot(analysis, {function, Root::Callable});
   return rulings[function];
@@ -119,7 +131,7 @@ void Rulings::addViolationsOfCallees(FunctionId root, Result &result) {
 }
 
 Ruling Rulings::judge(const Root &root) {
-  if (passesOverNeutrals)
+  if (judgesBottomUp())
     judgeBottomUp(root.function);
   Ruling ruling = root.kind == Root::Callable ? judgeAlone(root.function)
                                               : judgeRoot(analysis, root);
@@ -129,7 +141,8 @@ Ruling Rulings::judge(const Root &root) {
            ? ruling.leavesPathsOpen &&
                  analysis.options.method == Options::Method::Auto
            : ruling.ranOutOfBudget) ||
-      (passesOverNeutrals && analysis.property.neutral && isViolated(ruling));
+      (passesOverNeutrals && !analysis.property.hasObject() &&
+       analysis.property.neutral && isViolated(ruling));
   if (mayHideFaults && analysis.options.variableConstraints)
     addViolationsOfCallees(root.function, *ruling.result);
   return ruling;

@@ -5,7 +5,9 @@
 // constraints of its own, and its callers pass over it.
 //
 // A root that is too large to decide must not hide a callee that is wrong for
-// every caller. So its callees are then judged alone.
+// every caller. So its callees are then judged alone. Once many searches
+// have run out of budget, that comes first, and a callee that is not decided is
+// not searched again.
 #pragma once
 
 #include "engine/Judge.h"
@@ -23,8 +25,10 @@ public:
 
 private:
   const Ruling &judgeAlone(FunctionId function);
+  bool judgesBottomUp() const;
   void judgeBottomUp(FunctionId root);
   void judgeCycle(llvm::ArrayRef<FunctionId> members);
+  void judgeMember(FunctionId function);
   bool hasVerifiedCaller(FunctionId function);
   void addViolationsOfCallees(FunctionId root, Result &result);
 

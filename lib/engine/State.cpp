@@ -6,6 +6,8 @@
 namespace pathverify {
 
 TermId withoutOrdinals(Terms &terms, TermId identity) {
+  if (!identity || !terms.hasOrdinals(identity))
+    return identity;
   return terms.substitute(identity, [&](TermId id) {
     return terms.leaf(terms[id].kind, terms[id].value, terms[id].type);
   });
@@ -54,10 +56,12 @@ TermId State::fresh(Term::Kind kind, ScalarType type, Origin origin) {
     const TermId leaf = terms->leaf(kind, origin.code, type, ordinal);
     bool isUsed = llvm::is_contained(freshLeaves, leaf) ||
                   llvm::is_contained(context->pinned, leaf);
-    for (const Tuple *user : {before, static_cast<const Tuple *>(&tuple)})
-      user->forEachTerm([&](TermId term) {
-        isUsed |= llvm::is_contained(terms->leaves(term), leaf);
-      });
+    const auto look = [&](TermId term) {
+      isUsed |= llvm::is_contained(terms->leaves(term), leaf);
+    };
+    tuple.forEachTerm(look);
+    if (!isUsed && tuple != *before)
+      before->forEachTerm(look);
     if (!isUsed) {
       freshLeaves.push_back(leaf);
       return leaf;

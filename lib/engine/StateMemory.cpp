@@ -262,7 +262,7 @@ void State::store(Slot slot, bool isNewObject) {
 
 void State::clobber(llvm::function_ref<Hit(const Slot &)> hit) {
   const Alphabet &alphabet = analysis().alphabet;
-  for (Slot slot : tuple.memory.all().vec()) {
+  for (const Memory known = tuple.memory; Slot slot : known.all()) {
     const Hit how = (*program)[slot.cell].inMemory ? hit(slot) : Hit::No;
     if (how == Hit::No ||
         (how == Hit::Maybe && alphabet.constraints().optimistic))
@@ -297,7 +297,7 @@ void State::overwrite(const Overwrite &write) {
   const TermId source = write.source ? valueOf(write.source) : TermId();
   std::vector<Slot> copies;
   // What may or may not be copied is followed no further.
-  for (const Slot &slot : tuple.memory.all().vec())
+  for (const Memory known = tuple.memory; const Slot &slot : known.all())
     if (source && !carries(slot.value) &&
         terms->address(slot.address).base == terms->address(source).base &&
         (write.isPartial ||

@@ -8,7 +8,7 @@
 namespace pathverify {
 
 /// A run that must be repeated goes on a little, to find what else it lacks.
-constexpr size_t OutdatedVisits = 1000;
+static const size_t OutdatedVisits = atoi(getenv("PVO") ?: "1000"); // DEBUGO
 
 /// Past these numbers of tuples at one node, further ones keep less. That can
 /// cost a proof, but a spent budget would cost it as well.
@@ -65,12 +65,12 @@ void StatePropagation::begin() {
   flow(std::move(state), Body::entry());
 }
 
-void StatePropagation::flow(State state, NodeId via) {
+void StatePropagation::flow(State &&state, NodeId via) {
   RefinedCfg &graph = analysis.graph.graphOf(state.context->function);
   const NodeId next = graph.advance(via);
   if (analysis.guide && !analysis.guide->leads(state, via, next))
     return;
-  const unsigned crowd = crowds.lookup({state.context->function, next});
+  unsigned &crowd = crowds[{state.context->function, next}];
   if (crowd > SmallCrowd)
     state.forgetBystanders();
   if (crowd > LargeCrowd && run.strategy.kind != Strategy::Testing)
@@ -84,27 +84,32 @@ void StatePropagation::flow(State state, NodeId via) {
     return;
   }
   const bool isWidened = isLoopHead && turns.widen(state, graph, next);
-  if (!forgetDead(state, &graph, next) ||
-      (isLoopHead && !turns.mayArrive(state, graph, next))) {
-    run.hasCompletePath = true;
-    return;
+  forgetDeadVariables(state, graph, next);
+  // Most nodes change nothing, and the tuple has been tidied before.
+  const Tuple *tuple = state.move.from ? trail[state.move.from].tuple : nullptr;
+  if (isLoopHead || !tuple || state.tuple != *tuple) {
+    if (!forgetUnreachable(state) ||
+        (isLoopHead && !turns.mayArrive(state, graph, next))) {
+      run.hasCompletePath = true;
+      return;
+    }
+    if (run.strategy.kind != Strategy::Summaries &&
+        (isLoopHead || state.madeLeaf()))
+      renumber(analysis.terms, state.tuple, state.context->pinned);
+    tuple = tuples.intern(std::move(state.tuple));
   }
-  if (run.strategy.kind != Strategy::Summaries &&
-      (isLoopHead || state.madeLeaf()))
-    renumber(analysis.terms, state.tuple, state.context->pinned);
-  const Tuple *tuple = intern(std::move(state.tuple));
   if (!seen.insert({state.context, next, tuple}).second) {
     run.hasCompletePath |= isLoopHead;
     return;
   }
-  ++crowds[{state.context->function, next}];
+  ++crowd;
   state.move.via = via;
   state.move.graph = &graph;
   trail.visits.push_back(
       {state.context, next, tuple, std::move(state.move), isWidened});
 }
 
-void StatePropagation::flowOn(State state) {
+void StatePropagation::flowOn(State &&state) {
   const auto &successors =
       analysis.program.body(state.context->function)[state.node].successors;
   if (successors.empty()) {
@@ -113,7 +118,7 @@ void StatePropagation::flowOn(State state) {
     return;
   }
   for (const NodeId next : llvm::drop_end(successors))
-    flow(state, next);
+    flow(State(state), next);
   flow(std::move(state), successors.back());
 }
 

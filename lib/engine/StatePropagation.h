@@ -8,10 +8,10 @@
 #include "engine/Frames.h"
 #include "engine/Targets.h"
 #include "engine/Trail.h"
+#include "engine/TuplePool.h"
 #include "engine/Turns.h"
 #include <map>
 #include <set>
-#include <unordered_set>
 
 namespace pathverify {
 
@@ -50,26 +50,22 @@ private:
   void visit(VisitId id);
   /// False if no path leads on from the node.
   bool execute(State &state, const Node &node);
-  void flow(State state, NodeId via);
-  void flowOn(State state);
+  void flow(State &&state, NodeId via);
+  void flowOn(State &&state);
 
-  void call(State state, const Call &call);
-  void passOver(Calling calling, const Call &call, FunctionId callee);
+  void call(State &&state, const Call &call);
+  void passOver(Calling &&calling, const Call &call, FunctionId callee);
   void endAbruptly(const State &state, const Call &call, FunctionId callee);
-  void unwind(State state, const Call &call);
-  void enter(Calling calling, const Call &call, const Target &target);
-  void leave(State state, bool isAbrupt);
+  void unwind(State &&state, const Call &call);
+  void enter(Calling &&calling, const Call &call, const Target &target);
+  void leave(State &&state, bool isAbrupt);
   void resume(const Summary &callee, const Caller &caller, EndingId ending);
-
-  const Tuple *intern(Tuple tuple) {
-    return &*tuples.insert(std::move(tuple)).first;
-  }
 
   Run &run;
   Analysis &analysis;
   Trail trail;
   Turns turns{run};
-  std::unordered_set<Tuple, Tuple::Hash> tuples;
+  TuplePool tuples;
   llvm::DenseSet<std::tuple<const Context *, NodeId, const Tuple *>> seen;
   llvm::DenseMap<std::pair<FunctionId, NodeId>, unsigned> crowds;
   size_t nextVisit = 0;

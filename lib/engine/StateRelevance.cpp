@@ -194,7 +194,7 @@ void State::forgetConstraints() {
 bool State::widen(llvm::function_ref<bool(CellId)> changes) {
   const unsigned unrolling = analysis().alphabet.constraints().unrolling;
   bool widened = false;
-  for (Slot slot : tuple.memory.all().vec()) {
+  for (const Memory known = tuple.memory; Slot slot : known.all()) {
     if (slot.history <= unrolling || !changes(slot.cell) ||
         isPartOfIdentity(slot.value))
       continue;

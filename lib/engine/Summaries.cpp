@@ -9,7 +9,7 @@ namespace pathverify {
 /// A recursion that hands down the addresses of its locals has no fixpoint.
 constexpr uint32_t MaxActivations = 4;
 
-void StatePropagation::call(State state, const Call &call) {
+void StatePropagation::call(State &&state, const Call &call) {
   CallValues values;
   for (const Argument &argument : call.arguments)
     values.arguments.push_back(state.valueOf(argument.value));
@@ -28,7 +28,7 @@ void StatePropagation::call(State state, const Call &call) {
 }
 
 /// Goes on where the current exception or jump leaves the call.
-void StatePropagation::unwind(State state, const Call &call) {
+void StatePropagation::unwind(State &&state, const Call &call) {
   const bool isJump = state.tuple.exception.isJump;
   if (const NodeId next = isJump ? call.onJump : call.onThrow)
     flow(std::move(state), next);
@@ -63,7 +63,7 @@ void StatePropagation::endAbruptly(const State &state, const Call &call,
     endBy({.isJump = true}, true);
 }
 
-void StatePropagation::passOver(Calling calling, const Call &call,
+void StatePropagation::passOver(Calling &&calling, const Call &call,
                                 FunctionId callee) {
   applyEffects(calling, call, callee);
   endAbruptly(calling.state, call, callee);
@@ -157,7 +157,7 @@ static void handOverVariadic(State &state, const Call &call,
   }
 }
 
-void StatePropagation::enter(Calling calling, const Call &call,
+void StatePropagation::enter(Calling &&calling, const Call &call,
                              const Target &target) {
   State &state = calling.state;
   const FunctionId callee = target.function;
@@ -198,7 +198,7 @@ void StatePropagation::enter(Calling calling, const Call &call,
   if (isRecursive && !turns.isUnrolled(callee))
     state.widen([](CellId) { return true; });
 
-  const Tuple *entry = intern(std::move(state.tuple));
+  const Tuple *entry = tuples.intern(std::move(state.tuple));
   SummaryKey key{callee,
                  entry,
                  opened.pinned,
@@ -217,7 +217,7 @@ void StatePropagation::enter(Calling calling, const Call &call,
   }
 }
 
-void StatePropagation::leave(State state, bool isAbrupt) {
+void StatePropagation::leave(State &&state, bool isAbrupt) {
   const Context &context = *state.context;
   const Exception exception = state.tuple.exception;
   if (state.isInRoot() && isAbrupt &&
@@ -234,7 +234,7 @@ void StatePropagation::leave(State state, bool isAbrupt) {
            analysis.program[term.cell()].owner == context.function &&
            base == state.addressOf(term.cell());
   });
-  const bool goesOn = forgetDead(state, nullptr, {});
+  const bool goesOn = forgetUnreachable(state);
   run.hasCompletePath |= !goesOn || state.isInRoot();
   if (!goesOn)
     return;
@@ -246,7 +246,7 @@ void StatePropagation::leave(State state, bool isAbrupt) {
   if (!turns.mayReturn(state))
     return;
 
-  const Tuple *tuple = intern(std::move(state.tuple));
+  const Tuple *tuple = tuples.intern(std::move(state.tuple));
   // No node has these numbers, so they can stand for the two kinds of end.
   if (!seen.insert({&context, NodeId(NodeId::None - (isAbrupt ? 3 : 4)), tuple})
            .second)

@@ -184,10 +184,15 @@ bool mustEnter(State &state, const Call &call, FunctionId callee,
       state.tuple.doubt = Doubt::Unmodelled;
     return false;
   }
-  if (analysis.neutral.contains(callee) && !reach.throws && !reach.jumps)
+  const bool isNeutral =
+      !reach.throws && !reach.jumps && analysis.neutral.contains(callee);
+  if (isNeutral && !analysis.property.hasObject())
     return analysis.alphabet.constraints().entered.contains(callee) ||
            anyCarries(state, values);
-  if (concernsSubject(state, callee) || reach.otherBindings ||
+  // Its own proof may have needed either.
+  state.run->assumedDistinct |= isNeutral;
+  state.run->assumedStablePath |= isNeutral;
+  if ((!isNeutral && concernsSubject(state, callee)) || reach.otherBindings ||
       reach.startsThread || reach.throws || reach.jumps ||
       anyCarries(state, values) ||
       (!analysis.program[callee].inSystemHeader &&

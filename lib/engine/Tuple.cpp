@@ -2,22 +2,6 @@
 
 namespace pathverify {
 
-void Tuple::forEachTerm(llvm::function_ref<void(TermId)> visit) const {
-  for (const Object &object : objects)
-    if (object.identity)
-      visit(object.identity);
-  for (const Slot &slot : memory.all()) {
-    visit(slot.address);
-    visit(slot.value);
-  }
-  for (const Fact &fact : facts.all())
-    visit(fact.term);
-  for (const TermId storage : escaped)
-    visit(storage);
-  for (const TermId term : countedTerms())
-    visit(term);
-}
-
 std::vector<TermId> Tuple::countedTerms() const {
   std::vector<TermId> all =
       relations.empty() ? std::vector<TermId>() : relations.atoms();
@@ -28,13 +12,18 @@ std::vector<TermId> Tuple::countedTerms() const {
 }
 
 size_t Tuple::Hash::operator()(const Tuple &tuple) const {
-  llvm::hash_code code =
-      llvm::hash_combine(tuple.memory.hash(), tuple.facts.hash(), tuple.doubt,
-                         tuple.exception.type, tuple.escaped.size(),
-                         tuple.insertions, tuple.place);
-  for (const Object &object : tuple.objects)
-    code = llvm::hash_combine(code, object.identity, object.entry,
-                              object.current, object.handed, object.changed);
+  uint64_t code = mixHash(tuple.memory.hash() + 1, tuple.facts.hash());
+  code = mixHash(code, llvm::Make_64(tuple.exception.type.index,
+                                     tuple.insertions + tuple.place));
+  code = mixHash(code, static_cast<uint64_t>(tuple.doubt));
+  for (const TermId storage : tuple.escaped)
+    code = mixHash(code, storage.index);
+  for (const Object &object : tuple.objects) {
+    code = mixHash(code, llvm::Make_64(object.entry.index, object.current.index));
+    code = mixHash(code, llvm::Make_64(object.identity.index,
+                                       (object.handed ? 2 : 0) +
+                                           (object.changed ? 1 : 0)));
+  }
   return code;
 }
 

@@ -115,7 +115,21 @@ struct Tuple {
   bool seesInitialValues = false;
 
   /// Calls `visit` for each term in the tuple.
-  void forEachTerm(llvm::function_ref<void(TermId)> visit) const;
+  template <class Visitor> void forEachTerm(Visitor visit) const {
+    for (const Object &object : objects)
+      if (object.identity)
+        visit(object.identity);
+    for (const Slot &slot : memory.all()) {
+      visit(slot.address);
+      visit(slot.value);
+    }
+    for (const Fact &fact : facts.all())
+      visit(fact.term);
+    for (const TermId storage : escaped)
+      visit(storage);
+    for (const TermId term : countedTerms())
+      visit(term);
+  }
 
   /// The lengths of runs, and the atoms of the relations.
   std::vector<TermId> countedTerms() const;

@@ -6,6 +6,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/TimeProfiler.h"
 
 using namespace clang;
 
@@ -34,6 +35,7 @@ public:
     return outlineOf(unit, function);
   }
   Body body(FunctionId function) override {
+    const llvm::TimeTraceScope scope("pathverify lower", model[function].name);
     return Lowering(unit, function).run();
   }
   ExprId initialValue(CellId global, int64_t offset, ScalarType type) override {

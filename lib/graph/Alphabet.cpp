@@ -8,6 +8,9 @@ void Alphabet::constrain(const VariableConstraints &constraints) {
   if (!variables.empty() || !constraints.empty())
     ++sharedVersion;
   variables = constraints;
+  constrained = {};
+  for (const CellId cell : variables.variables)
+    constrained.insert(cell);
   constraintsInMemory = llvm::any_of(
       variables.variables, [&](CellId cell) { return program[cell].inMemory; });
 }
@@ -34,10 +37,12 @@ bool Alphabet::sharesBytesWithIdentity(CellId id) const {
 
 void Alphabet::noteNew(CellId id) {
   const Cell &cell = program[id];
-  if (cell.kind == Cell::Local && (!cell.inMemory || carriersInMemory))
+  if (cell.kind == Cell::Local && (!cell.inMemory || carriersInMemory)) {
     ++localVersions[cell.owner];
-  else
+    ++localChanges;
+  } else {
     ++sharedVersion;
+  }
   carriersInMemory |= cell.inMemory;
 }
 
@@ -48,13 +53,13 @@ bool Alphabet::addIdentity(CellId first) {
   for (std::vector<CellId> pending{first}; !pending.empty();) {
     const CellId id = pending.back();
     pending.pop_back();
-    if (!identities.insert(id).second)
+    if (!identities.insert(id))
       continue;
     noteNew(id);
     const Cell &cell = program[id];
     identitiesInMemory |= cell.inMemory;
     if (cell.inMemory &&
-        identityTypes.insert(program.pointeeCell(cell.type)).second)
+        identityTypes.insert(program.pointeeCell(cell.type)))
       ++sharedVersion;
     if (cell.kind != Cell::Local || !cell.owner)
       continue;
@@ -102,12 +107,12 @@ void Alphabet::addEventResults(const Body &body, ProtocolId property) {
 }
 
 void Alphabet::addCarrier(CellId cell) {
-  if (carriers.insert(cell).second)
+  if (carriers.insert(cell))
     noteNew(cell);
 }
 
 bool Alphabet::addHolder(CellId variable) {
-  const bool isNews = holders.insert(variable).second;
+  const bool isNews = holders.insert(variable);
   if (isNews)
     noteNew(variable);
   return isNews;

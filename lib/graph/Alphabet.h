@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/CallGraph.h"
+#include "support/IdSet.h"
 
 namespace pathverify {
 
@@ -74,16 +75,18 @@ public:
   bool addHolder(CellId variable);
 
   bool isConstrained(CellId cell) const {
-    return variables.variables.contains(cell);
+    return constrained.contains(cell);
   }
   /// Whether all values of the cell are tracked.
   bool tracks(CellId cell) const {
-    return isIdentity(cell) || isConstrained(cell) ||
-           eventResults.contains(cell);
+    return isConstrained(cell) || eventResults.contains(cell) ||
+           isIdentity(cell);
   }
   /// Whether a pointer to the function has to be followed.
   bool mattersAsTarget(FunctionId function);
 
+  /// Changes whenever any other version does.
+  unsigned version() const { return sharedVersion + localChanges; }
   /// Changes whenever `names` may change for a node of `function`.
   unsigned version(FunctionId function) const {
     return sharedVersion + localVersions.lookup(function);
@@ -104,20 +107,20 @@ private:
   CallGraph &calls;
   bool hasObjects;
   VariableConstraints variables;
-  llvm::DenseSet<CellId> identities, eventResults, carriers, holders;
+  IdSet<CellId> identities, constrained, eventResults, carriers, holders;
   /// The pointee cells for the types of the identities in memory.
-  llvm::DenseSet<CellId> identityTypes;
+  IdSet<CellId> identityTypes;
   bool thorough = true;
   /// What the other kind of search has found.
   struct {
-    llvm::DenseSet<CellId> identities, identityTypes, carriers, holders;
+    IdSet<CellId> identities, identityTypes, carriers, holders;
     bool identitiesInMemory = false;
     bool carriersInMemory = false;
   } idle;
   bool identitiesInMemory = false;
   bool carriersInMemory = false;
   bool constraintsInMemory = false;
-  unsigned sharedVersion = 0;
+  unsigned sharedVersion = 0, localChanges = 0;
   llvm::DenseMap<FunctionId, unsigned> localVersions;
 };
 

@@ -13,6 +13,7 @@ constexpr unsigned MaxUnseenNamed = 4;
 void Reach::merge(const Reach &other) {
   events |= other.events;
   otherBindings |= other.otherBindings;
+  makesObjects |= other.makesObjects;
   startsThread |= other.startsThread;
   throws |= other.throws;
   throwsUnseen |= other.throwsUnseen;
@@ -125,6 +126,9 @@ Reach CallGraph::ownReach(FunctionId id) {
   Reach own;
   own.events.resize(rules[property].events.size());
   for (const Binding &binding : function.bindings) {
+    own.makesObjects |=
+        binding.protocol == property && (binding.place == Binding::Returned ||
+                                         binding.place == Binding::Written);
     if (binding.protocol == property && binding.effect == Binding::Emits)
       own.events.set(binding.event.index);
     else if (binding.protocol == property ||

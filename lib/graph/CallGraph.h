@@ -13,6 +13,8 @@ struct Reach {
   llvm::SmallBitVector events;
   /// A `borrows` or `takes` pattern, or an event of a constraint.
   bool otherBindings = false;
+  /// Some event returns or writes a new object.
+  bool makesObjects = false;
   bool startsThread = false;
   bool throws = false;
   /// Calls unseen code that is allowed to throw.

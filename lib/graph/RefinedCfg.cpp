@@ -28,23 +28,49 @@ CellId cellWrittenBy(const Node &node) {
 }
 
 RefinedCfg::RefinedCfg(Program &program, const Body &body, Alphabet &alphabet)
-    : program(program), body(body), named(body.nodes.size()),
-      representatives(body.nodes.size()), detours(body.nodes.size()) {
-  const std::vector<NodeId> order = postOrder();
-  for (const NodeId id : order)
+    : program(program), body(body), shape(std::make_shared<Shape>(body)),
+      named(namedBy(alphabet)) {
+  collapseAll();
+}
+
+RefinedCfg::RefinedCfg(const RefinedCfg &older, llvm::BitVector named)
+    : program(older.program), body(older.body), shape(older.shape),
+      named(std::move(named)) {
+  collapseAll();
+}
+
+std::unique_ptr<RefinedCfg> RefinedCfg::refinedAgain(Alphabet &alphabet) const {
+  llvm::BitVector now = namedBy(alphabet);
+  if (now == named)
+    return nullptr;
+  return std::make_unique<RefinedCfg>(RefinedCfg(*this, std::move(now)));
+}
+
+llvm::BitVector RefinedCfg::namedBy(Alphabet &alphabet) const {
+  llvm::BitVector nodes(body.nodes.size());
+  for (const NodeId id : shape->postOrder)
     if (alphabet.names(body[id]))
-      named.set(id.index);
+      nodes.set(id.index);
+  return nodes;
+}
+
+void RefinedCfg::collapseAll() {
+  representatives.resize(body.nodes.size());
+  detours.resize(body.nodes.size());
   // Every cycle has a head, so with those settled, successors always come
   // first.
-  for (const auto &[head, loop] : loops)
-    representatives[head.index] = head;
-  for (const NodeId id : order)
+  for (const unsigned head : shape->heads.set_bits())
+    representatives[head] = NodeId(head);
+  for (const NodeId id : shape->postOrder)
     if (!isLoopHead(id))
       collapse(id);
 }
 
-std::vector<NodeId> RefinedCfg::postOrder() {
-  std::vector<NodeId> order;
+RefinedCfg::Shape::Shape(const Body &body)
+    : predecessors(body.nodes.size()), heads(body.nodes.size()) {
+  for (const auto [index, node] : llvm::enumerate(body.nodes))
+    for (const NodeId next : node.allSuccessors())
+      predecessors[next.index].emplace_back(index);
   llvm::BitVector seen(body.nodes.size());
   llvm::BitVector open(body.nodes.size());
   std::vector<std::pair<NodeId, llvm::SmallVector<NodeId, 4>>> stack;
@@ -57,7 +83,7 @@ std::vector<NodeId> RefinedCfg::postOrder() {
     auto &[id, pending] = stack.back();
     if (pending.empty()) {
       open.reset(id.index);
-      order.push_back(id);
+      postOrder.push_back(id);
       stack.pop_back();
       continue;
     }
@@ -67,7 +93,8 @@ std::vector<NodeId> RefinedCfg::postOrder() {
     else if (!seen.test(next.index))
       enter(next);
   }
-  return order;
+  for (const auto &[head, loop] : loops)
+    heads.set(head.index);
 }
 
 void RefinedCfg::collapse(NodeId id) {
@@ -95,17 +122,10 @@ std::vector<NodeId> RefinedCfg::detour(NodeId node) const {
   return removed;
 }
 
-void RefinedCfg::findReadersAndPredecessors() {
-  if (!predecessors.empty())
-    return;
-  predecessors.resize(body.nodes.size());
-  for (size_t index = 0; index < body.nodes.size(); ++index) {
+void RefinedCfg::findReaders() {
+  for (const unsigned index : named.set_bits()) {
     const NodeId id(index);
     const Node &node = body[id];
-    for (const NodeId next : node.allSuccessors())
-      predecessors[next.index].push_back(id);
-    if (!isInAlphabet(id))
-      continue;
     for (const ExprId operand : operandsOf(node))
       program.walk(operand, [&](const Expr &expr) {
         if (expr.op == Op::Load)
@@ -121,7 +141,8 @@ void RefinedCfg::findReadersAndPredecessors() {
 }
 
 bool RefinedCfg::isLive(CellId cell, NodeId node) {
-  findReadersAndPredecessors();
+  if (!std::exchange(knowsReaders, true))
+    findReaders();
   const auto [found, isNew] = liveness.try_emplace(cell, body.nodes.size());
   llvm::BitVector &live = found->second;
   if (!isNew)
@@ -132,7 +153,7 @@ bool RefinedCfg::isLive(CellId cell, NodeId node) {
     if (live.test(id.index))
       continue;
     live.set(id.index);
-    for (const NodeId earlier : predecessors[id.index])
+    for (const NodeId earlier : shape->predecessors[id.index])
       if (!isOneScalar || cellWrittenBy(body[earlier]) != cell)
         pending.push_back(earlier);
   }
@@ -140,10 +161,9 @@ bool RefinedCfg::isLive(CellId cell, NodeId node) {
 }
 
 const RefinedCfg::Loop &RefinedCfg::loopAt(NodeId head) {
-  Loop &loop = loops.find(head)->second;
+  Loop &loop = shape->loops.find(head)->second;
   if (!loop.members.empty())
     return loop;
-  findReadersAndPredecessors();
   loop.members.resize(body.nodes.size());
   llvm::SmallVector<NodeId> pending(loop.latches.begin(), loop.latches.end());
   for (pending.push_back(head); !pending.empty();) {
@@ -155,7 +175,7 @@ const RefinedCfg::Loop &RefinedCfg::loopAt(NodeId head) {
       loop.written.insert(written);
     loop.hasCalls |= body[id].as<Call>() != nullptr;
     if (id != head)
-      llvm::append_range(pending, predecessors[id.index]);
+      llvm::append_range(pending, shape->predecessors[id.index]);
   }
   return loop;
 }

@@ -5,12 +5,15 @@
 
 #include "graph/Alphabet.h"
 #include "llvm/ADT/BitVector.h"
+#include <memory>
 
 namespace pathverify {
 
 class RefinedCfg {
 public:
   RefinedCfg(Program &program, const Body &body, Alphabet &alphabet);
+  /// Null if `alphabet` still names the same nodes.
+  std::unique_ptr<RefinedCfg> refinedAgain(Alphabet &alphabet) const;
 
   /// The first node of the refined graph that control reaches from `node`,
   /// which may be `node` itself.
@@ -24,7 +27,7 @@ public:
   /// Whether a path from `node` reads the cell before it writes all of it.
   bool isLive(CellId cell, NodeId node);
 
-  bool isLoopHead(NodeId node) const { return loops.contains(node); }
+  bool isLoopHead(NodeId node) const { return shape->heads.test(node.index); }
   /// The nodes on the cycles through `head`.
   const llvm::BitVector &loopMembers(NodeId head) {
     return loopAt(head).members;
@@ -40,20 +43,32 @@ private:
     bool hasCalls = false;
   };
 
+  /// What does not depend on the alphabet.
+  struct Shape {
+    explicit Shape(const Body &body);
+
+    std::vector<NodeId> postOrder;
+    std::vector<llvm::SmallVector<NodeId, 1>> predecessors;
+    llvm::BitVector heads;
+    llvm::DenseMap<NodeId, Loop> loops;
+  };
+
+  RefinedCfg(const RefinedCfg &older, llvm::BitVector named);
+  llvm::BitVector namedBy(Alphabet &alphabet) const;
   const Loop &loopAt(NodeId head);
-  std::vector<NodeId> postOrder();
+  void collapseAll();
   void collapse(NodeId id);
-  void findReadersAndPredecessors();
+  void findReaders();
 
   Program &program;
   const Body &body;
+  std::shared_ptr<Shape> shape;
   llvm::BitVector named;
   std::vector<NodeId> representatives;
   /// For a removed node, the next on its detour and how many follow.
   std::vector<std::pair<NodeId, unsigned>> detours;
-  llvm::DenseMap<NodeId, Loop> loops;
 
-  std::vector<llvm::SmallVector<NodeId, 1>> predecessors;
+  bool knowsReaders = false;
   llvm::DenseMap<CellId, llvm::SmallVector<NodeId, 2>> readers;
   llvm::DenseMap<CellId, llvm::BitVector> liveness;
 };

@@ -2,17 +2,19 @@
 
 namespace pathverify {
 
-RefinedCfg &TraceFlowGraph::graphOf(FunctionId function) {
-  if (property && !parts.contains(function))
-    alphabet.addEventResults(program.body(function), property);
+RefinedCfg &TraceFlowGraph::refresh(FunctionId function) {
   Part &part = parts[function];
   const unsigned version = alphabet.version(function);
-  if (part.graph && part.version != version)
-    outdated.push_back(std::move(part.graph));
-  if (!part.graph)
-    part = {
-        std::make_unique<RefinedCfg>(program, program.body(function), alphabet),
-        version};
+  if (!part.graph) {
+    const Body &body = program.body(function);
+    if (property)
+      alphabet.addEventResults(body, property);
+    part.graph = std::make_unique<RefinedCfg>(program, body, alphabet);
+  } else if (part.version != version) {
+    if (auto newer = part.graph->refinedAgain(alphabet))
+      outdated.push_back(std::exchange(part.graph, std::move(newer)));
+  }
+  part.version = version;
   return *part.graph;
 }
 

@@ -15,7 +15,11 @@ public:
       : program(program), alphabet(alphabet), property(property) {}
 
   /// Valid until `releaseOutdated`, since recorded paths point into it.
-  RefinedCfg &graphOf(FunctionId function);
+  RefinedCfg &graphOf(FunctionId function) {
+    if (function != latest.function || alphabet.version() != latest.version)
+      latest = {function, &refresh(function), alphabet.version()};
+    return *latest.graph;
+  }
   void releaseOutdated() { outdated.clear(); }
 
 private:
@@ -24,11 +28,19 @@ private:
     unsigned version = 0;
   };
 
+  RefinedCfg &refresh(FunctionId function);
+
   Program &program;
   Alphabet &alphabet;
   ProtocolId property;
   llvm::DenseMap<FunctionId, Part> parts;
   std::vector<std::unique_ptr<RefinedCfg>> outdated;
+  /// Most questions are about the same function as the one before.
+  struct {
+    FunctionId function;
+    RefinedCfg *graph = nullptr;
+    unsigned version = 0;
+  } latest;
 };
 
 } // namespace pathverify

@@ -1,6 +1,7 @@
 #include "rules/Lexer.h"
 
 #include "rules/RuleError.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
@@ -13,7 +14,7 @@ bool isWordCharacter(char c) {
 
 bool isUtf8(llvm::StringRef text) {
   const llvm::UTF8 *begin = text.bytes_begin();
-  return llvm::isLegalUTF8String(&begin, text.bytes_end());
+  return llvm::isASCII(text) || llvm::isLegalUTF8String(&begin, text.bytes_end());
 }
 
 class Lexer {
@@ -25,6 +26,8 @@ public:
 
   llvm::Expected<std::vector<Token>> run() {
     std::vector<Token> tokens;
+    tokens.reserve(rest.size() / 3);
+    const bool isValid = isUtf8(rest);
     // The end is shown where the last token stops, not below trailing blanks.
     Token end{.line = line, .column = column};
     while (skipBlanks()) {
@@ -36,10 +39,13 @@ public:
       const llvm::StringRef text = rest.take_front(lengthOf(kind));
       if (text.empty())
         return refuse(kind);
-      if (!isUtf8(text))
+      if (!isValid && !isUtf8(text))
         return fail("the text is not valid UTF-8");
       tokens.push_back({kind, text, line, column});
-      skip(text.size());
+      if (kind == Token::String || kind == Token::Character)
+        skip(text.size());
+      else
+        skipInLine(text.size());
       end = {.line = line, .column = column};
     }
     return fail("the comment is not closed");
@@ -54,14 +60,21 @@ private:
     }
   }
 
+  void skipInLine(size_t count) {
+    column += count;
+    rest = rest.drop_front(count);
+  }
+
   /// False at a comment that never ends.
   bool skipBlanks() {
     while (!rest.empty()) {
       const char c = rest[0];
-      if (llvm::isSpace(c) || (c == '\\' && isLineEnd(rest.drop_front()))) {
+      if (c == ' ') {
+        skipInLine(1);
+      } else if (llvm::isSpace(c) || (c == '\\' && isLineEnd(rest.drop_front()))) {
         skip(1);
       } else if (c == '/' && rest.starts_with("//")) {
-        skip(rest.find_first_of("\r\n"));
+        skipInLine(std::min(rest.find_first_of("\r\n"), rest.size()));
       } else if (c == '/' && rest.starts_with("/*")) {
         const size_t end = rest.find("*/", 2);
         if (end == llvm::StringRef::npos)
@@ -91,12 +104,12 @@ private:
   /// 0 if the token is malformed.
   size_t lengthOf(Token::Kind kind) const {
     if (kind == Token::Word || kind == Token::Number)
-      return rest.find_if_not(isWordCharacter);
+      return llvm::find_if_not(rest, isWordCharacter) - rest.begin();
     return kind == Token::Punctuator ? punctuatorLength() : quotedLength();
   }
 
   size_t punctuatorLength() const {
-    if (llvm::StringRef("(){}[],;*").contains(rest[0]))
+    if (llvm::is_contained({'(', ')', ',', ';', '*', '{', '}', '[', ']'}, rest[0]))
       return 1;
     for (const llvm::StringRef longer :
          {"...", "->", "::", "==", "!=", "<=", ">=", "&&", "||"})

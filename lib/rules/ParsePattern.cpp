@@ -223,6 +223,13 @@ struct PatternParser {
 
 void parsePatterns(TokenReader &in, const PatternScope &scope,
                    std::vector<CallPattern> &patterns) {
+  // Patterns are large, and the packs are read for every file.
+  size_t count = 1;
+  for (size_t ahead = 0; patterns.empty() && !in.peek(ahead).is(";") &&
+                         in.peek(ahead).kind != Token::End;
+       ++ahead)
+    count += in.peek(ahead).is("|") ? 1 : 0;
+  patterns.reserve(count);
   do
     PatternParser{in, scope, patterns.emplace_back()}.parse();
   while (in.accept("|"));

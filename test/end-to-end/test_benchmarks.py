@@ -1,6 +1,7 @@
 """The benchmark scripts, on a project small enough to know the answers."""
 
 import json
+import re
 import sys
 import unittest
 
@@ -53,6 +54,21 @@ class Benchmarks(PluginTest):
         self.assertRegex(run.stdout, r"a.c:11: fclose removed in borrowed\n    no result")
         self.assertIn("all: 3 of 4 caught (75.0%)", run.stdout)
         self.assertEqual((self.folder / "tiny/a.c").read_text(), SOURCE)
+
+    def test_the_speed_table_has_every_column_that_applies(self) -> None:
+        run = self.script("speed.py", "--repeats=1")
+        self.assertRegex(run.stdout, r"\| tiny \| 1 \| [\d.]+ s \| [\d.]+ \|  (\| [\d.]+ ){5}\|", run.stderr)
+
+    def test_the_speed_of_a_file_that_fails_is_not_measured(self) -> None:
+        self.write("tiny/a.c", "not C")
+        run = self.script("speed.py")
+        self.assertEqual((run.returncode, run.stdout), (1, ""))
+        self.assertIn("error: tiny/a.c", run.stderr)
+
+    def test_the_programs_behind_the_curves_are_proved(self) -> None:
+        script = ROOT / "tools/benchmark/curves.py"
+        run = self.execute(sys.executable, script, "--plugin", PLUGIN, "--clang", CLANG, "--scale=0.05", "--repeats=1")
+        self.assertEqual(len(re.findall(r"\| \d+ verified \|", run.stdout)), 6, run.stdout + run.stderr)
 
     def test_the_sample_depends_on_the_seed_alone(self) -> None:
         first, second = (self.script("mutants.py", "--count=2", "--seed=5", jobs).stdout for jobs in ("-j1", "-j2"))

@@ -74,7 +74,8 @@ static inline void twice(void) { FIRE(1); FIRE(2); }
     def test_the_stages_appear_in_a_time_trace(self) -> None:
         self.clang("-c", "-ftime-trace", "-ftime-trace-granularity=0", self.write("a.c", BROKEN))
         names = {event["name"] for event in json.loads((self.folder / "a.json").read_text())["traceEvents"]}
-        self.assertLessEqual({f"pathverify {stage}" for stage in ("rules", "extract", "verify", "report")}, names)
+        stages = ("rules", "extract", "verify", "root", "lower", "propagate", "confirm", "report")
+        self.assertLessEqual({f"pathverify {stage}" for stage in stages}, names)
 
     def test_another_clang_gets_one_line(self) -> None:
         other = 19 if CLANG_MAJOR == 22 else 22

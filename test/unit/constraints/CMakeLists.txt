@@ -1,1 +1,2 @@
-pathverify_unit_test(constraints SOURCES FactsTest.cpp RelationsTest.cpp USES pathverify_constraints)
+pathverify_unit_test(constraints SOURCES FactsTest.cpp MemoryTest.cpp RelationsTest.cpp WitnessTest.cpp
+  USES pathverify_constraints)
