@@ -1,15 +1,20 @@
-# pathverify_enable(TARGET [RULES FILE] [OPTIONS NAME[=VALUE]...])
+# pathverify_enable(TARGET [WHOLE_PROGRAM] [RULES FILE] [OPTIONS NAME[=VALUE]...])
 #
-# Verifies each C and C++ source of TARGET when it is compiled. See docs/cmake.md.
+# Verifies each C and C++ source of TARGET when it is compiled, and with WHOLE_PROGRAM all of it once
+# it is linked. See docs/cmake.md.
 function(pathverify_enable target)
-  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "RULES" "OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "WHOLE_PROGRAM" "RULES" "OPTIONS")
   if(ARG_UNPARSED_ARGUMENTS OR ARG_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "usage: pathverify_enable(TARGET [RULES FILE] [OPTIONS NAME[=VALUE]...])")
+    message(FATAL_ERROR "usage: pathverify_enable(TARGET [WHOLE_PROGRAM] [RULES FILE] [OPTIONS NAME[=VALUE]...])")
   endif()
   if(NOT TARGET ${target})
     message(FATAL_ERROR "pathverify_enable: there is no target '${target}'")
   endif()
 
+  if(ARG_WHOLE_PROGRAM)
+    _pathverify_after_linking(${target} ${ARG_OPTIONS})
+    list(APPEND ARG_OPTIONS embed)
+  endif()
   if(ARG_RULES)
     cmake_path(ABSOLUTE_PATH ARG_RULES NORMALIZE)
     list(APPEND ARG_OPTIONS "rules=${ARG_RULES}")
@@ -24,6 +29,20 @@ function(pathverify_enable target)
 
   # Sources may still be added, so the check waits for the end of this folder.
   cmake_language(EVAL CODE "cmake_language(DEFER CALL _pathverify_check_compilers [[${target}]])")
+endfunction()
+
+# The arguments after TARGET are options. A static library's models are judged where it is linked.
+function(_pathverify_after_linking target)
+  get_target_property(type ${target} TYPE)
+  if(NOT type MATCHES "EXECUTABLE|SHARED_LIBRARY|MODULE_LIBRARY")
+    return()
+  endif()
+  set(options ${ARGN})
+  list(FILTER options EXCLUDE REGEX "^(json|embed|rules)(=|$)")
+  list(TRANSFORM options PREPEND --)
+  add_custom_command(TARGET ${target} POST_BUILD
+    COMMAND pathverify::tool link --cache ${CMAKE_BINARY_DIR}/pathverify-cache ${options} $<TARGET_FILE:${target}>
+    VERBATIM)
 endfunction()
 
 # Ninja starts on a target's sources before the libraries that it depends on are linked, but not

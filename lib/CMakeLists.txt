@@ -1,4 +1,5 @@
-foreach(folder automata packs rules model paths graph constraints threads unfold engine report inspect bind extract driver)
+foreach(folder automata packs rules model paths graph constraints threads unfold engine report inspect
+               bind store extract link driver whole)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(api)

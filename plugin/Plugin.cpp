@@ -1,7 +1,9 @@
 // The front for `clang -fplugin=libpathverify.so`.
 #include "Dependencies.h"
+#include "Embed.h"
 #include "driver/Check.h"
 #include "driver/Diagnostics.h"
+#include "driver/Store.h"
 #include "driver/WatchingConsumer.h"
 #include "report/Json.h"
 #include "clang/AST/ASTContext.h"
@@ -24,8 +26,9 @@ llvm::Error saveResults(const Findings &findings) {
 
 class Consumer : public WatchingConsumer {
 public:
-  Consumer(clang::Preprocessor &preprocessor, std::vector<std::string> settings)
-      : WatchingConsumer(preprocessor), settings(std::move(settings)) {}
+  Consumer(clang::CompilerInstance &compiler, std::vector<std::string> settings)
+      : WatchingConsumer(compiler.getPreprocessor()), compiler(compiler),
+        settings(std::move(settings)) {}
 
   void HandleTranslationUnit(clang::ASTContext &context) override {
     if (!canBeChecked(context))
@@ -39,6 +42,8 @@ public:
       reportErrors(findings.takeError(), diagnostics);
       return;
     }
+    if (findings->options.embed)
+      reportErrors(embedModel(context), diagnostics);
     llvm::TimeTraceScope reportScope("pathverify report");
     addDependencies(findings->rules.files, preprocessor);
     reportErrors(saveResults(*findings), diagnostics);
@@ -47,6 +52,13 @@ public:
   }
 
 private:
+  llvm::Error embedModel(clang::ASTContext &context) {
+    llvm::Expected<std::string> model =
+        storeTranslationUnit(context, preprocessor, macros, settings);
+    return model ? embed(*model, compiler) : model.takeError();
+  }
+
+  clang::CompilerInstance &compiler;
   std::vector<std::string> settings;
 };
 
@@ -72,7 +84,7 @@ protected:
     // A module or AST file was checked when it was made from its source.
     if (llvm::any_of(compiler.getFrontendOpts().Inputs, isPrecompiled))
       return std::make_unique<clang::ASTConsumer>();
-    return std::make_unique<Consumer>(compiler.getPreprocessor(), settings);
+    return std::make_unique<Consumer>(compiler, settings);
   }
 
 private:

@@ -36,6 +36,7 @@ foreach(folder ${case_folders})
   endif()
   cmake_path(GET folder FILENAME name)
   add_test(NAME cases/${name} COMMAND ${run_cases} ${folder})
+  add_test(NAME cases/${name}/linked COMMAND ${run_cases} --linked ${folder})
   file(GLOB_RECURSE cpp_cases CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(cpp_cases AND PATHVERIFY_TEST_LIBCXX)
     add_test(NAME cases/${name}/libc++ COMMAND ${run_cases} --libc++ ${folder})
@@ -53,8 +54,11 @@ foreach(family mutex stdio stack threads shared_memory)
     COMMAND ${Python3_EXECUTABLE} ${generator} ${folder} --seed 2
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   add_test(NAME random/${family} COMMAND ${run_cases} ${folder})
+  add_test(NAME random/${family}/split
+    COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/split_cases.py
+            --build ${PROJECT_BINARY_DIR} ${folder}/${family}.c)
   set_tests_properties(random/${family}/generate PROPERTIES FIXTURES_SETUP ${family})
-  set_tests_properties(random/${family} PROPERTIES FIXTURES_REQUIRED ${family})
+  set_tests_properties(random/${family} random/${family}/split PROPERTIES FIXTURES_REQUIRED ${family})
 endforeach()
 
 # The plugin and the benchmark scripts, driven as their users drive them.

@@ -3,6 +3,7 @@
 
   /* expect PROPERTY WORD */   on the line of a function's name; WORD is a verdict, or
                                quiet (anything but violated) or unproved (anything but verified)
+  /* when linked WORD */       after it: WORD is what to expect of the embedded model instead
   /* here */                   a violation must be reported on this line
   // options: A=B ...          plugin options for the file
 A file NAME.pv beside NAME.c holds its rules.
@@ -24,18 +25,32 @@ ALLOWED = {
 }
 
 
-def analyse(case: Path, build: Path, clang: str, flags: list[str]) -> list[dict[str, Any]]:
+def link(model: Path, report: Path, build: Path, options: list[str]) -> None:
+    """Replaces the plugin's report with that of the tool, from the embedded model alone."""
+    report.unlink()
+    settings = [f"--{option}" for option in options if not option.startswith("rules=")]
+    command = [f"{build}/bin/pathverify", "link", "--no-cache", str(model), "-o", str(report), *settings]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=600)
+    if not report.exists():
+        raise RuntimeError(done.stderr)
+
+
+def analyse(case: Path, build: Path, clang: str, flags: list[str], is_linked: bool) -> list[dict[str, Any]]:
     options = " ".join(re.findall(r"^// options: (.*)", case.read_text(), re.MULTILINE)).split()
     if case.with_suffix(".pv").exists():
         options.append(f"rules={case.with_suffix('.pv')}")
     with tempfile.TemporaryDirectory() as folder:
         report = Path(folder, "results.json")
-        command = [clang, "-fsyntax-only", f"-I{build}/include", f"-fplugin={build}/lib/libpathverify.so", str(case)]
+        model = Path(folder, "model.o")
+        command = [clang, f"-I{build}/include", f"-fplugin={build}/lib/libpathverify.so", str(case)]
+        command += ["-c", "-o", str(model), "-fplugin-arg-pathverify-embed"] if is_linked else ["-fsyntax-only"]
         command += ["-std=c++20", *flags] * (case.suffix == ".cpp")
         command += [f"-fplugin-arg-pathverify-{option}" for option in [*options, f"json={report}"]]
         done = subprocess.run(command, capture_output=True, text=True, timeout=600)
         if done.returncode or not report.exists():
             raise RuntimeError(next((line for line in done.stderr.splitlines() if "error" in line), "no results"))
+        if is_linked:
+            link(model, report, build, options)
         results: list[dict[str, Any]] = json.loads(report.read_text())["results"]
         return results
 
@@ -56,12 +71,14 @@ def fault(expected: str, verdict: str) -> str | None:
     return "missed" if expected == "violated" else "undecided"
 
 
-def score(case: Path, results: list[dict[str, Any]], tally: Counter[str]) -> None:
+def score(case: Path, results: list[dict[str, Any]], tally: Counter[str], is_linked: bool) -> None:
     violations = [violation for result in results for violation in result.get("violations", [])]
     reported = {violation["line"] for violation in violations if Path(violation["file"]).name == case.name}
     for number, line in enumerate(case.read_text().splitlines(), 1):
         for name, expected in re.findall(r"/\* expect (\w+) (\w+) \*/", line):
             function = re.findall(r"(\w+)\(", line)[0]
+            if is_linked and (other := re.search(r"/\* when linked (\w+) \*/", line)):
+                expected = other[1]
             verdict = verdict_of(results, function, name)
             problem = fault(expected, verdict)
             tally[problem or "right"] += 1
@@ -83,12 +100,13 @@ def main() -> int:
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--clang", default="clang-22")
     parser.add_argument("--libc++", dest="libcxx", action="store_true", help="run the C++ cases only, with libc++")
+    parser.add_argument("--linked", action="store_true", help="judge the model that is embedded in an object file")
     options = parser.parse_args()
     flags = ["-stdlib=libc++"] if options.libcxx else []
     tally: Counter[str] = Counter()
     for case in find_cases(options.paths, {".cpp"} if options.libcxx else {".c", ".cpp"}):
         try:
-            score(case, analyse(case, options.build.resolve(), options.clang, flags), tally)
+            score(case, analyse(case, options.build.resolve(), options.clang, flags, options.linked), tally, options.linked)
         except (RuntimeError, subprocess.TimeoutExpired) as error:
             tally["not run"] += max(1, case.read_text().count("/* expect "))
             print(f"{case}: {error}")

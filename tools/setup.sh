@@ -17,7 +17,7 @@ build_packages() {
 # Debian's versions of libc++ exclude each other, so only the default's is used.
 test_packages() {
   echo python3 libgtest-dev libgmock-dev libc++-22-dev libsqlite3-dev libcurl4-openssl-dev
-  echo clang-tidy-19 clang-tidy-22 clangd-19 clangd-22 dpkg-dev file
+  echo clang-tidy-19 clang-tidy-22 clangd-19 clangd-22 dpkg-dev file ccache distcc lld-22
   echo bear chromium graphviz python3-jsonschema
 }
 

@@ -54,47 +54,23 @@ void Annotations::complain(const Marker &marker, std::string text) {
                std::move(text));
 }
 
-std::vector<Clause> Annotations::resolve(const Marker &marker, bool hasObject) {
-  const StringRef written = marker.text.split(',').first;
-  const bool isQualified = written.contains('.');
-  const StringRef owner = isQualified ? written.split('.').first.trim() : "";
-  const StringRef name =
-      (isQualified ? written.split('.').second : written).trim();
+Annotation Annotations::read(const Marker &marker, CallPattern pattern) const {
+  return {marker.text.split(',').first.trim().str(), std::move(pattern),
+          positionOf(marker.location, context.getSourceManager())};
+}
 
-  std::vector<Clause> clauses;
-  std::string problem =
-      isQualified ? fmt::format("there is no property '{}'", owner.str())
-                  : fmt::format("no property declares the event '{}' without a "
-                                "pattern",
-                                name.str());
-  const auto isMeant = [&](const Event &event) {
-    return event.name == name && (isQualified || event.boundByAnnotation);
-  };
-  for (const auto [index, protocol] : llvm::enumerate(rules.protocols)) {
-    if (isQualified && protocol.name != owner)
-      continue;
-    const auto event = llvm::find_if(protocol.events, isMeant);
-    if (event == protocol.events.end()) {
-      if (isQualified)
-        problem =
-            fmt::format("'{}' has no event '{}'", protocol.name, name.str());
-    } else if (protocol.hasObject() && !hasObject) {
-      problem = fmt::format("'{}.{}' happens to an object, which only "
-                            "PV_EVENT_ON can name",
-                            protocol.name, name.str());
-    } else {
-      clauses.push_back({ProtocolId(index), Binding::Emits,
-                         EventId(event - protocol.events.begin())});
-      binder.noteAnnotated(clauses.back());
-    }
-  }
-  const auto declaresIt = [&](const Protocol &protocol) {
-    return (!isQualified || protocol.name == owner) &&
-           llvm::any_of(protocol.events, isMeant);
-  };
-  if (clauses.empty() && llvm::none_of(rules.disabled, declaresIt))
-    complain(marker, std::move(problem));
-  return clauses;
+Annotation Annotations::readEmit(const Marker &marker) const {
+  return read(marker, {.acceptsMoreArguments = true});
+}
+
+std::vector<Annotation> Annotations::on(const FunctionDecl &decl) {
+  std::vector<Annotation> all;
+  forEachMarker(decl, Marker::Event,
+                [&](const Marker &marker, const FunctionDecl &bearer) {
+                  if (const auto pattern = patternOf(marker, bearer))
+                    all.push_back(read(marker, *pattern));
+                });
+  return all;
 }
 
 std::optional<CallPattern> Annotations::patternOf(const Marker &marker,
@@ -132,17 +108,11 @@ void Annotations::bindEvent(const Marker &marker, const FunctionDecl &bearer,
   const std::optional<CallPattern> pattern = patternOf(marker, bearer);
   if (!pattern)
     return;
-  const CallPattern anyCall{.acceptsMoreArguments = true};
-  for (Clause clause :
-       resolve(marker, pattern->object != CallPattern::ObjectPlace::None)) {
-    clause.pattern = rules[clause.protocol].hasObject() ? &*pattern : &anyCall;
-    const size_t before = bindings.size();
-    binder.bind(clause, signature, true, bindings);
-    if (bindings.size() == before && !bearer.isTemplated())
-      complain(marker,
-               fmt::format("'{}' of '{}' is no pointer, reference or integer",
-                           objectOf(marker), bearer.getNameAsString()));
-  }
+  if (!binder.bindAnnotation(read(marker, *pattern), signature, bindings) &&
+      !bearer.isTemplated())
+    complain(marker,
+             fmt::format("'{}' of '{}' is no pointer, reference or integer",
+                         objectOf(marker), bearer.getNameAsString()));
 }
 
 void Annotations::bind(const FunctionDecl &decl, const Signature &signature,
@@ -155,8 +125,7 @@ void Annotations::bind(const FunctionDecl &decl, const Signature &signature,
 
 std::vector<Binding> Annotations::bindEmit(const Marker &marker) {
   std::vector<Binding> bindings;
-  for (const Clause &clause : resolve(marker, false))
-    bindings.push_back({.protocol = clause.protocol, .event = clause.event});
+  binder.bindAnnotation(readEmit(marker), {}, bindings);
   return bindings;
 }
 
@@ -187,7 +156,7 @@ bool Annotations::check() {
         for (const Stmt *statement : findDiscardedStrings(*part, context))
           if (const auto marker = markerAt(*statement);
               marker && marker->kind == Marker::Emit)
-            resolve(*marker, false);
+            bindEmit(*marker);
     return Walk::Enter;
   });
   // A `PV_EMIT` may be in a system header, which is too much to search.

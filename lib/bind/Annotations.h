@@ -24,6 +24,10 @@ public:
   /// Those of a `PV_EMIT`.
   std::vector<Binding> bindEmit(const Marker &marker);
 
+  /// The same annotations, not yet bound.
+  std::vector<Annotation> on(const clang::FunctionDecl &decl);
+  Annotation readEmit(const Marker &marker) const;
+
 private:
   bool checkMarkersOn(const clang::Decl &decl);
   void bindEvent(const Marker &marker, const clang::FunctionDecl &bearer,
@@ -31,8 +35,7 @@ private:
   /// The annotation as a pattern.
   std::optional<CallPattern> patternOf(const Marker &marker,
                                        const clang::FunctionDecl &bearer);
-  /// The events that `marker` names, without patterns.
-  std::vector<Clause> resolve(const Marker &marker, bool hasObject);
+  Annotation read(const Marker &marker, CallPattern pattern) const;
   void complain(const Marker &marker, std::string text);
 
   clang::ASTContext &context;

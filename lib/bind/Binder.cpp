@@ -16,15 +16,6 @@ using namespace pathverify::binding;
 namespace pathverify {
 namespace {
 
-bool canPlay(Role role, const Signature &signature) {
-  if (role == Role::Allocates || role == Role::AllocatesZeroed)
-    return signature.result.isPointer;
-  if (role == Role::Frees)
-    return !signature.parameters.empty() &&
-           signature.parameters.front().type.isPointer;
-  return true;
-}
-
 /// Whether a rule that names `decl` can mean it.
 bool canMean(const NamePattern &name, const FunctionDecl &decl) {
   return !isFromPack(name.position) || mayBelongToLibrary(decl);
@@ -81,7 +72,9 @@ public:
       : context(context), rules(rules), program(program), storage(storage),
         hasMarkers(mayHaveMarkers(context)), constants(context, preprocessor),
         patterns(rules, preprocessor),
-        patternBinder(rules, program, constants, mistakes),
+        patternBinder(
+            rules, program, [this](StringRef name) { return constant(name); },
+            mistakes),
         annotations(context, rules, patternBinder, mistakes),
         macroEvents(context, macros, patterns, patternBinder, program),
         traits(context, preprocessor, rules, constants),
@@ -170,9 +163,12 @@ public:
     if (!marker || marker->kind != Marker::Emit)
       return nullptr;
     const auto [entry, isNew] = emits.try_emplace(marker->text);
-    if (isNew)
+    if (isNew) {
       entry->second.function = program.add(Function{
           .name = "PV_EMIT", .bindings = annotations.bindEmit(*marker)});
+      emitForms[entry->second.function] = {
+          {.annotations = {annotations.readEmit(*marker)}}};
+    }
     return &entry->second;
   }
 
@@ -186,6 +182,29 @@ public:
             llvm::any_of(namesOf(decl), [&](const FunctionName &name) {
               return !patterns.entries.find(name.text).empty();
             }));
+  }
+
+  std::vector<CallForm> formsOf(const FunctionDecl &decl,
+                                bool returnsThroughAddress) override {
+    std::vector<CallForm> forms;
+    for (const FunctionName &name : namesOf(decl)) {
+      const FunctionDecl *bearer = forms.empty() ? &decl : name.overridden;
+      forms.push_back({name.text,
+                       signatureOf(decl, returnsThroughAddress, name),
+                       mayBelongToLibrary(decl)});
+      if (hasMarkers && bearer)
+        forms.back().annotations = annotations.on(*bearer);
+    }
+    return forms;
+  }
+  std::vector<CallForm> formsOfEmit(FunctionId function) override {
+    return emitForms.lookup(function);
+  }
+  std::optional<Constant> constant(StringRef name) override {
+    return constants.find(name);
+  }
+  bool mayGetTraits(const ValueDecl &decl) override {
+    return traits.mayBeGivenTo(decl);
   }
 
   llvm::Error takeErrors() override { return mistakes.take(); }
@@ -257,6 +276,7 @@ private:
   bool hasAnnotatedEvents;
 
   llvm::DenseMap<const FieldDecl *, FunctionId> fields;
+  llvm::DenseMap<FunctionId, std::vector<CallForm>> emitForms;
   llvm::StringMap<SourceEvent> emits, rendezvous;
 };
 

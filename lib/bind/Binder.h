@@ -1,6 +1,8 @@
 // What the rules and annotations make of the program's declarations.
 #pragma once
 
+#include "bind/CallForm.h"
+#include "bind/Constants.h"
 #include "bind/MacroLog.h"
 #include "model/Program.h"
 #include "rules/PatternUse.h"
@@ -78,6 +80,15 @@ public:
   virtual uint32_t traitsOf(const clang::ValueDecl &decl) = 0;
   /// Has `PV_ENTRY`, or an `entry` rule names it.
   virtual bool isEntry(const clang::FunctionDecl &decl) = 0;
+
+  /// What the rules of other files need in order to bind `decl`.
+  virtual std::vector<binding::CallForm>
+  formsOf(const clang::FunctionDecl &decl, bool returnsThroughAddress) = 0;
+  /// The same for what stands for a `PV_EMIT`; none for any other function.
+  virtual std::vector<binding::CallForm> formsOfEmit(FunctionId function) = 0;
+  virtual std::optional<binding::Constant> constant(llvm::StringRef name) = 0;
+  /// Whether a call in some file might give `decl` a trait.
+  virtual bool mayGetTraits(const clang::ValueDecl &decl) = 0;
 
   /// As `Extraction::takeErrors`.
   virtual llvm::Error takeErrors() = 0;

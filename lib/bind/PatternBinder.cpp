@@ -49,6 +49,15 @@ auto subjectOf(const Binding &binding) {
 
 } // namespace
 
+bool canPlay(Role role, const Signature &signature) {
+  if (role == Role::Allocates || role == Role::AllocatesZeroed)
+    return signature.result.isPointer;
+  if (role == Role::Frees)
+    return !signature.parameters.empty() &&
+           signature.parameters.front().type.isPointer;
+  return true;
+}
+
 bool mentions(const Condition &condition, llvm::StringRef name) {
   return contains(condition,
                   [&](const Condition &part) { return part.name == name; });
@@ -159,7 +168,7 @@ private:
       require(build.equal(value, build.literal(argument.value)));
     else if (isUsedBy(pattern.condition) || isUsedBy(pattern.times))
       named[argument.name] = value;
-    else if (const auto constant = binder.constants.find(argument.name))
+    else if (const auto constant = binder.findConstant(argument.name))
       require(build.equal(value, build.constant(*constant)));
     else
       undefined.emplace_back(argument.name, argument.position);
@@ -249,7 +258,7 @@ private:
       return object;
     if (const ExprId argument = named.lookup(name.name))
       return argument;
-    const auto constant = binder.constants.find(name.name);
+    const auto constant = binder.findConstant(name.name);
     return constant ? build.constant(*constant) : ExprId();
   }
 

@@ -1,9 +1,9 @@
 // Turns one pattern and one signature into bindings.
 #pragma once
 
+#include "bind/CallForm.h"
 #include "bind/Constants.h"
 #include "bind/Mistakes.h"
-#include "bind/Signatures.h"
 #include "model/Program.h"
 #include "rules/Origin.h"
 #include "rules/PatternUse.h"
@@ -19,14 +19,19 @@ struct Clause {
   const CallPattern *pattern = nullptr;
 };
 
+/// Whether a function with that signature can have the role.
+bool canPlay(Role role, const Signature &signature);
+
 /// Whether `condition` uses `name`.
 bool mentions(const Condition &condition, llvm::StringRef name);
 
 class PatternBinder {
 public:
-  PatternBinder(const RuleSet &rules, Program &program, Constants &constants,
-                Mistakes &mistakes)
-      : rules(rules), program(program), constants(constants),
+  using FindConstant = std::function<std::optional<Constant>(llvm::StringRef)>;
+
+  PatternBinder(const RuleSet &rules, Program &program,
+                FindConstant findConstant, Mistakes &mistakes)
+      : rules(rules), program(program), findConstant(std::move(findConstant)),
         mistakes(mistakes) {}
 
   /// Appends nothing if the pattern does not fit. Unknown constants are
@@ -39,23 +44,28 @@ public:
                      ExprId object, ExprId condition,
                      std::vector<Binding> &bindings);
 
+  /// The same for each event that an annotation names. False if the object is
+  /// of a type that does not fit.
+  bool bindAnnotation(const Annotation &annotation, const Signature &signature,
+                      std::vector<Binding> &bindings);
+
   /// Puts events in the order of their declarations, each once for an object.
   void tidy(std::vector<Binding> &bindings);
   /// The same, after moving the operations out of the function's `bindings`.
   void tidy(Function &function);
 
-  void noteAnnotated(const Clause &clause) {
-    annotatedEvents.insert({clause.protocol, clause.event});
-  }
   /// Which of the user's event patterns have fitted so far.
   std::vector<PatternUse> patternUses() const;
 
 private:
   class Match;
 
+  /// The events that `annotation` names, without patterns.
+  std::vector<Clause> resolve(const Annotation &annotation);
+
   const RuleSet &rules;
   Program &program;
-  Constants &constants;
+  FindConstant findConstant;
   Mistakes &mistakes;
   llvm::DenseSet<const CallPattern *> matchedPatterns;
   llvm::DenseSet<std::pair<ProtocolId, EventId>> annotatedEvents;

@@ -14,25 +14,6 @@ using namespace clang;
 namespace pathverify::binding {
 namespace {
 
-/// The variable or field that `expr` is, points to, or is an element of.
-const ValueDecl *declarationOf(const clang::Expr *expr) {
-  while (expr) {
-    expr = expr->IgnoreParenCasts();
-    if (const auto *name = dyn_cast<DeclRefExpr>(expr))
-      return dyn_cast<VarDecl>(name->getDecl());
-    if (const auto *member = dyn_cast<MemberExpr>(expr))
-      return member->getMemberDecl();
-    const auto *binary = dyn_cast<BinaryOperator>(expr);
-    if (const auto *unary = dyn_cast<UnaryOperator>(expr))
-      expr = unary->getSubExpr();
-    else if (const auto *element = dyn_cast<ArraySubscriptExpr>(expr))
-      expr = element->getBase();
-    else
-      expr = binary && binary->isAdditiveOp() ? binary->getLHS() : nullptr;
-  }
-  return nullptr;
-}
-
 /// Leaves out casts, copies and the brackets around an array's elements.
 const clang::Expr *coreOf(const clang::Expr *value) {
   while (true) {
@@ -87,6 +68,33 @@ int64_t combine(Condition::Kind kind, int64_t left, int64_t right) {
 }
 
 } // namespace
+
+const ValueDecl *declarationOf(const clang::Expr *expr) {
+  while (expr) {
+    expr = expr->IgnoreParenCasts();
+    if (const auto *name = dyn_cast<DeclRefExpr>(expr))
+      return dyn_cast<VarDecl>(name->getDecl());
+    if (const auto *member = dyn_cast<MemberExpr>(expr))
+      return member->getMemberDecl();
+    const auto *binary = dyn_cast<BinaryOperator>(expr);
+    if (const auto *unary = dyn_cast<UnaryOperator>(expr))
+      expr = unary->getSubExpr();
+    else if (const auto *element = dyn_cast<ArraySubscriptExpr>(expr))
+      expr = element->getBase();
+    else
+      expr = binary && binary->isAdditiveOp() ? binary->getLHS() : nullptr;
+  }
+  return nullptr;
+}
+
+/// What `type` is, points to or has as elements.
+static const Type *objectTypeOf(QualType type) {
+  const QualType pointee = type->getBaseElementTypeUnsafe()->getPointeeType();
+  return (pointee.isNull() ? type : pointee)
+      ->getBaseElementTypeUnsafe()
+      ->getCanonicalTypeUnqualified()
+      .getTypePtr();
+}
 
 struct Traits::CallSite {
   const FunctionDecl *callee = nullptr;
@@ -147,7 +155,32 @@ Traits::Traits(ASTContext &context, Preprocessor &preprocessor,
       else
         calls.add(pattern.name, rule);
       needsSearch |= mayStartFrom(pattern);
+      unseenPatterns.push_back(&pattern);
     }
+}
+
+void Traits::noteObjectType(const CallPattern &pattern) {
+  const auto *function =
+      dyn_cast_or_null<FunctionDecl>(lookUp(pattern.name.text, context));
+  if (!function)
+    return;
+  if (pattern.object == CallPattern::ObjectPlace::Result)
+    objectTypes.insert(objectTypeOf(function->getReturnType()));
+  else if (const auto *method = dyn_cast<CXXMethodDecl>(function);
+           method && pattern.object == CallPattern::ObjectPlace::Receiver)
+    objectTypes.insert(objectTypeOf(method->getFunctionObjectParameterType()));
+  for (const auto [written, parameter] :
+       llvm::zip(pattern.arguments, function->parameters()))
+    if (written.kind == ArgumentPattern::Object ||
+        written.kind == ArgumentPattern::ObjectOutput)
+      objectTypes.insert(objectTypeOf(parameter->getType()));
+}
+
+bool Traits::mayBeGivenTo(const ValueDecl &decl) {
+  for (const CallPattern *pattern : std::exchange(unseenPatterns, {}))
+    noteObjectType(*pattern);
+  return objectTypes.contains(objectTypeOf(decl.getType())) &&
+         !isInSystemHeader(decl);
 }
 
 /// Whether the pattern may give a trait that nothing else had before.

@@ -4,14 +4,18 @@
 
 #include "bind/Constants.h"
 #include "bind/NameIndex.h"
-#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace clang {
 class Decl;
+class Type;
 class ValueDecl;
 } // namespace clang
 
 namespace pathverify::binding {
+
+/// The variable or field that `expr` is, points to, or is an element of.
+const clang::ValueDecl *declarationOf(const clang::Expr *expr);
 
 class Traits {
 public:
@@ -20,6 +24,8 @@ public:
 
   /// As a bit set.
   uint32_t of(const clang::ValueDecl &decl);
+  /// Whether it is of a type to which some call gives a trait.
+  bool mayBeGivenTo(const clang::ValueDecl &decl);
 
 private:
   struct Rule {
@@ -30,6 +36,7 @@ private:
   struct CallSite;
 
   bool mayStartFrom(const CallPattern &pattern) const;
+  void noteObjectType(const CallPattern &pattern);
   void search();
   void giveToFields(const clang::Expr &expr);
   uint32_t ofInitialiser(const clang::Expr *value) const;
@@ -48,6 +55,9 @@ private:
   NameIndex<Rule> calls, declarations;
   llvm::StringMap<uint32_t> initialisers;
   bool needsSearch = false;
+  /// Those that have not been looked at for `objectTypes` yet.
+  std::vector<const CallPattern *> unseenPatterns;
+  llvm::DenseSet<const clang::Type *> objectTypes;
   /// By canonical declaration.
   llvm::DenseMap<const clang::Decl *, uint32_t> known;
 };

@@ -10,18 +10,6 @@
 namespace pathverify {
 namespace {
 
-llvm::Expected<RuleSet> rulesFor(clang::ASTContext &context,
-                                 clang::FileManager &files,
-                                 const std::string &source,
-                                 llvm::ArrayRef<std::string> settings) {
-  llvm::TimeTraceScope scope("pathverify rules");
-  Options given;
-  if (llvm::Error error = applySettings(settings, given))
-    return error;
-  return loadRules({source, given.rulesFile, findInlineRules(context)},
-                   files.getVirtualFileSystem());
-}
-
 llvm::Error addResults(clang::ASTContext &context,
                        clang::Preprocessor &preprocessor,
                        const MacroLog &macros, const RuleSet &rules,
@@ -45,6 +33,18 @@ llvm::Error applySettings(llvm::ArrayRef<std::string> settings,
   for (const std::string &setting : settings)
     errors = llvm::joinErrors(std::move(errors), options.set(setting));
   return errors;
+}
+
+llvm::Expected<RuleSet> rulesFor(clang::ASTContext &context,
+                                 clang::FileManager &files,
+                                 const std::string &source,
+                                 llvm::ArrayRef<std::string> settings) {
+  llvm::TimeTraceScope scope("pathverify rules");
+  Options given;
+  if (llvm::Error error = applySettings(settings, given))
+    return error;
+  return loadRules({source, given.rulesFile, findInlineRules(context)},
+                   files.getVirtualFileSystem());
 }
 
 bool canBeChecked(const clang::ASTContext &context) {
@@ -78,6 +78,7 @@ checkTranslationUnit(clang::ASTContext &context,
   if (llvm::Error error =
           readRulesAndOptions(context, preprocessor, settings, findings))
     return error;
+  findings.rules.isPartial = findings.options.embed;
   if (llvm::Error error =
           addResults(context, preprocessor, macros, findings.rules, findings))
     return error;

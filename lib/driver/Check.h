@@ -6,6 +6,10 @@
 #include "rules/Options.h"
 #include "llvm/ADT/ArrayRef.h"
 
+namespace clang {
+class FileManager;
+} // namespace clang
+
 namespace pathverify {
 
 struct Findings {
@@ -22,6 +26,12 @@ struct Findings {
 /// Applies each `NAME` or `NAME=VALUE`, and returns an error for each bad one.
 llvm::Error applySettings(llvm::ArrayRef<std::string> settings,
                           Options &options);
+
+/// The rules for the translation unit whose main file is `source`.
+llvm::Expected<RuleSet> rulesFor(clang::ASTContext &context,
+                                 clang::FileManager &files,
+                                 const std::string &source,
+                                 llvm::ArrayRef<std::string> settings);
 
 /// False for code with compile errors, and for a header that is being
 /// precompiled: that is checked as part of each file that uses it.

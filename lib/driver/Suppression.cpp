@@ -116,20 +116,38 @@ bool isSilenced(StringRef text, size_t offset, StringRef property) {
          isInSilencedBlock(text, offset, property);
 }
 
+std::vector<StringRef> silencingComments(StringRef text) {
+  std::vector<StringRef> comments;
+  for (size_t at = text.find(ThisLine); at != StringRef::npos;
+       at = text.find(ThisLine, at + comments.back().size()))
+    comments.push_back(text.slice(at, text.find('\n', at)));
+  return comments;
+}
+
 void suppress(std::vector<Result> &results, const RuleSet &rules,
               clang::SourceManager &sources) {
-  auto isExcluded = [&](const Position &position) {
-    return !rules.exclusions.empty() &&
-           rules.excludes(absolutePath(position.file, sources));
-  };
+  suppress(
+      results,
+      [&](const Position &position) {
+        return !rules.exclusions.empty() &&
+               rules.excludes(absolutePath(position.file, sources));
+      },
+      [&](const Position &position, StringRef property) {
+        return isSilencedAt(locate(position, sources), property, sources);
+      });
+}
+
+void suppress(
+    std::vector<Result> &results,
+    llvm::function_ref<bool(const Position &)> isExcluded,
+    llvm::function_ref<bool(const Position &, StringRef property)> hasComment) {
   llvm::erase_if(results, [&](const Result &result) {
     return isExcluded(result.position);
   });
 
   for (Result &result : results) {
     auto isHidden = [&](const Position &position) {
-      return isExcluded(position) ||
-             isSilencedAt(locate(position, sources), result.property, sources);
+      return isExcluded(position) || hasComment(position, result.property);
     };
     for (Violation &violation : result.violations)
       violation.suppressed = isHidden(violation.position);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "constraints/Solver.h"
+#include "engine/CalleeSummaries.h"
 #include "engine/Guide.h"
 #include "engine/Neutrals.h"
 #include "graph/ResultUse.h"
@@ -82,6 +83,10 @@ struct Analysis {
   llvm::DenseMap<const Call *, ResultUse> resultUses;
   IdSet<FunctionId> roots;
   Guide *guide = nullptr;
+  /// Null if every callee with events is to be searched.
+  CalleeSummaries *summaries = nullptr;
+  /// The tuples visited for the current root.
+  size_t visits = 0;
 };
 
 } // namespace pathverify

@@ -1,6 +1,6 @@
 pathverify_library(engine
   SOURCES Accidents.cpp Assumptions.cpp Cases.cpp Contracts.cpp Events.cpp Explain.cpp
-          Frames.cpp Handover.cpp Interleavings.cpp Invariants.cpp Judge.cpp Lifetimes.cpp
+          Footprints.cpp Frames.cpp Handover.cpp Interleavings.cpp Invariants.cpp Judge.cpp Lifetimes.cpp
           Loops.cpp Methods.cpp Objects.cpp Refinement.cpp Renaming.cpp Rulings.cpp Run.cpp
           ScheduleStory.cpp SkippedCalls.cpp
           Stacks.cpp State.cpp StateMemory.cpp StatePropagation.cpp StateRelevance.cpp Story.cpp

@@ -3,6 +3,7 @@
 #include "engine/Assumptions.h"
 #include "engine/Contracts.h"
 #include "engine/Explain.h"
+#include "engine/Footprints.h"
 #include "engine/Methods.h"
 #include "engine/Objects.h"
 #include "llvm/ADT/STLExtras.h"
@@ -46,7 +47,7 @@ public:
     analysis.graph.releaseOutdated();
     if (!metEvent && result.reason.empty() &&
         !analysis.calls.reach(root.function).hasEvents())
-      return {.isNeutral = true};
+      return {.isNeutral = true, .footprint = {.isSelfContained = true}};
     if (result.verdict == Verdict::Verified)
       result.contract = llvm::join(contracts, "; ");
     result.assumptions = assumptions.describe(analysis, root);
@@ -62,6 +63,11 @@ public:
     for (const auto &[identity, subject] : subjects)
       if (identity && subject.sighting.kind != Object::Private)
         ruling.givenObjects.push_back({identity, subject.restsIn});
+    ruling.footprint = {.isSelfContained = isNeutral && !leavesObject,
+                        .cost = analysis.visits};
+    for (const auto &[identity, subject] : subjects)
+      if (identity)
+        addToFootprint(analysis, identity, subject.sighting, ruling.footprint);
     return ruling;
   }
 
@@ -173,6 +179,7 @@ private:
       visitsLeft = budgetFor(analysis, root.function) / MaxRefills / 2;
     const auto observe = [&](const Run &run) {
       metEvent |= run.metEvent;
+      leavesObject |= run.leavesObject;
       knowsScenes |= !run.subject && !run.ranOutOfBudget &&
                      run.strategy.kind == Strategy::Fixpoint &&
                      !run.gaveUpPath &&
@@ -209,6 +216,7 @@ private:
   Assumptions assumptions;
   bool metEvent = false;
   bool movesObject = false;
+  bool leavesObject = false;
   bool leavesPathsOpen = false;
   bool knowsScenes = false;
   unsigned refills = 0;
@@ -233,6 +241,7 @@ Ruling judgeOwnThread(Analysis &analysis, const Root &root) {
   analysis.traits.clear();
   analysis.alphabet.setThorough(true);
   analysis.thoroughVisits = 0;
+  analysis.visits = 0;
   analysis.company = Company::None;
   return RootJudge(analysis, root).judge();
 }

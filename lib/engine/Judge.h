@@ -22,6 +22,7 @@ struct Ruling {
   /// It rests on values that another thread could write.
   bool readsMemory = false;
   std::vector<GivenObject> givenObjects;
+  Footprint footprint;
 };
 
 /// Makes the verdict `violated`. A violation that is there already is not

@@ -86,6 +86,10 @@ static void reportOutcomes(State &state, const Object &object) {
 
 /// Judges an object that no later event can name.
 static void retire(State &state, const Object &object) {
+  state.run->leavesObject |=
+      object.kind == Object::Created
+          ? object.escaped
+          : object.kind == Object::Private && object.current != object.entry;
   if (object.kind == Object::Created) {
     if (!object.escaped && !isNull(state, object.identity))
       requireFinished(state, Finding::Lost, object);
@@ -380,6 +384,9 @@ void leaveRoot(State &state) {
   for (const Object &object : state.tuple.objects) {
     if (!state.follows(object))
       continue;
+    state.run->leavesObject |=
+        object.kind == Object::Created ||
+        (object.kind == Object::Private && object.current != object.entry);
     if (object.kind == Object::Created) {
       if (isWholeRun && isKeptInGlobal(state, object))
         requireFinished(state, Finding::Unfinished, object);

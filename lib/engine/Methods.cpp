@@ -239,6 +239,7 @@ private:
     if (!isPruned)
       run.ranOutOfBudget = !propagation.propagate(visitsLeft);
     visitsLeft -= std::min(visitsLeft, propagation.visitCount());
+    analysis.visits += propagation.visitCount();
     if (isPruned) {
       ++prunings;
       return {};

@@ -1,6 +1,7 @@
 #include "engine/Objects.h"
 
 #include "automata/PushdownAutomaton.h"
+#include "engine/Footprints.h"
 #include "engine/Stacks.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -84,6 +85,9 @@ bool sight(State &state, TermId identity, EventId event, Span name) {
   if (base.kind == Term::Local)
     state.run->isOutdated |= analysis.alphabet.addHolder(base.cell());
   const TermId key = withoutOrdinals(analysis.terms, identity);
+  // The callee has been judged on its other objects.
+  if (key != state.run->subject && isWithinSummarised(state))
+    return false;
   Sighting &sighting = state.run->sightings[key];
   if (!sighting.acceptor) {
     sighting.events.resize(analysis.property.events.size());

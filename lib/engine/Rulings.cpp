@@ -1,6 +1,7 @@
 #include "engine/Rulings.h"
 
 #include "automata/PushdownAutomaton.h"
+#include "engine/Footprints.h"
 #include "engine/Targets.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -117,7 +118,7 @@ bool Rulings::hasVerifiedCaller(FunctionId function) {
 }
 
 void Rulings::addViolationsOfCallees(FunctionId root, Result &result) {
-  std::vector<FunctionId> callees = analysis.calls.calleesWithEvents(root);
+  std::vector<FunctionId> callees = searchedCallees(analysis, root);
   std::erase_if(callees, [&](FunctionId callee) {
     return callee == root || analysis.program[callee].inSystemHeader;
   });

@@ -117,6 +117,8 @@ struct Run {
   bool isOutdated = false;
   bool ranOutOfBudget = false;
   bool metEvent = false;
+  /// An object that the root made may outlive it.
+  bool leavesObject = false;
   /// The most powerful automaton that met an event.
   Acceptor::Power power = Acceptor::Power::Finite;
   /// Some path went round a loop or a recursion that has events.

@@ -1,5 +1,6 @@
 #include "engine/Targets.h"
 
+#include "engine/Footprints.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -54,6 +55,8 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
       (analysis.alphabet.hasIdentitiesInMemory() ||
        (call.result && analysis.alphabet.isIdentity(call.result)));
   const auto mattersAsTarget = [&](FunctionId function) {
+    if (!carriesObject && isSummarised(state, function))
+      return mayMeetObject(state, function, values.arguments);
     return (analysis.alphabet.mattersAsTarget(function) &&
             !analysis.neutral.contains(function)) ||
            analysis.calls.reach(function).throws ||
@@ -141,6 +144,9 @@ static bool concernsSubject(State &state, FunctionId callee) {
   if (scenes == analysis.scenes.end() ||
       !analysis.terms.isStable(scenes->first))
     return true;
+  // The first run has not seen the scenes behind a summary.
+  if (mayMeetObject(state, callee) || isWithinSummarised(state))
+    return true;
   // Under another name, it may be met anywhere.
   const auto mayRename = [&](TermId value) {
     const TermId base =
@@ -161,11 +167,11 @@ static bool concernsSubject(State &state, FunctionId callee) {
     return true;
   const auto [known, isNew] = state.run->concerns.try_emplace(callee);
   if (isNew)
-    known->second = scenes->second.contains(callee) ||
-                    llvm::any_of(analysis.calls.calleesWithEvents(callee),
-                                 [&](FunctionId inner) {
-                                   return scenes->second.contains(inner);
-                                 });
+    known->second =
+        scenes->second.contains(callee) ||
+        llvm::any_of(searchedCallees(analysis, callee), [&](FunctionId inner) {
+          return scenes->second.contains(inner);
+        });
   return known->second;
 }
 
@@ -189,6 +195,14 @@ bool mustEnter(State &state, const Call &call, FunctionId callee,
   if (isNeutral && !analysis.property.hasObject())
     return analysis.alphabet.constraints().entered.contains(callee) ||
            anyCarries(state, values);
+  if (isSummarised(state, callee) && !reach.throws && !call.onJump)
+    return anyCarries(state, values) ||
+           mayMeetObject(state, callee, values.arguments) ||
+           analysis.alphabet.constraints().entered.contains(callee) ||
+           (isSmall(analysis, callee) &&
+            ((call.result && analysis.alphabet.isIdentity(call.result)) ||
+             llvm::any_of(values.arguments,
+                          [&](TermId value) { return state.mayOwn(value); })));
   // Its own proof may have needed either.
   state.run->assumedDistinct |= isNeutral;
   state.run->assumedStablePath |= isNeutral;

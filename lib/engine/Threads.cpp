@@ -83,10 +83,7 @@ static void addFaultsOfThreads(Result &own, Result all) {
       addViolation(own, std::move(violation));
 }
 
-Ruling judgeRoot(Analysis &analysis, const Root &root) {
-  Ruling own = judgeOwnThread(analysis, root);
-  if (own.company == Company::None || !own.result || analysis.guide)
-    return own;
+static Ruling judgeInCompany(Analysis &analysis, const Root &root, Ruling own) {
   if (own.company == Company::Eventful)
     if (std::optional<Ruling> apart = judgeApart(analysis, root))
       own = std::move(*apart);
@@ -108,6 +105,20 @@ Ruling judgeRoot(Analysis &analysis, const Root &root) {
                      (isEventful && own.result->verdict != Verdict::Violated))
     return {.result = std::move(all)};
   return own;
+}
+
+Ruling judgeRoot(Analysis &analysis, const Root &root) {
+  Ruling own = judgeOwnThread(analysis, root);
+  if (own.company == Company::None || !own.result || analysis.guide ||
+      (analysis.summaries &&
+       analysis.summaries->isTooLargeToUnfold(root.function)))
+    return own;
+  Footprint footprint = own.footprint;
+  Ruling all = judgeInCompany(analysis, root, std::move(own));
+  footprint.isSelfContained &=
+      !all.result || all.result->verdict == Verdict::Verified;
+  all.footprint = std::move(footprint);
+  return all;
 }
 
 } // namespace pathverify

@@ -104,7 +104,8 @@ std::optional<LockUse> findLockUse(Cases &cases, Configuration entry) {
 }
 
 /// Whether some function in the file may release the lock for `function`.
-static bool mayBeReleased(Analysis &analysis, const Rulings &rulings,
+static bool mayBeReleased(Analysis &analysis,
+                          const llvm::MapVector<FunctionId, Ruling> &rulings,
                           FunctionId function, const std::string &kind) {
   const auto calls = [&](FunctionId caller) {
     return llvm::is_contained(analysis.calls.calleesWithEvents(caller),
@@ -114,7 +115,7 @@ static bool mayBeReleased(Analysis &analysis, const Rulings &rulings,
   // doubt.
   const bool mayBeWrapper = isSmall(analysis, function) &&
                             analysis.calls.reach(function).events.count() == 1;
-  for (const auto &[other, ruling] : rulings.all()) {
+  for (const auto &[other, ruling] : rulings) {
     bool keeps = false;
     for (const LockUse &use : ruling.locks) {
       if (use.releases && (use.kind.empty() || use.kind == kind))
@@ -130,9 +131,10 @@ static bool mayBeReleased(Analysis &analysis, const Rulings &rulings,
 }
 
 std::vector<std::pair<FunctionId, Violation>>
-findUnreleased(Analysis &analysis, const Rulings &rulings) {
+findUnreleased(Analysis &analysis,
+               const llvm::MapVector<FunctionId, Ruling> &rulings) {
   std::vector<std::pair<FunctionId, Violation>> found;
-  for (const auto &[function, ruling] : rulings.all())
+  for (const auto &[function, ruling] : rulings)
     for (const LockUse &use : ruling.locks) {
       if (!use.warning || mayBeReleased(analysis, rulings, function, use.kind))
         continue;

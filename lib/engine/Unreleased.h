@@ -6,13 +6,14 @@
 
 #include "model/Program.h"
 #include "report/Result.h"
+#include "llvm/ADT/MapVector.h"
 #include <optional>
 
 namespace pathverify {
 
 class Cases;
-class Rulings;
 struct Analysis;
+struct Ruling;
 
 /// A contract that leaves a `per thread` object otherwise than it found it.
 struct LockUse {
@@ -27,9 +28,10 @@ struct LockUse {
 std::optional<LockUse> findLockUse(Cases &cases, Configuration entry);
 
 /// Once every root is judged: the warning for each root that forgets a lock, or
-/// that calls a function which does.
+/// that calls a function which does. `rulings` are as `Rulings::all`.
 std::vector<std::pair<FunctionId, Violation>>
-findUnreleased(Analysis &analysis, const Rulings &rulings);
+findUnreleased(Analysis &analysis,
+               const llvm::MapVector<FunctionId, Ruling> &rulings);
 
 /// A guard class opens in the one and closes in the other.
 bool isConstructorOrDestructor(llvm::StringRef qualifiedName);

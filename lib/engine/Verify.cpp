@@ -17,6 +17,22 @@ static bool mayReachEvents(Analysis &analysis, FunctionId root) {
          (sharesEvents && analysis.calls.leadsToEvents(root));
 }
 
+Ruling verifyRoot(Analysis &analysis, Rulings &rulings, const Root &root) {
+  if (!mayReachEvents(analysis, root.function))
+    return {.footprint = {.isSelfContained = true}};
+  Program &program = analysis.program;
+  const Function &function = program[root.function];
+  const llvm::TimeTraceScope scope("pathverify root", function.name);
+  Ruling ruling = rulings.judge(root);
+  if (std::optional<Result> &result = ruling.result) {
+    result->property = analysis.property.name;
+    result->function = function.name;
+    result->signature = program.source().signature(root.function);
+    result->position = program.source().position(function.span);
+  }
+  return ruling;
+}
+
 std::vector<Result> verify(Program &program, const RuleSet &rules,
                            const Options &options) {
   if (program.roots.empty())
@@ -35,22 +51,14 @@ std::vector<Result> verify(Program &program, const RuleSet &rules,
   llvm::DenseMap<std::pair<ProtocolId, FunctionId>, size_t> positions;
   for (const Root &root : program.roots)
     for (auto [analysis, judge] : llvm::zip(analyses, judges)) {
-      if (!mayReachEvents(analysis, root.function))
-        continue;
-      const Function &function = program[root.function];
-      const llvm::TimeTraceScope scope("pathverify root", function.name);
-      std::optional<Result> result = judge.judge(root).result;
+      std::optional<Result> result = verifyRoot(analysis, judge, root).result;
       if (!result)
         continue;
-      result->property = analysis.property.name;
-      result->function = function.name;
-      result->signature = program.source().signature(root.function);
-      result->position = program.source().position(function.span);
       positions[{analysis.propertyId, root.function}] = results.size();
       results.push_back(std::move(*result));
     }
   for (auto [analysis, judge] : llvm::zip(analyses, judges))
-    for (auto &[function, violation] : findUnreleased(analysis, judge))
+    for (auto &[function, violation] : findUnreleased(analysis, judge.all()))
       if (const auto found = positions.find({analysis.propertyId, function});
           found != positions.end())
         addViolation(results[found->second], std::move(violation));

@@ -8,9 +8,17 @@
 
 namespace pathverify {
 
+class Rulings;
+struct Analysis;
+struct Ruling;
+
 /// One result for each property and each root that can reach one of its
 /// events, in the order of the roots.
 std::vector<Result> verify(Program &program, const RuleSet &rules,
                            const Options &options);
+
+/// One step of `verify`, without the warnings of `findUnreleased`. The result
+/// is complete.
+Ruling verifyRoot(Analysis &analysis, Rulings &rulings, const Root &root);
 
 } // namespace pathverify

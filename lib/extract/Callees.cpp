@@ -45,6 +45,18 @@ static const FieldDecl *calledField(const clang::Expr *pointer) {
   return member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
 }
 
+/// In a model for linking, also what stands for the contents of each holder.
+static std::vector<FunctionId> functionsAmong(Unit &unit,
+                                              const Targets &targets) {
+  std::vector<FunctionId> functions;
+  for (const FunctionDecl *target : targets.functions)
+    functions.push_back(unit.functions.pointerTo(*target));
+  if (unit.holders)
+    for (const ValueDecl *holder : targets.shared)
+      functions.push_back(unit.holders->standInFor(*holder));
+  return functions;
+}
+
 static void resolvePointer(Unit &unit, const CallExpr &call, Callee &callee) {
   callee.pointer = call.getCallee();
   if (const auto *access =
@@ -55,9 +67,9 @@ static void resolvePointer(Unit &unit, const CallExpr &call, Callee &callee) {
   }
   callee.type = callee.pointer->getType()->getPointeeType();
   const Targets targets = unit.survey.pointers().of(*callee.pointer);
-  for (const FunctionDecl *target : targets.functions)
-    callee.candidates.push_back(unit.functions.pointerTo(*target));
-  callee.candidatesComplete = targets.isComplete;
+  callee.candidates = functionsAmong(unit, targets);
+  callee.candidatesComplete =
+      unit.holders ? !targets.hasUnknownSource : targets.isComplete();
   if (const FieldDecl *field = calledField(callee.pointer))
     callee.namedAs = unit.binder.namedField(
         *field, call.isPRValue() && isAggregate(call.getType()));
@@ -121,17 +133,18 @@ Extent extentOf(const CXXConstructExpr &construction) {
 
 void addCallbacks(Unit &unit, const clang::Expr &argument,
                   std::vector<FunctionId> &callbacks) {
-  const auto add = [&](const FunctionDecl *function) {
-    const FunctionId id = unit.functions.pointerTo(*function);
+  const auto add = [&](FunctionId id) {
     if (!llvm::is_contained(callbacks, id))
       callbacks.push_back(id);
   };
   const QualType type = argument.IgnoreParenCasts()->getType();
   if (holdsFunctions(type))
-    llvm::for_each(unit.survey.pointers().of(argument).functions, add);
+    llvm::for_each(functionsAmong(unit, unit.survey.pointers().of(argument)),
+                   add);
   else if (const CXXRecordDecl *record = type->getAsCXXRecordDecl();
            record && (record->isLambda() || !isInSystemHeader(*record)))
-    llvm::for_each(callOperators(*record), add);
+    for (const FunctionDecl *function : callOperators(*record))
+      add(unit.functions.pointerTo(*function));
 }
 
 std::vector<Subobject>

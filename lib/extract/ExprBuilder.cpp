@@ -81,7 +81,7 @@ ExprId ExprBuilder::read(CellId variable) {
   return load(addressOf(variable), variable, program[variable].type);
 }
 
-ExprId ExprBuilder::withTraits(ExprId address, uint32_t traits) {
+ExprId ExprBuilder::withTraits(ExprId address, int64_t traits) {
   if (traits == 0)
     return address;
   return program.intern(
@@ -148,6 +148,13 @@ ExprId ExprBuilder::opaque(const std::string &name, ScalarType type,
   const auto next = static_cast<int64_t>(opaqueNumbers.size());
   const int64_t number = opaqueNumbers.try_emplace(name, next).first->second;
   return program.intern({Op::Opaque, type, left, right, number});
+}
+
+std::vector<std::string> ExprBuilder::opaqueNames() const {
+  std::vector<std::string> names(opaqueNumbers.size());
+  for (const auto &[name, number] : opaqueNumbers)
+    names[number] = name;
+  return names;
 }
 
 ExprId ExprBuilder::withoutWidening(ExprId value) const {

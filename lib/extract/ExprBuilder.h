@@ -26,7 +26,7 @@ public:
   ExprId load(ExprId address, CellId cell, ScalarType type);
   /// The value of a scalar variable.
   ExprId read(CellId variable);
-  ExprId withTraits(ExprId address, uint32_t traits);
+  ExprId withTraits(ExprId address, int64_t traits);
   ExprId convert(ExprId value, ScalarType type);
   /// Arithmetic or a comparison, in the type of `left`.
   ExprId binary(Op op, ExprId left, ExprId right);
@@ -36,6 +36,8 @@ public:
   /// The function is told apart from others by its `name`.
   ExprId opaque(const std::string &name, ScalarType type, ExprId left,
                 ExprId right = {});
+  /// By their numbers.
+  std::vector<std::string> opaqueNames() const;
 
   /// Whether `value` is not zero.
   Truth test(ExprId value);

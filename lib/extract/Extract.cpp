@@ -1,5 +1,6 @@
 #include "extract/Extract.h"
 
+#include "extract/Export.h"
 #include "extract/Lowering.h"
 #include "extract/Outline.h"
 #include "extract/Startup.h"
@@ -20,9 +21,11 @@ public:
   AstSource(ASTContext &context, Preprocessor &preprocessor,
             const MacroLog &macros, const RuleSet &rules)
       : binder(makeBinder(context, preprocessor, macros, rules, model, *this)),
-        unit(context, model, *binder) {
-    if (binder->mayHaveEvents())
-      findRoots();
+        unit(context, model, *binder) {}
+
+  void findRoots();
+  FileModel exportAll(const MacroLog &macros, const RuleSet &rules) {
+    return exportUnit(unit, macros, rules);
   }
 
   Program &program() override { return model; }
@@ -39,9 +42,9 @@ public:
     return Lowering(unit, function).run();
   }
   ExprId initialValue(CellId global, int64_t offset, ScalarType type) override {
-    if (!changedEarly)
-      changedEarly = changedBeforeMain(unit);
-    return changedEarly->contains(global)
+    if (!startup)
+      startup = startupOf(unit);
+    return startup->changed.contains(global)
                ? ExprId()
                : unit.globals.initialValue(global, offset, type);
   }
@@ -64,17 +67,17 @@ public:
   }
 
 private:
-  void findRoots();
-
   Program model{*this};
   std::unique_ptr<Binder> binder;
   Unit unit;
-  std::optional<llvm::DenseSet<CellId>> changedEarly;
+  std::optional<Startup> startup;
 };
 
 } // namespace
 
 void AstSource::findRoots() {
+  if (!binder->mayHaveEvents())
+    return;
   unit.survey.run(unit.context);
   for (const FunctionDecl *function : unit.survey.definitions()) {
     Root::Kind kind = Root::Callable;
@@ -136,7 +139,21 @@ std::unique_ptr<Extraction> extract(ASTContext &context,
                                     Preprocessor &preprocessor,
                                     const MacroLog &macros,
                                     const RuleSet &rules) {
-  return std::make_unique<AstSource>(context, preprocessor, macros, rules);
+  auto source =
+      std::make_unique<AstSource>(context, preprocessor, macros, rules);
+  source->findRoots();
+  return source;
+}
+
+llvm::Expected<FileModel> extractForLinking(ASTContext &context,
+                                            Preprocessor &preprocessor,
+                                            const MacroLog &macros,
+                                            const RuleSet &rules) {
+  AstSource source(context, preprocessor, macros, rules);
+  FileModel model = source.exportAll(macros, rules);
+  if (llvm::Error error = source.takeErrors())
+    return error;
+  return model;
 }
 
 } // namespace pathverify

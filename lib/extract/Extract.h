@@ -6,6 +6,7 @@
 #include "model/Program.h"
 #include "rules/LoadRules.h"
 #include "rules/PatternUse.h"
+#include "store/FileModel.h"
 #include "llvm/Support/Error.h"
 #include <memory>
 #include <vector>
@@ -34,5 +35,11 @@ std::unique_ptr<Extraction> extract(clang::ASTContext &context,
                                     clang::Preprocessor &preprocessor,
                                     const MacroLog &macros,
                                     const RuleSet &rules);
+
+/// All of the translation unit at once, in the form in which it is stored.
+llvm::Expected<FileModel> extractForLinking(clang::ASTContext &context,
+                                            clang::Preprocessor &preprocessor,
+                                            const MacroLog &macros,
+                                            const RuleSet &rules);
 
 } // namespace pathverify

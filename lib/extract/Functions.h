@@ -36,6 +36,9 @@ public:
   FunctionId pointerTo(const clang::FunctionDecl &decl);
   /// No `decl` for what only stands for a function.
   Origin originOf(FunctionId id) const { return origins.lookup(id); }
+  const llvm::DenseMap<FunctionId, Origin> &allOrigins() const {
+    return origins;
+  }
   /// What destroys a `type` or its elements; none if nothing needs to.
   FunctionId destructorOf(clang::QualType type,
                           Extent extent = Extent::WholeObject);

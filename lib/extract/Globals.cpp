@@ -87,6 +87,13 @@ CellId Globals::unnamed(const void *origin, std::string name, QualType type) {
   return id;
 }
 
+CellId Globals::shared(StringRef name, QualType type) {
+  CellId &id = sharedCells[name];
+  if (!id)
+    id = program.add(layout.variable(Cell::Global, name.str(), type));
+  return id;
+}
+
 CellId Globals::guardOf(const VarDecl &variable) {
   CellId &id = guards[&variable];
   if (!id) {

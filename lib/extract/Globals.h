@@ -19,6 +19,15 @@ public:
   CellId cellOf(const clang::StringLiteral &literal);
   /// The unnamed object that `origin` stands for, such as a thrown exception.
   CellId unnamed(const void *origin, std::string name, clang::QualType type);
+  /// The same for one that all files of a program have in common.
+  CellId shared(llvm::StringRef name, clang::QualType type);
+  bool isShared(CellId cell) const {
+    return sharedCells.lookup(program[cell].name) == cell;
+  }
+  /// Null unless the cell is a declared variable.
+  const clang::VarDecl *variableOf(CellId cell) const {
+    return variables.lookup(cell);
+  }
   /// Not zero once the static local `variable` has been initialised.
   CellId guardOf(const clang::VarDecl &variable);
 
@@ -50,7 +59,7 @@ private:
   Functions &functions;
   Hierarchy &hierarchy;
   llvm::DenseMap<const void *, CellId> cells, guards;
-  llvm::StringMap<CellId> stringCells;
+  llvm::StringMap<CellId> stringCells, sharedCells;
   llvm::DenseMap<CellId, const clang::VarDecl *> variables;
   llvm::DenseMap<CellId, const clang::StringLiteral *> strings;
   llvm::DenseSet<CellId> zeroed;

@@ -44,7 +44,6 @@ public:
   std::optional<int64_t> baseOffset(const clang::CXXRecordDecl &derived,
                                     const clang::CXXRecordDecl &base) const;
 
-private:
   /// A thrown type, or the part at `offset` of an object of class `record`.
   struct Entry {
     clang::QualType type;
@@ -53,8 +52,12 @@ private:
   };
   using Part = std::pair<const clang::CXXRecordDecl *, int64_t>;
 
-  TypeId idOf(const void *key, const Entry &entry);
+  Entry entryOf(TypeId type) const { return entries[type.index]; }
+  /// `record` and its bases that are not virtual, with their offsets.
   std::vector<Part> parts(const clang::CXXRecordDecl &record) const;
+
+private:
+  TypeId idOf(const void *key, const Entry &entry);
   void findOverriders();
 
   clang::ASTContext &context;

@@ -107,6 +107,7 @@ CellId Layout::fieldCell(llvm::StringRef name, int64_t offset,
   if (!cell)
     cell = program.add(
         Cell{.kind = Cell::Field, .name = name.str(), .type = type});
+  origins[cell].offset = offset;
   return cell;
 }
 
@@ -125,8 +126,10 @@ CellId Layout::cell(const FieldDecl &field) {
   const auto *record = dyn_cast<CXXRecordDecl>(field.getParent());
   if (!record || record->isCLike())
     return entry->second = fieldCell(field.getName(), offset(field), type);
-  return entry->second = program.add(Cell{
-             .kind = Cell::Field, .name = field.getName().str(), .type = type});
+  entry->second = program.add(
+      Cell{.kind = Cell::Field, .name = field.getName().str(), .type = type});
+  origins[entry->second] = {record, offset(field)};
+  return entry->second;
 }
 
 CellId Layout::pointeeCell(QualType type) {

@@ -61,6 +61,14 @@ public:
   /// A field that the program does not declare.
   CellId hiddenField(llvm::StringRef name, ScalarType type);
 
+  /// What tells the cell of a field from others of its name and type.
+  struct FieldOrigin {
+    /// Null if all structures share the cell.
+    const clang::RecordDecl *owner = nullptr;
+    int64_t offset = 0;
+  };
+  FieldOrigin originOf(CellId field) const { return origins.lookup(field); }
+
   /// All that a copy of a `type` copies. Its scalars, if it is an array of
   /// them, are in `cell`.
   llvm::SmallVector<Leaf, 4> leaves(clang::QualType type, CellId cell);
@@ -76,6 +84,7 @@ private:
   clang::ASTContext &context;
   Program &program;
   llvm::DenseMap<const clang::FieldDecl *, CellId> fieldCells;
+  llvm::DenseMap<CellId, FieldOrigin> origins;
   std::map<std::tuple<llvm::StringRef, int64_t, unsigned>, CellId> namedCells;
 };
 

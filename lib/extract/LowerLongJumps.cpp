@@ -14,9 +14,8 @@ static bool jumpsToBuffer(Unit &unit, FunctionId function) {
 
 /// A made-up global: the buffer of the jump that is under way.
 Place Lowering::jumpTarget() {
-  return variablePlace(
-      unit.globals.unnamed(&unit, "jump buffer", context.VoidPtrTy),
-      context.VoidPtrTy);
+  return variablePlace(unit.globals.shared("jump buffer", context.VoidPtrTy),
+                       context.VoidPtrTy);
 }
 
 void Lowering::aimLongJump(const Call &call) {
@@ -54,7 +53,10 @@ bool Lowering::reachesLongJump(const Call &call) {
     reached.insert(call.callee);
   for (size_t next = 0; next < reached.size(); ++next) {
     const FunctionId callee = reached[next];
-    if (jumpsToBuffer(unit, callee))
+    // Linking may give it a body that does.
+    const bool mayJump = unit.holders && !program[callee].hasBody &&
+                         !program[callee].inSystemHeader;
+    if (mayJump || jumpsToBuffer(unit, callee))
       return true;
     if (program[callee].hasBody)
       for (const FunctionId further : program.outline(callee).callees)

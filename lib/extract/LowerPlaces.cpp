@@ -110,8 +110,7 @@ Place Lowering::storageOf(const VarDecl &variable) {
     id = unit.globals.cellOf(variable);
   }
   Place storage = variablePlace(id, type);
-  storage.address =
-      exprs.withTraits(storage.address, unit.binder.traitsOf(variable));
+  storage.address = exprs.withTraits(storage.address, unit.traitsOf(variable));
   return variables[&variable] = storage;
 }
 
@@ -173,7 +172,7 @@ Place Lowering::fieldPlace(const Place &record, const FieldDecl &field) {
   if (!field.isBitField())
     part.address =
         exprs.withTraits(exprs.advance(record.address, layout.offset(field)),
-                         unit.binder.traitsOf(field));
+                         unit.traitsOf(field));
   return part;
 }
 
@@ -244,10 +243,9 @@ Place Lowering::unaryPlace(const UnaryOperator &unary) {
     return update(unary, true).place;
   // Any call may change it, but a write to it changes nothing of the user's.
   if (const FunctionDecl *accessor = libraryVariableAt(unit, unary))
-    return variablePlace(unit.globals.unnamed(accessor,
-                                              accessor->getNameAsString(),
-                                              unary.getType()),
-                         unary.getType().withVolatile());
+    return variablePlace(
+        unit.globals.shared(accessor->getNameAsString(), unary.getType()),
+        unary.getType().withVolatile());
   if (unary.getOpcode() == UO_Deref)
     return pointee(value(operand), unary.getType());
   const bool isSecond = unary.getOpcode() == UO_Imag;

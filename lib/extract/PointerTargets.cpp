@@ -14,6 +14,20 @@ bool holdsFunctions(QualType type) {
          element->isMemberFunctionPointerType();
 }
 
+bool isShared(const ValueDecl &holder) {
+  if (isa<FieldDecl>(holder))
+    return true;
+  if (isa<ParmVarDecl>(holder)) {
+    const auto *function = dyn_cast<FunctionDecl>(holder.getDeclContext());
+    return function && function->isExternallyVisible();
+  }
+  const auto *variable = dyn_cast<VarDecl>(&holder);
+  return variable && variable->hasGlobalStorage() &&
+         variable->isExternallyVisible() &&
+         (variable->getASTContext().getLangOpts().CPlusPlus ||
+          !variable->isStaticLocal());
+}
+
 llvm::SmallVector<const FunctionDecl *, 2>
 callOperators(const CXXRecordDecl &record) {
   llvm::SmallVector<const FunctionDecl *, 2> operators;
@@ -83,10 +97,18 @@ void PointerTargets::noteInitialiser(const VarDecl &variable) {
 
 void PointerTargets::noteArguments(
     const FunctionDecl &callee, llvm::ArrayRef<const clang::Expr *> arguments) {
-  if (const FunctionDecl *definition = callee.getDefinition())
-    for (const auto [parameter, argument] :
-         llvm::zip(definition->parameters(), arguments))
-      noteStore(*parameter, *argument);
+  const FunctionDecl *definition = callee.getDefinition();
+  if (!definition && isInSystemHeader(callee))
+    return;
+  for (const auto [parameter, argument] :
+       llvm::zip((definition ? definition : &callee)->parameters(), arguments))
+    noteStore(*parameter, *argument);
+  // Without a prototype there is no telling which parameter gets what.
+  if (!definition && !callee.hasPrototype() &&
+      llvm::any_of(arguments, [](const clang::Expr *argument) {
+        return holdsFunctions(argument->getType());
+      }))
+    ++escapes[callee.getCanonicalDecl()];
 }
 
 void PointerTargets::noteCall(const CallExpr &call) {
@@ -275,9 +297,41 @@ static void addFromConstants(const clang::Expr &source, QualType pointerType,
 }
 
 Targets PointerTargets::of(const clang::Expr &pointer) const {
+  return follow({&pointer}, pointer.getType());
+}
+
+Targets PointerTargets::storedIn(const ValueDecl &holder) const {
+  const Decl *canonical = holder.getCanonicalDecl();
+  Targets targets =
+      follow(Values(ArrayRef(stores.lookup(canonical))), holder.getType());
+  const auto *variable = dyn_cast<VarDecl>(&holder);
+  targets.hasUnknownSource |=
+      !variable || variable->getType()->isReferenceType() ||
+      isInSystemHeader(holder) ||
+      (isa<ParmVarDecl>(holder) &&
+       isa<CXXMethodDecl>(holder.getDeclContext())) ||
+      (escapes.lookup(canonical) > 0 &&
+       !holder.getType().isConstant(holder.getASTContext()));
+  return targets;
+}
+
+std::vector<const ValueDecl *> PointerTargets::changedHolders() const {
+  std::vector<const ValueDecl *> holders;
+  const auto add = [&](const Decl *decl) {
+    if (isShared(*cast<ValueDecl>(decl)))
+      holders.push_back(cast<ValueDecl>(decl));
+  };
+  llvm::for_each(llvm::make_first_range(stores), add);
+  for (const auto &[decl, count] : escapes)
+    if (count > 0)
+      add(decl);
+  return holders;
+}
+
+Targets PointerTargets::follow(Values pending, QualType pointerType) const {
   Targets targets;
   llvm::SmallDenseSet<const ValueDecl *, 8> seen;
-  for (Values pending{&pointer}; !pending.empty();) {
+  while (!pending.empty()) {
     const clang::Expr *next = pending.pop_back_val();
     if (!next)
       continue;
@@ -290,10 +344,13 @@ Targets PointerTargets::of(const clang::Expr &pointer) const {
     if (const auto *function = dyn_cast_or_null<FunctionDecl>(holder)) {
       targets.functions.insert(function->getCanonicalDecl());
     } else if (!holder || !holdsFunctions(holder->getType())) {
-      targets.isComplete = false;
-      addFromConstants(value, pointer.getType(), targets);
+      targets.hasUnknownSource = true;
+      addFromConstants(value, pointerType, targets);
     } else if (seen.insert(holder).second) {
-      targets.isComplete &= seesAllStores(*holder);
+      if (!seesAllStores(*holder) && isShared(*holder))
+        targets.shared.insert(holder);
+      else
+        targets.hasUnknownSource |= !seesAllStores(*holder);
       if (const auto found = stores.find(holder->getCanonicalDecl());
           found != stores.end())
         llvm::append_range(pending, llvm::reverse(found->second));
@@ -302,7 +359,6 @@ Targets PointerTargets::of(const clang::Expr &pointer) const {
         pending.push_back(local->getInit());
     }
   }
-  targets.isComplete &= !targets.functions.empty();
   return targets;
 }
 

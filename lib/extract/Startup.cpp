@@ -16,15 +16,16 @@ static const Decl *namedBy(const Stmt &statement) {
   return made ? made->getConstructor() : nullptr;
 }
 
-llvm::DenseSet<CellId> changedBeforeMain(Unit &unit) {
-  llvm::DenseSet<CellId> changed;
+Startup startupOf(Unit &unit) {
+  llvm::SetVector<CellId> changed;
   llvm::SetVector<const FunctionDecl *> functions;
   const auto visit = [&](const Stmt &statement) {
     const Decl *named = namedBy(statement);
     if (const auto *function = dyn_cast_or_null<FunctionDecl>(named)) {
       const FunctionDecl *definition = function->getDefinition();
-      if (definition && !isInSystemHeader(*definition))
-        functions.insert(definition);
+      if (const FunctionDecl *found = definition ? definition : function;
+          !isInSystemHeader(*found))
+        functions.insert(found);
     } else if (const auto *variable = dyn_cast_or_null<VarDecl>(named);
                variable && variable->hasGlobalStorage()) {
       const CellId cell = unit.globals.cellOf(*variable);
@@ -41,7 +42,7 @@ llvm::DenseSet<CellId> changedBeforeMain(Unit &unit) {
   // Visiting adds more.
   for (size_t next = 0; next < functions.size(); ++next)
     walkStatements(*functions[next], visit);
-  return changed;
+  return {std::move(changed), std::move(functions)};
 }
 
 } // namespace pathverify

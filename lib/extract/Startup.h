@@ -5,8 +5,14 @@
 
 namespace pathverify {
 
-/// The mutable globals named by the initialisers of other globals, by
-/// `constructor` functions, or by the user's functions that those name.
-llvm::DenseSet<CellId> changedBeforeMain(Unit &unit);
+struct Startup {
+  /// The globals that the functions name, and so may change.
+  llvm::SetVector<CellId> changed;
+  /// The user's functions that may run, defined here or not.
+  llvm::SetVector<const clang::FunctionDecl *> functions;
+};
+
+/// What static initialisers and constructor functions do before `main`.
+Startup startupOf(Unit &unit);
 
 } // namespace pathverify

@@ -161,11 +161,13 @@ void Survey::note(const Stmt &statement) {
   }
 }
 
-static bool overridesVisibleMethod(const CXXMethodDecl &method) {
+static bool
+overridesAny(const CXXMethodDecl &method,
+             llvm::function_ref<bool(const CXXMethodDecl &)> isWanted) {
   llvm::SmallVector<const CXXMethodDecl *> pending(method.overridden_methods());
   while (!pending.empty()) {
     const CXXMethodDecl *overridden = pending.pop_back_val();
-    if (overridden->isExternallyVisible())
+    if (isWanted(*overridden))
       return true;
     llvm::append_range(pending, overridden->overridden_methods());
   }
@@ -185,9 +187,13 @@ static bool hasUnseenInsiders(const CXXRecordDecl &record) {
          });
 }
 
-bool Survey::unseenCodeMayCall(const FunctionDecl &function) const {
+static bool isGenerated(const FunctionDecl &function) {
+  return !function.isUserProvided() && function.isDefaulted();
+}
+
+bool Survey::isHandedOut(const FunctionDecl &function) const {
   const FunctionDecl *canonical = function.getCanonicalDecl();
-  if (!function.isUserProvided() && function.isDefaulted())
+  if (isGenerated(function))
     return false;
   if (targets.isAddressTaken(function) || handedOut.contains(canonical) ||
       function.hasAttr<ConstructorAttr>() ||
@@ -195,14 +201,27 @@ bool Survey::unseenCodeMayCall(const FunctionDecl &function) const {
     return true;
   const auto *method = dyn_cast<CXXMethodDecl>(&function);
   if (!method)
-    return function.isExternallyVisible();
-  const CXXRecordDecl &record = *method->getParent();
+    return false;
   // A library's template, or a pointer that a lambda became, calls these.
   if (method->getOverloadedOperator() == OO_Call &&
-      (record.isLambda() || method->isUsed()) &&
+      (method->getParent()->isLambda() || method->isUsed()) &&
       !calledOperators.contains(canonical))
     return true;
-  if (overridesVisibleMethod(*method))
+  return overridesAny(*method, isInSystemHeader);
+}
+
+bool Survey::unseenCodeMayCall(const FunctionDecl &function) const {
+  if (isGenerated(function))
+    return false;
+  if (isHandedOut(function))
+    return true;
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  if (!method)
+    return function.isExternallyVisible();
+  const CXXRecordDecl &record = *method->getParent();
+  if (overridesAny(*method, [](const CXXMethodDecl &overridden) {
+        return overridden.isExternallyVisible();
+      }))
     return true;
   if (method->isImplicit() || record.isLambda() || record.isLocalClass() ||
       !method->isExternallyVisible())

@@ -17,6 +17,9 @@ public:
   /// Variables of static storage outside functions and system headers.
   llvm::ArrayRef<const clang::VarDecl *> globals() const { return variables; }
   bool unseenCodeMayCall(const clang::FunctionDecl &function) const;
+  /// Whether it may be called by code that cannot name it, even in a program
+  /// that is seen whole. It need not be defined here.
+  bool isHandedOut(const clang::FunctionDecl &function) const;
   const PointerTargets &pointers() const { return targets; }
 
 private:

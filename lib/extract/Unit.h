@@ -2,6 +2,7 @@
 #pragma once
 
 #include "extract/Globals.h"
+#include "extract/Holders.h"
 #include "extract/Survey.h"
 
 namespace pathverify {
@@ -9,6 +10,13 @@ namespace pathverify {
 struct Unit {
   Unit(clang::ASTContext &context, Program &program, Binder &binder)
       : context(context), program(program), binder(binder) {}
+
+  /// The value of an `Op::WithTraits` for a variable or a field.
+  int64_t traitsOf(const clang::ValueDecl &decl) {
+    return binder.traitsOf(decl) | (holders && binder.mayGetTraits(decl)
+                                        ? holders->traitsFromElsewhere(decl)
+                                        : 0);
+  }
 
   clang::ASTContext &context;
   Program &program;
@@ -19,6 +27,8 @@ struct Unit {
   Functions functions{context, program, binder, layout};
   Globals globals{context, program, exprs, layout, functions, hierarchy};
   Survey survey;
+  /// Only in a model for linking.
+  std::optional<Holders> holders;
 };
 
 } // namespace pathverify

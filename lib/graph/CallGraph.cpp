@@ -150,18 +150,22 @@ Reach CallGraph::ownReach(FunctionId id) {
 }
 
 const Reach &CallGraph::reach(FunctionId function) {
-  return close(function, reaches, &CallGraph::ownReach);
+  return close(function, summaries->reaches, &CallGraph::ownReach);
 }
 
 const llvm::SmallBitVector &CallGraph::eventsLedTo(FunctionId function) {
-  return close(function, reachesByMention, &CallGraph::ownReach).events;
+  return close(function, summaries->reachesByMention, &CallGraph::ownReach)
+      .events;
 }
 
-std::vector<FunctionId> CallGraph::calleesWithEvents(FunctionId function) {
+std::vector<FunctionId> CallGraph::calleesWithEvents(
+    FunctionId function,
+    llvm::function_ref<bool(FunctionId, FunctionId)> isLeftOut) {
   llvm::SetVector<FunctionId, std::vector<FunctionId>> found;
   const auto addCalleesOf = [&](FunctionId caller) {
     for (const FunctionId callee : callees(caller, false))
-      if (isSearched(callee) && reach(callee).hasEvents())
+      if (isSearched(callee) && reach(callee).hasEvents() &&
+          !(isLeftOut && isLeftOut(caller, callee)))
         found.insert(callee);
   };
   addCalleesOf(function);
@@ -189,8 +193,8 @@ std::vector<FunctionId> CallGraph::eventfulMentions(FunctionId function) {
 }
 
 bool CallGraph::areInOneCycle(FunctionId first, FunctionId second) {
-  return &close(first, reachesByMention, &CallGraph::ownReach) ==
-         &close(second, reachesByMention, &CallGraph::ownReach);
+  return &close(first, summaries->reachesByMention, &CallGraph::ownReach) ==
+         &close(second, summaries->reachesByMention, &CallGraph::ownReach);
 }
 
 /// The variable that `address` certainly lies in.
@@ -247,13 +251,13 @@ Writes CallGraph::ownWrites(FunctionId id) {
 }
 
 const Writes &CallGraph::writes(FunctionId function) {
-  return close(function, written, &CallGraph::ownWrites);
+  return close(function, summaries->written, &CallGraph::ownWrites);
 }
 
 bool CallGraph::mayReturn(FunctionId function, unsigned depth) {
   if (!isSearched(function) || depth > MaxNoReturnDepth)
     return true;
-  const auto [known, isNew] = returning.try_emplace(function, true);
+  const auto [known, isNew] = summaries->returning.try_emplace(function, true);
   if (!isNew)
     return known->second;
 
@@ -276,7 +280,17 @@ bool CallGraph::mayReturn(FunctionId function, unsigned depth) {
       if (!stops || !llvm::is_contained(node.successors, next))
         pending.push_back(next);
   }
-  return returning[function] = false;
+  return summaries->returning[function] = false;
+}
+
+void CallGraph::summariseAll(size_t count) {
+  for (size_t index = 0; index < count; ++index) {
+    const FunctionId function(index);
+    reach(function);
+    eventsLedTo(function);
+    writes(function);
+    mayReturn(function);
+  }
 }
 
 } // namespace pathverify

@@ -28,43 +28,55 @@ bool Function::isNamedBy(ProtocolId protocol) const {
   });
 }
 
+Program::Program(const Program &complete, ProgramSource &source,
+                 Questions &asked)
+    : roots(complete.roots), origin(source), tables(complete.tables),
+      asked(&asked) {
+  asked.bodies.resize(tables->functions.size());
+  asked.outlines.resize(tables->functions.size());
+}
+
 CellId Program::add(Cell cell) {
-  cells.push_back(std::move(cell));
-  return CellId(cells.size() - 1);
+  tables->cells.push_back(std::move(cell));
+  return CellId(tables->cells.size() - 1);
 }
 
 FunctionId Program::add(Function function) {
-  functions.push_back({std::move(function), {}, {}});
-  return FunctionId(functions.size() - 1);
+  tables->functions.push_back({std::move(function), {}, {}});
+  return FunctionId(tables->functions.size() - 1);
 }
 
 ExprId Program::intern(const Expr &expr) {
   const unsigned shape =
       (expr.type.packed() << 8U) | static_cast<unsigned>(expr.op);
-  const auto [entry, isNew] = exprIds.try_emplace(
-      {shape, expr.left, expr.right, expr.value}, exprs.size());
+  const auto [entry, isNew] = tables->exprIds.try_emplace(
+      {shape, expr.left, expr.right, expr.value}, tables->exprs.size());
   if (isNew)
-    exprs.push_back(expr);
+    tables->exprs.push_back(expr);
   return entry->second;
 }
 
 CellId Program::pointeeCell(ScalarType type) {
   type.isSigned = false;
-  CellId &cell = pointeeCells[type.packed()];
+  CellId &cell = tables->pointeeCells[type.packed()];
   if (!cell)
     cell = add(Cell{.kind = Cell::Pointee, .name = "*", .type = type});
   return cell;
 }
 
 const Outline &Program::outline(FunctionId function) {
-  FunctionEntry &entry = functions[function.index];
+  if (asked)
+    asked->outlines.set(function.index);
+  FunctionEntry &entry = tables->functions[function.index];
   if (!entry.outline)
     entry.outline = origin.outline(function);
   return *entry.outline;
 }
 
 const Body &Program::body(FunctionId function) {
-  FunctionEntry &entry = functions[function.index];
+  if (asked)
+    asked->bodies.set(function.index);
+  FunctionEntry &entry = tables->functions[function.index];
   if (!entry.body)
     entry.body = origin.body(function);
   return *entry.body;

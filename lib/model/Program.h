@@ -4,6 +4,7 @@
 
 #include "model/Body.h"
 #include "support/Position.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <deque>
@@ -159,11 +160,19 @@ public:
   virtual std::string signature(FunctionId function) = 0;
 };
 
+/// The functions whose bodies and outlines were read, by their ids.
+struct Questions {
+  llvm::BitVector bodies, outlines;
+};
+
 /// References to cells, functions, expressions and bodies stay valid as the
 /// program grows.
 class Program {
 public:
   explicit Program(ProgramSource &source) : origin(source) {}
+  /// A view of `complete` for one thread, which notes what it is asked for in
+  /// `asked`. Nothing may be added to either any more.
+  Program(const Program &complete, ProgramSource &source, Questions &asked);
 
   CellId add(Cell cell);
   FunctionId add(Function function);
@@ -172,9 +181,11 @@ public:
   /// The one `Cell::Pointee` for scalars of the size and kind of `type`.
   CellId pointeeCell(ScalarType type);
 
-  Cell &operator[](CellId id) { return cells[id.index]; }
-  Function &operator[](FunctionId id) { return functions[id.index].function; }
-  const Expr &operator[](ExprId id) const { return exprs[id.index]; }
+  Cell &operator[](CellId id) { return tables->cells[id.index]; }
+  Function &operator[](FunctionId id) {
+    return tables->functions[id.index].function;
+  }
+  const Expr &operator[](ExprId id) const { return tables->exprs[id.index]; }
 
   const Outline &outline(FunctionId function);
   const Body &body(FunctionId function);
@@ -193,13 +204,17 @@ private:
     std::optional<Body> body;
   };
   using ExprKey = std::tuple<unsigned, ExprId, ExprId, int64_t>;
+  struct Tables {
+    std::deque<Cell> cells;
+    std::deque<FunctionEntry> functions;
+    std::deque<Expr> exprs;
+    llvm::DenseMap<ExprKey, ExprId> exprIds;
+    llvm::DenseMap<unsigned, CellId> pointeeCells;
+  };
 
   ProgramSource &origin;
-  std::deque<Cell> cells;
-  std::deque<FunctionEntry> functions;
-  std::deque<Expr> exprs;
-  llvm::DenseMap<ExprKey, ExprId> exprIds;
-  llvm::DenseMap<unsigned, CellId> pointeeCells;
+  std::shared_ptr<Tables> tables = std::make_shared<Tables>();
+  Questions *asked = nullptr;
 };
 
 } // namespace pathverify

@@ -49,13 +49,19 @@ static llvm::Error readFiles(const RuleSources &sources,
   return llvm::Error::success();
 }
 
-llvm::Expected<RuleSet> loadRules(const RuleSources &sources,
-                                  llvm::vfs::FileSystem &files) {
-  RuleReader reader(files);
+static llvm::Error readDefaultPacks(RuleReader &reader) {
   for (const Pack &pack : builtInPacks())
     if (pack.isDefault)
       if (llvm::Error error = reader.readPack(pack))
         return error;
+  return llvm::Error::success();
+}
+
+llvm::Expected<RuleSet> loadRules(const RuleSources &sources,
+                                  llvm::vfs::FileSystem &files) {
+  RuleReader reader(files);
+  if (llvm::Error error = readDefaultPacks(reader))
+    return error;
   if (llvm::Error error = readFiles(sources, files, reader))
     return error;
 
@@ -65,6 +71,16 @@ llvm::Expected<RuleSet> loadRules(const RuleSources &sources,
     if (seen.emplace(start.file, start.line, text).second)
       if (llvm::Error error = reader.readText(text, start))
         return error;
+  return reader.finish();
+}
+
+llvm::Expected<RuleSet> reloadRules(llvm::ArrayRef<RuleText> texts) {
+  llvm::vfs::InMemoryFileSystem noFiles;
+  RuleReader reader(noFiles);
+  if (llvm::Error error = readDefaultPacks(reader))
+    return error;
+  if (llvm::Error error = reader.replay(texts))
+    return error;
   return reader.finish();
 }
 

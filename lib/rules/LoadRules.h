@@ -8,11 +8,7 @@
 namespace pathverify {
 
 /// The text between the parentheses of one `PV_RULES(...)`.
-struct InlineRules {
-  std::string text;
-  /// Where the text begins.
-  Position start;
-};
+using InlineRules = RuleText;
 
 struct RuleSources {
   /// `.pathverify` files are looked for above it; empty for no search.
@@ -26,5 +22,9 @@ struct RuleSources {
 /// `RuleError`; a `rulesFile` that cannot be read is a plain error.
 llvm::Expected<RuleSet> loadRules(const RuleSources &sources,
                                   llvm::vfs::FileSystem &files);
+
+/// The rules again whose `texts` these are, without reading any file.
+/// Their paths must be absolute.
+llvm::Expected<RuleSet> reloadRules(llvm::ArrayRef<RuleText> texts);
 
 } // namespace pathverify

@@ -56,6 +56,7 @@ llvm::Error Options::set(llvm::StringRef setting) {
                        .Case("remarks", &remarks)
                        .Case("strict", &strict)
                        .Case("no-error", &noError)
+                       .Case("embed", &embed)
                        .Default(nullptr))
     return assign(*flag, parseFlag(name == setting ? "true" : value),
                   "'true', 'false' or no value");
@@ -76,7 +77,7 @@ llvm::Error Options::set(llvm::StringRef setting) {
   return llvm::createStringError(
       "unknown option '" + name +
       "'; the options are rules, remarks, strict, no-error, method, "
-      "constraints, json, budget and loops");
+      "constraints, json, embed, budget and loops");
 }
 
 } // namespace pathverify

@@ -16,6 +16,8 @@ struct Options {
   bool remarks = false;
   bool strict = false;
   bool noError = false;
+  /// Keep the file's model in its object file.
+  bool embed = false;
   Method method = Method::Auto;
   bool variableConstraints = true;
   /// The most tuples that one property may visit in one root.

@@ -51,7 +51,25 @@ RuleReader::load(llvm::StringRef path) {
   return std::move(*buffer);
 }
 
+llvm::Error RuleReader::replayNext() {
+  const RuleText &next = recorded->front();
+  recorded = recorded->drop_front();
+  return readText(next.text, next.start);
+}
+
+llvm::Error RuleReader::replay(llvm::ArrayRef<RuleText> texts) {
+  for (recorded = texts; !recorded->empty();)
+    if (llvm::Error error = replayNext())
+      return error;
+  return llvm::Error::success();
+}
+
 llvm::Error RuleReader::readFile(llvm::StringRef path) {
+  // A file that does not come next had been read before.
+  if (recorded)
+    return !recorded->empty() && recorded->front().start.file == path
+               ? replayNext()
+               : llvm::Error::success();
   auto buffer = load(path);
   if (!buffer)
     return buffer.takeError();
@@ -67,6 +85,8 @@ llvm::Error RuleReader::readFile(llvm::StringRef path) {
 llvm::Error RuleReader::readText(llvm::StringRef text, const Position &start) {
   if (text.size() > MaxBytes)
     return tooLong(start);
+  if (currentPack.empty())
+    rules.texts.push_back({text.str(), {start.file, start.line, start.column}});
   llvm::Expected<std::vector<Token>> tokens = tokenise(text, start);
   if (!tokens)
     return tokens.takeError();
@@ -179,7 +199,9 @@ bool RuleReader::parseRole(TokenReader &in) {
 
 void RuleReader::parseDeclaration(TokenReader &in, bool isConstraint) {
   const Token &name = in.peek();
+  const size_t start = in.mark();
   Protocol protocol = parseProtocol(in, isConstraint, rules.traits);
+  protocol.spelling = in.spellingSince(start);
   if (!in.failed())
     in.check(name, catalogue.declare(std::move(protocol), currentPack));
 }

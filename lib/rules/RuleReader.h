@@ -19,6 +19,8 @@ public:
   llvm::Error readPack(const Pack &pack);
   llvm::Error readFile(llvm::StringRef path);
   llvm::Error readText(llvm::StringRef text, const Position &start);
+  /// Reads the `texts` of an earlier `RuleSet`, in place of any file.
+  llvm::Error replay(llvm::ArrayRef<RuleText> texts);
 
   /// Whether the file has a `root;` statement.
   llvm::Expected<bool> isRoot(llvm::StringRef path);
@@ -28,6 +30,8 @@ public:
 private:
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
   load(llvm::StringRef path);
+
+  llvm::Error replayNext();
 
   void parseStatement(TokenReader &in);
   bool parseRole(TokenReader &in);
@@ -45,6 +49,8 @@ private:
   llvm::StringSet<> packsRead, filesRead;
   llvm::StringRef currentPack;
   unsigned useDepth = 0;
+  /// The texts that `replay` has yet to read.
+  std::optional<llvm::ArrayRef<RuleText>> recorded;
 };
 
 } // namespace pathverify

@@ -131,6 +131,8 @@ struct Protocol {
   bool neutral = false;
   std::vector<NamePattern> neutralExceptions;
   Position position;
+  /// The tokens of its declaration, to tell whether two files agree on it.
+  std::string spelling;
 
   bool hasObject() const { return !objectName.empty(); }
 };
@@ -158,6 +160,15 @@ struct RoleRule {
   NamePattern name;
 };
 
+/// The contents of a rule file, or what stands in one `PV_RULES(...)`.
+struct RuleText {
+  std::string text;
+  /// Where the text begins.
+  Position start;
+
+  auto operator<=>(const RuleText &) const = default;
+};
+
 struct RuleSet {
   static constexpr unsigned MaxTraits = 32;
   static constexpr unsigned MaxEventsPerProtocol = 256;
@@ -177,6 +188,10 @@ struct RuleSet {
   std::vector<std::string> options;
   /// The rule files that were read from disk.
   std::vector<std::string> files;
+  /// All that was read but the packs, in that order.
+  std::vector<RuleText> texts;
+  /// The rules of other files will join these when the program is linked.
+  bool isPartial = false;
 
   const Protocol &operator[](ProtocolId id) const {
     return id ? protocols[id.index] : synchronisation;

@@ -13,6 +13,13 @@ const Token &TokenReader::take() {
   return token;
 }
 
+std::string TokenReader::spellingSince(size_t mark) const {
+  std::string spelling;
+  for (; mark < next; ++mark)
+    spelling.append(tokens[mark].text).push_back(' ');
+  return spelling;
+}
+
 bool TokenReader::accept(llvm::StringRef spelling) {
   if (!peek().is(spelling))
     return false;

@@ -38,6 +38,8 @@ public:
 
   size_t mark() const { return next; }
   void rewind(size_t mark) { next = mark; }
+  /// The tokens taken since `mark`, with a space after each.
+  std::string spellingSince(size_t mark) const;
 
   void fail(const Position &at, const llvm::Twine &text);
   void fail(const Token &at, const llvm::Twine &text) {

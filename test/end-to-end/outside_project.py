@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import CLANG, ROOT, PluginTest, Run, examples
 
-PROJECT, ENABLE_WITH_ARGUMENTS, FETCH, LIBRARY_PROJECT = examples("cmake.md", "cmake")
+PROJECT, ENABLE_WITH_ARGUMENTS, ENABLE_WHOLE_PROGRAM, FETCH, LIBRARY_PROJECT = examples("cmake.md", "cmake")
 [FINDING] = examples("cmake.md", "text")
 FIND = "find_package(pathverify REQUIRED)"
 

@@ -48,6 +48,18 @@ class Benchmarks(PluginTest):
         self.assertEqual(run.returncode, 1)
         self.assertIn("error: tiny/a.c", run.stdout)
 
+    def test_a_whole_program_is_compared_with_its_files(self) -> None:
+        opener = '#include <stdio.h>\nvoid keep(FILE *);\nvoid f(void) { FILE *f = fopen("", ""); if (f) keep(f); }'
+        self.write("tiny/a.c", opener)
+        self.write("tiny/b.c", "#include <stdio.h>\nvoid keep(FILE *f) {}")
+        entries = [{"directory": str(self.folder / "tiny"), "file": f, "command": f"cc -c {f}"} for f in ("a.c", "b.c")]
+        self.write("tiny/compile_commands.json", json.dumps(entries))
+        run = self.script("whole_program.py", "--sizes")
+        self.assertIn("file by file: 1 inconclusive; 1 reasons name", run.stdout, run.stderr)
+        self.assertIn("those roots are now: 1 violated\n  + a.c:3: 'f' is never closed", run.stdout)
+        self.assertRegex(run.stdout, "one file edited: .*\n  embedding adds")
+        self.assertEqual((self.folder / "tiny/a.c").read_text(), opener)
+
     def test_mutants_are_caught_skipped_or_listed(self) -> None:
         run = self.script("mutants.py")
         self.assertIn("6 candidates, skipped 2 preprocessed away", run.stdout, run.stderr)

@@ -7,8 +7,8 @@ import unittest
 from pathlib import Path
 
 from editor import Editor
-from harness import BROKEN, BUILD, CLANG_MAJOR, ROOT, RULES, TIDY, WARNING, examples
-from outside_project import ENABLE_WITH_ARGUMENTS, FINDING, LIBRARY_PROJECT, PROJECT, OutsideProjectTest
+from harness import BROKEN, BUILD, CLANG_MAJOR, DECLARATIONS, ROOT, RULES, TIDY, WARNING, examples
+from outside_project import ENABLE_WHOLE_PROGRAM, ENABLE_WITH_ARGUMENTS, FINDING, LIBRARY_PROJECT, PROJECT, OutsideProjectTest
 
 
 class MovedTree(OutsideProjectTest):
@@ -65,6 +65,18 @@ class MovedTree(OutsideProjectTest):
         project = PROJECT.replace("pathverify_enable(save)", ENABLE_WITH_ARGUMENTS)
         self.configure(project.replace("add_executable", "add_library"), self.prefix, "-DCMAKE_C_FLAGS=-Werror")
         self.assertIn(f"warning: {WARNING}", self.build())
+
+    def test_a_whole_program_is_verified_once_it_is_linked(self) -> None:
+        self.write("save.c", DECLARATIONS + "void enter(void);\nint main(void) { enter(); move(); }\n")
+        events = DECLARATIONS + "void open_door(void) {}\nvoid close_door(void) {}\nvoid move(void) {}\n"
+        self.write("store.c", events + "void enter(void) { open_door(); }\n")
+        self.configure(PROJECT.replace("pathverify_enable(save)", ENABLE_WHOLE_PROGRAM), self.prefix, "-G", "Ninja")
+        for _ in range(2):
+            run = self.execute("cmake", "--build", "build")
+            self.assertNotEqual(run.returncode, 0)
+            self.assertRegex(run.stdout, r"save.c:3:\d+: warning: it moves while open")
+        self.edit("store.c", events + "void enter(void) { open_door(); close_door(); }\n")
+        self.assertIn("2 files checked", self.build())
 
     def test_only_the_compilers_in_use_have_to_fit(self) -> None:
         project = PROJECT.replace("project(save C)", "project(save C CXX)")

@@ -4,6 +4,7 @@
 #include "ParseAll.h"
 #include "ReportArguments.h"
 #include "SettingArguments.h"
+#include "WholeProgram.h"
 #include "report/Assemble.h"
 
 namespace pathverify {
@@ -52,7 +53,11 @@ public:
     auto compilations = database.compilationsOf(files, flags);
     if (!compilations)
       return compilations.takeError();
-    return output.deliver(checkEach(*compilations, *settings, jobs));
+    auto report = isWhole ? program.checkSources(*compilations, *settings, jobs)
+                          : checkEach(*compilations, *settings, jobs);
+    if (!report)
+      return report.takeError();
+    return output.deliver(std::move(*report));
   }
 
 private:
@@ -65,6 +70,11 @@ private:
   /// Without this, `--json` would be read as `-j son`.
   cl::opt<std::string> json{"json", cl::ValueOptional, cl::ReallyHidden,
                             cl::sub(subcommand)};
+  cl::opt<bool> isWhole{
+      "whole-program",
+      cl::desc("Link the files, and follow calls between them"),
+      cl::sub(subcommand)};
+  WholeProgram program{subcommand};
   SettingArguments options{subcommand};
   ReportArguments output{subcommand};
 };

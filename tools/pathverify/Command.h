@@ -31,6 +31,7 @@ protected:
 
 std::unique_ptr<Command> makeCheckCommand();
 std::unique_ptr<Command> makeGraphCommand();
+std::unique_ptr<Command> makeLinkCommand();
 std::unique_ptr<Command> makePathsCommand();
 std::unique_ptr<Command> makeRulesCommand();
 std::unique_ptr<Command> makeTraceCommand();

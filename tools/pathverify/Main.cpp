@@ -29,8 +29,8 @@ llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> arguments) {
   cl::SetVersionPrinter(printVersion);
 
   const std::unique_ptr<Command> commands[] = {
-      makeCheckCommand(), makeGraphCommand(), makePathsCommand(),
-      makeRulesCommand(), makeTraceCommand(),
+      makeCheckCommand(), makeLinkCommand(),  makeGraphCommand(),
+      makePathsCommand(), makeRulesCommand(), makeTraceCommand(),
   };
 
   const auto own =

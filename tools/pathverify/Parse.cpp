@@ -145,6 +145,7 @@ public:
   }
 
   bool wasHandled = false;
+  Observations observations;
 
 private:
   class Consumer : public ASTConsumer {
@@ -156,9 +157,12 @@ private:
     void HandleTranslationUnit(ASTContext &context) override {
       if (parser.errors)
         return;
-      ParsedFile file{parser.compilation, context, compiler.getPreprocessor(),
+      ParsedFile file{parser.compilation,
+                      context,
+                      compiler.getPreprocessor(),
                       macros,
-                      compiler.getFrontendOpts().PluginArgs["pathverify"]};
+                      compiler.getFrontendOpts().PluginArgs["pathverify"],
+                      parser.observations};
       llvm::append_range(file.settings, parser.settings);
       parser.errors = parser.handle(file);
       parser.wasHandled = true;
@@ -214,9 +218,9 @@ void runClang(const Compilation &compilation,
         "cannot enter '" + compilation.folder + "': " + failure.message());
     return;
   }
-  const auto files =
-      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), disk);
   Parser parser(compilation, settings, handle, outcome.errors);
+  const auto files = llvm::makeIntrusiveRefCnt<FileManager>(
+      FileSystemOptions(), observe(disk, parser.observations));
   IgnoredFlags driver;
   tooling::ToolInvocation invocation(
       commandLineOf(compilation), &parser, files.get(),

@@ -3,6 +3,7 @@
 
 #include "CompilerFlags.h"
 #include "driver/Check.h"
+#include "whole/Observations.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace pathverify {
@@ -15,6 +16,8 @@ struct ParsedFile {
   const MacroLog &macros;
   /// Those that the build gives the plugin, then the tool's own.
   std::vector<std::string> settings;
+  /// All that has been read so far, by the handler too.
+  const Observations &observations;
 };
 
 struct ParseOutcome {

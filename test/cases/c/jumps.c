@@ -155,7 +155,7 @@ out:
   return 0;
 }
 
-void protected_call(void) /* expect fd verified */ {
+void protected_call(void) /* expect fd verified */ /* when linked quiet */ {
   sigjmp_buf here;
   int fd = open("a", O_RDONLY);
   if (!sigsetjmp(here, 1)) { if (more()) siglongjmp(here, 1); }

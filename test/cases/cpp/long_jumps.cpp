@@ -27,7 +27,7 @@ void passes_the_inner_buffer() /* expect mutex violated */ {
   pthread_mutex_unlock(&big);
 }
 
-void buffer_in_a_field(Parser *parser) /* expect mutex verified */ {
+void buffer_in_a_field(Parser *parser) /* expect mutex verified */ /* when linked quiet */ {
   pthread_mutex_lock(&big);
   if (setjmp(parser->onError) == 0) {
     unseen();

@@ -24,7 +24,7 @@ ImDrawList *GetWindowDrawList();
 } // namespace ImGui
 using namespace ImGui;
 
-void window_with_menus(int rows) /* expect imgui verified */ {
+void window_with_menus(int rows) /* expect imgui verified */ /* when linked absent */ {
   if (Begin("window")) {
     if (BeginMenuBar()) {
       if (BeginMenu("file")) EndMenu();

@@ -1,0 +1,36 @@
+// What linking had to assume, or could not know, in the results that it bears
+// on.
+#pragma once
+
+#include "report/Result.h"
+#include "whole/Callers.h"
+
+namespace pathverify {
+
+class Caveats {
+public:
+  Caveats(LinkedProgram &linked, const Callers &callers);
+
+  void apply(FunctionId root, ProtocolId property, Result &result) const;
+  /// One for each blind spot, which may also hide that a root has events.
+  std::vector<std::string> notes() const;
+
+private:
+  using Functions = llvm::BitVector;
+  struct Blindness {
+    ProtocolId protocol;
+    std::string reason;
+    Functions affected;
+  };
+
+  /// With all that call them or take their address, directly or not.
+  Functions
+  withCallers(llvm::function_ref<bool(const LinkedFunction &)> isSeed);
+
+  LinkedProgram &linked;
+  const Callers &callers;
+  Functions assumeNoOtherCode;
+  std::vector<Blindness> blind;
+};
+
+} // namespace pathverify

@@ -1,0 +1,73 @@
+#include "whole/CheckPrograms.h"
+
+#include "link/MergedRules.h"
+#include "whole/Rounds.h"
+#include "llvm/Demangle/Demangle.h"
+
+namespace pathverify {
+namespace {
+
+llvm::Expected<Options> optionsFor(const ProgramRules &rules,
+                                   llvm::ArrayRef<std::string> settings) {
+  llvm::Expected<std::vector<std::string>> all =
+      mergeOptions(rules.sets, settings);
+  if (!all)
+    return all.takeError();
+  llvm::append_range(*all, settings);
+  Options options;
+  for (const std::string &setting : *all)
+    if (llvm::Error error = options.set(setting))
+      return error;
+  return options;
+}
+
+void noteUnseenCode(const Selection &selection, ProgramFindings &findings) {
+  constexpr size_t MaxPartsNamed = 20;
+  for (const Input *input : selection.inputs) {
+    const llvm::ArrayRef<std::string> parts = input->unseenParts;
+    if (input->models.empty())
+      findings.notes.insert("'" + input->name +
+                            "' was built without 'embed' and is unseen code");
+    else if (!parts.empty())
+      findings.notes.insert(
+          "these parts of '" + input->name +
+          "' were built without 'embed' and are unseen code: " +
+          llvm::join(parts.take_front(MaxPartsNamed), ", ") +
+          (parts.size() > MaxPartsNamed ? ", ..." : ""));
+  }
+  for (const std::string &symbol : selection.ambiguous)
+    findings.notes.insert("several files define '" + llvm::demangle(symbol) +
+                          "', so it is unseen code");
+}
+
+llvm::Error checkProgram(const Selection &selection, const ProgramCheck &check,
+                         ProgramFindings &findings) {
+  noteUnseenCode(selection, findings);
+  std::unique_ptr<LinkedProgram> linked;
+  if (llvm::Error error =
+          LinkedProgram::link(selection, check.linking).moveInto(linked))
+    return error;
+  UnitReport unit{.properties = propertiesOf(linked->rules.merged),
+                  .patterns = linked->patternUses};
+  if (llvm::Error error =
+          optionsFor(linked->rules, check.settings).moveInto(unit.options))
+    return error;
+  for (const LinkedFile &file : linked->files)
+    unit.sources.push_back(pathOf(file));
+  unit.results = judgeInRounds(*linked, unit.options, check, findings);
+  findings.units.push_back(std::move(unit));
+  return llvm::Error::success();
+}
+
+} // namespace
+
+llvm::Expected<ProgramFindings> checkPrograms(llvm::ArrayRef<Input> inputs,
+                                              const ProgramCheck &check) {
+  ProgramFindings findings;
+  for (const Selection &selection : selectPrograms(inputs))
+    if (llvm::Error error = checkProgram(selection, check, findings))
+      return error;
+  return findings;
+}
+
+} // namespace pathverify

@@ -1,0 +1,33 @@
+// The entry for whole programs: what a linker would be given in, verdicts out.
+#pragma once
+
+#include "link/LinkedProgram.h"
+#include "report/Assemble.h"
+#include "whole/Cache.h"
+
+namespace pathverify {
+
+struct ProgramCheck {
+  LinkOptions linking;
+  /// Each `NAME[=VALUE]`. They override the `option` rules.
+  std::vector<std::string> settings;
+  /// The number of threads; 0 is one for each core.
+  unsigned jobs = 0;
+  Cache &cache;
+  /// Summaries are used only if some root reaches more nodes than this.
+  unsigned wholeSearchLimit = 0;
+};
+
+struct ProgramFindings {
+  /// One for each program. Their `folder` is not filled in.
+  std::vector<UnitReport> units;
+  /// What the user should know was not seen.
+  llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
+      notes;
+  unsigned batches = 0, batchesFromCache = 0;
+};
+
+llvm::Expected<ProgramFindings> checkPrograms(llvm::ArrayRef<Input> inputs,
+                                              const ProgramCheck &check);
+
+} // namespace pathverify

@@ -1,0 +1,109 @@
+#include "whole/CodeDigester.h"
+
+#include "store/CodeLayout.h"
+#include "store/Tables.h"
+
+namespace pathverify {
+
+/// The stored layout names every member of the model, so none is missed here.
+class CodeDigester::Layout final : public CodeLayout {
+public:
+  template <class Value>
+  static Digest digest(CodeDigester &digester, const Value &value) {
+    std::string bytes;
+    // A writing archive changes nothing.
+    Layout(digester, bytes).describe(const_cast<Value &>(value));
+    return digestOf(bytes);
+  }
+
+private:
+  Layout(CodeDigester &digester, std::string &bytes)
+      : CodeLayout(Archive::writing(bytes), Archive::writing(bytes),
+                   Archive::writing(bytes)),
+        digester(digester), bytes(bytes) {}
+
+  void put(Digest digest) {
+    bytes.append(reinterpret_cast<const char *>(&digest), sizeof digest);
+  }
+  void expr(ExprId &id, CellId /*into*/) override { put(digester.of(id)); }
+  void cell(CellId &id) override { put(digester.of(id)); }
+  void function(FunctionId &id) override {
+    put(id ? digester.functions[id.index] : 0);
+  }
+  void type(TypeId &id) override { put(id.index); }
+  void event(ProtocolId &protocol, EventId &event) override {
+    put(digestOf(protocol.index, event.index));
+  }
+  /// Which spans are the same is part of the code.
+  void span(Span &span, Quote /*quote*/) override {
+    if (firstSpan == 0)
+      firstSpan = span.begin;
+    put(span.begin == 0 ? 0 : span.begin - firstSpan + 1);
+  }
+  void spelling(Argument &argument) override {
+    span(argument.span, Quote::Whole);
+  }
+
+  CodeDigester &digester;
+  std::string &bytes;
+  uint32_t firstSpan = 0;
+};
+
+Digest digestOfCell(Cell cell) {
+  std::string bytes;
+  Archive archive = Archive::writing(bytes);
+  describe(archive, cell);
+  return digestOf(bytes);
+}
+
+Digest CodeDigester::of(const Function &function) {
+  std::string bytes;
+  Archive archive = Archive::writing(bytes);
+  describe(archive, const_cast<Function &>(function));
+  return digestOf(bytes, Layout::digest(*this, function));
+}
+
+Digest CodeDigester::of(const Body &body) {
+  return Layout::digest(*this, body);
+}
+
+Digest CodeDigester::of(const Image &image) {
+  return Layout::digest(*this, image);
+}
+
+static Digest &slotOf(std::vector<Digest> &digests, uint32_t index) {
+  if (index >= digests.size())
+    digests.resize(index + 1);
+  return digests[index];
+}
+
+Digest CodeDigester::of(CellId cell) {
+  if (!cell)
+    return 0;
+  Digest &known = slotOf(cells, cell.index);
+  if (known == 0) {
+    const FunctionId owner = program[cell].owner;
+    known =
+        digestOf(digestOfCell(program[cell]), owner ? ++localCounts[owner] : 0);
+  }
+  return known;
+}
+
+Digest CodeDigester::of(ExprId expr) {
+  if (!expr)
+    return 0;
+  if (const Digest known = slotOf(exprs, expr.index))
+    return known;
+  const auto &[op, type, left, right, value] = program[expr];
+  Digest named = value;
+  if (op == Op::VariableAddress || op == Op::Load)
+    named = of(CellId(value));
+  else if (op == Op::FunctionAddress)
+    named = functions[value];
+  const Digest first = of(left);
+  const Digest whole = digestOf(static_cast<unsigned>(op), type.packed(), named,
+                                first, of(right));
+  return exprs[expr.index] = whole;
+}
+
+} // namespace pathverify

@@ -1,0 +1,137 @@
+"""`pathverify check --whole-program`, and the cache."""
+
+import json
+import re
+import subprocess
+import unittest
+
+from harness import DECLARATIONS, RULES
+from link_harness import CAREFUL_OPENER, MAIN, OPENER, LinkTest, verdicts_in
+from tool_harness import TOOL, places
+
+WHOLE = ("check", "--whole-program", "-p", "build")
+STREAM = '#include <stdio.h>\nvoid save%d(void) { FILE *f = fopen("a", "w"); if (f) fclose(f); }\n'
+
+
+class Databases(LinkTest):
+    def test_it_finds_what_no_single_file_shows(self) -> None:
+        self.project({"main.c": MAIN, "enter.c": OPENER})
+        self.tool("check", "-p", "build", status=0)
+        self.assertEqual(places(self.tool(*WHOLE, "--no-cache", status=1)), ["main.c:3"])
+
+    def test_each_main_gets_the_files_that_it_needs(self) -> None:
+        self.project({"bad/main.c": MAIN, "bad/e.c": OPENER, "good/main.c": MAIN, "good/e.c": CAREFUL_OPENER})
+        results = self.report("--whole-program", "--no-cache", status=1)["results"]
+        self.assertEqual(
+            [(result["file"], result["verdict"]) for result in results],
+            [("bad/main.c", "violated"), ("good/main.c", "verified")],
+        )
+
+    def test_a_definition_that_cannot_be_chosen_is_unseen(self) -> None:
+        self.project({"one.c": MAIN, "two.c": MAIN, "a.c": OPENER, "b.c": CAREFUL_OPENER})
+        self.assertIn("several files define 'enter'", self.tool(*WHOLE, "--no-cache", status=0).stderr)
+
+    def test_a_file_that_does_not_parse_leaves_the_others_their_results(self) -> None:
+        self.project({"main.c": MAIN, "enter.c": OPENER, "broken.c": "int ("})
+        run = self.tool(*WHOLE, "--no-cache", status=2)
+        self.assertEqual(places(run), ["main.c:3"])
+        self.assertIn("broken.c", run.stderr)
+
+
+class Cache(LinkTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("include/wide.h", "enum { Wide = 0 };")
+        self.sources = {
+            "main.c": MAIN,
+            "enter.c": DECLARATIONS + '#include "wide.h"\nvoid enter(void) { if (Wide) open_door(); }\n',
+            **{f"save{index}.c": STREAM % index for index in range(3)},
+        }
+        self.project(self.sources)
+
+    def rerun(self, status: int, *options: str) -> tuple[int, int]:
+        """How many files and batches were redone. The report has to be that of a run without a cache."""
+        arguments = (*WHOLE, "--format=json", *options)
+        run = self.tool(*arguments, "--cache=cache", "--cache-stats", "--", "-Iinclude", status=status)
+        self.assertEqual(run.stdout, self.tool(*arguments, "--no-cache", "-j1", "--", "-Iinclude", status=status).stdout)
+        self.verdicts = verdicts_in(json.loads(run.stdout))
+        files, batches = (int(total) - int(kept) for kept, total in re.findall(r"(\d+) of (\d+) \w+ came", run.stderr))
+        return files, batches
+
+    def test_only_what_a_change_reaches_is_redone(self) -> None:
+        self.assertEqual(self.rerun(0), (5, 4))
+        self.assertEqual(self.rerun(0), (0, 0))
+        self.write("save1.c", self.sources["save1.c"] + "// A comment.\n")
+        self.assertEqual(self.rerun(0), (1, 0))
+        self.write("save1.c", "\n" + self.sources["save1.c"])
+        self.assertEqual(self.rerun(0), (1, 1))
+        self.write("save1.c", self.sources["save1.c"].replace("fclose(f)", 'fputs("", f)'))
+        self.assertEqual(self.rerun(1), (1, 1))
+        self.assertEqual(self.verdicts["save1"], "violated")
+
+    def test_an_edited_header_reaches_a_caller_in_another_file(self) -> None:
+        self.rerun(0)
+        self.write("include/wide.h", "enum { Wide = 1 };")
+        self.assertEqual(self.rerun(1), (1, 1))
+
+    def test_a_new_header_hides_an_old_one(self) -> None:
+        self.rerun(0)
+        self.write("wide.h", "enum { Wide = 1 };")
+        self.assertEqual(self.rerun(1), (1, 1))
+
+    def test_an_initial_value_in_another_file(self) -> None:
+        self.write("include/wide.h", "extern int Wide;")
+        for value in (0, 1, 0):
+            self.project({**self.sources, "wide.c": f"int Wide = {value};"})
+            self.rerun(value)
+
+    def test_a_summary_that_changes_reaches_the_callers(self) -> None:
+        common = "#include <pthread.h>\nextern pthread_mutex_t a, b; void inner(void), via(void);"
+        section = "pthread_mutex_lock(&%s); %s pthread_mutex_unlock(&%s);"
+        for lock, status in (("b", 0), ("a", 1), ("b", 0)):
+            self.project(
+                {
+                    "inner.c": common + f"void inner(void) {{ {section % (lock, '', lock)} }}",
+                    "via.c": common + "void via(void) { inner(); }",
+                    "outer.c": common + f"void outer(void) {{ {section % ('a', 'via();', 'a')} }}",
+                }
+            )
+            self.rerun(status, "--summarise-above=0")
+
+    def test_rules_and_options_are_part_of_the_key(self) -> None:
+        self.rerun(0)
+        self.assertEqual(self.rerun(0, "--method=test"), (0, 4))
+        self.assertEqual(self.verdicts["main"], "tested")
+        self.write(".pathverify", "root;" + RULES.replace("shut -move-> shut;", ""))
+        self.assertEqual(self.rerun(1), (5, 4))
+
+    def test_a_damaged_cache_costs_only_time(self) -> None:
+        self.rerun(0)
+        entries = sorted((self.folder / "cache").glob("llvmcache-*"))
+        contents = [entry.read_bytes() for entry in entries]
+        for damaged in (
+            [content[: len(content) // 2] for content in contents],
+            [content[:-1] + bytes([content[-1] ^ 1]) for content in contents],
+            contents[1:] + contents[:1],
+            [b""] * len(contents),
+        ):
+            for entry, content in zip(entries, damaged, strict=True):
+                entry.write_bytes(content)
+            self.assertEqual(self.rerun(0), (5, 4))
+
+    def test_runs_that_are_killed_or_share_the_cache(self) -> None:
+        command = [str(TOOL), *WHOLE, "--cache=cache", "--", "-Iinclude"]
+        runs = [subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL) for _ in range(3)]
+        while runs[0].poll() is None and not any(self.folder.glob("cache/*")):
+            pass
+        runs[0].kill()
+        self.assertEqual([run.wait() for run in runs][1:], [0, 0])
+        self.assertEqual(self.rerun(0), (0, 0))
+
+    def test_a_cache_that_cannot_be_written_is_only_mentioned(self) -> None:
+        run = self.tool(*WHOLE, "--cache=main.c/cache", "--", "-Iinclude", status=0)
+        self.assertIn("cannot write to the cache", run.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
