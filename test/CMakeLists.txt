@@ -23,6 +23,8 @@ foreach(list_file ${unit_tests})
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(fuzz)
+
 option(PATHVERIFY_TEST_LIBCXX "Run the C++ cases with libc++ too" ON)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 set(run_cases ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/run_cases.py
