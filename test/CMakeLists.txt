@@ -63,6 +63,13 @@ foreach(family mutex stdio stack threads shared_memory)
   set_tests_properties(random/${family} random/${family}/split PROPERTIES FIXTURES_REQUIRED ${family})
 endforeach()
 
+# Programs with pointers, wrap-around, exceptions and random properties, labelled by running them.
+foreach(family aliases arithmetic languages unwinding)
+  add_test(NAME differential/${family}
+    COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py --family ${family} --count 40
+      --build ${PROJECT_BINARY_DIR} --clang ${PATHVERIFY_CLANG})
+endforeach()
+
 # The plugin and the benchmark scripts, driven as their users drive them.
 set(environment
   PATHVERIFY_BUILD=${PROJECT_BINARY_DIR}

@@ -21,6 +21,8 @@ struct BindingOutcome {
   /// How often it happens; 0 stands for less too. If `orMore`, at least.
   int64_t times = 1;
   bool orMore = false;
+  /// The `Object::sibling` that it happened to.
+  uint8_t sibling = 0;
 };
 
 /// The choices made at one node.

@@ -43,10 +43,62 @@ public:
       if (followed)
         require({terms.binary(Op::Equal, followed, other.value), other.sources},
                 false);
+    requireOwnStory();
     return std::move(found);
   }
 
 private:
+  /// Propagation may have lost the way to the followed object, and taken it for
+  /// another. Then the path is not what it seems.
+  void requireOwnStory() {
+    const auto isTestedWithFollowed = [&](TermId other) {
+      return llvm::any_of(found.tests, [&](const Test &test) {
+        return llvm::is_contained(terms.leaves(test.term), followed) &&
+               llvm::is_contained(terms.leaves(test.term), other);
+      });
+    };
+    for (const auto &[binding, other] : ignoredObjects)
+      if (followed && (binding->place == Binding::Passed
+                           ? other.value == followed
+                           : isTestedWithFollowed(other.value)))
+        require({terms.binary(Op::Equal, followed, other.value), other.sources},
+                false);
+  }
+
+  /// Notes the objects of the call's events that the path passes by.
+  void noteIgnoredObjects(const Call &call, const Choices &choices,
+                          llvm::ArrayRef<Traced> arguments,
+                          const Traced &result) {
+    const FunctionId named = call.namedAs ? call.namedAs : choices.callee;
+    if (!named || !choices.outcomes.empty())
+      return;
+    for (const Binding &binding : program[named].bindings) {
+      if (binding.protocol != calls.propertyId() ||
+          binding.effect != Binding::Emits ||
+          !appliesTo(program, binding, call))
+        continue;
+      if (binding.place == Binding::Returned)
+        ignoredObjects.emplace_back(&binding, result);
+      else if (binding.place == Binding::Passed && !binding.condition)
+        ignoredObjects.emplace_back(
+            &binding, traceAtCall(binding.object, arguments, result.value));
+    }
+  }
+
+  /// Evaluates a part of a binding.
+  Traced traceAtCall(ExprId root, llvm::ArrayRef<Traced> arguments,
+                     TermId result) {
+    CallValues values{.result = result};
+    for (const Traced &argument : arguments)
+      values.arguments.push_back(argument.value);
+    Traced traced = state.trace(root, &values);
+    program.walk(root, [&](const Expr &expr) {
+      if (expr.op == Op::Argument)
+        llvm::append_range(traced.sources, arguments[expr.value].sources);
+    });
+    return traced;
+  }
+
   void require(const Traced &condition, bool holds, ExprId branch = {},
                bool isDecisive = true) {
     const TermId term = holds ? condition.value : terms.negate(condition.value);
@@ -176,6 +228,7 @@ private:
       result.value = state.fresh(Term::Handle, terms[result.value].type);
     for (const BindingOutcome &outcome : choices.outcomes)
       requireOutcome(outcome, arguments, result);
+    noteIgnoredObjects(call, choices, arguments, result);
     if (call.result)
       state.write(call.result, result);
   }
@@ -230,16 +283,9 @@ private:
   void requireOutcome(const BindingOutcome &outcome,
                       llvm::ArrayRef<Traced> arguments, const Traced &result) {
     const Binding &binding = *outcome.binding;
-    CallValues values{.result = result.value};
-    for (const Traced &argument : arguments)
-      values.arguments.push_back(argument.value);
+    TermId made = result.value;
     const auto trace = [&](ExprId root) {
-      Traced traced = state.trace(root, &values);
-      program.walk(root, [&](const Expr &expr) {
-        if (expr.op == Op::Argument)
-          llvm::append_range(traced.sources, arguments[expr.value].sources);
-      });
-      return traced;
+      return traceAtCall(root, arguments, made);
     };
     const auto requireIfAny = [&](ExprId condition, bool holds) {
       if (condition)
@@ -272,9 +318,11 @@ private:
         state.dereferenced.insert(terms.address(followed).base);
     } else if (binding.place == Binding::Written) {
       const Traced address = trace(binding.object);
-      values.result = state.fresh(Term::Symbol, binding.outputType);
-      state.write(address, {values.result},
-                  program.pointeeCell(binding.outputType));
+      made = state.fresh(Term::Symbol, binding.outputType);
+      state.write(address, {made}, program.pointeeCell(binding.outputType));
+    } else if (binding.place == Binding::Returned &&
+               binding.protocol == calls.propertyId()) {
+      followed = made;
     }
     requireIfAny(binding.ignored, false);
   }
@@ -287,6 +335,7 @@ private:
   bool hasMetObject = false;
   TermId followed;
   std::vector<Traced> otherObjects;
+  std::vector<std::pair<const Binding *, Traced>> ignoredObjects;
 };
 
 } // namespace

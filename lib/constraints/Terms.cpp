@@ -244,6 +244,12 @@ TermId Terms::equal(TermId left, TermId right) {
                    std::max(left, right));
 }
 
+TermId Terms::offsetOf(TermId pointer) {
+  const Term term = (*this)[pointer];
+  return term.is(Op::Add) ? binary(Op::Add, offsetOf(term.left), term.right)
+                          : constant(0, ScalarType::offset());
+}
+
 TermId Terms::less(TermId left, TermId right) {
   if (left == right)
     return truth(false);
@@ -252,6 +258,9 @@ TermId Terms::less(TermId left, TermId right) {
   const auto [second, secondAddend] = splitConstant(right);
   if (first == second && (type.isSigned || type.isPointer))
     return truth(firstAddend < secondAddend);
+  // Addresses within one object do not wrap around.
+  if (type.isPointer && address(left).base == address(right).base)
+    return binary(Op::Less, offsetOf(left), offsetOf(right));
   return operation(Op::Less, ScalarType::boolean(), left, right);
 }
 

@@ -174,6 +174,8 @@ private:
   /// A term, often simpler, that agrees with `id` in the bits of `mask`.
   TermId underMask(TermId id, uint64_t mask, unsigned depth = 6);
   TermId rebuild(const Term &term, TermId left, TermId right);
+  /// How far `pointer` is from its base.
+  TermId offsetOf(TermId pointer);
   TermId less(TermId left, TermId right);
   /// `id` as a term plus a constant.
   std::pair<TermId, int64_t> splitConstant(TermId id) const;

@@ -28,7 +28,13 @@ bindingsAt(Analysis &analysis, const Call &call, FunctionId callee) {
         found.push_back(&binding);
     }
   }
-  return found;
+  // A call that a constraint rules out cannot break the property.
+  llvm::SmallVector<const Binding *, 2> ordered;
+  for (const bool isOfProperty : {false, true})
+    llvm::copy_if(found, std::back_inserter(ordered), [&](const Binding *each) {
+      return (each->protocol == analysis.propertyId) == isOfProperty;
+    });
+  return ordered;
 }
 
 bool isResultTested(const State &state, const Call &call) {
@@ -278,7 +284,13 @@ private:
       out.push_back(std::move(branch));
       return;
     }
-    for (const Object &guess : guesses) {
+    for (Object guess : guesses) {
+      while (isOfProperty &&
+             llvm::any_of(branch.state.tuple.objects, [&](const Object &other) {
+               return other.protocol == guess.protocol &&
+                      other.sibling == guess.sibling;
+             }))
+        ++guess.sibling;
       Branch guessed = branch;
       guessed.state.tuple.objects.push_back(guess);
       happen(std::move(guessed), branch.state.tuple.objects.size());
@@ -289,6 +301,7 @@ private:
     State &state = branch.state;
     Object &object = state.tuple.objects[index];
     object.isUnwritten = false;
+    state.move.choices.outcomes.back().sibling = object.sibling;
     if (binding.effect == Binding::Takes) {
       object.taken = true;
       out.push_back(std::move(branch));
@@ -311,7 +324,7 @@ private:
          advanceSummarised(branch.state, index, binding.event, count)) {
       BindingOutcome &outcome = after.move.choices.outcomes.back();
       if (binding.times)
-        outcome = {&binding, BindingOutcome::Happens, 0, /*orMore=*/true};
+        std::tie(outcome.times, outcome.orMore) = std::pair(0, true);
       out.push_back(branch);
       out.back().state = std::move(after);
     }

@@ -112,8 +112,18 @@ static void pointAtOpener(const Run &run, const Finding &finding,
   violation.message = withRule(property, std::move(violation.message));
 }
 
+static Path withoutSiblings(Path path, const Object &object) {
+  for (Step &step : path)
+    llvm::erase_if(step.choices.outcomes, [&](const BindingOutcome &outcome) {
+      return outcome.kind == BindingOutcome::Happens &&
+             outcome.sibling != object.sibling;
+    });
+  return path;
+}
+
 Violation explainError(const Run &run, const Finding &finding,
-                       const Path &path) {
+                       const Path &whole) {
+  const Path path = withoutSiblings(whole, finding.object);
   const Story story(run.analysis, path);
   const bool isEvent = finding.kind == Finding::BadEvent;
   const std::string message = messageFor(run.analysis.property, finding);

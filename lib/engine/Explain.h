@@ -15,7 +15,7 @@ std::string messageFor(const Protocol &property, const Finding &finding);
 
 /// For an error. `path` leads to it.
 Violation explainError(const Run &run, const Finding &finding,
-                       const Path &path);
+                       const Path &whole);
 
 /// For an exit that leaves the object otherwise than `other` does.
 Violation explainAccident(const Run &run, const Finding &finding,

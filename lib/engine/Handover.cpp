@@ -97,6 +97,8 @@ struct Handover {
       analysis.company = std::max(analysis.company, Company::Quiet);
       if (!analysis.areTasksApart && mayStartEvents())
         noteThread();
+    } else if (callee && callee->runsTaskOnce()) {
+      // The task is run on a path of its own.
     } else if (hasEvents && !analysis.property.hasObject()) {
       state.reportLimit("a function with events is handed to unseen code");
     } else if (hasEvents) {

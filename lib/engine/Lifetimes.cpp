@@ -4,6 +4,7 @@
 #include "engine/Targets.h"
 #include "engine/Unreleased.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace pathverify {
 
@@ -356,19 +357,25 @@ static bool mustBeNeutral(const State &state) {
          });
 }
 
+/// In a global, or in a block that one leads to.
 static bool isKeptInGlobal(const State &state, const Object &object) {
   const Terms &terms = state.analysis().terms;
-  return llvm::any_of(state.tuple.memory.all(), [&](const Slot &slot) {
-    return terms.unconverted(slot.value) == object.identity &&
-           terms[terms.address(slot.address).base].kind == Term::Global;
-  });
+  llvm::SmallSetVector<TermId, 4> kept;
+  kept.insert(object.identity);
+  for (size_t next = 0; next < kept.size(); ++next)
+    for (const Slot &slot : state.tuple.memory.all())
+      if (const TermId holder = terms.address(slot.address).base;
+          terms.address(terms.unconverted(slot.value)).base == kept[next] &&
+          terms[holder].isStorage())
+        kept.insert(holder);
+  return llvm::any_of(
+      kept, [&](TermId holder) { return terms[holder].kind == Term::Global; });
 }
 
 static bool isKeptByUnknownPointer(const State &state, const Object &object) {
   const Terms &terms = state.analysis().terms;
   return llvm::any_of(state.tuple.memory.all(), [&](const Slot &slot) {
     return terms.unconverted(slot.value) == object.identity &&
-           !terms[terms.address(slot.address).base].isStorage() &&
            !outlivesRoot(state, slot.address);
   });
 }

@@ -88,6 +88,8 @@ public:
   bool isExposed(TermId address) const;
   /// Lets outside code keep `value`, and so all that it leads to.
   void escape(TermId value);
+  /// Notes that `pointer` may come back under any other name.
+  void lose(TermId pointer);
 
   bool follows(const Object &object) const {
     return object.protocol == analysis().propertyId;
@@ -117,7 +119,6 @@ private:
   void put(const Slot &slot);
   /// Notes that `value` cannot be told from its neighbours in an array.
   void blur(TermId value);
-  void lose(TermId pointer);
   bool isTestedNumber(CellId cell) const;
   bool isNameless(ExprId expr, const Slot &slot);
   /// Whether the subject's identity is computed from what `address` holds.
@@ -126,8 +127,8 @@ private:
 
   const Tuple *before;
   llvm::SmallVector<TermId, 2> freshLeaves;
-  /// The longest history among the slots that were just read.
-  uint32_t historyRead = 0;
+  /// The longest history among the slots that were just read, and the last.
+  uint32_t historyRead = 0, valueHistory = 0;
   /// A read through an unknown pointer may have missed a value that matters.
   bool missedValue = false;
   /// The last value has an index that is not tracked.

@@ -19,6 +19,7 @@ TermId State::load(TermId address, CellId cell, ScalarType type) {
   const Slot *exact = address ? tuple.memory.find(address) : nullptr;
   if (exact && bytesOf((*terms)[exact->value].type) >= bytesOf(type)) {
     historyRead = std::max(historyRead, exact->history);
+    valueHistory = exact->history;
     return exact->value;
   }
   if (!(*program)[cell].inMemory)
@@ -99,7 +100,7 @@ static bool isCopy(const Program &program, ExprId id) {
 }
 
 Slot State::slotFor(ExprId expr, CellId cell) {
-  historyRead = 0;
+  historyRead = valueHistory = 0;
   Slot slot{.value = valueOf(expr), .cell = cell};
   const Alphabet &alphabet = analysis().alphabet;
   if (guessedIndex && alphabet.isIdentity(cell))
@@ -134,8 +135,13 @@ Slot State::slotFor(ExprId expr, CellId cell) {
     history = std::min<uint64_t>(history, number < 0 ? -(number + 1) : number);
     if ((*program)[expr].op == Op::Constant)
       history = 0;
-  } else if (value.isLeaf() && !value.origin().isWidening()) {
+  } else if (value.isStorage() ||
+             (value.isLeaf() && !value.origin().isWidening())) {
     history = 0;
+  } else if ((*program)[expr].op == Op::Load &&
+             (*terms)[terms->address(slot.value).base].isStorage()) {
+    // An address that is only copied about does not wander.
+    history = valueHistory;
   }
   slot.history =
       std::min<uint64_t>(history, alphabet.constraints().unrolling + 1);

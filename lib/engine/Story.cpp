@@ -1,6 +1,7 @@
 #include "engine/Story.h"
 
 #include "automata/PushdownAutomaton.h"
+#include "constraints/LoopJumps.h"
 #include "report/AutomatonPicture.h"
 #include "llvm/ADT/STLExtras.h"
 #include <fmt/format.h>
@@ -118,7 +119,13 @@ std::string Story::noteOn(size_t step) const {
 std::vector<TraceStep> Story::notes(size_t place) const {
   std::vector<TraceStep> trace;
   std::vector<size_t> branches;
+  const std::vector<LoopJump> jumps = findLoopJumps(path, analysis.program);
   for (const auto [index, step] : llvm::enumerate(path)) {
+    for (const LoopJump &jump : jumps)
+      if (const auto event = llvm::lower_bound(events, jump.sampledTurn);
+          jump.lastTurn == index && event != events.end() && *event < index)
+        trace.push_back({positionOf(liftToUser(*event)), "",
+                         "more turns like the last may come here"});
     for (const BindingOutcome &outcome : step.choices.outcomes) {
       const Binding &binding = *outcome.binding;
       if (binding.protocol != analysis.propertyId ||
@@ -214,17 +221,19 @@ std::string Story::spellingAt(size_t step) const {
 
 std::string Story::nameOfCreated() const {
   Program &program = analysis.program;
+  const auto makes = [&](const BindingOutcome &each) {
+    return each.binding->protocol == analysis.propertyId &&
+           each.binding->place != Binding::Passed;
+  };
   const auto isMaking = [&](const Step &step) {
-    return llvm::any_of(step.choices.outcomes, [&](const BindingOutcome &each) {
-      return each.binding->protocol == analysis.propertyId &&
-             each.binding->place != Binding::Passed;
-    });
+    return llvm::any_of(step.choices.outcomes, makes);
   };
   const size_t made = llvm::find_if(path, isMaking) - path.begin();
   if (made == path.size())
     return "the object";
   const Call &call = *nodeOf(made).as<Call>();
-  const Binding &binding = *path[made].choices.outcomes.front().binding;
+  const Binding &binding =
+      *llvm::find_if(path[made].choices.outcomes, makes)->binding;
   if (binding.place == Binding::Written) {
     std::string output;
     program.walk(binding.object, [&](const Expr &expr) {

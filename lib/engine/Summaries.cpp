@@ -143,15 +143,20 @@ static std::vector<Slot> parametersFor(State &state, const Call &call,
 }
 
 /// The callee can reach its variadic arguments only in ways that are not
-/// modelled, so they are as good as handed to unseen code.
-static void handOverVariadic(State &state, const Call &call,
+/// modelled. It may do anything to them, and give them back under a new name.
+static void handOverVariadic(State &state, const Call &call, FunctionId callee,
                              const CallValues &values) {
-  const Terms &terms = state.analysis().terms;
+  Analysis &analysis = state.analysis();
+  // A number is mostly there to be printed.
+  const bool usesNumbers =
+      analysis.calls.reach(callee).hasEvents() ||
+      (call.result && analysis.alphabet.isIdentity(call.result));
   for (const auto [argument, value] :
        llvm::zip(call.arguments, values.arguments)) {
-    if (!argument.variadic || !value || !terms[value].type.isPointer)
+    if (!argument.variadic || !value ||
+        !(usesNumbers || analysis.terms[value].type.isPointer))
       continue;
-    state.escape(value);
+    state.lose(value);
     if (Object *object = state.created(); object && object->identity == value)
       object->handed = true;
   }
@@ -164,7 +169,7 @@ void StatePropagation::enter(Calling &&calling, const Call &call,
   const Body &body = analysis.program.body(callee);
   if (call.result && body.result && analysis.alphabet.isIdentity(call.result))
     run.isOutdated |= analysis.alphabet.addIdentity(body.result);
-  handOverVariadic(state, call, calling.values);
+  handOverVariadic(state, call, callee, calling.values);
   const std::vector<Slot> parameters = parametersFor(state, call, target);
   const bool isRecursive = isUnderWay(state.context, callee);
   if (isRecursive && !turns.mayRecurse(state, callee))

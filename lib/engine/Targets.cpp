@@ -36,6 +36,33 @@ static std::optional<Target> knownTarget(State &state, const Call &call) {
   return std::nullopt;
 }
 
+/// Whether a path that runs nothing in the place of a function with events is
+/// one that no warning may rest on.
+static bool isGuessToSkip(const State &state) {
+  return state.run->root.kind != Root::Callable ||
+         llvm::any_of(state.tuple.objects,
+                      [](const Object &object) { return object.changed; });
+}
+
+/// The flag of a call that runs a task once is not followed, so the task may
+/// run or not.
+static llvm::SmallVector<Target, 1> targetsOfOnce(State &state,
+                                                  const Call &call) {
+  Analysis &analysis = state.analysis();
+  const FunctionId &invocation = analysis.program[call.callee].invocation;
+  llvm::SmallVector<Target, 1> targets;
+  for (const FunctionId task :
+       invocation ? llvm::ArrayRef(invocation) : llvm::ArrayRef(call.callbacks))
+    if (analysis.alphabet.mattersAsTarget(task) ||
+        llvm::any_of(analysis.calls.writes(task).cells, [&](CellId cell) {
+          return analysis.alphabet.isIdentity(cell);
+        }))
+      targets.push_back({.function = task, .isGuess = true});
+  targets.push_back({.function = call.callee,
+                     .isGuess = !targets.empty() && isGuessToSkip(state)});
+  return targets;
+}
+
 llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
                                        const CallValues &values) {
   Analysis &analysis = state.analysis();
@@ -43,6 +70,9 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
     return function &&
            analysis.program[function].isNamedBy(analysis.propertyId);
   };
+  if (call.callee && !isNamed(call.callee) &&
+      analysis.program[call.callee].runsTaskOnce())
+    return targetsOfOnce(state, call);
   if ((!call.pointer && !call.dynamicType) || isNamed(call.callee))
     return {{call.callee}};
   if (isNamed(call.namedAs))
@@ -77,12 +107,7 @@ llvm::SmallVector<Target, 1> targetsOf(State &state, const Call &call,
   // The candidates without events are no worse than unknown code.
   if (!call.candidatesComplete || targets.size() < call.candidates.size() ||
       targets.empty())
-    targets.push_back(
-        {.isGuess = matters && (state.run->root.kind != Root::Callable ||
-                                llvm::any_of(state.tuple.objects,
-                                             [](const Object &object) {
-                                               return object.changed;
-                                             }))});
+    targets.push_back({.isGuess = matters && isGuessToSkip(state)});
   return targets;
 }
 

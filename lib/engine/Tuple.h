@@ -75,6 +75,9 @@ struct Object {
   llvm::SmallVector<Surplus, 0> surpluses;
   /// The lower part of its stack has stayed with a caller.
   bool isCut = false;
+  /// Tells apart the live objects of one origin, such as the blocks of one call
+  /// of `malloc`, so that a warning tells the events of one.
+  uint8_t sibling = 0;
 
   bool accepts() const {
     return !isCut && acceptor->acceptance(current) == Acceptance::Accepts;

@@ -36,15 +36,6 @@ static void resolveVirtual(Unit &unit, const CXXMethodDecl &method,
   addOverriders(unit, method, callee);
 }
 
-/// The field that `pointer` is read from, if any.
-static const FieldDecl *calledField(const clang::Expr *pointer) {
-  pointer = pointer->IgnoreParenCasts();
-  while (const auto *unary = dyn_cast<UnaryOperator>(pointer))
-    pointer = unary->getSubExpr()->IgnoreParenCasts();
-  const auto *member = dyn_cast<MemberExpr>(pointer);
-  return member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
-}
-
 /// In a model for linking, also what stands for the contents of each holder.
 static std::vector<FunctionId> functionsAmong(Unit &unit,
                                               const Targets &targets) {
@@ -70,9 +61,15 @@ static void resolvePointer(Unit &unit, const CallExpr &call, Callee &callee) {
   callee.candidates = functionsAmong(unit, targets);
   callee.candidatesComplete =
       unit.holders ? !targets.hasUnknownSource : targets.isComplete();
-  if (const FieldDecl *field = calledField(callee.pointer))
-    callee.namedAs = unit.binder.namedField(
+  const Origins origins = unit.survey.pointers().originsOf(*callee.pointer);
+  for (const FieldDecl *field : origins.fields) {
+    const FunctionId named = unit.binder.namedField(
         *field, call.isPRValue() && isAggregate(call.getType()));
+    if (origins.isComplete && origins.fields.size() == 1)
+      callee.namedAs = named;
+    else if (named)
+      callee.candidates.push_back(named);
+  }
 }
 
 Callee calleeOf(Unit &unit, const CallExpr &call) {

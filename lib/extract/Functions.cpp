@@ -52,6 +52,8 @@ static Role builtInRole(const FunctionDecl &decl) {
   case Builtin::BI__builtin_alloca:
   case Builtin::BI__builtin_alloca_with_align:
   case Builtin::BI__builtin_operator_new:
+  case Builtin::BIrealloc:
+  case Builtin::BI__builtin_realloc:
     return Role::Allocates;
   case Builtin::BI__builtin_operator_delete:
     return Role::Frees;

@@ -77,6 +77,12 @@ Intrinsic intrinsicOf(const CallExpr &call) {
   }
 }
 
+bool resizesBlock(const CallExpr &call) {
+  return llvm::is_contained({Builtin::BIrealloc, Builtin::BI__builtin_realloc},
+                            call.getBuiltinCallee()) &&
+         call.getNumArgs() == 2 && call.getType()->isPointerType();
+}
+
 bool isPlainMember(const FunctionDecl &function) {
   const auto *method = dyn_cast<CXXMethodDecl>(&function);
   if (!method || method->isTrivial())

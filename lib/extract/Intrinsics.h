@@ -32,6 +32,8 @@ enum class Intrinsic : uint8_t {
 };
 
 Intrinsic intrinsicOf(const clang::CallExpr &call);
+/// Whether it calls `realloc`, which is an allocation in the model.
+bool resizesBlock(const clang::CallExpr &call);
 /// A special member that copies the object's bytes or does nothing.
 bool isPlainMember(const clang::FunctionDecl &function);
 

@@ -68,6 +68,17 @@ ExprId Lowering::builtin(const CallExpr &call, Intrinsic kind) {
   }
 }
 
+/// A block that `realloc` moves is taken to stay where it is, with all that it
+/// holds. No correct program can tell, since it may not use the old address.
+ExprId Lowering::resize(PendingCall pending) {
+  Operand &block = pending.operands.front();
+  const ExprId old = graph.save(graph.release(block.held));
+  block.held = {old};
+  block.argument.writable = false;
+  const ExprId made = finishCall(std::move(pending), true);
+  return select(exprs.isTrue(old), select(exprs.isTrue(made), old, made), made);
+}
+
 ExprId Lowering::pureBuiltin(const CallExpr &call) {
   const auto operands = values(argumentsOf(call));
   const ScalarType type = layout.scalar(call.getType());

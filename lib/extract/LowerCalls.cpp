@@ -242,6 +242,8 @@ ExprId Lowering::call(const CallExpr &expr, const Place *into, bool isUsed) {
   pending.call.pointer = graph.release(pointer);
   if (callee.function && program[callee.function].role == Role::SetsJump)
     return setJump(std::move(pending));
+  if (resizesBlock(expr))
+    return resize(std::move(pending));
   return finishCall(std::move(pending), isUsed);
 }
 

@@ -191,9 +191,15 @@ void Lowering::throwExpression(const CXXThrowExpr &expr) {
     return;
   }
   const QualType type = thrown->getType();
-  initialise(
-      variablePlace(unit.globals.unnamed(&expr, "exception", type), type),
-      *thrown);
+  const Place exception =
+      variablePlace(unit.globals.unnamed(&expr, "exception", type), type);
+  initialise(exception, *thrown);
+  // A handler gets unknown contents, which may be any of these.
+  if (!program[function].inSystemHeader)
+    graph.add(Overwrite{.address = temporaryObject(type, "caught").address,
+                        .source = exception.address,
+                        .isPartial = true},
+              spanOf(expr));
   raise(unit.hierarchy.exceptionType(type), spanOf(expr));
 }
 

@@ -77,6 +77,27 @@ CellId Lowering::hiddenParameter(std::string name) {
   return body.parameters.back();
 }
 
+/// Whether `function` assigns to a part of `parameter`, or takes an address in
+/// it.
+static bool isAssigned(const ParmVarDecl &parameter,
+                       const FunctionDecl &function) {
+  bool found = false;
+  walkStatements(function, [&](const Stmt &statement) {
+    const auto *binary = dyn_cast<BinaryOperator>(&statement);
+    const auto *unary = dyn_cast<UnaryOperator>(&statement);
+    if (binary ? !binary->isAssignmentOp()
+               : !unary || unary->getOpcode() != UO_AddrOf)
+      return;
+    const clang::Expr *whole = binary ? binary->getLHS() : unary->getSubExpr();
+    for (whole = whole->IgnoreParens();
+         isa<MemberExpr, ArraySubscriptExpr>(whole);)
+      whole = cast<clang::Expr>(*whole->child_begin())->IgnoreParenImpCasts();
+    const auto *name = dyn_cast<DeclRefExpr>(whole);
+    found |= name && name->getDecl() == &parameter;
+  });
+  return found;
+}
+
 void Lowering::declareParameters() {
   if (isAggregate(decl.getReturnType()))
     resultAddress = exprs.read(hiddenParameter("result"));
@@ -91,6 +112,13 @@ void Lowering::declareParameters() {
     }
     const CellId address = hiddenParameter(parameter->getNameAsString());
     variables[parameter] = pointee(exprs.read(address), parameter->getType());
+    // What is stored in it goes out of reach with the call.
+    if (!program[function].inSystemHeader && isAssigned(*parameter, decl) &&
+        parameter->getType().isTriviallyCopyableType(context)) {
+      const Place own =
+          temporaryObject(parameter->getType(), program[address].name.c_str());
+      copy(own, std::exchange(variables[parameter], own), {});
+    }
   }
   if (thisValue && decl.getOverloadedOperator() == OO_Call)
     if (const CXXRecordDecl &owner = *cast<CXXMethodDecl>(decl).getParent();

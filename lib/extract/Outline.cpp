@@ -52,7 +52,8 @@ private:
     if (!decl || !isPlainMember(*decl) || isNamed(callee))
       outline.callees.push_back(callee);
     if (const FunctionId invocation = unit.program[callee].invocation)
-      outline.mentions.push_back(invocation);
+      (unit.program[callee].runsTaskOnce() ? outline.callees : outline.mentions)
+          .push_back(invocation);
   }
   void calls(const FunctionDecl *callee, Extent extent = Extent::WholeObject) {
     if (callee)
@@ -63,6 +64,9 @@ private:
     calls(callee.namedAs);
     llvm::append_range(outline.callees, callee.candidates);
     handsOver(callee.arguments);
+    if (callee.function && unit.program[callee.function].runsTaskOnce())
+      for (const clang::Expr *argument : callee.arguments)
+        addCallbacks(unit, *argument, outline.callees);
   }
   void handsOver(llvm::ArrayRef<const clang::Expr *> arguments) {
     for (const clang::Expr *argument : arguments)

@@ -296,6 +296,25 @@ static void addFromConstants(const clang::Expr &source, QualType pointerType,
   }
 }
 
+Origins PointerTargets::originsOf(const clang::Expr &pointer) const {
+  Origins origins;
+  llvm::SmallDenseSet<const Decl *, 8> seen;
+  for (Values pending{&pointer}; !pending.empty();) {
+    const clang::Expr *next = pending.pop_back_val();
+    if (!next || addOperands(*next->IgnoreParenCasts(), pending))
+      continue;
+    const ValueDecl *holder = holderOf(*next->IgnoreParenCasts());
+    if (const auto *field = dyn_cast_or_null<FieldDecl>(holder)) {
+      origins.fields.insert(field);
+      continue;
+    }
+    origins.isComplete &= holder && seesAllStores(*holder);
+    if (holder && seen.insert(holder->getCanonicalDecl()).second)
+      llvm::append_range(pending, stores.lookup(holder->getCanonicalDecl()));
+  }
+  return origins;
+}
+
 Targets PointerTargets::of(const clang::Expr &pointer) const {
   return follow({&pointer}, pointer.getType());
 }

@@ -21,6 +21,12 @@ struct Targets {
   }
 };
 
+/// The fields that a pointer is read from, directly or through variables.
+struct Origins {
+  llvm::SmallSetVector<const clang::FieldDecl *, 2> fields;
+  bool isComplete = true;
+};
+
 /// A field, a global with a symbol, or a parameter of a function with one.
 bool isShared(const clang::ValueDecl &holder);
 
@@ -39,6 +45,7 @@ public:
 
   /// These once everything is noted.
   Targets of(const clang::Expr &pointer) const;
+  Origins originsOf(const clang::Expr &pointer) const;
   bool isAddressTaken(const clang::FunctionDecl &function) const;
   /// What this file puts into a shared holder.
   Targets storedIn(const clang::ValueDecl &holder) const;

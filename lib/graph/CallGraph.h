@@ -50,6 +50,8 @@ public:
   CallGraph(Program &program, const RuleSet &rules, ProtocolId property)
       : program(program), rules(rules), property(property) {}
 
+  ProtocolId propertyId() const { return property; }
+
   /// Summarises the first `count` functions, callees first. If those are all,
   /// graphs on any number of threads may then `share` the summaries.
   void summariseAll(size_t count);

@@ -22,6 +22,12 @@ llvm::SmallVector<NodeId, 4> Node::allSuccessors() const {
   return all;
 }
 
+bool Function::runsTaskOnce() const {
+  return llvm::any_of(operations, [](const Binding &each) {
+    return each.operation() == Sync::Once;
+  });
+}
+
 bool Function::isNamedBy(ProtocolId protocol) const {
   return llvm::any_of(bindings, [&](const Binding &binding) {
     return binding.protocol == protocol;

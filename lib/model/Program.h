@@ -108,6 +108,7 @@ struct Function {
 
   /// Whether a pattern or annotation of `protocol` names the function.
   bool isNamedBy(ProtocolId protocol) const;
+  bool runsTaskOnce() const;
 };
 
 /// What a quick look at a body shows: at least all that its graph would.

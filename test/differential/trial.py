@@ -37,6 +37,8 @@ class Step(NamedTuple):
 
 
 Run = list[Step]
+# In a trace: any steps may come here.
+GAP = Step(0, "", 0)
 
 
 @dataclass
@@ -104,6 +106,8 @@ def steps_of(violation: dict[str, Any], lines: list[str]) -> Run:
     for note in violation["trace"]:
         if times := re.search(r"happens (?:(\d+) times )?here", note["note"]):
             steps += [Step(note["line"], note["event"], 0)] * int(times[1] or 1)
+        elif note["note"].startswith("more turns"):
+            steps.append(GAP)
         elif (test := re.fullmatch("'(.*)' is (true|false)", note["note"])) and (
             lines[note["line"] - 1] == f"if ({test[1]}) {{"
         ):
@@ -113,16 +117,9 @@ def steps_of(violation: dict[str, Any], lines: list[str]) -> Run:
 
 def produces(view: Run, told: Run) -> bool:
     """Whether the run begins with the events that are told, with the branches that are told in between."""
-    rest = iter(view)
-    for step in told:
-        for real in rest:
-            if real.what == step.what and real.line in (0, step.line):
-                break
-            if real.what.islower():
-                return False
-        else:
-            return False
-    return True
+    anything, branches = "(?:\\d+. )*", "(?:\\d+[TF] )*"
+    pattern = "".join(anything if step == GAP else f"{branches}(?:0|{step.line}){step.what} " for step in told)
+    return bool(re.match(pattern, "".join(f"{step.line}{step.what} " for step in view)))
 
 
 def compare(views: list[Run], rule: Property, result: dict[str, Any] | None, lines: list[str]) -> Outcome:
@@ -135,6 +132,9 @@ def compare(views: list[Run], rule: Property, result: dict[str, Any] | None, lin
         return Outcome("undecided", rule, result["reason"])
     for violation in result["violations"]:
         told = steps_of(violation, lines)
+        # An object whose origin was lost is told from where it is met, if it goes wrong from there on.
+        if rule.name == "res" and len(word_of(told)) > 1:
+            told.insert(0, GAP)
         if not any(produces(view, told) for view in bad):
             notes = "; ".join(note["note"] for note in violation["trace"])
             return Outcome(FAULTS[2] if bad else FAULTS[1], rule, f"{violation['message']} ({notes})")

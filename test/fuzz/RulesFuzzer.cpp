@@ -13,7 +13,9 @@ static void exercise(Acceptor &acceptor, size_t events,
     if (move.kind == Transition::Moves)
       at = move.next;
   }
-  acceptor.acceptance(at);
+  // A machine that does not halt would take a million moves to say so.
+  if (acceptor.power() != Acceptor::Power::General)
+    acceptor.acceptance(at);
   acceptor.describe(at);
 }
 
