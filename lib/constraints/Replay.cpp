@@ -44,6 +44,7 @@ public:
         require({terms.binary(Op::Equal, followed, other.value), other.sources},
                 false);
     requireOwnStory();
+    requireDistinctBlocks();
     return std::move(found);
   }
 
@@ -51,18 +52,33 @@ private:
   /// Propagation may have lost the way to the followed object, and taken it for
   /// another. Then the path is not what it seems.
   void requireOwnStory() {
-    const auto isTestedWithFollowed = [&](TermId other) {
-      return llvm::any_of(found.tests, [&](const Test &test) {
-        return llvm::is_contained(terms.leaves(test.term), followed) &&
-               llvm::is_contained(terms.leaves(test.term), other);
-      });
-    };
     for (const auto &[binding, other] : ignoredObjects)
       if (followed && (binding->place == Binding::Passed
                            ? other.value == followed
-                           : isTestedWithFollowed(other.value)))
+                           : areTestedTogether(followed, other.value)))
         require({terms.binary(Op::Equal, followed, other.value), other.sources},
                 false);
+  }
+
+  /// Two allocations are equal only if both fail.
+  void requireDistinctBlocks() {
+    for (const TermId test : found.terms()) {
+      llvm::SmallVector<TermId, 2> compared;
+      llvm::copy_if(terms.leaves(test), std::back_inserter(compared),
+                    [&](TermId leaf) { return blocks.contains(leaf); });
+      if (compared.size() == 2)
+        require({terms.binary(Op::And,
+                              terms.binary(Op::Equal, compared[0], compared[1]),
+                              terms.negate(terms.isZero(compared[0])))},
+                false);
+    }
+  }
+
+  bool areTestedTogether(TermId first, TermId second) const {
+    return llvm::any_of(found.tests, [&](const Test &test) {
+      return llvm::is_contained(terms.leaves(test.term), first) &&
+             llvm::is_contained(terms.leaves(test.term), second);
+    });
   }
 
   /// Notes the objects of the call's events that the path passes by.
@@ -263,6 +279,9 @@ private:
     state.passOver(id);
     Traced result{state.fresh(Term::Symbol, type),
                   {state.link({.skipped = id})}};
+    if (callee->role == Role::Allocates ||
+        callee->role == Role::AllocatesZeroed)
+      blocks.insert(result.value);
     if (callee->role == Role::AllocatesZeroed && type.isPointer)
       state.overwrite(result.value, 0, {}, true);
     if ((callee->isPure || callee->isObserver) && callee->bindings.empty()) {
@@ -334,6 +353,7 @@ private:
   ReplayMemory state;
   bool hasMetObject = false;
   TermId followed;
+  llvm::SmallDenseSet<TermId> blocks;
   std::vector<Traced> otherObjects;
   std::vector<std::pair<const Binding *, Traced>> ignoredObjects;
 };

@@ -186,9 +186,11 @@ private:
     if (isSubject && analysis.program[binding.object].type.isPointer) {
       state.assumeUsable(identity);
       if (state.run->root.kind != Root::Callable &&
-          isLostPointer(*state.run, identity))
+          isLostPointer(*state.run, identity)) {
         state.reportLimit(
             "it is not known which object a pointer in memory leads to");
+        state.tuple.doubt = Doubt::Blurred;
+      }
     }
     return isSubject;
   }

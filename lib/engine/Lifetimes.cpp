@@ -361,7 +361,7 @@ static bool mustBeNeutral(const State &state) {
 static bool isKeptInGlobal(const State &state, const Object &object) {
   const Terms &terms = state.analysis().terms;
   llvm::SmallSetVector<TermId, 4> kept;
-  kept.insert(object.identity);
+  kept.insert(terms.address(object.identity).base);
   for (size_t next = 0; next < kept.size(); ++next)
     for (const Slot &slot : state.tuple.memory.all())
       if (const TermId holder = terms.address(slot.address).base;
@@ -403,6 +403,8 @@ void leaveRoot(State &state) {
         state.report({.object = object,
                       .text = "{} is left where an unknown pointer leads"});
     } else if (object.kind == Object::Static ||
+               (isWholeRun && object.kind == Object::Private &&
+                isKeptInGlobal(state, object)) ||
                (isWholeRun &&
                 object.acceptor->acceptance(object.entry) ==
                     Acceptance::Accepts &&

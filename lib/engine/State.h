@@ -116,6 +116,7 @@ private:
   void noteTraits(TermId object, uint32_t traits) override;
 
   void storeInRegister(Slot slot, bool isKept);
+  void noteUncertainWrite(const Slot &old);
   void put(const Slot &slot);
   /// Notes that `value` cannot be told from its neighbours in an array.
   void blur(TermId value);

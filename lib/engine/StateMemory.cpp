@@ -187,6 +187,18 @@ void State::storeInRegister(Slot slot, bool isKept) {
         [&](const Slot &old) { return old.address == slot.address; });
 }
 
+/// Only outside memory is assumed to keep the way to an object.
+void State::noteUncertainWrite(const Slot &old) {
+  const bool isOwnArray =
+      !isExposed(old.address) ||
+      (run->root.kind != Root::Callable &&
+       (*terms)[terms->address(old.address).base].isStorage());
+  if (isOwnArray && (carries(old.value) || isPartOfIdentity(old.value)))
+    report({.text = "an element of an array of objects is overwritten, and it "
+                    "is not known which",
+            .doubt = Doubt::Blurred});
+}
+
 void State::store(Slot slot, bool isNewObject) {
   const Cell &cell = (*program)[slot.cell];
   const Alphabet &alphabet = analysis().alphabet;
@@ -213,11 +225,6 @@ void State::store(Slot slot, bool isNewObject) {
     report({.text =
                 "an object's holder is picked from a table by an unknown index",
             .doubt = Doubt::Blurred});
-  const auto isOwnArray = [&](TermId address) {
-    return !isExposed(address) ||
-           (run->root.kind != Root::Callable &&
-            (*terms)[terms->address(address).base].isStorage());
-  };
   const bool wasInitial = tuple.seesInitialValues;
   if (const Slot *old =
           slot.address ? tuple.memory.find(slot.address) : nullptr)
@@ -227,11 +234,7 @@ void State::store(Slot slot, bool isNewObject) {
     case Overlap::Certain:
       return Hit::Surely;
     case Overlap::ByIndex:
-      if (isOwnArray(old.address) &&
-          (carries(old.value) || isPartOfIdentity(old.value)))
-        report({.text = "an element of an array of objects is overwritten, and "
-                        "it is not known which",
-                .doubt = Doubt::Blurred});
+      noteUncertainWrite(old);
       return Hit::Maybe;
     case Overlap::ByPointer:
       return mayBeAliased && isExposed(old.address) ? Hit::Maybe : Hit::No;
@@ -329,11 +332,14 @@ void State::overwrite(const Overwrite &write) {
   clobber([&](const Slot &slot) {
     const Overlap how =
         overlap(*program, *terms, slot, {address, write.bytes, {}});
-    if (how == Overlap::Certain)
-      return write.bytes != 0 && !write.isPartial ? Hit::Surely : Hit::Maybe;
+    if (how == Overlap::Certain && write.bytes != 0 && !write.isPartial)
+      return Hit::Surely;
+    if (how == Overlap::Certain || how == Overlap::ByIndex) {
+      noteUncertainWrite(slot);
+      return Hit::Maybe;
+    }
     const bool mayHit =
-        how == Overlap::ByIndex ||
-        (how == Overlap::ByPointer && mayHitExposed && isExposed(slot.address));
+        how == Overlap::ByPointer && mayHitExposed && isExposed(slot.address);
     return mayHit ? Hit::Maybe : Hit::No;
   });
   for (Slot slot : copies) {

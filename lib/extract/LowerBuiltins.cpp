@@ -68,6 +68,16 @@ ExprId Lowering::builtin(const CallExpr &call, Intrinsic kind) {
   }
 }
 
+/// Says that what lies at `address` may live on where it is not followed. Then
+/// no warning rests on losing it, and no proof on its being another object.
+void Lowering::loseContents(ExprId address, Span span) {
+  const Place elsewhere = temporaryObject(context.VoidPtrTy, "elsewhere");
+  graph.add(Overwrite{.address = elsewhere.address,
+                      .source = address,
+                      .isPartial = true},
+            span);
+}
+
 /// A block that `realloc` moves is taken to stay where it is, with all that it
 /// holds. No correct program can tell, since it may not use the old address.
 ExprId Lowering::resize(PendingCall pending) {
@@ -76,6 +86,14 @@ ExprId Lowering::resize(PendingCall pending) {
   block.held = {old};
   block.argument.writable = false;
   const ExprId made = finishCall(std::move(pending), true);
+  // `p = realloc(p, n)` loses the block only when memory has run out, and most
+  // programs end there.
+  const NodeId failed = graph.label();
+  const NodeId end = graph.label();
+  graph.branch(made, {end}, {failed});
+  graph.enter(failed);
+  loseContents(old, {});
+  graph.enter(end);
   return select(exprs.isTrue(old), select(exprs.isTrue(made), old, made), made);
 }
 

@@ -196,10 +196,7 @@ void Lowering::throwExpression(const CXXThrowExpr &expr) {
   initialise(exception, *thrown);
   // A handler gets unknown contents, which may be any of these.
   if (!program[function].inSystemHeader)
-    graph.add(Overwrite{.address = temporaryObject(type, "caught").address,
-                        .source = exception.address,
-                        .isPartial = true},
-              spanOf(expr));
+    loseContents(exception.address, spanOf(expr));
   raise(unit.hierarchy.exceptionType(type), spanOf(expr));
 }
 

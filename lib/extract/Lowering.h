@@ -296,6 +296,7 @@ private:
   // LowerBuiltins.cpp
   ExprId builtin(const clang::CallExpr &call, Intrinsic kind);
   ExprId memoryBuiltin(const clang::CallExpr &call);
+  void loseContents(ExprId address, Span span);
   ExprId resize(PendingCall pending);
   ExprId pureBuiltin(const clang::CallExpr &call);
   Place pointedTo(const clang::Expr &pointer);

@@ -24,6 +24,15 @@ static void *allocate(size_t size) {
 void grows(void) /* expect stdio verified */ {
   FILE **files = allocate(sizeof *files);
   files[0] = fopen("a", "r");
+  FILE **more = realloc(files, 2 * sizeof *files);
+  if (more) files = more;
+  if (files[0]) fclose(files[0]);
+  free(files);
+}
+
+void grows_or_gives_up(void) /* expect stdio quiet */ {
+  FILE **files = allocate(sizeof *files);
+  files[0] = fopen("a", "r");
   if (!(files = realloc(files, 2 * sizeof *files))) abort();
   if (files[0]) fclose(files[0]);
   free(files);
@@ -37,7 +46,7 @@ void grows_and_closes_twice(void) /* expect stdio violated */ {
   free(files);
 }
 
-void loses_the_block_if_it_cannot_grow(void) /* expect stdio violated */ {
+void loses_the_block_if_it_cannot_grow(void) /* expect stdio unproved */ {
   FILE **files = allocate(sizeof *files);
   files[0] = fopen("a", "r");
   if (!(files = realloc(files, 2 * sizeof *files))) return;
@@ -126,4 +135,23 @@ void tells_two_descriptors_apart(void) /* expect fd quiet */ {
   if (fds[0] == fds[1]) return;
   close(fds[0]);
   close(fds[1]);
+}
+
+void shifts_another_over_it(size_t count) /* expect stdio unproved */ {
+  FILE *a = fopen("a", "r"), *b = fopen("b", "r"), *row[3] = {a, b, a};
+  if (!a || !b) abort();
+  memmove(row + 1, row, count * sizeof *row);
+  fclose(b);
+  fclose(row[2]);
+}
+
+static Mutex *current;
+
+PV_ENTRY void leaves_a_new_lock_held(void) /* expect mutex violated */ {
+  LOCK(current = allocate(sizeof *current));
+}
+
+void tells_two_blocks_apart(void) /* expect mutex quiet */ {
+  Mutex *a = allocate(sizeof *a), *b = allocate(sizeof *b);
+  if (a == b) UNLOCK(a);
 }
