@@ -13,3 +13,4 @@ function(pathverify_fuzzer name source library)
 endfunction()
 
 pathverify_fuzzer(rules RulesFuzzer.cpp pathverify_rules)
+pathverify_fuzzer(model ModelFuzzer.cpp pathverify_link)
