@@ -106,7 +106,8 @@ def main() -> int:
     tally: Counter[str] = Counter()
     for case in find_cases(options.paths, {".cpp"} if options.libcxx else {".c", ".cpp"}):
         try:
-            score(case, analyse(case, options.build.resolve(), options.clang, flags, options.linked), tally, options.linked)
+            outcome = analyse(case, options.build.resolve(), options.clang, flags, options.linked)
+            score(case, outcome, tally, options.linked)
         except (RuntimeError, subprocess.TimeoutExpired) as error:
             tally["not run"] += max(1, case.read_text().count("/* expect "))
             print(f"{case}: {error}")

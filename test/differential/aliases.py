@@ -21,8 +21,14 @@ static struct pair flipped(struct pair pair) { swap(&pair.first, &pair.second); 
 static void spoil(struct pair pair) { pair.first = pair.second; }
 static H spoil_then_read(struct pair pair, struct pair *other) { other->first = other->second; return pair.first; }
 static void spoil_wide(struct wide wide) { wide.pair.first = wide.pair.second; }
-static void flip_deep(struct pair *pair, int depth) { if (depth > 0) { flip_deep(pair, depth - 1); } else { *pair = flipped(*pair); } }
-static H last_of(int count, ...) { va_list list; va_start(list, count); H h = va_arg(list, H); while (--count) h = va_arg(list, H); va_end(list); return h; }
+static void flip_deep(struct pair *pair, int depth) {
+  if (depth > 0) { flip_deep(pair, depth - 1); } else { *pair = flipped(*pair); }
+}
+static H last_of(int count, ...) {
+  va_list list; va_start(list, count);
+  H h = va_arg(list, H); while (--count) h = va_arg(list, H);
+  va_end(list); return h;
+}
 static void finish(H h) { res_close(h); }
 static void finish_at(H *p) { res_close(*p); *p = 0; }
 static void finish_first(struct pair pair) { res_close(pair.first); }
@@ -51,7 +57,8 @@ class Builder:
         # Statements that only some storage allows, with {h} for a handle and {s} for a pair.
         self.moves: list[str] = []
         for add in rng.sample(
-            [self.structure, self.array, self.pointer, self.heap_array, self.globals, self.chain, self.wide, self.union],
+            [self.structure, self.array, self.pointer, self.heap_array, self.globals, self.chain, self.wide,
+             self.union],
             rng.randint(1, 3),
         ):
             add()

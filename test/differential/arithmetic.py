@@ -75,7 +75,8 @@ class Builder:
             f"{left} {sign} {right}", f"{left} + {shift} {sign} {right} + {shift}", f"{left} - {right} {sign} 0",
             f"({self.rng.choice(TYPES)}){left} {sign} {right}", f"{left} * 2 {sign} {right} * 2",
         ])  # fmt: skip
-        return [*when(f"{left} {sign} {right}", ["res_take(&lock);"]), *self.changes(), *when(again, ["res_close(&lock);"])]
+        taken = when(f"{left} {sign} {right}", ["res_take(&lock);"])
+        return [*taken, *self.changes(), *when(again, ["res_close(&lock);"])]
 
     def counted(self) -> list[str]:
         """A depth is counted near the end of the counter's range."""

@@ -62,7 +62,8 @@ def main() -> int:
     options = parser.parse_args()
     faults = 0
     with tempfile.TemporaryDirectory() as folder:
-        compiler = Compiler(options.clang, options.build.resolve() / "lib/libpathverify.so", options.keep or Path(folder))
+        plugin = options.build.resolve() / "lib/libpathverify.so"
+        compiler = Compiler(options.clang, plugin, options.keep or Path(folder))
         for family in options.family or FAMILIES:
             tally: Counter[str] = Counter()
             for seed in range(options.seed, options.seed + options.files):
@@ -75,7 +76,8 @@ def main() -> int:
                     if sum(tally[kind] for kind in FAULTS) <= options.shrink:
                         program, outcome = shrink(batch, program, outcome, compiler)
                     print(f"{family}, seed {seed}: {outcome.kind}: {outcome.detail}")
-                    print(*program.lines(), outcome.property.rules * (outcome.property.name != "res"), sep="\n", flush=True)
+                    rules = "" if outcome.property.name == "res" else outcome.property.rules
+                    print(*program.lines(), rules, sep="\n", flush=True)
             print(f"{family}: " + ", ".join(f"{count} {kind}" for kind, count in sorted(tally.items())), flush=True)
     return 1 if faults else 0
 

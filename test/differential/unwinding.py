@@ -21,8 +21,15 @@ struct Guard {
 static Guard guard_of(Lock &lock, bool fails) { Guard guard(lock); fail_if(fails); return guard; }
 static void consume(Guard, bool fails) { fail_if(fails); }
 struct Member { Guard guard; Member(Lock &lock, bool fails) : guard(lock) { fail_if(fails); } };
-struct Careless { Lock &lock; Careless(Lock &l, bool fails) : lock(l) { l.lock(); fail_if(fails); } ~Careless() { lock.unlock(); } };
-struct Delegating : Careless { Delegating(Lock &l) : Careless(l, false) {} Delegating(Lock &l, bool fails) : Delegating(l) { fail_if(fails); } };
+struct Careless {
+  Lock &lock;
+  Careless(Lock &l, bool fails) : lock(l) { l.lock(); fail_if(fails); }
+  ~Careless() { lock.unlock(); }
+};
+struct Delegating : Careless {
+  Delegating(Lock &l) : Careless(l, false) {}
+  Delegating(Lock &l, bool fails) : Delegating(l) { fail_if(fails); }
+};
 struct Aggregate { Guard guard; int number; };
 struct Base { virtual ~Base() {} };
 struct Derived : Base { Guard guard; Derived(Lock &lock) : guard(lock) {} };
@@ -57,7 +64,8 @@ STATEMENTS = [
     "fail_if({c});", "fail_if({c});", "if ({c}) throw Error();", "if ({c}) throw 1;", "if ({c}) return;", "work();",
     "res_use(&{m}.state);", "(void)({c} && Guard({m}).holds());", "consume({m}, {c});",
     "{{ std::once_flag once; std::call_once(once, [] {{ {m}.lock(); }}); {m}.unlock(); }}",
-    "{{ H h = res_open(); try {{ if ({c}) throw Carrier{{h}}; }} catch (Carrier &e) {{ res_close(e.handle); }} if ({c}) res_close(h); }}",
+    "{{ H h = res_open(); try {{ if ({c}) throw Carrier{{h}}; }} "
+    "catch (Carrier &e) {{ res_close(e.handle); }} if ({c}) res_close(h); }}",
     "{{ H h = res_open(); try {{ throw h; }} catch (H caught) {{ if ({c}) res_close(caught); }} res_close(h); }}",
     "{{ H h = res_open(); auto finish = [=] {{ res_close(h); }}; fail_if({c}); finish(); }}",
 ]  # fmt: skip

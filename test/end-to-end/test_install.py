@@ -8,7 +8,14 @@ from pathlib import Path
 
 from editor import Editor
 from harness import BROKEN, BUILD, CLANG_MAJOR, DECLARATIONS, ROOT, RULES, TIDY, WARNING, examples
-from outside_project import ENABLE_WHOLE_PROGRAM, ENABLE_WITH_ARGUMENTS, FINDING, LIBRARY_PROJECT, PROJECT, OutsideProjectTest
+from outside_project import (
+    ENABLE_WHOLE_PROGRAM,
+    ENABLE_WITH_ARGUMENTS,
+    FINDING,
+    LIBRARY_PROJECT,
+    PROJECT,
+    OutsideProjectTest,
+)
 
 
 class MovedTree(OutsideProjectTest):

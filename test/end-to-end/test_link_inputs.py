@@ -102,7 +102,7 @@ class Format(LinkTest):
         main, *_ = self.objects(SOURCES)
         self.succeed("objcopy", "--dump-section", ".pathverify=model", "enter.o")
         model = (self.folder / "model").read_bytes()
-        flipped = [model[:at] + bytes([model[at] ^ 16]) + model[at + 1 :] for at in (0, 16, 20, 40, len(model) - 1)]
+        flipped = [model[:at] + bytes([model[at] ^ 16]) + model[at + 1:] for at in (0, 16, 20, 40, len(model) - 1)]
         damages = {
             "truncated": [model[:4], model[:14], model[:-1], model + model[:50]],
             "corrupt": [*flipped, model + b"rubbish"],

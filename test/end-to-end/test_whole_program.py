@@ -53,7 +53,8 @@ class Cache(LinkTest):
         """How many files and batches were redone. The report has to be that of a run without a cache."""
         arguments = (*WHOLE, "--format=json", *options)
         run = self.tool(*arguments, "--cache=cache", "--cache-stats", "--", "-Iinclude", status=status)
-        self.assertEqual(run.stdout, self.tool(*arguments, "--no-cache", "-j1", "--", "-Iinclude", status=status).stdout)
+        cold = self.tool(*arguments, "--no-cache", "-j1", "--", "-Iinclude", status=status)
+        self.assertEqual(run.stdout, cold.stdout)
         self.verdicts = verdicts_in(json.loads(run.stdout))
         files, batches = (int(total) - int(kept) for kept, total in re.findall(r"(\d+) of (\d+) \w+ came", run.stderr))
         return files, batches

@@ -67,7 +67,8 @@ class Test:
     outcomes: Callable[[World], list[tuple[World, bool]]]
 
     def guarding(self, text: str, length: int) -> Code:
-        return Code(text, [lambda world: [(after, 1 if holds else length + 1) for after, holds in self.outcomes(world)]])
+        past = length + 1
+        return Code(text, [lambda world: [(after, 1 if holds else past) for after, holds in self.outcomes(world)]])
 
 
 def branch(test: Test, then: Code, otherwise: Code) -> Code:

@@ -75,8 +75,9 @@ def run(compiler: Compiler, text: str, repeats: int) -> tuple[Cost, Counter[str]
         folder = Path(name)
         (folder / "grown.c").write_text(HEAD + text + "\n")
         source = Source(folder, folder, folder / "grown.c", ("grown.c", "-fsyntax-only", f"-I{compiler.include}"))
-        ways = [[], [*compiler.plugin_flags, "-fplugin-arg-pathverify-json=results.json"]]
-        turns = [[measure(compiler.command(source, way), folder, compiler.timeout) for way in ways] for _ in range(repeats)]
+        flags = [*compiler.plugin_flags, "-fplugin-arg-pathverify-json=results.json"]
+        commands = [compiler.command(source, []), compiler.command(source, flags)]
+        turns = [[measure(command, folder, compiler.timeout) for command in commands] for _ in range(repeats)]
         parse, plugin = (min(costs) for costs in zip(*turns))
         results = [] if plugin.was_stopped else json.loads((folder / "results.json").read_text())["results"]
     added = Cost(plugin.seconds - parse.seconds, plugin.megabytes - parse.megabytes)
