@@ -85,7 +85,7 @@ private:
   bool judgeAllObjects() {
     result = {.verdict = Verdict::Verified};
     contracts.clear();
-    for (auto &[identity, constraints] : std::exchange(learnt, {}))
+    for (auto &[identity, constraints] : std::exchange(learnt, decltype(learnt)()))
       earlier[identity] = std::move(constraints);
     locks.clear();
     analysis.scenes.clear();
