@@ -38,8 +38,8 @@ Parameter parameterFor(const clang::Expr *argument, unsigned number,
   return parameterOf(context.getAdjustedParameterType(type), number, context);
 }
 
-Signature signatureOf(const MacroSite &site, unsigned firstArgument,
-                      const ASTContext &context) {
+Signature signatureOfSite(const MacroSite &site, unsigned firstArgument,
+                          const ASTContext &context) {
   Signature signature;
   for (const clang::Expr *argument : site.arguments)
     signature.parameters.push_back(
@@ -130,7 +130,7 @@ SourceEvent &MacroEvents::eventFor(const Stmt &statement, StringRef name) {
 void MacroEvents::bind(const MacroSite &site) {
   const StringRef name = site.expansion->name->getName();
   // A macro that is defined as another shares its statement.
-  const Signature signature = signatureOf(
+  const Signature signature = signatureOfSite(
       site, events.lookup(site.statement).arguments.size(), context);
   std::vector<Binding> bindings;
   for (const Clause &clause : patterns.calls.find(name))

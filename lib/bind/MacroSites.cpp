@@ -29,7 +29,7 @@ using Origins = llvm::SmallVector<Origin, 2>;
 
 /// The compiler's own nodes, and parentheses, stand for what they wrap.
 bool isWrapper(const Stmt &statement) {
-  const auto *expr = dyn_cast<Expr>(&statement);
+  const auto *expr = dyn_cast<clang::Expr>(&statement);
   return expr && (isa<ParenExpr, ImplicitCastExpr, FullExpr>(expr) ||
                   expr->IgnoreUnlessSpelledInSource() != expr);
 }
@@ -171,18 +171,18 @@ private:
     return found;
   }
 
-  std::vector<const Expr *> argumentsIn(const Stmt &root,
-                                        const Expansion &expansion) const {
-    std::vector<const Expr *> arguments(expansion.argumentCount);
+  std::vector<const clang::Expr *>
+  argumentsIn(const Stmt &root, const Expansion &expansion) const {
+    std::vector<const clang::Expr *> arguments(expansion.argumentCount);
     std::vector<const Stmt *> work{&root};
     while (!work.empty()) {
       const Stmt &statement = *work.back();
       work.pop_back();
-      if (isa<Expr>(statement) && !isWrapper(statement))
+      if (isa<clang::Expr>(statement) && !isWrapper(statement))
         for (const Origin &origin : originsOf(statement))
           if (origin.copy.first == &expansion && origin.argument &&
               !arguments[origin.argument->first])
-            arguments[origin.argument->first] = cast<Expr>(&statement);
+            arguments[origin.argument->first] = cast<clang::Expr>(&statement);
       pushChildren(statement,
                    [&](const Stmt &child) { work.push_back(&child); });
     }
@@ -213,7 +213,8 @@ private:
                    .argumentCopies = argumentCopiesIn(statements, expansion),
                    .lastStatement = statements.back()};
     for (const Stmt *statement : statements) {
-      std::vector<const Expr *> arguments = argumentsIn(*statement, expansion);
+      std::vector<const clang::Expr *> arguments =
+          argumentsIn(*statement, expansion);
       if (!site.statement || llvm::count(arguments, nullptr) <
                                  llvm::count(site.arguments, nullptr)) {
         site.statement = statement;

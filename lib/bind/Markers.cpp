@@ -27,7 +27,8 @@ std::optional<Marker> parseMarker(StringRef text, SourceLocation location) {
   return Marker{*kind, rest, location};
 }
 
-std::optional<Marker> markerIn(const Expr *text, SourceLocation location) {
+std::optional<Marker> markerIn(const clang::Expr *text,
+                               SourceLocation location) {
   const auto *literal = dyn_cast_or_null<StringLiteral>(text);
   if (!literal || literal->getCharByteWidth() != 1)
     return std::nullopt;

@@ -28,13 +28,13 @@ void findInitialisations(const Stmt &code, ASTContext &context,
             callExpr(callee(functionDecl())).bind("call"),
             cxxConstructExpr().bind("call"), initListExpr().bind("list")));
   for (const BoundNodes &nodes : match(findAll(initialisation), code, context))
-    if (const auto *call = nodes.getNodeAs<Expr>("call"))
+    if (const auto *call = nodes.getNodeAs<clang::Expr>("call"))
       found.calls.push_back(call);
-    else if (const auto *list = nodes.getNodeAs<Expr>("list"))
+    else if (const auto *list = nodes.getNodeAs<clang::Expr>("list"))
       found.lists.push_back(list);
     else
-      found.assignments.push_back(
-          {nodes.getNodeAs<Expr>("target"), nodes.getNodeAs<Expr>("value")});
+      found.assignments.push_back({nodes.getNodeAs<clang::Expr>("target"),
+                                   nodes.getNodeAs<clang::Expr>("value")});
 }
 
 } // namespace pathverify::binding

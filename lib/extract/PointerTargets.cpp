@@ -255,8 +255,8 @@ static const APValue *constantValueOf(const ValueDecl *decl) {
              : nullptr;
 }
 
-static void addParts(const APValue &value,
-                     llvm::SmallVectorImpl<const APValue *> &to) {
+static void addInnerValues(const APValue &value,
+                           llvm::SmallVectorImpl<const APValue *> &to) {
   if (value.isArray()) {
     for (unsigned i = 0; i < value.getArrayInitializedElts(); ++i)
       to.push_back(&value.getArrayInitializedElt(i));
@@ -282,7 +282,7 @@ static void addFromConstants(const clang::Expr &source, QualType pointerType,
     const APValue *value = pending.pop_back_val();
     if (!value || !seen.insert(value).second)
       continue;
-    addParts(*value, pending);
+    addInnerValues(*value, pending);
     const auto *target =
         value->isLValue() ? value->getLValueBase().dyn_cast<const ValueDecl *>()
                           : nullptr;

@@ -97,7 +97,7 @@ void Survey::visitStatic(const VarDecl &variable) {
   });
 }
 
-static bool isCallable(const clang::Expr *argument) {
+static bool passesCallable(const clang::Expr *argument) {
   const CXXRecordDecl *record = argument->getType()->getAsCXXRecordDecl();
   return record ? !callOperators(*record).empty()
                 : holdsFunctions(argument->getType());
@@ -116,10 +116,10 @@ void Survey::noteLibraryStores(const FunctionDecl &function) {
     walkStatements(*next, [&](const Stmt &statement) {
       targets.note(statement);
       if (const auto *call = dyn_cast<CallExpr>(&statement);
-          call && llvm::any_of(call->arguments(), isCallable))
+          call && llvm::any_of(call->arguments(), passesCallable))
         work.push_back(call->getDirectCallee());
       else if (const auto *made = dyn_cast<CXXConstructExpr>(&statement);
-               made && llvm::any_of(made->arguments(), isCallable))
+               made && llvm::any_of(made->arguments(), passesCallable))
         work.push_back(made->getConstructor());
     });
   }
@@ -132,7 +132,7 @@ void Survey::noteCall(const FunctionDecl *callee,
   if (callee && (callee->getBuiltinID() != 0 || callee->isDefaulted() ||
                  (callee->hasBody() && !isInSystemHeader(*callee))))
     return;
-  if (callee && llvm::any_of(arguments, isCallable))
+  if (callee && llvm::any_of(arguments, passesCallable))
     noteLibraryStores(*callee);
   for (const clang::Expr *argument : arguments)
     if (const CXXRecordDecl *record = argument->getType()->getAsCXXRecordDecl();

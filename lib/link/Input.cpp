@@ -214,12 +214,13 @@ llvm::Error addInput(llvm::MemoryBufferRef buffer, Input::Kind kind,
 
 llvm::Error addMembers(llvm::MemoryBufferRef buffer, StringRef path,
                        std::vector<Input> &inputs) {
-  auto archive = Archive::create(buffer);
+  auto archive = llvm::object::Archive::create(buffer);
   if (!archive)
     return cannotRead(path, archive.takeError());
   llvm::Error broken = llvm::Error::success();
   llvm::Error errors = llvm::Error::success();
-  for (const Archive::Child &child : (*archive)->children(broken)) {
+  for (const llvm::object::Archive::Child &child :
+       (*archive)->children(broken)) {
     llvm::Expected<llvm::MemoryBufferRef> member = child.getMemoryBufferRef();
     errors = llvm::joinErrors(
         std::move(errors),

@@ -16,7 +16,7 @@ using Mark = Picture::Mark;
 using Shape = Picture::Shape;
 
 /// Graphviz reads no longer line in a string, and takes hours over more nodes.
-constexpr size_t MaxLineLength = 400;
+constexpr size_t MaxLabelLineLength = 400;
 constexpr size_t MaxNodesToLayOut = 3000;
 
 /// Graphviz reads escapes such as `\N` in a label, and entities such as `&lt;`.
@@ -25,12 +25,12 @@ std::string quoted(llvm::ArrayRef<std::string> lines) {
   for (const auto [index, line] : llvm::enumerate(lines)) {
     label += index == 0 ? "" : "\\n";
     for (const char byte :
-         visible(llvm::StringRef(line).take_front(MaxLineLength)))
+         visible(llvm::StringRef(line).take_front(MaxLabelLineLength)))
       label += byte == '&'    ? "&amp;"
                : byte == '"'  ? "\\\""
                : byte == '\\' ? "\\\\"
                               : std::string(1, byte);
-    label += line.size() > MaxLineLength ? "..." : "";
+    label += line.size() > MaxLabelLineLength ? "..." : "";
   }
   return label + '"';
 }

@@ -13,7 +13,7 @@ using Status = Warning::Status;
 constexpr llvm::StringLiteral StyleSheet =
 #include "PageStyle.inc"
     ;
-constexpr size_t MostReasonsShown = 5;
+constexpr size_t MaxReasonsOnPage = 5;
 
 class PageWriter {
 public:
@@ -76,7 +76,7 @@ private:
     html("<tr><td><b>{}</b> <span class=\"quiet\">{}</span><ul>", property.name,
          property.description);
     for (const auto &[reason, count] :
-         llvm::ArrayRef(property.reasons).take_front(MostReasonsShown))
+         llvm::ArrayRef(property.reasons).take_front(MaxReasonsOnPage))
       html("<li>{} inconclusive: {}</li>", count, reason);
     for (const PatternUse &use : property.unmatched)
       html("<li class=\"unmatched\"><code>{}</code>: {}</li>",

@@ -9,7 +9,7 @@ namespace {
 constexpr unsigned ContextLines = 3;
 /// Fewer lines than this between two stretches are shown too.
 constexpr unsigned MinLinesLeftOut = 6;
-constexpr size_t MaxLineLength = 400;
+constexpr size_t MaxSourceLineLength = 400;
 constexpr size_t MaxIndent = 40;
 
 struct Stretch {
@@ -60,8 +60,8 @@ struct SourceWriter {
   void writeLine(const Position &position, llvm::StringRef classes) const {
     const llvm::StringRef text = sources.line(position);
     html("<div class=\"{}\"><span>{}</span><code>{}{}</code></div>\n", classes,
-         position.line, text.take_front(MaxLineLength),
-         text.size() > MaxLineLength ? "..." : "");
+         position.line, text.take_front(MaxSourceLineLength),
+         text.size() > MaxSourceLineLength ? "..." : "");
   }
 
   void writeMarkedLine(llvm::ArrayRef<size_t> indices) const {

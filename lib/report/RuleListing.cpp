@@ -8,7 +8,7 @@
 namespace pathverify {
 namespace {
 
-llvm::StringRef nameOf(Acceptor::Power power) {
+llvm::StringRef describePower(Acceptor::Power power) {
   switch (power) {
   case Acceptor::Power::Finite:
     return "finite automaton";
@@ -64,7 +64,7 @@ private:
   }
 
   std::string describeBody(const Protocol &protocol) const {
-    std::string text = nameOf(protocol.acceptor->power()).str();
+    std::string text = describePower(protocol.acceptor->power()).str();
     for (const Protocol::Variant &variant : protocol.variants)
       text += ", another if " + rules.traits[variant.trait.index].name;
     text += protocol.perThread ? ", per thread" : "";

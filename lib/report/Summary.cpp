@@ -8,7 +8,7 @@
 namespace pathverify {
 namespace {
 
-constexpr size_t MostReasonsShown = 3;
+constexpr size_t MaxReasonsPrinted = 3;
 
 /// Drops a closing " (FILE:LINE)".
 llvm::StringRef withoutPlace(llvm::StringRef reason) {
@@ -105,7 +105,7 @@ void printDetails(const PropertySummary &property, llvm::raw_ostream &out) {
     out << "\ncommonest reasons why '" << property.name
         << "' is inconclusive:\n";
   for (const auto &[reason, count] :
-       llvm::ArrayRef(property.reasons).take_front(MostReasonsShown))
+       llvm::ArrayRef(property.reasons).take_front(MaxReasonsPrinted))
     out << fmt::format("{:>6}  {}\n", count, reason);
 
   if (!property.unmatched.empty())

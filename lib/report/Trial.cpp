@@ -84,7 +84,7 @@ Trial run(const Protocol &protocol, Acceptor &acceptor,
   return trial;
 }
 
-llvm::StringRef nameOf(Outcome outcome) {
+llvm::StringRef nameOfOutcome(Outcome outcome) {
   switch (outcome) {
   case Outcome::Accepted:
     return "accepted";
@@ -137,7 +137,7 @@ void printTrial(const Trial &trial, llvm::raw_ostream &out) {
     out << fmt::format("{:>3}  {:<{}}  {}\n", index + 1, step.event, width,
                        step.state);
 
-  out << nameOf(trial.outcome);
+  out << nameOfOutcome(trial.outcome);
   if (!trial.stoppedAt.empty())
     out << " at event " << trial.steps.size() + 1 << ", '" << trial.stoppedAt
         << "'";

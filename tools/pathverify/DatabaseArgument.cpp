@@ -12,10 +12,10 @@ namespace cl = llvm::cl;
 namespace fs = llvm::sys::fs;
 
 /// The compilations that the command line asks for.
-class Selection {
+class ChosenCompilations {
 public:
-  Selection(std::vector<CompileCommand> database, bool isComplete,
-            std::vector<std::string> flags)
+  ChosenCompilations(std::vector<CompileCommand> database, bool isComplete,
+                     std::vector<std::string> flags)
       : database(std::move(database)), isComplete(isComplete),
         flags(std::move(flags)) {}
 
@@ -131,13 +131,13 @@ DatabaseArgument::compilationsOf(llvm::ArrayRef<std::string> files,
   if (file)
     if (llvm::Error error = readDatabase(*file).moveInto(database))
       return error;
-  Selection selection(std::move(database), isGiven(),
-                      flags.value_or(std::vector<std::string>()));
+  ChosenCompilations chosen(std::move(database), isGiven(),
+                            flags.value_or(std::vector<std::string>()));
   if (files.empty())
-    selection.addAll();
+    chosen.addAll();
   for (const std::string &name : files)
-    selection.add(name);
-  return selection.finish();
+    chosen.add(name);
+  return chosen.finish();
 }
 
 } // namespace pathverify

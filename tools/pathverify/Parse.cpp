@@ -21,7 +21,7 @@ using Handler = llvm::function_ref<llvm::Error(const ParsedFile &)>;
 /// Pages that are never touched cost nothing.
 constexpr unsigned StackBytes = 256U << 20;
 
-std::string textOf(const Diagnostic &diagnostic) {
+std::string textOf(const clang::Diagnostic &diagnostic) {
   llvm::SmallString<128> text;
   diagnostic.FormatDiagnostic(text);
   return text.str().str();
@@ -31,7 +31,7 @@ std::string textOf(const Diagnostic &diagnostic) {
 class IgnoredFlags : public DiagnosticConsumer {
 public:
   void HandleDiagnostic(DiagnosticsEngine::Level level,
-                        const Diagnostic &diagnostic) override {
+                        const clang::Diagnostic &diagnostic) override {
     if (level < DiagnosticsEngine::Error)
       return;
     complaints.push_back(textOf(diagnostic));
@@ -50,7 +50,7 @@ public:
   explicit CompileErrors(llvm::Error &errors) : errors(errors) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level level,
-                        const Diagnostic &diagnostic) override {
+                        const clang::Diagnostic &diagnostic) override {
     if (level < DiagnosticsEngine::Error)
       return;
     errors = llvm::joinErrors(
@@ -59,7 +59,7 @@ public:
   }
 
 private:
-  static Position placeOf(const Diagnostic &diagnostic) {
+  static Position placeOf(const clang::Diagnostic &diagnostic) {
     if (!diagnostic.hasSourceManager())
       return {};
     const SourceManager &sources = diagnostic.getSourceManager();

@@ -53,7 +53,7 @@ llvm::Error checkDestination(const cl::opt<std::string> &path) {
   return llvm::Error::success();
 }
 
-ExitStatus statusOf(const Report &report) {
+ExitStatus statusOfReport(const Report &report) {
   if (!report.failures.empty())
     return ExitStatus::Failed;
   return report.count(Warning::Status::New) == 0 ? ExitStatus::Clean
@@ -119,7 +119,7 @@ llvm::Expected<ExitStatus> ReportArguments::deliver(Report report) const {
   errors = llvm::joinErrors(std::move(errors), saveBaseline(report));
   if (errors)
     return errors;
-  return newBaselineFile.empty() ? statusOf(report) : ExitStatus::Clean;
+  return newBaselineFile.empty() ? statusOfReport(report) : ExitStatus::Clean;
 }
 
 } // namespace pathverify

@@ -8,7 +8,7 @@ namespace {
 
 namespace cl = llvm::cl;
 
-ExitStatus statusOf(Trial::Outcome outcome) {
+ExitStatus statusOfTrial(Trial::Outcome outcome) {
   if (outcome == Trial::Outcome::Undecided)
     return ExitStatus::Failed;
   return outcome == Trial::Outcome::Rejected ? ExitStatus::Warnings
@@ -30,7 +30,7 @@ public:
     if (!trial)
       return trial.takeError();
     printTrial(*trial, llvm::outs());
-    return statusOf(trial->outcome);
+    return statusOfTrial(trial->outcome);
   }
 
 private:
