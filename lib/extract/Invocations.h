@@ -18,9 +18,4 @@ unsigned parameterIndex(const clang::FunctionDecl &decl, int64_t argument);
 /// `operator()`.
 bool isCallable(clang::QualType type);
 
-/// The `operator()` that a call with `count` arguments is seen to use; null if
-/// that is not clear. It may take one more, which the library adds in front.
-const clang::FunctionDecl *chosenOperator(const clang::CXXRecordDecl &record,
-                                          size_t count);
-
 } // namespace pathverify

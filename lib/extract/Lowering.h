@@ -111,13 +111,15 @@ private:
   void exitFunction(Span span, const clang::VarDecl *returned = nullptr);
   ExprId guarded(const clang::Stmt &statement,
                  llvm::function_ref<ExprId()> lower);
-  const SourceEvent *eventAt(const clang::Stmt &statement);
   bool isWatched(const clang::Stmt &statement);
+  void unmodelled(const clang::Stmt &statement, std::string what = {});
+
+  // LowerEvents.cpp
+  const SourceEvent *eventAt(const clang::Stmt &statement);
   ExprId lowerEvent(const clang::Stmt &expansion, const SourceEvent &event,
                     llvm::function_ref<ExprId()> lower);
   Argument eventArgument(const clang::Stmt &expansion,
                          const clang::Expr *argument);
-  void unmodelled(const clang::Stmt &statement, std::string what = {});
 
   // LowerStatements.cpp
   void statement(const clang::Stmt *statement);
@@ -134,18 +136,22 @@ private:
   void switchStatement(const clang::SwitchStmt &choice);
   void chooseCase(const clang::SwitchStmt &choice, ExprId chosen, NodeId end);
   void breakOut(const clang::Stmt &statement, const Target &target);
-  void returnStatement(const clang::ReturnStmt &exit);
-  void computedGoto(const clang::IndirectGotoStmt &jump);
-  void assembly(const clang::GCCAsmStmt &assembly);
+
+  // LowerGotos.cpp
   void jumpTo(const clang::LabelDecl &label);
   ExprId labelAddress(const clang::LabelDecl &label);
+  void computedGoto(const clang::IndirectGotoStmt &jump);
   void completeGotos();
+  void assembly(const clang::GCCAsmStmt &assembly);
+
+  // LowerVariables.cpp
   void declare(const clang::Decl &decl);
   void declareLocal(const clang::VarDecl &variable);
   void declareStatic(const clang::VarDecl &variable);
   void evaluateBounds(clang::QualType type);
+  void returnStatement(const clang::ReturnStmt &exit);
 
-  // LowerScopes.cpp: cleanups and exceptions.
+  // LowerScopes.cpp: temporaries and cleanups.
   void push(Scope scope);
   void pushDestructor(const Place &object, Span span, bool onlyOnThrow = false);
   void dropPartialCleanups(ScopeId outer);
@@ -159,6 +165,8 @@ private:
   Place materialise(const clang::Expr &expr);
   Place extendedTemporary(const clang::MaterializeTemporaryExpr &expr);
   CellId madeFlag();
+
+  // LowerExceptions.cpp
   NodeId unwinding();
   void throwExpression(const clang::CXXThrowExpr &expr);
   void raise(TypeId type, Span span);
@@ -175,7 +183,7 @@ private:
   void landAt(const JumpPoint &point);
   void completeLongJumps();
 
-  // LowerPlaces.cpp: lvalues, reads and writes.
+  // LowerPlaces.cpp: lvalues.
   Place place(const clang::Expr &expr);
   Place plainPlace(const clang::Expr &expr);
   Place pointee(ExprId address, clang::QualType type);
@@ -190,6 +198,10 @@ private:
   Place unaryPlace(const clang::UnaryOperator &unary);
   Place binaryPlace(const clang::BinaryOperator &binary);
   Place castPlace(const clang::CastExpr &cast);
+  ExprId sizeOf(clang::QualType type);
+  ExprId step(ExprId address, clang::QualType element, ExprId count);
+
+  // LowerClassCasts.cpp
   ExprId toBase(ExprId address, const clang::CXXRecordDecl &derived,
                 const clang::CXXBaseSpecifier &base);
   ExprId virtualBase(ExprId address, const clang::CXXRecordDecl &base);
@@ -197,21 +209,23 @@ private:
   ExprId downcastSucceeds(const clang::CastExpr &cast, ExprId address,
                           ExprId otherwise);
   ExprId dynamicCast(const clang::CastExpr &cast, ExprId address);
-  ExprId sizeOf(clang::QualType type);
-  ExprId step(ExprId address, clang::QualType element, ExprId count);
+
+  // LowerAccesses.cpp
   ExprId load(const Place &place);
   ExprId unstableLoad(const Place &place);
   ExprId loadBits(const Place &place);
   void store(const Place &place, ExprId value, Span span);
   void storeBits(const Place &place, ExprId value, Span span);
 
-  // LowerScalars.cpp: rvalues and conditions.
+  // LowerScalars.cpp: rvalues.
   /// None for `void`; the address for an lvalue.
   ExprId value(const clang::Expr &expr);
   ExprId plainValue(const clang::Expr &expr);
   ExprId folded(const clang::Expr &expr);
   ExprId read(const clang::Expr &lvalue);
   void discard(const clang::Expr &expr);
+
+  // LowerConditions.cpp
   void condition(const clang::Expr &expr, NodeId ifTrue, NodeId ifFalse);
   void choose(const clang::AbstractConditionalOperator &choice,
               llvm::function_ref<void(const clang::Expr &)> lowerArm);
@@ -219,11 +233,13 @@ private:
                      ScalarType type,
                      llvm::function_ref<ExprId(const clang::Expr &)> lowerArm);
   ExprId select(ExprId test, ExprId ifTrue, ExprId ifFalse);
+  ExprId logicalValue(const clang::BinaryOperator &logical);
+
+  // LowerOperators.cpp
   ExprId castValue(const clang::CastExpr &cast);
   ExprId convert(ExprId value, clang::QualType from, clang::QualType to);
   ExprId unaryValue(const clang::UnaryOperator &unary);
   ExprId binaryValue(const clang::BinaryOperator &binary);
-  ExprId logicalValue(const clang::BinaryOperator &logical);
   ExprId compare(clang::BinaryOperatorKind kind, ExprId left, ExprId right,
                  clang::QualType type);
   ExprId arithmetic(clang::BinaryOperatorKind kind, ExprId left,
@@ -315,7 +331,7 @@ private:
   ExprId compareAndSwap(const AtomicAccess &access, ExprId old, ExprId expected,
                         ExprId desired, ExprId isWeak, Action onFailure);
 
-  // Invocations.cpp
+  // LowerInvocations.cpp
   void lowerInvocation();
   Place copyForThread(const clang::ParmVarDecl &parameter);
   void invoke(const Place &callable, llvm::ArrayRef<Place> arguments);

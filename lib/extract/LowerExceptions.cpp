@@ -1,0 +1,131 @@
+// Throws, handlers, and the cleanups on the way from one to the other.
+#include "extract/Lowering.h"
+
+#include "extract/StatementWalk.h"
+#include "clang/Basic/SourceManager.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace pathverify {
+
+/// Where an exception from the current scope goes; none if it ends the process.
+NodeId Lowering::unwinding() {
+  if (isUnwinding ||
+      (!scopes[scope.index].inTry && !program[function].mayThrow))
+    return {};
+  if (const NodeId known = scopes[scope.index].unwinding)
+    return known;
+  const llvm::SaveAndRestore unwinds(isUnwinding, true);
+  const NodeId resume = graph.cursor();
+  graph.stop();
+  ScopeId id = scope;
+  for (; id && !scopes[id.index].unwinding; id = scopes[id.index].parent) {
+    scopes[id.index].unwinding = graph.add(Skip{});
+    if (scopes[id.index].inTry || scopes[id.index].kind == Scope::Destroys)
+      runCleanup(id, {});
+  }
+  if (id)
+    graph.jump(scopes[id.index].unwinding);
+  else
+    graph.add(Exit{.byException = true}, closingBrace);
+  graph.moveTo(resume);
+  return scopes[scope.index].unwinding;
+}
+
+void Lowering::raise(TypeId type, Span span) {
+  graph.add(Throw{type, program[function].inSystemHeader,
+                  scopes[scope.index].inUserTry},
+            span);
+  if (const NodeId next = unwinding())
+    graph.jump(next);
+  graph.stop();
+}
+
+void Lowering::throwExpression(const CXXThrowExpr &expr) {
+  const clang::Expr *thrown = expr.getSubExpr();
+  if (!thrown) {
+    if (triedInHandler)
+      unmodelled(expr, "a rethrow after another try block in the handler");
+    raise({}, spanOf(expr));
+    return;
+  }
+  const QualType type = thrown->getType();
+  const Place exception =
+      variablePlace(unit.globals.unnamed(&expr, "exception", type), type);
+  initialise(exception, *thrown);
+  // A handler gets unknown contents, which may be any of these.
+  if (!program[function].inSystemHeader)
+    loseContents(exception.address, spanOf(expr));
+  raise(unit.hierarchy.exceptionType(type), spanOf(expr));
+}
+
+/// The contents of the exception are not followed, but a copy of it is made and
+/// destroyed like any other object.
+void Lowering::declareCaught(const VarDecl &caught) {
+  const Place storage = storageOf(caught);
+  const Span span = spanOf(caught.getLocation());
+  forget(storage, span);
+  if (caught.getType()->isReferenceType()) {
+    graph.require(load(storage));
+    return;
+  }
+  walkStatements(caught.getInit(), [&](const Stmt &part) {
+    if (const auto *thrown = dyn_cast<OpaqueValueExpr>(&part);
+        thrown && !thrown->getSourceExpr())
+      sharedPlaces[thrown] = pointee(
+          graph.save(exprs.unknown(ScalarType::pointer())), thrown->getType());
+  });
+  if (caught.getInit())
+    scoped([&] { initialise(storage, *caught.getInit()); });
+  pushDestructor(storage, span);
+}
+
+void Lowering::handler(const CXXCatchStmt &handler, bool rethrows) {
+  triedInHandler = false;
+  scoped([&] {
+    if (const VarDecl *caught = handler.getExceptionDecl())
+      declareCaught(*caught);
+    statement(handler.getHandlerBlock());
+  });
+  if (rethrows)
+    raise({}, spanOf(handler.getEndLoc()));
+}
+
+void Lowering::tryStatement(const CXXTryStmt &attempt, Action body,
+                            bool rethrows) {
+  const NodeId dispatch = graph.label();
+  const NodeId end = graph.label();
+  scoped([&] {
+    push({.kind = Scope::Try,
+          .inUserTry =
+              !context.getSourceManager().isInSystemHeader(attempt.getTryLoc()),
+          .unwinding = dispatch});
+    body();
+  });
+  graph.jump(end);
+
+  std::vector<TypeId> earlier;
+  for (unsigned index = 0; index < attempt.getNumHandlers(); ++index) {
+    const CXXCatchStmt &next = *attempt.getHandler(index);
+    const TypeId type = next.getExceptionDecl()
+                            ? unit.hierarchy.exceptionType(next.getCaughtType())
+                            : TypeId();
+    graph.moveTo(dispatch);
+    graph.add(Catch{type, earlier}, spanOf(next.getCatchLoc()));
+    handler(next, rethrows);
+    graph.jump(end);
+    earlier.push_back(type);
+  }
+  if (earlier.back()) {
+    graph.moveTo(dispatch);
+    graph.add(Catch{{}, earlier, true, scopes[scope.index].inUserTry},
+              spanOf(attempt.getTryLoc()));
+    if (const NodeId next = unwinding())
+      graph.jump(next);
+  }
+  graph.moveTo(end);
+  triedInHandler = true;
+}
+
+} // namespace pathverify
