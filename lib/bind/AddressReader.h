@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bind/Binder.h"
-#include "bind/ExprBuilder.h"
+#include "bind/BindingExprs.h"
 #include "bind/Signatures.h"
 
 namespace clang {
@@ -34,7 +34,7 @@ private:
   const Signature &signature;
   Program &program;
   Storage &storage;
-  ExprBuilder build{program};
+  BindingExprs build{program};
   unsigned steps = 0;
 };
 

@@ -119,7 +119,7 @@ public:
     if (hasCapabilityEvents(decl, patterns))
       bindCapabilities(decl, signatureOf(decl, returnsThroughAddress), patterns,
                        patternBinder, program, storage, bindings);
-    patternBinder.tidy(function);
+    patternBinder.normalise(function);
   }
 
   std::optional<GuardEffects>
@@ -147,7 +147,7 @@ public:
         if (canPlay(rule->role, signature))
           function.role = rule->role;
     }
-    patternBinder.tidy(function);
+    patternBinder.normalise(function);
     if (!function.bindings.empty() || !function.operations.empty() ||
         function.role != Role::None)
       entry->second = program.add(std::move(function));

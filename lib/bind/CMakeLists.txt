@@ -1,7 +1,7 @@
 pathverify_library(bind
   SOURCES AddressReader.cpp AnnotatedEvents.cpp
-          Annotations.cpp Binder.cpp Capabilities.cpp Constants.cpp
-          Declarations.cpp ExprBuilder.cpp InlineRules.cpp MacroEvents.cpp MacroExpander.cpp
+          Annotations.cpp Binder.cpp BindingExprs.cpp Calculator.cpp Capabilities.cpp Constants.cpp
+          Declarations.cpp InlineRules.cpp MacroEvents.cpp MacroExpander.cpp
           MacroLog.cpp MacroSites.cpp Markers.cpp Matchers.cpp Names.cpp PatternBinder.cpp
-          Patterns.cpp Signatures.cpp Traits.cpp
+          PatternMatch.cpp Patterns.cpp Signatures.cpp Traits.cpp
   USES pathverify_model pathverify_rules clang-cpp)

@@ -75,7 +75,7 @@ bool isJudgedByAttributes(const FunctionDecl &decl) {
 /// The made-up fields in which a guard remembers its lock. They lie far past
 /// its end, where they overlap nothing.
 struct GuardFields {
-  GuardFields(ExprId guard, ExprBuilder &build, Storage &storage)
+  GuardFields(ExprId guard, BindingExprs &build, Storage &storage)
       : lockAddress(build.advance(guard, int64_t{1} << 40)),
         ownsAddress(build.advance(guard, int64_t{1} << 41)),
         lock(storage.hiddenField("lock", ScalarType::pointer())),
@@ -100,7 +100,7 @@ ArrayRef<clang::Expr *> locksGivenTo(const FunctionDecl &constructor,
 }
 
 ExprId successOf(const clang::Expr &value, const ASTContext &context,
-                 const Signature &signature, ExprBuilder &build) {
+                 const Signature &signature, BindingExprs &build) {
   const std::optional<Constant> success = constantOf(value, context);
   if (!success || signature.result.bits == 0)
     return build.unknown(ScalarType::boolean());
@@ -127,7 +127,7 @@ GuardEffects guardEffectsOf(const FunctionDecl &decl,
                             const Patterns &patterns, Program &program,
                             Storage &storage) {
   const ASTContext &context = decl.getASTContext();
-  ExprBuilder build(program);
+  BindingExprs build(program);
   AddressReader addresses(context, signature, program, storage);
   const GuardFields fields(addresses.receiver(), build, storage);
   std::vector<Assign> writes;
@@ -175,7 +175,7 @@ void bindCapabilities(const FunctionDecl &decl, const Signature &signature,
   if (!hasCapabilityEvents(decl, patterns))
     return;
   const ASTContext &context = decl.getASTContext();
-  ExprBuilder build(program);
+  BindingExprs build(program);
   AddressReader addresses(context, signature, program, storage);
   const bool isOfGuard = belongsToUnseenGuard(decl);
   std::vector<Binding> added;

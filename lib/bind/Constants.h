@@ -18,6 +18,8 @@ struct Constant {
   ScalarType type = ScalarType::integer();
 };
 
+Constant wrappedTo(ScalarType type, uint64_t value);
+
 /// The type in which C compares or combines two values.
 ScalarType commonType(ScalarType left, ScalarType right);
 

@@ -1,6 +1,6 @@
 #include "bind/MacroEvents.h"
 
-#include "bind/ExprBuilder.h"
+#include "bind/BindingExprs.h"
 #include "bind/Names.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
@@ -149,7 +149,7 @@ void MacroEvents::bind(const MacroSite &site) {
   Function &function = program[event.function];
   function.resultType = signature.result;
   llvm::append_range(function.bindings, bindings);
-  binder.tidy(function);
+  binder.normalise(function);
 
   for (const Stmt *other : site.otherStatements)
     llvm::append_range(eventFor(*other, name).argumentCopies,
@@ -157,7 +157,7 @@ void MacroEvents::bind(const MacroSite &site) {
 
   // An event that never happens keeps the calls in the other statements quiet.
   const ExprId never =
-      ExprBuilder(program).constant({0, ScalarType::boolean()});
+      BindingExprs(program).constant({0, ScalarType::boolean()});
   for (const Binding &binding : bindings)
     for (const Stmt *other : site.otherStatements) {
       Function &quiet = program[eventFor(*other, name).function];

@@ -1,46 +1,11 @@
 #include "bind/PatternBinder.h"
 
-#include "bind/ExprBuilder.h"
+#include "bind/BindingExprs.h"
 #include "llvm/ADT/STLExtras.h"
-#include <fmt/format.h>
 #include <list>
 
 namespace pathverify::binding {
 namespace {
-
-bool contains(const Condition &condition,
-              llvm::function_ref<bool(const Condition &)> isWanted) {
-  return isWanted(condition) ||
-         llvm::any_of(condition.operands, [&](const Condition &operand) {
-           return contains(operand, isWanted);
-         });
-}
-
-bool usesResult(const Condition &condition) {
-  return contains(condition, [](const Condition &part) {
-    return part.kind == Condition::Result;
-  });
-}
-
-/// `ignore fd < 0` shows that the objects are numbers.
-bool hasNumbersAsObjects(const Protocol &protocol) {
-  return protocol.ignore &&
-         contains(*protocol.ignore, [&](const Condition &part) {
-           return llvm::is_contained({Condition::Less, Condition::LessEqual,
-                                      Condition::Greater,
-                                      Condition::GreaterEqual},
-                                     part.kind) &&
-                  mentions(part, protocol.objectName);
-         });
-}
-
-bool hasFittingArity(const CallPattern &pattern, const Signature &signature) {
-  const size_t written = pattern.arguments.size();
-  const size_t declared = signature.parameters.size();
-  return written == declared ||
-         (written < declared ? pattern.acceptsMoreArguments
-                             : signature.firstVariadic.has_value());
-}
 
 auto subjectOf(const Binding &binding) {
   return std::tie(binding.protocol, binding.effect, binding.event,
@@ -56,313 +21,6 @@ bool canPlay(Role role, const Signature &signature) {
     return !signature.parameters.empty() &&
            signature.parameters.front().type.isPointer;
   return true;
-}
-
-bool mentions(const Condition &condition, llvm::StringRef name) {
-  return contains(condition,
-                  [&](const Condition &part) { return part.name == name; });
-}
-
-/// One attempt to fit a pattern to a signature.
-class PatternBinder::Match {
-public:
-  Match(PatternBinder &binder, const Clause &clause, const Signature &signature)
-      : binder(binder), build(binder.program), clause(clause),
-        pattern(*clause.pattern), protocol(binder.rules[clause.protocol]),
-        signature(signature), isPacked(isFromPack(pattern.name.position)) {}
-
-  void readCall() {
-    fits = hasFittingArity(pattern, signature);
-    for (size_t i = 0; fits && i < pattern.arguments.size(); ++i)
-      readArgument(pattern.arguments[i], i);
-    if (pattern.object == CallPattern::ObjectPlace::Result)
-      readResult();
-    else if (pattern.object == CallPattern::ObjectPlace::Receiver)
-      readReceiver();
-    else if (pattern.object == CallPattern::ObjectPlace::None)
-      addObject(Binding::NoObject, {});
-  }
-
-  void readAttribute(ExprId object, ExprId condition) {
-    required = condition;
-    if (protocol.hasObject())
-      addObject(Binding::Passed, object);
-    else
-      addObject(Binding::NoObject, {});
-  }
-
-  void finish(bool isCalled, std::vector<Binding> &bindings) {
-    for (Binding &binding : found)
-      if (fits)
-        addConditions(binding);
-    if (!fits)
-      return;
-    binder.matchedPatterns.insert(&pattern);
-    if (undefined.empty())
-      llvm::append_range(bindings, found);
-    else if (isCalled && !isPacked)
-      for (const auto &[name, position] : undefined)
-        binder.mistakes.add(
-            position,
-            fmt::format("'{}' is neither an integer constant of this file nor "
-                        "an argument that 'when' or 'times' uses",
-                        name));
-  }
-
-private:
-  Parameter parameterAt(size_t index, ArgumentPattern::Kind use) const {
-    if (index < signature.parameters.size())
-      return signature.parameters[index];
-    // The call's own argument is converted to the type given here.
-    const ScalarType object = hasNumbersAsObjects(protocol)
-                                  ? ScalarType::integer()
-                                  : ScalarType::pointer();
-    Parameter parameter{
-        .argument = static_cast<unsigned>(signature.firstVariadic.value_or(0) +
-                                          index - signature.parameters.size()),
-        .type = use == ArgumentPattern::Object ? object : ScalarType::offset()};
-    if (use == ArgumentPattern::ObjectOutput) {
-      parameter.type = ScalarType::pointer();
-      parameter.pointee = object;
-      parameter.pointeeBytes = object.bits / 8;
-    }
-    return parameter;
-  }
-
-  void readArgument(const ArgumentPattern &argument, size_t index) {
-    if (argument.kind == ArgumentPattern::Any)
-      return;
-    const Parameter parameter = parameterAt(index, argument.kind);
-    fits = parameter.type.bits != 0;
-    if (!fits)
-      return;
-    const ExprId passed = build.argument(parameter.argument, parameter.type);
-    if (!clause.protocol && argument.name == TaskName) {
-      task = passed;
-      fits = parameter.type.isPointer && !hasReadReference;
-    } else if (!clause.protocol && argument.name == ArgumentName) {
-      taskArgument = passed;
-    } else if (argument.kind == ArgumentPattern::Object) {
-      if (pattern.object == CallPattern::ObjectPlace::Argument)
-        addObject(Binding::Passed, passed);
-    } else if (argument.kind == ArgumentPattern::ObjectOutput) {
-      fits = parameter.pointee.bits != 0;
-      const auto offset = static_cast<int64_t>(
-          static_cast<uint64_t>(argument.value) * parameter.pointeeBytes);
-      addObject(Binding::Written, build.advance(passed, offset),
-                parameter.pointee);
-    } else {
-      const bool isIndirect =
-          parameter.isReference && parameter.pointee.bits != 0;
-      hasReadReference |= parameter.isReference;
-      readValue(argument,
-                isIndirect ? build.load(passed, parameter.pointee) : passed);
-    }
-  }
-
-  void readValue(const ArgumentPattern &argument, ExprId value) {
-    const auto isUsedBy = [&](const std::optional<Condition> &condition) {
-      return condition && mentions(*condition, argument.name);
-    };
-    if (argument.kind == ArgumentPattern::Integer)
-      require(build.equal(value, build.literal(argument.value)));
-    else if (isUsedBy(pattern.condition) || isUsedBy(pattern.times))
-      named[argument.name] = value;
-    else if (const auto constant = binder.findConstant(argument.name))
-      require(build.equal(value, build.constant(*constant)));
-    else
-      undefined.emplace_back(argument.name, argument.position);
-  }
-
-  void readResult() {
-    if (signature.constructs)
-      addObject(Binding::Passed, build.argument(0, ScalarType::pointer()));
-    else if (signature.result.bits != 0)
-      addObject(Binding::Returned, {});
-    else
-      fits = false;
-  }
-
-  void readReceiver() {
-    if (!signature.receiver) {
-      fits = false;
-      return;
-    }
-    const ExprId self =
-        build.argument(*signature.receiver, ScalarType::pointer());
-    addObject(Binding::Passed, build.advance(self, signature.receiverOffset));
-  }
-
-  void addObject(Binding::Place place, ExprId address, ScalarType output = {}) {
-    found.push_back({.protocol = clause.protocol,
-                     .effect = clause.effect,
-                     .event = clause.event,
-                     .place = place,
-                     .object = address,
-                     .outputType = output});
-  }
-
-  void require(ExprId condition) { required = build.both(required, condition); }
-
-  ExprId valueOfObject(const Binding &binding) {
-    if (binding.place == Binding::Returned)
-      return build.result(signature.result);
-    return binding.place == Binding::Written ? build.result(binding.outputType)
-                                             : binding.object;
-  }
-
-  void addConditions(Binding &binding) {
-    object = valueOfObject(binding);
-    if (object && isPacked && build.typeOf(object).isPointer &&
-        hasNumbersAsObjects(protocol))
-      fits = false;
-    if (object && protocol.ignore)
-      binding.ignored = build.isTrue(translate(*protocol.ignore));
-    binding.condition = required;
-    binding.task = task;
-    binding.argument = taskArgument;
-    if (pattern.condition)
-      addCondition(*pattern.condition, binding);
-    if (pattern.times)
-      binding.times = translateOutsideIgnore(*pattern.times, binding);
-  }
-
-  void addCondition(const Condition &condition, Binding &binding) {
-    if (condition.kind == Condition::And) {
-      for (const Condition &operand : condition.operands)
-        addCondition(operand, binding);
-    } else if (binding.place == Binding::Written && !usesResult(condition) &&
-               mentions(condition, protocol.objectName)) {
-      // Only `ignored` is evaluated with the new object at hand.
-      binding.ignored =
-          build.either(binding.ignored, build.isFalse(translate(condition)));
-    } else {
-      ExprId &target = pattern.assumed ? binding.assumed : binding.condition;
-      target = build.both(target, translateOutsideIgnore(condition, binding));
-    }
-  }
-
-  ExprId translateOutsideIgnore(const Condition &condition,
-                                const Binding &binding) {
-    const ExprId saved = object;
-    if (binding.place == Binding::Written)
-      object = build.load(binding.object, binding.outputType);
-    const ExprId translated = translate(condition);
-    object = saved;
-    return translated;
-  }
-
-  /// None for a constant that this translation unit lacks.
-  ExprId find(const Condition &name) {
-    if (object && name.name == protocol.objectName)
-      return object;
-    if (const ExprId argument = named.lookup(name.name))
-      return argument;
-    const auto constant = binder.findConstant(name.name);
-    return constant ? build.constant(*constant) : ExprId();
-  }
-
-  ExprId translateName(const Condition &name) {
-    if (const ExprId value = find(name))
-      return value;
-    // A pack serves every platform, so it may name what this one lacks.
-    if (!isPacked)
-      undefined.emplace_back(name.name, name.position);
-    return build.unknown(ScalarType::integer());
-  }
-
-  ExprId translateEquality(const Condition &condition) {
-    const auto isMissing = [&](const Condition &operand) {
-      return operand.kind == Condition::Name && !find(operand);
-    };
-    // A library may return a code that the program has no name for, but the
-    // program does not pass one.
-    if (isPacked && !usesResult(condition) &&
-        llvm::any_of(condition.operands, isMissing))
-      return build.constant({0, ScalarType::boolean()});
-    const ExprId left = translate(condition.operands[0]);
-    return build.equal(left, translate(condition.operands[1]));
-  }
-
-  ExprId translate(const Condition &condition) {
-    switch (condition.kind) {
-    case Condition::Integer:
-      return build.literal(condition.value);
-    case Condition::Name:
-      return translateName(condition);
-    case Condition::Result:
-      fits &= signature.result.bits != 0;
-      return fits ? build.result(signature.result) : build.literal(0);
-    case Condition::HasTrait:
-      return build.unknown(ScalarType::boolean());
-    case Condition::Not:
-      return build.isFalse(translate(condition.operands[0]));
-    case Condition::Equal:
-      return translateEquality(condition);
-    case Condition::NotEqual:
-      return build.isFalse(translateEquality(condition));
-    default:
-      ExprId value = translate(condition.operands[0]);
-      for (const Condition &operand : llvm::drop_begin(condition.operands))
-        value = combine(condition.kind, value, translate(operand));
-      return value;
-    }
-  }
-
-  ExprId combine(Condition::Kind kind, ExprId first, ExprId second) {
-    switch (kind) {
-    case Condition::And:
-      return build.both(first, second);
-    case Condition::Or:
-      return build.either(first, second);
-    case Condition::Less:
-      return build.less(first, second);
-    case Condition::LessEqual:
-      return build.isFalse(build.less(second, first));
-    case Condition::Greater:
-      return build.less(second, first);
-    case Condition::GreaterEqual:
-      return build.isFalse(build.less(first, second));
-    default:
-      return build.bitAnd(first, second);
-    }
-  }
-
-  PatternBinder &binder;
-  ExprBuilder build;
-  const Clause &clause;
-  const CallPattern &pattern;
-  const Protocol &protocol;
-  const Signature &signature;
-  bool isPacked;
-
-  bool fits = true;
-  /// One for each place where the pattern has the object.
-  std::vector<Binding> found;
-  /// That the constant arguments are as written.
-  ExprId required;
-  ExprId object;
-  ExprId task, taskArgument;
-  /// An earlier parameter is a reference, and so may be the real task.
-  bool hasReadReference = false;
-  llvm::StringMap<ExprId> named;
-  std::vector<std::pair<std::string, Position>> undefined;
-};
-
-void PatternBinder::bind(const Clause &clause, const Signature &signature,
-                         bool isCalled, std::vector<Binding> &bindings) {
-  Match match(*this, clause, signature);
-  match.readCall();
-  match.finish(isCalled, bindings);
-}
-
-void PatternBinder::bindAttribute(const Clause &clause,
-                                  const Signature &signature, ExprId object,
-                                  ExprId condition,
-                                  std::vector<Binding> &bindings) {
-  Match match(*this, clause, signature);
-  match.readAttribute(object, condition);
-  match.finish(true, bindings);
 }
 
 std::vector<PatternUse> PatternBinder::patternUses() const {
@@ -382,23 +40,23 @@ std::vector<PatternUse> PatternBinder::patternUses() const {
   return uses;
 }
 
-void PatternBinder::tidy(Function &function) {
+void PatternBinder::normalise(Function &function) {
   llvm::copy_if(function.bindings, std::back_inserter(function.operations),
                 [](const Binding &binding) { return !binding.protocol; });
   std::erase_if(function.bindings,
                 [](const Binding &binding) { return !binding.protocol; });
-  tidy(function.bindings);
-  tidy(function.operations);
+  normalise(function.bindings);
+  normalise(function.operations);
 }
 
-void PatternBinder::tidy(std::vector<Binding> &bindings) {
+void PatternBinder::normalise(std::vector<Binding> &bindings) {
   // A list sorts stably, which lets the first pattern win.
   std::list<Binding> ordered(bindings.begin(), bindings.end());
   ordered.sort([](const Binding &a, const Binding &b) {
     return std::tie(a.protocol, a.effect, a.event) <
            std::tie(b.protocol, b.effect, b.event);
   });
-  ExprBuilder build(program);
+  BindingExprs build(program);
   std::vector<Binding> kept;
   for (Binding &binding : ordered) {
     bool isCovered = false;

@@ -22,9 +22,6 @@ struct Clause {
 /// Whether a function with that signature can have the role.
 bool canPlay(Role role, const Signature &signature);
 
-/// Whether `condition` uses `name`.
-bool mentions(const Condition &condition, llvm::StringRef name);
-
 class PatternBinder {
 public:
   using FindConstant = std::function<std::optional<Constant>(llvm::StringRef)>;
@@ -50,9 +47,9 @@ public:
                       std::vector<Binding> &bindings);
 
   /// Puts events in the order of their declarations, each once for an object.
-  void tidy(std::vector<Binding> &bindings);
+  void normalise(std::vector<Binding> &bindings);
   /// The same, after moving the operations out of the function's `bindings`.
-  void tidy(Function &function);
+  void normalise(Function &function);
 
   /// Which of the user's event patterns have fitted so far.
   std::vector<PatternUse> patternUses() const;

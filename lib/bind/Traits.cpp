@@ -333,7 +333,7 @@ bool Traits::accepts(const ArgumentPattern &written, const clang::Expr &passed,
                      const CallPattern &pattern) {
   if (written.kind == ArgumentPattern::Any ||
       (written.kind == ArgumentPattern::Name && pattern.condition &&
-       mentions(*pattern.condition, written.name)))
+       pattern.condition->mentions(written.name)))
     return true;
   const auto wanted = written.kind == ArgumentPattern::Integer
                           ? Constant{written.value}

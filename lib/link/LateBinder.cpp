@@ -106,7 +106,7 @@ void LateBinder::bind(const Entity<StoredFunction> &entity,
     }
   bindPatterns(entity, function);
   bindAnnotations(entity, function);
-  binder.tidy(function);
+  binder.normalise(function);
   if (function.role == Role::None &&
       llvm::any_of(function.operations, [](const Binding &each) {
         return each.operation() == Sync::Start;
@@ -183,7 +183,7 @@ void LateBinder::bindAnnotations(const Entity<StoredFunction> &entity,
                          std::to_string(other.line));
       }
     llvm::append_range(all, own);
-    binder.tidy(all);
+    binder.normalise(all);
     previous = own.empty() ? previous : &entry;
   }
   llvm::append_range(function.bindings, all);

@@ -7,6 +7,18 @@
 
 namespace pathverify {
 
+bool Condition::contains(
+    llvm::function_ref<bool(const Condition &)> isWanted) const {
+  return isWanted(*this) ||
+         llvm::any_of(operands, [&](const Condition &operand) {
+           return operand.contains(isWanted);
+         });
+}
+
+bool Condition::mentions(llvm::StringRef wanted) const {
+  return contains([&](const Condition &part) { return part.name == wanted; });
+}
+
 bool NamePattern::matches(llvm::StringRef qualifiedName) const {
   return isGlob ? globMatchesName(text, qualifiedName) : qualifiedName == text;
 }

@@ -4,6 +4,7 @@
 #include "automata/Acceptor.h"
 #include "rules/Synchronisation.h"
 #include "support/Position.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,6 +43,10 @@ struct Condition {
   TraitId trait;
   std::vector<Condition> operands;
   Position position;
+
+  /// Whether it, or any part of it, `isWanted`.
+  bool contains(llvm::function_ref<bool(const Condition &)> isWanted) const;
+  bool mentions(llvm::StringRef wanted) const;
 };
 
 struct ArgumentPattern {

@@ -1,4 +1,4 @@
-#include "bind/ExprBuilder.h"
+#include "bind/BindingExprs.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -12,7 +12,7 @@ ScalarType asNumber(ScalarType type) { return {type.bits, type.isSigned}; }
 
 } // namespace
 
-ExprId ExprBuilder::constant(Constant constant) {
+ExprId BindingExprs::constant(Constant constant) {
   return program.intern({Op::Constant,
                          constant.type,
                          {},
@@ -20,36 +20,36 @@ ExprId ExprBuilder::constant(Constant constant) {
                          constant.type.wrap(constant.value)});
 }
 
-ExprId ExprBuilder::literal(int64_t value) {
+ExprId BindingExprs::literal(int64_t value) {
   return constant({value, llvm::isInt<32>(value) ? ScalarType::integer()
                                                  : ScalarType::offset()});
 }
 
-ExprId ExprBuilder::argument(unsigned number, ScalarType type) {
+ExprId BindingExprs::argument(unsigned number, ScalarType type) {
   return program.intern({Op::Argument, type, {}, {}, number});
 }
 
-ExprId ExprBuilder::result(ScalarType type) {
+ExprId BindingExprs::result(ScalarType type) {
   return program.intern({Op::Result, type});
 }
 
-ExprId ExprBuilder::unknown(ScalarType type) {
+ExprId BindingExprs::unknown(ScalarType type) {
   return program.intern({Op::Unknown, type});
 }
 
-ExprId ExprBuilder::load(ExprId address, ScalarType type) {
+ExprId BindingExprs::load(ExprId address, ScalarType type) {
   return program.intern(
       {Op::Load, type, address, {}, program.pointeeCell(type).index});
 }
 
-ExprId ExprBuilder::advance(ExprId address, int64_t bytes) {
+ExprId BindingExprs::advance(ExprId address, int64_t bytes) {
   if (bytes == 0)
     return address;
   return program.intern({Op::Add, ScalarType::pointer(), address,
                          constant({bytes, ScalarType::offset()})});
 }
 
-ExprId ExprBuilder::convert(ExprId value, ScalarType type) {
+ExprId BindingExprs::convert(ExprId value, ScalarType type) {
   const Expr &expr = program[value];
   if (expr.type == type)
     return value;
@@ -58,7 +58,7 @@ ExprId ExprBuilder::convert(ExprId value, ScalarType type) {
   return program.intern({Op::Convert, type, value});
 }
 
-ScalarType ExprBuilder::comparisonType(ExprId left, ExprId right) const {
+ScalarType BindingExprs::comparisonType(ExprId left, ExprId right) const {
   // Promotion changes nothing if the constant fits the narrow type, and the
   // program's own tests of that value are easier to match without it.
   for (const auto &[narrow, other] : {std::pair(program[left], program[right]),
@@ -70,29 +70,29 @@ ScalarType ExprBuilder::comparisonType(ExprId left, ExprId right) const {
   return commonType(typeOf(left), typeOf(right));
 }
 
-ExprId ExprBuilder::equal(ExprId left, ExprId right) {
+ExprId BindingExprs::equal(ExprId left, ExprId right) {
   const ScalarType type = comparisonType(left, right);
   return program.intern(
       {Op::Equal, Boolean, convert(left, type), convert(right, type)});
 }
 
-ExprId ExprBuilder::less(ExprId left, ExprId right) {
+ExprId BindingExprs::less(ExprId left, ExprId right) {
   const ScalarType type = asNumber(comparisonType(left, right));
   return program.intern(
       {Op::Less, Boolean, convert(left, type), convert(right, type)});
 }
 
-ExprId ExprBuilder::bitAnd(ExprId left, ExprId right) {
+ExprId BindingExprs::bitAnd(ExprId left, ExprId right) {
   const ScalarType type = asNumber(commonType(typeOf(left), typeOf(right)));
   return program.intern(
       {Op::And, type, convert(left, type), convert(right, type)});
 }
 
-ExprId ExprBuilder::isTrue(ExprId value) {
+ExprId BindingExprs::isTrue(ExprId value) {
   return typeOf(value) == Boolean ? value : isFalse(isFalse(value));
 }
 
-ExprId ExprBuilder::isFalse(ExprId value) {
+ExprId BindingExprs::isFalse(ExprId value) {
   const ExprId zero = constant({0, typeOf(value)});
   const Expr &expr = program[value];
   const bool isNegation = expr.op == Op::Equal && expr.right == zero;
@@ -100,17 +100,17 @@ ExprId ExprBuilder::isFalse(ExprId value) {
                     : program.intern({Op::Equal, Boolean, value, zero});
 }
 
-ExprId ExprBuilder::connect(Op op, ExprId left, ExprId right) {
+ExprId BindingExprs::connect(Op op, ExprId left, ExprId right) {
   if (!left || !right || left == right)
     return left || right ? isTrue(left ? left : right) : ExprId();
   return program.intern({op, Boolean, isTrue(left), isTrue(right)});
 }
 
-ExprId ExprBuilder::both(ExprId left, ExprId right) {
+ExprId BindingExprs::both(ExprId left, ExprId right) {
   return connect(Op::And, left, right);
 }
 
-ExprId ExprBuilder::either(ExprId left, ExprId right) {
+ExprId BindingExprs::either(ExprId left, ExprId right) {
   return connect(Op::Or, left, right);
 }
 

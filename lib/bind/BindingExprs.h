@@ -1,4 +1,5 @@
-// Builds the expressions of bindings with C's conversions.
+// Builds the expressions of bindings. Unlike the extractor's `ExprBuilder`, it
+// applies C's conversions, since no compiler has done so for a rule.
 #pragma once
 
 #include "bind/Constants.h"
@@ -6,9 +7,9 @@
 
 namespace pathverify::binding {
 
-class ExprBuilder {
+class BindingExprs {
 public:
-  explicit ExprBuilder(Program &program) : program(program) {}
+  explicit BindingExprs(Program &program) : program(program) {}
 
   ScalarType typeOf(ExprId value) const { return program[value].type; }
 
