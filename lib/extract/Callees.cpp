@@ -115,7 +115,7 @@ Callee destructorOf(Unit &unit, const CXXDeleteExpr &deletion) {
 
 FunctionId undoerOf(Unit &unit, const CXXNewExpr &allocation) {
   const FunctionDecl *release = allocation.getOperatorDelete();
-  return release && allocation.hasInitializer() && !isInSystemHeader(*release)
+  return release && allocation.hasInitializer() && !isSystemOrBuiltIn(*release)
              ? unit.functions.idOf(*release)
              : FunctionId();
 }
@@ -139,7 +139,7 @@ void addCallbacks(Unit &unit, const clang::Expr &argument,
     llvm::for_each(functionsAmong(unit, unit.survey.pointers().of(argument)),
                    add);
   else if (const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-           record && (record->isLambda() || !isInSystemHeader(*record)))
+           record && (record->isLambda() || !isSystemOrBuiltIn(*record)))
     for (const FunctionDecl *function : callOperators(*record))
       add(unit.functions.pointerTo(*function));
 }

@@ -89,7 +89,7 @@ private:
   /// Those of which this file says something, although it may never call them.
   void addDeclarations() {
     binding::walkDeclarations(unit.context, [&](const Decl &decl) {
-      if (isInSystemHeader(decl))
+      if (isSystemOrBuiltIn(decl))
         return binding::Walk::Skip;
       if (decl.isTemplated() || decl.isInvalidDecl())
         return binding::Walk::Enter;
@@ -202,7 +202,7 @@ private:
             {out.indexOf(*base),
              binding::offsetOfBase(*method->getParent(), *base->getParent())});
     stored.isPureVirtual = decl.isPureVirtual();
-    if (isInSystemHeader(decl))
+    if (isSystemOrBuiltIn(decl))
       return;
     stored.isMain = decl.isMain();
     stored.isEntry = unit.binder.isEntry(decl);

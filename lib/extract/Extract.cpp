@@ -1,5 +1,6 @@
 #include "extract/Extract.h"
 
+#include "bind/Markers.h"
 #include "extract/Export.h"
 #include "extract/Lowering.h"
 #include "extract/Outline.h"
@@ -103,13 +104,9 @@ Dispatch AstSource::dispatch(FunctionId method, TypeId dynamicType) {
 
 Position AstSource::position(Span span) {
   const SourceManager &sources = unit.context.getSourceManager();
-  const SourceLocation location =
-      sources.getFileLoc(SourceLocation::getFromRawEncoding(span.begin));
-  const PresumedLoc place = sources.getPresumedLoc(location);
-  if (place.isInvalid())
-    return {};
-  return {place.getFilename(), place.getLine(), place.getColumn(),
-          location.getRawEncoding()};
+  return binding::positionOf(
+      sources.getFileLoc(SourceLocation::getFromRawEncoding(span.begin)),
+      sources);
 }
 
 std::string AstSource::text(Span span) {

@@ -1,5 +1,6 @@
 #include "extract/Functions.h"
 
+#include "bind/Declarations.h"
 #include "extract/Invocations.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -14,10 +15,8 @@ Span spanOf(SourceRange range) {
   return {range.getBegin().getRawEncoding(), range.getEnd().getRawEncoding()};
 }
 
-bool isInSystemHeader(const Decl &decl) {
-  const SourceManager &sources = decl.getASTContext().getSourceManager();
-  return decl.getLocation().isInvalid() ||
-         sources.isInSystemHeader(decl.getLocation());
+bool isSystemOrBuiltIn(const Decl &decl) {
+  return decl.getLocation().isInvalid() || binding::isInSystemHeader(decl);
 }
 
 bool hasReceiver(const FunctionDecl &decl) {
@@ -62,12 +61,15 @@ static Role builtInRole(const FunctionDecl &decl) {
   }
 }
 
-bool Functions::mayThrow(QualType functionType) const {
+static bool promisesNoThrow(QualType functionType) {
   const auto *prototype = functionType->getAs<FunctionProtoType>();
-  return context.getLangOpts().CXXExceptions &&
-         (!prototype ||
-          isUnresolvedExceptionSpec(prototype->getExceptionSpecType()) ||
-          !prototype->isNothrow());
+  return prototype &&
+         !isUnresolvedExceptionSpec(prototype->getExceptionSpecType()) &&
+         prototype->isNothrow();
+}
+
+bool Functions::mayThrow(QualType functionType) const {
+  return context.getLangOpts().CXXExceptions && !promisesNoThrow(functionType);
 }
 
 /// The type of what argument number `argument` is the address of.
@@ -131,8 +133,8 @@ Function Functions::describe(const FunctionDecl &decl) {
   function.resultType = layout.scalar(decl.getReturnType());
   function.hasBody = decl.getBody() && !decl.isInvalidDecl() &&
                      !latest.isWeak() && !decl.isDependentContext();
-  function.inSystemHeader =
-      isInSystemHeader(decl) || (decl.isImplicit() && decl.getBuiltinID() != 0);
+  function.inSystemHeader = isSystemOrBuiltIn(decl) ||
+                            (decl.isImplicit() && decl.getBuiltinID() != 0);
   function.isPure = latest.hasAttr<PureAttr>() || latest.hasAttr<ConstAttr>();
   function.isObserver = method && method->isConst();
   const bool isCLibrary =
@@ -140,13 +142,8 @@ Function Functions::describe(const FunctionDecl &decl) {
   function.mayThrow = mayThrow(latest.getType()) && !isCLibrary &&
                       !latest.hasAttr<NoThrowAttr>();
   // The C library marks as throwing just those that wait or call back.
-  const auto *prototype = latest.getType()->getAs<FunctionProtoType>();
-  function.isLeaf =
-      isCLibrary &&
-      (latest.hasAttr<NoThrowAttr>() ||
-       (prototype &&
-        !isUnresolvedExceptionSpec(prototype->getExceptionSpecType()) &&
-        prototype->isNothrow()));
+  function.isLeaf = isCLibrary && (latest.hasAttr<NoThrowAttr>() ||
+                                   promisesNoThrow(latest.getType()));
   binder.bind(decl, isAggregate(decl.getReturnType()), function);
   if (function.role == Role::None)
     function.role = builtInRole(latest);

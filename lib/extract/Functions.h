@@ -14,7 +14,8 @@ namespace pathverify {
 enum class Extent : uint8_t { WholeObject, BasePart, Overrider, Invocation };
 
 Span spanOf(clang::SourceRange range);
-bool isInSystemHeader(const clang::Decl &decl);
+/// In a system header, or declared by the compiler itself.
+bool isSystemOrBuiltIn(const clang::Decl &decl);
 /// Has a hidden `this` parameter.
 bool hasReceiver(const clang::FunctionDecl &decl);
 

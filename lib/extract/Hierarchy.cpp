@@ -106,6 +106,8 @@ Overrider Hierarchy::dispatch(const CXXMethodDecl &method, TypeId mark) const {
 
 // The table of types has every class, instantiated and local ones too.
 void Hierarchy::findOverriders() {
+  if (std::exchange(knowsOverriders, true))
+    return;
   const auto &types = context.getTypes();
   // A precompiled header adds types.
   for (size_t index = 0; index < types.size(); ++index) {
@@ -125,8 +127,7 @@ void Hierarchy::findOverriders() {
 
 std::vector<const CXXMethodDecl *>
 Hierarchy::overriders(const CXXMethodDecl &method) {
-  if (!std::exchange(knowsOverriders, true))
-    findOverriders();
+  findOverriders();
   llvm::SetVector<const CXXMethodDecl *> all;
   all.insert(method.getCanonicalDecl());
   for (size_t next = 0; next < all.size(); ++next)
@@ -138,8 +139,7 @@ Hierarchy::overriders(const CXXMethodDecl &method) {
 
 std::vector<std::pair<const CXXRecordDecl *, TypeId>>
 Hierarchy::marksOf(const CXXRecordDecl &base) {
-  if (!std::exchange(knowsOverriders, true))
-    findOverriders();
+  findOverriders();
   std::vector<std::pair<const CXXRecordDecl *, TypeId>> all;
   for (const CXXRecordDecl *whole : classes)
     if (!whole->isInvalidDecl() &&

@@ -190,9 +190,7 @@ std::optional<ExprId> Lowering::trivialMember(const CallExpr &expr,
                                               const Callee &callee) {
   const auto *method = dyn_cast_or_null<CXXMethodDecl>(expr.getDirectCallee());
   if (!method || !callee.receiver || !callee.function ||
-      !program[callee.function].bindings.empty())
-    return std::nullopt;
-  if (!isPlainMember(*method))
+      !program[callee.function].bindings.empty() || !isPlainMember(*method))
     return std::nullopt;
   if (callee.arguments.empty())
     return value(*callee.receiver);

@@ -3,6 +3,7 @@
 #include "extract/Callees.h"
 #include "extract/Intrinsics.h"
 #include "extract/StatementWalk.h"
+#include "store/BodyOutline.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -34,10 +35,8 @@ public:
                unit, *cast<CXXMethodDecl>(origin.decl)->getParent(),
                origin.extent))
         calls(part.destructor);
-    for (auto *list : {&outline.callees, &outline.mentions}) {
-      llvm::sort(*list);
-      list->erase(llvm::unique(*list), list->end());
-    }
+    sortAndDeduplicate(outline.callees);
+    sortAndDeduplicate(outline.mentions);
     return std::move(outline);
   }
 

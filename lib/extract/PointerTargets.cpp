@@ -98,7 +98,7 @@ void PointerTargets::noteInitialiser(const VarDecl &variable) {
 void PointerTargets::noteArguments(
     const FunctionDecl &callee, llvm::ArrayRef<const clang::Expr *> arguments) {
   const FunctionDecl *definition = callee.getDefinition();
-  if (!definition && isInSystemHeader(callee))
+  if (!definition && isSystemOrBuiltIn(callee))
     return;
   for (const auto [parameter, argument] :
        llvm::zip((definition ? definition : &callee)->parameters(), arguments))
@@ -166,7 +166,7 @@ bool PointerTargets::seesAllStores(const ValueDecl &holder) const {
   const auto *variable = dyn_cast<VarDecl>(&holder);
   if (!variable || variable->getType()->isReferenceType() ||
       variable->isExceptionVariable() || variable->isInitCapture() ||
-      isInSystemHeader(*variable))
+      isSystemOrBuiltIn(*variable))
     return false;
   if (isa<ParmVarDecl>(variable)) {
     const auto *function = dyn_cast<FunctionDecl>(variable->getDeclContext());
@@ -326,7 +326,7 @@ Targets PointerTargets::storedIn(const ValueDecl &holder) const {
   const auto *variable = dyn_cast<VarDecl>(&holder);
   targets.hasUnknownSource |=
       !variable || variable->getType()->isReferenceType() ||
-      isInSystemHeader(holder) ||
+      isSystemOrBuiltIn(holder) ||
       (isa<ParmVarDecl>(holder) &&
        isa<CXXMethodDecl>(holder.getDeclContext())) ||
       (escapes.lookup(canonical) > 0 &&

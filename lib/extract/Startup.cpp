@@ -24,7 +24,7 @@ Startup startupOf(Unit &unit) {
     if (const auto *function = dyn_cast_or_null<FunctionDecl>(named)) {
       const FunctionDecl *definition = function->getDefinition();
       if (const FunctionDecl *found = definition ? definition : function;
-          !isInSystemHeader(*found))
+          !isSystemOrBuiltIn(*found))
         functions.insert(found);
     } else if (const auto *variable = dyn_cast_or_null<VarDecl>(named);
                variable && variable->hasGlobalStorage()) {

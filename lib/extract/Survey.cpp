@@ -12,7 +12,7 @@ using namespace clang;
 namespace pathverify {
 
 void Survey::add(const Decl *decl) {
-  if (decl && !decl->isInvalidDecl() && !isInSystemHeader(*decl) &&
+  if (decl && !decl->isInvalidDecl() && !isSystemOrBuiltIn(*decl) &&
       seen.try_emplace(decl, pending.size()).second)
     pending.push_back(decl);
 }
@@ -109,7 +109,7 @@ void Survey::noteLibraryStores(const FunctionDecl &function) {
   for (llvm::SmallVector<const FunctionDecl *> work{&function};
        !work.empty();) {
     const FunctionDecl *next = work.pop_back_val();
-    if (!next || !next->hasBody(next) || !isInSystemHeader(*next) ||
+    if (!next || !next->hasBody(next) || !isSystemOrBuiltIn(*next) ||
         !searchedInLibraries.insert(next).second)
       continue;
     noteMemberInitialisers(*next, targets);
@@ -130,13 +130,13 @@ void Survey::noteCall(const FunctionDecl *callee,
   if (callee && callee->getOverloadedOperator() == OO_Call)
     calledOperators.insert(callee->getCanonicalDecl());
   if (callee && (callee->getBuiltinID() != 0 || callee->isDefaulted() ||
-                 (callee->hasBody() && !isInSystemHeader(*callee))))
+                 (callee->hasBody() && !isSystemOrBuiltIn(*callee))))
     return;
   if (callee && llvm::any_of(arguments, passesCallable))
     noteLibraryStores(*callee);
   for (const clang::Expr *argument : arguments)
     if (const CXXRecordDecl *record = argument->getType()->getAsCXXRecordDecl();
-        record && !isInSystemHeader(*record))
+        record && !isSystemOrBuiltIn(*record))
       for (const FunctionDecl *function : callOperators(*record))
         handedOut.insert(function->getCanonicalDecl());
 }
@@ -207,7 +207,7 @@ bool Survey::isHandedOut(const FunctionDecl &function) const {
       (method->getParent()->isLambda() || method->isUsed()) &&
       !calledOperators.contains(canonical))
     return true;
-  return overridesAny(*method, isInSystemHeader);
+  return overridesAny(*method, isSystemOrBuiltIn);
 }
 
 bool Survey::unseenCodeMayCall(const FunctionDecl &function) const {
