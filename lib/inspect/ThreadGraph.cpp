@@ -37,8 +37,8 @@ llvm::Expected<std::optional<ThreadGraph>> ThreadGraph::of(Analysis &analysis,
     return std::nullopt;
   threads::Question question =
       questionAbout(analysis, root, unfolding, shared->action.object);
-  const std::optional<threads::TraceFlowGraph> composed =
-      traceFlowGraphOf(unfolding.system, question, analysis.options.budget);
+  const std::optional<threads::ExplicitTfg> composed =
+      explicitTfgOf(unfolding.system, question, analysis.options.budget);
   if (!composed)
     return tooLarge();
   return ThreadGraph(analysis, std::move(unfolding), std::move(question),
@@ -47,13 +47,13 @@ llvm::Expected<std::optional<ThreadGraph>> ThreadGraph::of(Analysis &analysis,
 
 ThreadGraph::ThreadGraph(Analysis &analysis, threads::Unfolding unfolded,
                          threads::Question asked,
-                         const threads::TraceFlowGraph &graph)
+                         const threads::ExplicitTfg &graph)
     : analysis(&analysis), unfolding(std::move(unfolded)),
       question(std::move(asked)) {
   const threads::Graph &tasks = unfolding.system.graph;
   // Lettered task by task.
   auto order = llvm::to_vector(
-      llvm::seq<size_t>(threads::TraceFlowGraph::End + 1, graph.nodes.size()));
+      llvm::seq<size_t>(threads::ExplicitTfg::End + 1, graph.nodes.size()));
   const auto rankOf = [&](size_t node) {
     const threads::EdgeId edge = graph.nodes[node].edges.front();
     return std::pair(tasks.taskOf(tasks[edge]), edge);
@@ -77,8 +77,7 @@ ThreadGraph::ThreadGraph(Analysis &analysis, threads::Unfolding unfolded,
     shown.edges.push_back({numbers[from], numbers[to], {}, true});
 }
 
-FlowGraph::Node
-ThreadGraph::describe(const threads::TraceFlowGraph::Node &node) {
+FlowGraph::Node ThreadGraph::describe(const threads::ExplicitTfg::Node &node) {
   const threads::Graph &graph = unfolding.system.graph;
   const Edge &edge = graph[node.edges.front()];
   ProgramSource &source = analysis->program.source();

@@ -3,7 +3,7 @@
 
 #include "engine/Analysis.h"
 #include "inspect/PathListing.h"
-#include "threads/TraceFlowGraph.h"
+#include "threads/ExplicitTfg.h"
 #include "unfold/Unfold.h"
 
 namespace pathverify {
@@ -22,8 +22,8 @@ public:
 
 private:
   ThreadGraph(Analysis &analysis, threads::Unfolding unfolding,
-              threads::Question question, const threads::TraceFlowGraph &graph);
-  FlowGraph::Node describe(const threads::TraceFlowGraph::Node &node);
+              threads::Question question, const threads::ExplicitTfg &graph);
+  FlowGraph::Node describe(const threads::ExplicitTfg::Node &node);
   PathVerdict judge(const NodePath &run) const;
 
   Analysis *analysis;

@@ -1,27 +1,9 @@
 #include "paths/SmallLoops.h"
+#include "support/LinkedNode.h"
 #include "llvm/ADT/GraphTraits.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/STLExtras.h"
 #include <algorithm>
-
-namespace pathverify {
-namespace {
-/// LLVM's graph algorithms want nodes that know their own successors.
-struct LinkedNode {
-  llvm::SmallVector<const LinkedNode *, 2> successors;
-};
-} // namespace
-} // namespace pathverify
-
-// NOLINTBEGIN(readability-identifier-naming)
-template <> struct llvm::GraphTraits<const pathverify::LinkedNode *> {
-  using NodeRef = const pathverify::LinkedNode *;
-  using ChildIteratorType = const NodeRef *;
-  static NodeRef getEntryNode(NodeRef node) { return node; }
-  static auto child_begin(NodeRef node) { return node->successors.begin(); }
-  static auto child_end(NodeRef node) { return node->successors.end(); }
-};
-// NOLINTEND(readability-identifier-naming)
 
 namespace pathverify {
 

@@ -1,4 +1,4 @@
 pathverify_library(threads
-  SOURCES Answer.cpp Constraints.cpp Cycles.cpp MayHappenInParallel.cpp Propagation.cpp
-          Question.cpp Refine.cpp Schedule.cpp TaskSystem.cpp TraceFlowGraph.cpp
+  SOURCES Answer.cpp Constraints.cpp Cycles.cpp ExplicitTfg.cpp MayHappenInParallel.cpp Propagation.cpp
+          Question.cpp Refine.cpp Schedule.cpp TaskSystem.cpp
   USES pathverify_model)

@@ -1,42 +1,21 @@
 #include "threads/Cycles.h"
 
+#include "support/LinkedNode.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/STLExtras.h"
-
-namespace {
-
-struct Vertex {
-  llvm::SmallVector<const Vertex *, 2> successors;
-};
-
-} // namespace
-
-// NOLINTBEGIN(readability-identifier-naming): LLVM looks for these names.
-template <> struct llvm::GraphTraits<const Vertex *> {
-  using NodeRef = const Vertex *;
-  using ChildIteratorType = const Vertex *const *;
-  static NodeRef getEntryNode(NodeRef entry) { return entry; }
-  static ChildIteratorType child_begin(NodeRef vertex) {
-    return vertex->successors.begin();
-  }
-  static ChildIteratorType child_end(NodeRef vertex) {
-    return vertex->successors.end();
-  }
-};
-// NOLINTEND(readability-identifier-naming)
 
 namespace pathverify::threads {
 
 llvm::BitVector findRepeatedEdges(const Graph &graph) {
-  std::vector<Vertex> vertices(graph.places.size() + 1);
+  std::vector<LinkedNode> vertices(graph.places.size() + 1);
   for (const Task &task : graph.tasks)
     vertices.back().successors.push_back(&vertices[task.start.index]);
   for (const Edge &edge : graph.edges)
     vertices[edge.from.index].successors.push_back(&vertices[edge.to.index]);
-  std::vector<const Vertex *> components(vertices.size());
-  for (auto members = llvm::scc_begin<const Vertex *>(&vertices.back());
+  std::vector<const LinkedNode *> components(vertices.size());
+  for (auto members = llvm::scc_begin<const LinkedNode *>(&vertices.back());
        !members.isAtEnd(); ++members)
-    for (const Vertex *member : *members)
+    for (const LinkedNode *member : *members)
       components[member - vertices.data()] = members->front();
 
   llvm::BitVector tasks;

@@ -51,9 +51,8 @@ void Flow::walk(const Body &body) {
       continue;
     }
     const NodeId next = successors.pop_back_val();
-    if (isOpen.test(next.index)) {
+    if (isOpen.test(next.index))
       backEdges.insert({node, next});
-    }
     arrive(next);
   }
 }

@@ -1,5 +1,5 @@
-// The shape of one function's graph: where paths go round, and
-// how long its scalar variables are needed.
+// The shape of one function's graph: where paths go round, and how long its
+// scalar variables are needed.
 #pragma once
 
 #include "model/Program.h"

@@ -59,6 +59,10 @@ bool Names::is(TermId term, Name::Kind kind) const {
   return name && (*this)[name].kind == kind;
 }
 
+bool Names::isVariableOf(TermId base, FrameId frame) const {
+  return is(base, Name::Variables) && (*this)[of(base)].made.first == frame;
+}
+
 bool Names::isVague(TermId term) const {
   return !term || llvm::any_of(terms.leaves(term), [&](TermId leaf) {
     return is(leaf, Name::Vague);

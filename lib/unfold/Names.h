@@ -68,6 +68,7 @@ public:
   /// None unless `term` is a leaf with a name.
   NameId of(TermId term) const;
   bool is(TermId term, Name::Kind kind) const;
+  bool isVariableOf(TermId base, FrameId frame) const;
   bool isVague(TermId term) const;
   bool isAnonymous(TermId term) const;
 

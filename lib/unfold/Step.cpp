@@ -8,21 +8,6 @@ namespace pathverify::threads {
 /// The turns that are followed one by one of a loop whose bound is not known.
 constexpr unsigned OpenTurns = 3;
 
-unsigned Choices::choose(unsigned count) {
-  if (next == choices.size())
-    choices.push_back({0, count});
-  // A shared variable may have gained values since the last try.
-  choices[next].count = count;
-  return std::min(choices[next++].taken, count - 1);
-}
-
-bool Choices::advance() {
-  choices.truncate(std::exchange(next, 0));
-  while (!choices.empty() && ++choices.back().taken >= choices.back().count)
-    choices.pop_back();
-  return !choices.empty();
-}
-
 Step::Step(Surroundings &around, ThreadState state, Loops loops,
            Choices &choices)
     : Evaluator(around.slice.program, around.terms), state(std::move(state)),

@@ -4,6 +4,7 @@
 
 #include "constraints/Evaluator.h"
 #include "constraints/Solver.h"
+#include "unfold/Choices.h"
 #include "unfold/Loops.h"
 #include "unfold/Sharing.h"
 #include "unfold/Slice.h"
@@ -36,21 +37,6 @@ struct Surroundings {
   SystemBuilder builder;
   llvm::MapVector<FrameId, std::vector<ThreadState>> starts;
   std::vector<std::pair<FrameId, int32_t>> newStarts;
-};
-
-/// The answers to one step's questions, counted through like an odometer.
-class Choices {
-public:
-  unsigned choose(unsigned count);
-  /// False once all have been tried.
-  bool advance();
-
-private:
-  struct Choice {
-    unsigned taken, count;
-  };
-  llvm::SmallVector<Choice, 4> choices;
-  size_t next = 0;
 };
 
 /// The numbers of a flag that lets a call happen once.

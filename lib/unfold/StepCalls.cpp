@@ -171,10 +171,7 @@ void Step::leave(const Exit &exit) {
     return endThread(true);
   if (frame == state.thread)
     escape(result);
-  endStorage([&](TermId base) {
-    return names.is(base, Name::Variables) &&
-           names[names.of(base)].made.first == frame;
-  });
+  endStorage([&](TermId base) { return names.isVariableOf(base, frame); });
   if (frame == state.thread) {
     if (exit.byException && left.caller)
       doubt("a bad path exists only if an exception may leave a thread");

@@ -95,8 +95,7 @@ void Step::start(const Binding *operation, Calling &calling) {
 void Step::fork() {
   const FrameId thread = state.frame;
   const auto isInFrame = [&](TermId base) {
-    return names.is(base, Name::Variables) &&
-           names[names.of(base)].made.first == thread;
+    return names.isVariableOf(base, thread);
   };
   settle();
   for (const Slot &slot : state.memory.all().vec())
@@ -118,8 +117,7 @@ void Step::spawn(ThreadState child) {
     return;
   const FrameId thread = child.thread;
   child.endStorage(*terms, [&](TermId base) {
-    return !isShared(base) && !(names.is(base, Name::Variables) &&
-                                names[names.of(base)].made.first == thread);
+    return !isShared(base) && !names.isVariableOf(base, thread);
   });
   child.tidy(*terms);
   const llvm::DenseSet<TermId> held = child.leavesHeld(*terms, true);

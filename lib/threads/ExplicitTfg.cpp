@@ -1,4 +1,4 @@
-#include "threads/TraceFlowGraph.h"
+#include "threads/ExplicitTfg.h"
 
 #include "threads/Propagation.h"
 #include "threads/Refine.h"
@@ -91,16 +91,16 @@ public:
   explicit Composer(const Exact &exact)
       : graph(exact.graph), parallel(exact.parallel) {}
 
-  TraceFlowGraph compose(const Propagated &found) {
+  ExplicitTfg compose(const Propagated &found) {
     for (const auto [index, edge] : llvm::enumerate(graph.edges))
       if (parallel.isReachable(edge.from) && parallel.isReachable(edge.to))
         addNodes(EdgeId(index));
     for (const auto &[edge, state] : found.statesAfter)
       for (const size_t node : nodesOf[graph[edge].origin])
         result.nodes[node].states.insert(state);
-    result.nodes[TraceFlowGraph::End].states.insert(found.exits.begin(),
-                                                    found.exits.end());
-    link(TraceFlowGraph::Start, graph[Graph::Root].start);
+    result.nodes[ExplicitTfg::End].states.insert(found.exits.begin(),
+                                                 found.exits.end());
+    link(ExplicitTfg::Start, graph[Graph::Root].start);
     for (const auto &[node, edges] : members)
       for (const EdgeId edge : edges)
         link(node, graph[edge].to);
@@ -198,12 +198,12 @@ private:
         reached.insert(edge.to);
       }
     if (!isJoined)
-      result.flow.emplace(node, TraceFlowGraph::End);
+      result.flow.emplace(node, ExplicitTfg::End);
   }
 
   const Graph &graph;
   const MayHappenInParallel &parallel;
-  TraceFlowGraph result;
+  ExplicitTfg result;
   /// By the edges of the system's graph.
   std::map<Edges, size_t> numbers;
   std::map<EdgeId, std::vector<size_t>> nodesOf;
@@ -213,9 +213,9 @@ private:
 
 } // namespace
 
-std::optional<TraceFlowGraph> traceFlowGraphOf(const TaskSystem &system,
-                                               const Question &question,
-                                               size_t budget) {
+std::optional<ExplicitTfg> explicitTfgOf(const TaskSystem &system,
+                                         const Question &question,
+                                         size_t budget) {
   std::optional<Graph> refined = refinedFor(system, question, budget);
   if (!refined)
     return std::nullopt;

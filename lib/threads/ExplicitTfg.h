@@ -7,7 +7,7 @@
 
 namespace pathverify::threads {
 
-struct TraceFlowGraph {
+struct ExplicitTfg {
   /// An event or a synchronisation. Starts and joins only shape the edges.
   struct Node {
     /// Of the system's graph: none for the start and the end, and two for a
@@ -27,9 +27,9 @@ struct TraceFlowGraph {
 };
 
 /// None if that takes more than `budget` tuples.
-std::optional<TraceFlowGraph> traceFlowGraphOf(const TaskSystem &system,
-                                               const Question &question,
-                                               size_t budget);
+std::optional<ExplicitTfg> explicitTfgOf(const TaskSystem &system,
+                                         const Question &question,
+                                         size_t budget);
 
 /// The sequences of events on `object` that whole runs have, in order, of those
 /// with at most `maxEvents`. None if that takes more than `budget` tuples.
