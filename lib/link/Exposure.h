@@ -12,9 +12,8 @@ public:
 
   /// Whether unseen code may name the symbol.
   bool isExposed(llvm::StringRef symbol) const;
-  /// Whether nothing is left to be linked, and all that was linked is seen.
-  bool isClosed() const { return closed; }
-  /// Whether the program is closed and exports no code.
+
+  /// Whether the program is `closed` and exports no code.
   bool isSealed() const { return closed && hasMain; }
   /// Whether code without a model replaces a weak definition of the symbol.
   bool isDefinedUnseen(llvm::StringRef symbol) const;
@@ -22,6 +21,7 @@ public:
 private:
   const Selection &selection;
   bool hasMain = false;
+  /// Nothing is left to be linked, and all that was linked is seen.
   bool closed = false;
 };
 

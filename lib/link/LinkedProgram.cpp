@@ -174,16 +174,13 @@ private:
 
   /// Each file has done so for the functions that it defines itself.
   void forgetWhatStartupChanges() {
-    llvm::SetVector<FunctionId> running;
+    std::vector<FunctionId> starts;
     for (const auto [index, entity] : llvm::enumerate(symbols.functions))
       if (entity.anySays(&StoredFunction::runsBeforeMain))
-        running.insert(FunctionId(index));
-    for (size_t next = 0; next < running.size(); ++next) {
-      const FunctionId function = running[next];
+        starts.emplace_back(index);
+    for (const FunctionId function : reachedFrom(program, starts)) {
       if (!program[function].hasBody)
         continue;
-      running.set_union(program.outline(function).callees);
-      running.set_union(program.outline(function).mentions);
       forEachExpr(program, program.body(function), [&](const Expr &expr) {
         if (expr.op == Op::VariableAddress && !program[expr.cell()].isConstant)
           linked.images.erase(expr.cell());

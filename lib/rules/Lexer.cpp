@@ -14,7 +14,8 @@ bool isWordCharacter(char c) {
 
 bool isUtf8(llvm::StringRef text) {
   const llvm::UTF8 *begin = text.bytes_begin();
-  return llvm::isASCII(text) || llvm::isLegalUTF8String(&begin, text.bytes_end());
+  return llvm::isASCII(text) ||
+         llvm::isLegalUTF8String(&begin, text.bytes_end());
 }
 
 class Lexer {
@@ -71,7 +72,8 @@ private:
       const char c = rest[0];
       if (c == ' ') {
         skipInLine(1);
-      } else if (llvm::isSpace(c) || (c == '\\' && isLineEnd(rest.drop_front()))) {
+      } else if (llvm::isSpace(c) ||
+                 (c == '\\' && isLineEnd(rest.drop_front()))) {
         skip(1);
       } else if (c == '/' && rest.starts_with("//")) {
         skipInLine(std::min(rest.find_first_of("\r\n"), rest.size()));
@@ -109,7 +111,8 @@ private:
   }
 
   size_t punctuatorLength() const {
-    if (llvm::is_contained({'(', ')', ',', ';', '*', '{', '}', '[', ']'}, rest[0]))
+    if (llvm::is_contained({'(', ')', ',', ';', '*', '{', '}', '[', ']'},
+                           rest[0]))
       return 1;
     for (const llvm::StringRef longer :
          {"...", "->", "::", "==", "!=", "<=", ">=", "&&", "||"})

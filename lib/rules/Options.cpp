@@ -32,7 +32,7 @@ static std::optional<bool> parseConstraints(llvm::StringRef value) {
   return value == "auto";
 }
 
-static std::optional<unsigned> parseBudget(llvm::StringRef value) {
+static std::optional<unsigned> parsePositive(llvm::StringRef value) {
   unsigned budget = 0;
   if (value.getAsInteger(10, budget) || budget == 0)
     return std::nullopt;
@@ -71,9 +71,10 @@ llvm::Error Options::set(llvm::StringRef setting) {
     return assign(variableConstraints, parseConstraints(value),
                   "'auto' or 'none'");
   if (name == "budget")
-    return assign(budget, parseBudget(value), "a number from 1 to 4294967295");
+    return assign(budget, parsePositive(value),
+                  "a number from 1 to 4294967295");
   if (name == "loops")
-    return assign(loops, parseBudget(value), "a number from 1 to 4294967295");
+    return assign(loops, parsePositive(value), "a number from 1 to 4294967295");
   return llvm::createStringError(
       "unknown option '" + name +
       "'; the options are rules, remarks, strict, no-error, method, "

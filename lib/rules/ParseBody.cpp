@@ -22,8 +22,8 @@ std::string BodyScope::parseMessage(TokenReader &in) const {
   return llvm::join(pieces, "{}");
 }
 
-std::shared_ptr<Acceptor> parseBalanced(TokenReader &in,
-                                        const BodyScope &scope) {
+static std::shared_ptr<Acceptor> parseBalanced(TokenReader &in,
+                                               const BodyScope &scope) {
   std::vector<BalancedPair> pairs;
   llvm::DenseSet<std::pair<EventId, EventId>> seen;
   llvm::DenseMap<EventId, bool> opens;

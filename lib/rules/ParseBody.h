@@ -24,8 +24,6 @@ std::shared_ptr<Acceptor> parseRegex(TokenReader &in, const BodyScope &scope,
                                      Quantifier quantifier);
 std::shared_ptr<Acceptor> parseAutomaton(TokenReader &in,
                                          const BodyScope &scope);
-std::shared_ptr<Acceptor> parseBalanced(TokenReader &in,
-                                        const BodyScope &scope);
 std::shared_ptr<Acceptor> parseGrammar(TokenReader &in, const BodyScope &scope);
 std::shared_ptr<Acceptor> parseMachine(TokenReader &in, const BodyScope &scope,
                                        bool isBounded);

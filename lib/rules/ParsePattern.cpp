@@ -21,7 +21,7 @@ static std::string parseOperatorSymbol(TokenReader &in) {
   return symbol;
 }
 
-NamePattern parseName(TokenReader &in) {
+static NamePattern parseName(TokenReader &in) {
   NamePattern name{.position = in.position()};
   if (in.peek().kind == Token::String) {
     name.isGlob = true;

@@ -15,9 +15,8 @@ struct PatternScope {
   llvm::ArrayRef<Trait> traits;
 };
 
-/// A qualified name, or a string that is a glob.
-NamePattern parseName(TokenReader &in);
-/// One or more, with commas between.
+/// One or more, with commas between. Each is a qualified name, or a string that
+/// is a glob.
 std::vector<NamePattern> parseNames(TokenReader &in);
 
 /// Reads patterns with `|` between them, and appends them to `patterns`.

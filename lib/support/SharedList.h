@@ -20,7 +20,8 @@ constexpr uint64_t mixHash(uint64_t hash, uint64_t value) {
 template <class Element> class SharedList {
 public:
   llvm::ArrayRef<Element> all() const {
-    return shared ? llvm::ArrayRef(shared->elements) : llvm::ArrayRef<Element>();
+    return shared ? llvm::ArrayRef(shared->elements)
+                  : llvm::ArrayRef<Element>();
   }
 
   std::vector<Element> &edit() {
