@@ -1,4 +1,4 @@
 pathverify_library(driver
-  SOURCES Check.cpp Diagnostics.cpp Locations.cpp Store.cpp Suppression.cpp
+  SOURCES Check.cpp Diagnostics.cpp Locations.cpp Silencing.cpp Store.cpp Suppression.cpp
   USES pathverify_engine pathverify_extract pathverify_bind pathverify_rules pathverify_report
        clang-cpp)

@@ -1,4 +1,5 @@
 #include "driver/Check.h"
+#include "bind/InlineRules.h"
 #include "driver/Locations.h"
 #include "driver/Suppression.h"
 #include "engine/Verify.h"
@@ -12,8 +13,8 @@ namespace {
 
 llvm::Error addResults(clang::ASTContext &context,
                        clang::Preprocessor &preprocessor,
-                       const MacroLog &macros, const RuleSet &rules,
-                       Findings &findings) {
+                       const MacroLog &macros, Findings &findings) {
+  const RuleSet &rules = findings.rules;
   std::unique_ptr<Extraction> extraction;
   {
     llvm::TimeTraceScope scope("pathverify extract");
@@ -35,16 +36,24 @@ llvm::Error applySettings(llvm::ArrayRef<std::string> settings,
   return errors;
 }
 
+llvm::Expected<RuleSet> rulesForPath(llvm::StringRef source,
+                                     llvm::ArrayRef<std::string> settings,
+                                     std::vector<InlineRules> inlineRules,
+                                     llvm::vfs::FileSystem &files) {
+  Options given;
+  if (llvm::Error error = applySettings(settings, given))
+    return error;
+  return loadRules({source.str(), given.rulesFile, std::move(inlineRules)},
+                   files);
+}
+
 llvm::Expected<RuleSet> rulesFor(clang::ASTContext &context,
                                  clang::FileManager &files,
                                  const std::string &source,
                                  llvm::ArrayRef<std::string> settings) {
   llvm::TimeTraceScope scope("pathverify rules");
-  Options given;
-  if (llvm::Error error = applySettings(settings, given))
-    return error;
-  return loadRules({source, given.rulesFile, findInlineRules(context)},
-                   files.getVirtualFileSystem());
+  return rulesForPath(source, settings, findInlineRules(context),
+                      files.getVirtualFileSystem());
 }
 
 bool canBeChecked(const clang::ASTContext &context) {
@@ -79,8 +88,7 @@ checkTranslationUnit(clang::ASTContext &context,
           readRulesAndOptions(context, preprocessor, settings, findings))
     return error;
   findings.rules.isPartial = findings.options.embed;
-  if (llvm::Error error =
-          addResults(context, preprocessor, macros, findings.rules, findings))
+  if (llvm::Error error = addResults(context, preprocessor, macros, findings))
     return error;
   suppress(findings.results, findings.rules, preprocessor.getSourceManager());
   return findings;

@@ -3,8 +3,10 @@
 
 #include "extract/Extract.h"
 #include "report/Result.h"
+#include "rules/LoadRules.h"
 #include "rules/Options.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 namespace clang {
 class FileManager;
@@ -26,6 +28,13 @@ struct Findings {
 /// Applies each `NAME` or `NAME=VALUE`, and returns an error for each bad one.
 llvm::Error applySettings(llvm::ArrayRef<std::string> settings,
                           Options &options);
+
+/// The rules for the absolute `source`, given those written in its text. With
+/// no `source`, only the packs and the file that `settings` name.
+llvm::Expected<RuleSet>
+rulesForPath(llvm::StringRef source, llvm::ArrayRef<std::string> settings,
+             std::vector<InlineRules> inlineRules = {},
+             llvm::vfs::FileSystem &files = *llvm::vfs::getRealFileSystem());
 
 /// The rules for the translation unit whose main file is `source`.
 llvm::Expected<RuleSet> rulesFor(clang::ASTContext &context,

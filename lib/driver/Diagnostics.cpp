@@ -14,8 +14,7 @@ Diagnostic placed(Level level, const Position &position, std::string text,
     return {level, {}, std::move(text)};
   clang::SourceLocation location = locate(position, sources);
   if (location.isInvalid())
-    text = position.file + ":" + std::to_string(position.line) + ":" +
-           std::to_string(position.column) + ": " + text;
+    text = describePlace(position) + ": " + text;
   return {level, location, std::move(text)};
 }
 
@@ -38,9 +37,8 @@ std::vector<Diagnostic> diagnosticsFor(llvm::ArrayRef<Message> messages,
         message.kind == Message::Kind::Remark ? Level::Remark : ofWarnings;
     if (level == Level::Ignored)
       continue;
-    Diagnostic &added = diagnostics.emplace_back(placed(
-        level, message.position,
-        message.text + " [" + checkName(message.property) + "]", sources));
+    Diagnostic &added = diagnostics.emplace_back(
+        placed(level, message.position, headlineOf(message), sources));
     for (const Note &note : message.notes)
       added.notes.push_back(
           placed(Level::Note, note.position, note.text, sources));

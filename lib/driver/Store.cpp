@@ -2,7 +2,7 @@
 
 #include "driver/Check.h"
 #include "driver/Locations.h"
-#include "driver/Suppression.h"
+#include "driver/Silencing.h"
 #include "store/Format.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"

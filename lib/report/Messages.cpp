@@ -76,6 +76,10 @@ bool isUndecided(Verdict verdict) {
 
 } // namespace
 
+std::string headlineOf(const Message &message) {
+  return message.text + " [" + checkName(message.property) + "]";
+}
+
 Defect defectOf(const std::string &property, Position position,
                 llvm::StringRef text) {
   // A header that is included twice has two handles for each place.

@@ -52,8 +52,7 @@ void printText(const Report &report, llvm::raw_ostream &out) {
     printer.print(message->kind == Message::Kind::Remark
                       ? SourceMgr::DK_Remark
                       : SourceMgr::DK_Warning,
-                  {message->position,
-                   message->text + " [" + checkName(message->property) + "]"});
+                  {message->position, headlineOf(*message)});
     for (const Note &note : message->notes)
       printer.print(SourceMgr::DK_Note, note);
   }

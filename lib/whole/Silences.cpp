@@ -1,5 +1,6 @@
 #include "whole/Silences.h"
 
+#include "driver/Silencing.h"
 #include "driver/Suppression.h"
 
 namespace pathverify {

@@ -1,6 +1,5 @@
 #include "ParseAll.h"
 #include "Errors.h"
-#include "RulesInForce.h"
 #include "report/FileNames.h"
 #include "report/Wording.h"
 #include "rules/RuleError.h"
@@ -67,7 +66,7 @@ void noteIgnoredFlags(llvm::ArrayRef<Complaints> all) {
 bool isExcluded(const Compilation &compilation,
                 llvm::ArrayRef<std::string> settings) {
   const std::optional<RuleSet> rules =
-      llvm::expectedToOptional(rulesFor(compilation.source, settings));
+      llvm::expectedToOptional(rulesForPath(compilation.source, settings));
   return rules && rules->excludes(compilation.source);
 }
 

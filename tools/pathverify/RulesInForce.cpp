@@ -1,6 +1,7 @@
 #include "RulesInForce.h"
 #include "Errors.h"
 #include "ParseAll.h"
+#include "bind/InlineRules.h"
 #include "report/FileNames.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -10,22 +11,12 @@ llvm::Error readRulesOf(const ParsedFile &file, RuleSet &rules) {
   std::vector<InlineRules> inlineRules = findInlineRules(file.context);
   for (InlineRules &text : inlineRules)
     text.start.file = pathFrom(file.compilation.folder, text.start.file);
-  if (llvm::Error error = rulesFor(file.compilation.source, file.settings,
-                                   std::move(inlineRules))
+  if (llvm::Error error = rulesForPath(file.compilation.source, file.settings,
+                                       std::move(inlineRules))
                               .moveInto(rules))
     return error;
   return extract(file.context, file.preprocessor, file.macros, rules)
       ->takeErrors();
-}
-
-llvm::Expected<RuleSet> rulesFor(llvm::StringRef source,
-                                 llvm::ArrayRef<std::string> settings,
-                                 std::vector<InlineRules> inlineRules) {
-  Options options;
-  if (llvm::Error error = applySettings(settings, options))
-    return error;
-  return loadRules({source.str(), options.rulesFile, std::move(inlineRules)},
-                   *llvm::vfs::getRealFileSystem());
 }
 
 llvm::Expected<RuleSet> rulesAt(const std::string &place,
@@ -34,10 +25,10 @@ llvm::Expected<RuleSet> rulesAt(const std::string &place,
                                 const TrailingFlags &flags) {
   const std::string path = pathFrom(currentFolder(), place);
   if (llvm::sys::fs::is_directory(path))
-    return rulesFor(pathFrom(path, ".pathverify"), settings);
+    return rulesForPath(pathFrom(path, ".pathverify"), settings);
   if (path.ends_with(".pv") || path.ends_with("/.pathverify")) {
     settings.push_back("rules=" + path);
-    return rulesFor(path, settings);
+    return rulesForPath(path, settings);
   }
 
   auto compilations = database.compilationsOf(place, flags);

@@ -7,11 +7,6 @@
 
 namespace pathverify {
 
-/// The rules for the absolute `source`, given those written in its text.
-llvm::Expected<RuleSet> rulesFor(llvm::StringRef source,
-                                 llvm::ArrayRef<std::string> settings,
-                                 std::vector<InlineRules> inlineRules = {});
-
 /// Those of a parsed file, with its `PV_RULES`. Its annotations are checked.
 llvm::Error readRulesOf(const ParsedFile &file, RuleSet &rules);
 

@@ -71,11 +71,7 @@ llvm::Expected<Report>
 WholeProgram::checkLinked(llvm::ArrayRef<Input> inputs,
                           llvm::ArrayRef<std::string> settings,
                           unsigned jobs) const {
-  Options options;
-  if (llvm::Error error = applySettings(settings, options))
-    return error;
-  llvm::Expected<RuleSet> added = loadRules({.rulesFile = options.rulesFile},
-                                            *llvm::vfs::getRealFileSystem());
+  llvm::Expected<RuleSet> added = rulesForPath("", settings);
   if (!added)
     return added.takeError();
   Cache cache(cacheFolder(), toolVersion());
