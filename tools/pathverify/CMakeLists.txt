@@ -2,6 +2,7 @@ add_executable(pathverify_tool
   CheckCommand.cpp
   CompilationDatabase.cpp
   CompilerFlags.cpp
+  CurrentFolder.cpp
   DatabaseArgument.cpp
   Errors.cpp
   GraphCommand.cpp
@@ -10,6 +11,7 @@ add_executable(pathverify_tool
   Main.cpp
   Parse.cpp
   ParseAll.cpp
+  ParseOnly.cpp
   PathsCommand.cpp
   ReportArguments.cpp
   RulesCommand.cpp

@@ -1,6 +1,6 @@
 // `pathverify check`: verifies files, or all of a compilation database.
+#include "CurrentFolder.h"
 #include "DatabaseArgument.h"
-#include "Errors.h"
 #include "ParseAll.h"
 #include "ReportArguments.h"
 #include "SettingArguments.h"

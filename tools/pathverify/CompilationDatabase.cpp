@@ -1,5 +1,5 @@
 #include "CompilationDatabase.h"
-#include "Errors.h"
+#include "CurrentFolder.h"
 #include "report/FileNames.h"
 #include "report/JsonFile.h"
 #include "llvm/Support/CommandLine.h"

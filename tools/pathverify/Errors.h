@@ -1,13 +1,11 @@
 // What the tool says on standard error.
 #pragma once
 
+#include "CurrentFolder.h"
 #include "report/Messages.h"
 #include "llvm/Support/Error.h"
 
 namespace pathverify {
-
-/// The absolute path of the folder in which the tool was started.
-const std::string &currentFolder();
 
 /// Each error's text, and its place if it has one. Places name their files as
 /// seen from `folder`; the notes name them for the user.

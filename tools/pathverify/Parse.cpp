@@ -1,10 +1,10 @@
 #include "Parse.h"
+#include "ParseOnly.h"
+#include "driver/WatchingConsumer.h"
 #include "report/FileNames.h"
 #include "rules/RuleError.h"
-#include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileSystem.h"
@@ -73,51 +73,6 @@ private:
   llvm::Error &errors;
 };
 
-/// Warnings are the build's business, even those that Clang makes errors and
-/// GCC does not.
-void silence(DiagnosticOptions &diagnostics) {
-  diagnostics.IgnoreWarnings = true;
-  diagnostics.Warnings = {"no-everything"};
-  diagnostics.VerifyDiagnostics = false;
-  // With carets, Clang prints its count of errors.
-  diagnostics.ShowCarets = false;
-}
-
-/// These can come through `-Wp,` and `-Xclang` too.
-void dropOutputs(CompilerInvocation &invocation) {
-  invocation.getDependencyOutputOpts() = DependencyOutputOptions();
-  invocation.getDiagnosticOpts().DiagnosticSerializationFile.clear();
-  invocation.getDiagnosticOpts().DiagnosticLogFile.clear();
-  invocation.getFrontendOpts().StatsFile.clear();
-  invocation.getFrontendOpts().AddPluginActions.clear();
-}
-
-/// These steer code generation alone, and GCC knows more of their values.
-void dropTuning(TargetOptions &target) {
-  target.TuneCPU.clear();
-  target.FPMath.clear();
-}
-
-/// A precompiled header may be GCC's, another Clang's or not built yet, and it
-/// hides its macro expansions. It is kept only if its header is not to be
-/// found.
-void readPrecompiledHeaderAsText(PreprocessorOptions &options,
-                                 StringRef folder) {
-  const std::string header =
-      StringRef(options.ImplicitPCHInclude).rsplit('.').first.str();
-  const auto isHeader = [&](StringRef included) {
-    return llvm::sys::path::stem(included) == llvm::sys::path::stem(header);
-  };
-  if (header.empty())
-    return;
-  if (llvm::none_of(options.Includes, isHeader)) {
-    if (!llvm::sys::fs::is_regular_file(pathFrom(folder, header)))
-      return;
-    options.Includes.insert(options.Includes.begin(), header);
-  }
-  options.ImplicitPCHInclude.clear();
-}
-
 /// One parse, from the driver's invocation to the call of the handler.
 class Parser : public tooling::FrontendActionFactory {
 public:
@@ -130,11 +85,7 @@ public:
                      FileManager *files,
                      std::shared_ptr<PCHContainerOperations> containers,
                      DiagnosticConsumer * /*driver*/) override {
-    silence(invocation->getDiagnosticOpts());
-    dropOutputs(*invocation);
-    dropTuning(invocation->getTargetOpts());
-    readPrecompiledHeaderAsText(invocation->getPreprocessorOpts(),
-                                compilation.folder);
+    reduceToParse(*invocation, compilation.folder);
     CompileErrors consumer(errors);
     return FrontendActionFactory::runInvocation(
         std::move(invocation), files, std::move(containers), &consumer);
@@ -148,18 +99,18 @@ public:
   Observations observations;
 
 private:
-  class Consumer : public ASTConsumer {
+  class Consumer : public WatchingConsumer {
   public:
     Consumer(Parser &parser, CompilerInstance &compiler)
-        : parser(parser), compiler(compiler),
-          macros(watchMacros(compiler.getPreprocessor())) {}
+        : WatchingConsumer(compiler.getPreprocessor()), parser(parser),
+          compiler(compiler) {}
 
     void HandleTranslationUnit(ASTContext &context) override {
       if (parser.errors)
         return;
       ParsedFile file{parser.compilation,
                       context,
-                      compiler.getPreprocessor(),
+                      preprocessor,
                       macros,
                       compiler.getFrontendOpts().PluginArgs["pathverify"],
                       parser.observations};
@@ -171,7 +122,6 @@ private:
   private:
     Parser &parser;
     CompilerInstance &compiler;
-    const MacroLog &macros;
   };
 
   class Action : public ASTFrontendAction {

@@ -1,5 +1,5 @@
 // `pathverify rules`: lists and checks the rules in force.
-#include "Errors.h"
+#include "CurrentFolder.h"
 #include "ParseAll.h"
 #include "RulesInForce.h"
 #include "SettingArguments.h"

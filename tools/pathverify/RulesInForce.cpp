@@ -1,5 +1,5 @@
 #include "RulesInForce.h"
-#include "Errors.h"
+#include "CurrentFolder.h"
 #include "ParseAll.h"
 #include "bind/InlineRules.h"
 #include "report/FileNames.h"

@@ -1,5 +1,5 @@
 #include "SettingArguments.h"
-#include "Errors.h"
+#include "CurrentFolder.h"
 #include "driver/Check.h"
 #include "report/FileNames.h"
 #include "llvm/Support/FileSystem.h"
