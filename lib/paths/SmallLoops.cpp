@@ -1,6 +1,5 @@
 #include "paths/SmallLoops.h"
 #include "support/LinkedNode.h"
-#include "llvm/ADT/GraphTraits.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/ADT/STLExtras.h"
 #include <algorithm>

@@ -2,7 +2,6 @@
 #include "report/FileNames.h"
 #include "report/Text.h"
 #include "rules/RuleError.h"
-#include "llvm/ADT/SmallString.h"
 
 namespace pathverify {
 

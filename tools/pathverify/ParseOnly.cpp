@@ -1,6 +1,7 @@
 #include "ParseOnly.h"
 
 #include "report/FileNames.h"
+#include "clang/Basic/TargetOptions.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/FileSystem.h"
