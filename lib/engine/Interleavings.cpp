@@ -37,7 +37,6 @@ threads::Question questionAbout(Analysis &analysis, const Root &root,
   question.start = question.acceptor->start();
   question.judgesEnd = !subject.isFromOutside &&
                        !(root.kind == Root::Main && property.unfinishedAtExit);
-  question.judgesExit = question.judgesEnd;
   for (const auto [index, protocol] :
        llvm::enumerate(analysis.rules.protocols)) {
     if (!protocol.isConstraint || protocol.hasObject())

@@ -1,10 +1,8 @@
 // From a parsed translation unit to the model.
 #pragma once
 
-#include "bind/InlineRules.h"
 #include "bind/MacroLog.h"
 #include "model/Program.h"
-#include "rules/LoadRules.h"
 #include "rules/PatternUse.h"
 #include "store/FileModel.h"
 #include "llvm/Support/Error.h"

@@ -50,7 +50,7 @@ Monitor::Outcome Monitor::follow(const Action &action) {
   case Action::Lost:
     return fail(Fault::Lost);
   case Action::EndProcess:
-    return question.judgesExit ? requireAcceptance() : GoesOn;
+    return finish();
   case Action::Constrained:
     return followEnvironment(action);
   case Action::Renew:

@@ -19,7 +19,7 @@ struct Question {
   Configuration start;
   /// Whether the state has to accept once all tasks have ended, and when `main`
   /// returns.
-  bool judgesEnd = true, judgesExit = true;
+  bool judgesEnd = true;
   std::vector<Environment> environments;
 
   /// Whether the edge is in the alphabet, or takes part in synchronisation.
@@ -53,7 +53,7 @@ public:
       : question(question), states(states) {}
 
   Outcome follow(const Action &action);
-  /// At the end of all tasks.
+  /// At the end of all tasks, or of the process.
   Outcome finish() { return question.judgesEnd ? requireAcceptance() : GoesOn; }
 
   /// Set by the outcome `Fails`.

@@ -1,6 +1,7 @@
 #include "extract/Parse.h"
 
 #include "extract/Extract.h"
+#include "rules/LoadRules.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
