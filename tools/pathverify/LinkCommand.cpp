@@ -1,6 +1,7 @@
 // `pathverify link`: verifies the program whose models are embedded in objects,
 // archives, shared libraries or an executable.
 #include "ReportArguments.h"
+#include "llvm/ADT/StringExtras.h"
 #include "SettingArguments.h"
 #include "WholeProgram.h"
 
