@@ -191,7 +191,6 @@ Solver::Answer Solver::check(llvm::ArrayRef<TermId> conditions,
   const llvm::TimeTraceScope scope("pathverify solve");
   if (!z3)
     z3 = std::make_unique<Z3>(terms);
-  struct Log { size_t n; long t = clock(); ~Log() { if (getenv("PVLOG")) fprintf(stderr, "Z3 %zu %ld\n", n, clock() - t); } } log{conditions.size()}; // DEBUGLOG
   return answers[conditions.vec()] = z3->check(conditions, core);
 }
 

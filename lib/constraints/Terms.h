@@ -122,7 +122,9 @@ public:
       return (*this)[id].value;
     return std::nullopt;
   }
-  Address address(TermId pointer) const { return entries[pointer.index]->place; }
+  Address address(TermId pointer) const {
+    return entries[pointer.index]->place;
+  }
   /// `id` without the conversions around it.
   TermId unconverted(TermId id) const {
     while ((*this)[id].is(Op::Convert))

@@ -15,7 +15,7 @@ constexpr size_t MaxObjects = 512;
 constexpr unsigned MaxRefills = 8;
 
 size_t Analysis::budget() const {
-  static const unsigned StrainedShare = atoi(getenv("PVS") ?: "32"); // DEBUGS
+  constexpr unsigned StrainedShare = 32;
   return options.budget / (isStrained() ? StrainedShare : 1);
 }
 
@@ -85,8 +85,6 @@ private:
   bool judgeAllObjects() {
     result = {.verdict = Verdict::Verified};
     contracts.clear();
-    for (auto &[identity, constraints] : std::exchange(learnt, decltype(learnt)()))
-      earlier[identity] = std::move(constraints);
     locks.clear();
     analysis.scenes.clear();
     knowsScenes = false;
@@ -187,15 +185,10 @@ private:
       assumptions.note(run);
       noteSightings(run, analysis.alphabet.constraints());
     };
-    const auto known = earlier.find(identity);
-    static const bool memo = getenv("PVM"); // DEBUGM
-    std::optional<Decision> decision = decide(
-        analysis,
-        {root, identity, subject.sighting,
-         known == earlier.end() || !memo ? subject.constraints : known->second, observe},
-        visitsLeft);
-    if (!analysis.alphabet.constraints().optimistic)
-      learnt[identity] = analysis.alphabet.constraints();
+    std::optional<Decision> decision =
+        decide(analysis,
+               {root, identity, subject.sighting, subject.constraints, observe},
+               visitsLeft);
     if (!decision)
       return false;
     subjects[identity].restsIn = {};
@@ -209,9 +202,6 @@ private:
   const Root &root;
   size_t visitsLeft;
   llvm::MapVector<TermId, Subject> subjects;
-  /// The constraints that each subject came to need, now and before the
-  /// alphabet last grew.
-  llvm::DenseMap<TermId, VariableConstraints> learnt, earlier;
   std::vector<std::string> contracts;
   Assumptions assumptions;
   bool metEvent = false;

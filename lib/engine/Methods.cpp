@@ -189,8 +189,8 @@ private:
           !refinement.turnOptimistic())
         break;
       undecided = last;
-      optimisticVisits = std::min<size_t>(visitsLeft, analysis.budget() /
-                                                          OptimisticShare);
+      optimisticVisits =
+          std::min<size_t>(visitsLeft, analysis.budget() / OptimisticShare);
     }
     constraints = refinement.constraints();
     constraints.optimistic = false;
@@ -220,7 +220,6 @@ private:
     run.deeperStates = deeperStates;
     analysis.alphabet.constrain(refinement.constraints());
     StatePropagation propagation(run);
-    struct Log { Run &r; StatePropagation &p; bool th; long t = clock(); ~Log() { static bool on = getenv("PVLOG"); if (on) { auto &a = r.analysis; fprintf(stderr, "RUN\t%s\t%s\t%d\t%d\t%d\t%zu\t%zu\t%s%s%s%s\t%zu\t%ld\t%s\n", a.property.name.c_str(), a.program[r.root.function].name.c_str(), a.isRoot(r.root.function), (int)r.subject.index, r.strategy.kind, p.visitCount(), p.callCount(), th ? "T" : "", r.isOutdated ? "O" : "", r.ranOutOfBudget ? "B" : "", a.alphabet.constraints().optimistic ? "P" : "", (size_t)a.alphabet.constraints().variables.size(), clock() - t, r.subject ? nameOf(a, r.subject, r.subjectSighting).c_str() : ""); } } } log{run, propagation, analysis.alphabet.isThorough()}; // DEBUGLOG
     if (outgrowsThoroughSearch(propagation, run)) {
       analysis.alphabet.setThorough(false);
       visitsLeft += analysis.thoroughVisits -

@@ -8,7 +8,7 @@
 namespace pathverify {
 
 /// A run that must be repeated goes on a little, to find what else it lacks.
-static const size_t OutdatedVisits = atoi(getenv("PVO") ?: "1000"); // DEBUGO
+constexpr size_t OutdatedVisits = 1000;
 
 /// Past these numbers of tuples at one node, further ones keep less. That can
 /// cost a proof, but a spent budget would cost it as well.

@@ -19,7 +19,8 @@ size_t Tuple::Hash::operator()(const Tuple &tuple) const {
   for (const TermId storage : tuple.escaped)
     code = mixHash(code, storage.index);
   for (const Object &object : tuple.objects) {
-    code = mixHash(code, llvm::Make_64(object.entry.index, object.current.index));
+    code =
+        mixHash(code, llvm::Make_64(object.entry.index, object.current.index));
     code = mixHash(code, llvm::Make_64(object.identity.index,
                                        (object.handed ? 2 : 0) +
                                            (object.changed ? 1 : 0)));

@@ -29,9 +29,8 @@ private:
     static Entry getTombstoneKey() { return {1, nullptr}; }
     static unsigned getHashValue(Entry entry) { return entry.hash; }
     static bool isEqual(Entry a, Entry b) {
-      return a.hash == b.hash &&
-             (a.tuple == b.tuple ||
-              (a.tuple && b.tuple && *a.tuple == *b.tuple));
+      return a.hash == b.hash && (a.tuple == b.tuple ||
+                                  (a.tuple && b.tuple && *a.tuple == *b.tuple));
     }
   };
 

@@ -45,7 +45,6 @@ std::vector<Result> verify(Program &program, const RuleSet &rules,
       analyses.emplace_back(program, rules, options, ProtocolId(index), terms,
                             solver);
 
-  if (getenv("PVSTRAIN")) for (auto &a : analyses) a.exhaustedFunctions = 99; // DEBUGLOG
   std::vector<Rulings> judges(analyses.begin(), analyses.end());
   std::vector<Result> results;
   llvm::DenseMap<std::pair<ProtocolId, FunctionId>, size_t> positions;

@@ -58,8 +58,7 @@ bool Alphabet::addIdentity(CellId first) {
     noteNew(id);
     const Cell &cell = program[id];
     identitiesInMemory |= cell.inMemory;
-    if (cell.inMemory &&
-        identityTypes.insert(program.pointeeCell(cell.type)))
+    if (cell.inMemory && identityTypes.insert(program.pointeeCell(cell.type)))
       ++sharedVersion;
     if (cell.kind != Cell::Local || !cell.owner)
       continue;

@@ -74,9 +74,7 @@ public:
   bool isHolder(CellId variable) const { return holders.contains(variable); }
   bool addHolder(CellId variable);
 
-  bool isConstrained(CellId cell) const {
-    return constrained.contains(cell);
-  }
+  bool isConstrained(CellId cell) const { return constrained.contains(cell); }
   /// Whether all values of the cell are tracked.
   bool tracks(CellId cell) const {
     return isConstrained(cell) || eventResults.contains(cell) ||

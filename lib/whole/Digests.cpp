@@ -58,10 +58,10 @@ private:
   }
 
   Digest ofReach(const Reach &reach) const {
-    const auto &[events, otherBindings, makesObjects, startsThread, throws, throwsUnseen,
-                 jumps, halts, unseen] = reach;
-    Digest all = digestOf(ofEvents(events), otherBindings, makesObjects, startsThread, throws,
-                          throwsUnseen, jumps, halts);
+    const auto &[events, otherBindings, makesObjects, startsThread, throws,
+                 throwsUnseen, jumps, halts, unseen] = reach;
+    Digest all = digestOf(ofEvents(events), otherBindings, makesObjects,
+                          startsThread, throws, throwsUnseen, jumps, halts);
     for (const FunctionId function : unseen)
       all = digestOf(all, made.names[function.index]);
     return all;

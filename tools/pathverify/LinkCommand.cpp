@@ -1,9 +1,9 @@
 // `pathverify link`: verifies the program whose models are embedded in objects,
 // archives, shared libraries or an executable.
 #include "ReportArguments.h"
-#include "llvm/ADT/StringExtras.h"
 #include "SettingArguments.h"
 #include "WholeProgram.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace pathverify {
 namespace {

@@ -21,10 +21,10 @@ protected:
 
 TEST_F(Witness, AChainOfComparisonsNeedsNoSolver) {
   const TermId ten = terms.constant(10, ScalarType::integer());
-  EXPECT_THAT(withoutWitness(terms, {less(ten, symbol(0)),
-                                     less(symbol(0), symbol(1)),
-                                     less(symbol(1), symbol(2))}),
-              testing::IsEmpty());
+  EXPECT_THAT(
+      withoutWitness(terms, {less(ten, symbol(0)), less(symbol(0), symbol(1)),
+                             less(symbol(1), symbol(2))}),
+      testing::IsEmpty());
 }
 
 TEST_F(Witness, OnlyWhatBearsOnAFailureIsLeftAndTheCoreKeepsItsPlace) {
@@ -75,9 +75,8 @@ TEST_F(Witness, WhatIsWitnessedHoldsForSomeValues) {
     if (!withoutWitness(terms, conditions).empty())
       continue;
     ++witnessed;
-    EXPECT_TRUE(llvm::any_of(llvm::seq(64), [&](int values) {
-      return holdAt(conditions, values);
-    }));
+    EXPECT_TRUE(llvm::any_of(
+        llvm::seq(64), [&](int values) { return holdAt(conditions, values); }));
   }
   EXPECT_GT(witnessed, 100U);
 }
