@@ -52,13 +52,14 @@ foreach(family mutex stdio stack threads shared_memory)
     set(generator oracle/${family}.py)
   endif()
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/random/${family})
+  string(REPLACE _memory "" stem ${family})
   add_test(NAME random/${family}/generate
     COMMAND ${Python3_EXECUTABLE} ${generator} ${folder} --seed 2
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   add_test(NAME random/${family} COMMAND ${run_cases} ${folder})
   add_test(NAME random/${family}/split
     COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/split_cases.py
-            --build ${PROJECT_BINARY_DIR} ${folder}/${family}.c)
+            --build ${PROJECT_BINARY_DIR} ${folder}/${stem}.c)
   set_tests_properties(random/${family}/generate PROPERTIES FIXTURES_SETUP ${family})
   set_tests_properties(random/${family} random/${family}/split PROPERTIES FIXTURES_REQUIRED ${family})
 endforeach()

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Spread the functions of a generated C file over several files, and compare the whole program's verdicts with its own.
 
-The file is one that oracle/sequential.py wrote. Its helpers and mutexes stop being static, and each goes to a file
+The file is one that a generator in oracle/ wrote. Its helpers and variables stop being static, and each goes to a file
 picked at random. Every verdict has to stay the same, both when each root is searched whole and with summaries.
 """
 
@@ -14,19 +14,21 @@ import tempfile
 from pathlib import Path
 
 FILES = 6
-FUNCTION = re.compile(r"^(?:static )?(\w[^\n;]*?\))(?: /\*[^\n]*\*/)? \{\n.*?^\}\n", re.MULTILINE | re.DOTALL)
-MUTEXES = re.compile(r"^static (pthread_mutex_t .*\n)", re.MULTILINE)
+FUNCTION = re.compile(
+    r"^(?:static )?(\w[^\n;{]*?\))(?: /\*[^\n{]*\*/)? \{(?:\n.*?^|[^\n]*)\}\n", re.MULTILINE | re.DOTALL
+)
+VARIABLES = re.compile(r"^static ([^(\n]*;\n)", re.MULTILINE)
 
 Verdicts = dict[tuple[str, str], str]
 
 
 def split(text: str, rng: random.Random, folder: Path) -> list[Path]:
     functions = list(FUNCTION.finditer(text))
-    prelude = text[: functions[0].start()]
-    header = MUTEXES.sub(lambda line: "extern " + re.sub(r" = \w+", "", line[1]), prelude)
+    rest = FUNCTION.sub("", text)
+    header = VARIABLES.sub(lambda line: "extern " + re.sub(r" = \w+", "", line[1]), rest)
     (folder / "all.h").write_text(header + "".join(f"{function[1]};\n" for function in functions))
     parts = ['#include "all.h"\n'] * FILES
-    for definition in [*MUTEXES.findall(prelude), *(function[0].removeprefix("static ") for function in functions)]:
+    for definition in [*VARIABLES.findall(rest), *(function[0].removeprefix("static ") for function in functions)]:
         parts[rng.randrange(FILES)] += definition
     # With a main, the program is closed, and the helpers are no roots, as when they were static.
     parts[rng.randrange(FILES)] += "int main(void) { return 0; }\n"
@@ -42,7 +44,7 @@ def verdicts(build: Path, rules: Path, *arguments: str | Path) -> Verdicts:
     if done.returncode not in (0, 1):
         raise SystemExit(done.stderr)
     results = json.loads(done.stdout)["results"]
-    return {(r["function"], r["property"]): r["verdict"] for r in results if re.fullmatch(r"case\d+", r["function"])}
+    return {(r["function"], r["property"]): r["verdict"] for r in results if re.fullmatch(r"case\d+_?", r["function"])}
 
 
 def main() -> int:

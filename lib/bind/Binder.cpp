@@ -127,7 +127,7 @@ public:
     if (!belongsToUnseenGuard(decl))
       return std::nullopt;
     return guardEffectsOf(decl, signatureOf(decl, returnsThroughAddress),
-                          patterns, program, storage);
+                          program, storage);
   }
 
   FunctionId namedField(const FieldDecl &field,

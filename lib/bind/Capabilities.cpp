@@ -31,7 +31,6 @@ Capability describe(StringRef verb, bool isShared, const Attribute &attribute) {
 
 /// A guard releases its lock in whichever way it took it.
 std::optional<Capability> capabilityOf(const Attr &attribute,
-                                       const Patterns &patterns,
                                        bool isOfGuard = false) {
   if (const auto *acquire = dyn_cast<AcquireCapabilityAttr>(&attribute))
     return describe("acquire", acquire->isShared(), *acquire);
@@ -41,8 +40,7 @@ std::optional<Capability> capabilityOf(const Attr &attribute,
     return describe("assert", check->isShared(), *check);
   if (const auto *release = dyn_cast<ReleaseCapabilityAttr>(&attribute)) {
     const bool isGeneric =
-        (release->isGeneric() || (isOfGuard && !release->isShared())) &&
-        !patterns.attributes.find("release_generic_capability").empty();
+        release->isGeneric() || (isOfGuard && !release->isShared());
     return describe(isGeneric ? "release_generic" : "release",
                     release->isShared(), *release);
   }
@@ -57,6 +55,21 @@ std::optional<Capability> capabilityOf(const Attr &attribute,
     return describe("assert", true, *check);
 #endif
   return std::nullopt;
+}
+
+/// Rules that have no pattern for a generic release take it for a plain one.
+llvm::SmallVector<Clause, 2> clausesOf(const Capability &capability,
+                                       const Patterns &patterns) {
+  auto clauses = patterns.attributes.find(capability.name);
+  if (capability.name != "release_generic_capability")
+    return clauses;
+  const auto generic = clauses;
+  for (const Clause &plain : patterns.attributes.find("release_capability"))
+    if (llvm::none_of(generic, [&](const Clause &other) {
+          return other.protocol == plain.protocol;
+        }))
+      clauses.push_back(plain);
+  return clauses;
 }
 
 bool isVisible(const FunctionDecl &decl) {
@@ -86,10 +99,9 @@ struct GuardFields {
 };
 
 /// The lock that the constructor of a guard takes, adopts or defers.
-ArrayRef<clang::Expr *> locksGivenTo(const FunctionDecl &constructor,
-                                     const Patterns &patterns) {
+ArrayRef<clang::Expr *> locksGivenTo(const FunctionDecl &constructor) {
   for (const Attr *attribute : constructor.getMostRecentDecl()->attrs()) {
-    if (const auto capability = capabilityOf(*attribute, patterns))
+    if (const auto capability = capabilityOf(*attribute))
       return capability->objects;
     if (const auto *adopts = dyn_cast<RequiresCapabilityAttr>(attribute))
       return {adopts->args_begin(), adopts->args_end()};
@@ -123,8 +135,7 @@ bool belongsToUnseenGuard(const FunctionDecl &decl) {
 }
 
 GuardEffects guardEffectsOf(const FunctionDecl &decl,
-                            const Signature &signature,
-                            const Patterns &patterns, Program &program,
+                            const Signature &signature, Program &program,
                             Storage &storage) {
   const ASTContext &context = decl.getASTContext();
   BindingExprs build(program);
@@ -138,7 +149,7 @@ GuardEffects guardEffectsOf(const FunctionDecl &decl,
     return build.constant({holds ? 1 : 0, ScalarType::boolean()});
   };
   if (isa<CXXConstructorDecl>(decl)) {
-    const auto locks = locksGivenTo(decl, patterns);
+    const auto locks = locksGivenTo(decl);
     writes.push_back({fields.lockAddress,
                       locks.size() == 1 ? addresses.read(*locks.front())
                                         : build.unknown(ScalarType::pointer()),
@@ -146,7 +157,7 @@ GuardEffects guardEffectsOf(const FunctionDecl &decl,
     owns(truth(!decl.getMostRecentDecl()->hasAttr<LocksExcludedAttr>()));
   }
   for (const Attr *attribute : decl.getMostRecentDecl()->attrs()) {
-    const auto capability = capabilityOf(*attribute, patterns);
+    const auto capability = capabilityOf(*attribute);
     if (capability && capability->successValue)
       owns(successOf(*capability->successValue, context, signature, build));
     else if (isa<AcquireCapabilityAttr, ReleaseCapabilityAttr>(attribute))
@@ -161,9 +172,8 @@ GuardEffects guardEffectsOf(const FunctionDecl &decl,
 bool hasCapabilityEvents(const FunctionDecl &decl, const Patterns &patterns) {
   return llvm::any_of(decl.getMostRecentDecl()->attrs(),
                       [&](const Attr *attribute) {
-                        const auto found = capabilityOf(*attribute, patterns);
-                        return found &&
-                               !patterns.attributes.find(found->name).empty();
+                        const auto found = capabilityOf(*attribute);
+                        return found && !clausesOf(*found, patterns).empty();
                       }) &&
          isJudgedByAttributes(decl);
 }
@@ -180,7 +190,7 @@ void bindCapabilities(const FunctionDecl &decl, const Signature &signature,
   const bool isOfGuard = belongsToUnseenGuard(decl);
   std::vector<Binding> added;
   for (const Attr *attribute : decl.getMostRecentDecl()->attrs()) {
-    const auto capability = capabilityOf(*attribute, patterns, isOfGuard);
+    const auto capability = capabilityOf(*attribute, isOfGuard);
     if (!capability)
       continue;
     const ExprId condition =
@@ -197,7 +207,7 @@ void bindCapabilities(const FunctionDecl &decl, const Signature &signature,
       objects.push_back(addresses.receiver());
     }
     for (const ExprId object : objects)
-      for (const Clause &clause : patterns.attributes.find(capability->name))
+      for (const Clause &clause : clausesOf(*capability, patterns))
         binder.bindAttribute(clause, signature, object, condition, added);
   }
   llvm::erase_if(added, [&](const Binding &binding) {

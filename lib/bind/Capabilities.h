@@ -22,8 +22,7 @@ void bindCapabilities(const clang::FunctionDecl &decl,
 bool belongsToUnseenGuard(const clang::FunctionDecl &decl);
 /// As `Binder::guardEffects`.
 GuardEffects guardEffectsOf(const clang::FunctionDecl &decl,
-                            const Signature &signature,
-                            const Patterns &patterns, Program &program,
+                            const Signature &signature, Program &program,
                             Storage &storage);
 
 } // namespace pathverify::binding

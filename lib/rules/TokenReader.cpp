@@ -15,7 +15,7 @@ const Token &TokenReader::take() {
 
 std::string TokenReader::spellingSince(size_t mark) const {
   std::string spelling;
-  for (; mark < next; ++mark)
+  for (; mark < std::min(next, tokens.size()); ++mark)
     spelling.append(tokens[mark].text).push_back(' ');
   return spelling;
 }

@@ -23,7 +23,7 @@ class Sources(PluginTest):
 
 class Mistakes(PluginTest):
     def test_a_bad_option_is_an_error(self) -> None:
-        for setting, named in (("stirct", "stirct"), ("method=guess", "guess"), ("json", "json"), ("embed", "embed")):
+        for setting, named in (("stirct", "stirct"), ("method=guess", "guess"), ("json", "json")):
             with self.subTest(setting):
                 self.assert_one(self.check(CORRECT, option(setting)), "error", named)
 

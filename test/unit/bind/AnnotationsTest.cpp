@@ -54,7 +54,8 @@ TEST(Annotations, BindEveryPropertyThatLeavesTheEventOpen) {
   EXPECT_THAT(bound["twice"], ElementsAre("q.stop", "r.go"));
   EXPECT_THAT(bound.entries, ElementsAre("task"));
   EXPECT_THAT(bound.statements,
-              ElementsAre("PV_EMIT() at CStyleCastExpr: q.stop"));
+              ElementsAre("PV_EMIT() at CStyleCastExpr: q.stop",
+                          "meet() at CStyleCastExpr: "));
   EXPECT_THAT(bound.errors, IsEmpty());
   EXPECT_TRUE(bound.mayHaveEvents);
 }

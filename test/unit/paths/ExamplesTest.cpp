@@ -31,8 +31,8 @@ std::vector<std::string> simplePaths(const Digraph &graph) {
   return paths;
 }
 
-std::vector<std::string> testPaths(const Digraph &graph,
-                                   const TestBudget &budget) {
+std::vector<std::string> testedNames(const Digraph &graph,
+                                     const TestBudget &budget) {
   std::vector<std::string> paths;
   forEachTestPath(graph, *graph.basicEnds(), budget,
                   [&](llvm::ArrayRef<unsigned> path, unsigned) {
@@ -113,12 +113,12 @@ TEST(LoopInsertion, OfTheLoopExample) {
   const NodePath once = insertLoop(pathOf("ABCE"), 1, pathOf("BCDB"));
   EXPECT_EQ(spell(once), "ABCDBCE");
   EXPECT_EQ(spell(insertLoop(once, 1, pathOf("BCDB"))), "ABCDBCDBCE");
-  EXPECT_THAT(testPaths(loopExample(), {.paths = 3}),
+  EXPECT_THAT(testedNames(loopExample(), {.paths = 3}),
               ElementsAre("ABCE", "ABCDBCE", "ABCDBCDBCE"));
 }
 
 TEST(TestPaths, ReachAnInnerLoopThroughItsOuterOne) {
-  EXPECT_THAT(testPaths(graphOf("AB BC CD DC CB BE"), {.insertions = 2}),
+  EXPECT_THAT(testedNames(graphOf("AB BC CD DC CB BE"), {.insertions = 2}),
               UnorderedElementsAre("ABE", "ABCBE", "ABCDCBE", "ABCBCBE"));
 }
 
