@@ -24,7 +24,7 @@ struct Arm {
 /// a label is entered; `finish` drops those that stay so.
 class GraphBuilder {
 public:
-  static constexpr size_t MaxNodes = 200'000;
+  static constexpr size_t MaxNodes = 400'000;
 
   GraphBuilder(Program &program, ExprBuilder &exprs, FunctionId function);
 
