@@ -60,17 +60,22 @@ private:
                 false);
   }
 
-  /// Two allocations are equal only if both fail.
+  /// Two allocations or new objects are equal only if both fail.
   void requireDistinctBlocks() {
     for (const TermId test : found.terms()) {
       llvm::SmallVector<TermId, 2> compared;
       llvm::copy_if(terms.leaves(test), std::back_inserter(compared),
                     [&](TermId leaf) { return blocks.contains(leaf); });
-      if (compared.size() == 2)
-        require({terms.binary(Op::And,
-                              terms.binary(Op::Equal, compared[0], compared[1]),
-                              terms.negate(terms.isZero(compared[0])))},
-                false);
+      if (compared.size() != 2 ||
+          terms[compared[0]].type != terms[compared[1]].type)
+        continue;
+      const TermId fails = terms[compared[0]].type.isPointer
+                               ? terms.isZero(compared[0])
+                               : terms.hasSign(compared[0], -1);
+      require({terms.binary(Op::And,
+                            terms.binary(Op::Equal, compared[0], compared[1]),
+                            terms.negate(fails))},
+              false);
     }
   }
 
@@ -93,11 +98,13 @@ private:
           binding.effect != Binding::Emits ||
           !appliesTo(program, binding, call))
         continue;
-      if (binding.place == Binding::Returned)
+      if (binding.place == Binding::Returned) {
         ignoredObjects.emplace_back(&binding, result);
-      else if (binding.place == Binding::Passed && !binding.condition)
+        blocks.insert(result.value);
+      } else if (binding.place == Binding::Passed && !binding.condition) {
         ignoredObjects.emplace_back(
             &binding, traceAtCall(binding.object, arguments, result.value));
+      }
     }
   }
 

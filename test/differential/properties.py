@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Callable
 from functools import cache
+from math import inf
 
 from program import Property
 
@@ -11,6 +12,11 @@ LETTERS = "abc"
 EVENTS = "event a: a@(); event b: b@(); event c: c@();"
 # The text of a property's body, and whether it accepts a word.
 Body = tuple[str, Callable[[str], bool]]
+# Where in a word a match can end, given where it may start. `re` takes exponential time on nested repeats.
+Ends = Callable[[str, set[int]], set[int]]
+Expression = tuple[str, Ends]
+ATOMS = {"a": "a", "b": "b", "c": "c", ".": "abc", "[a b]": "ab", "[^c]": "ab", "[^a]": "bc"}
+REPEATS = {"*": (0, inf), "+": (1, inf), "?": (0, 1), "{2}": (2, 2), "{1,3}": (1, 3), "{2,}": (2, inf)}
 
 
 class Undecided(Exception):
@@ -24,27 +30,53 @@ def named(body: Body, forbidden: str = "", constraint_first: bool = False) -> Pr
     return Property("p@", "".join(rules), body[1], forbidden)
 
 
-def expression(rng: random.Random, depth: int) -> str:
-    """Python reads it alike, but for the spaces."""
+def expression(rng: random.Random, depth: int) -> Expression:
     if depth == 0:
-        return rng.choice([*LETTERS, ".", "[a b]", "[^c]", "[^a]"])
-    left, right = expression(rng, depth - 1), expression(rng, rng.randrange(depth))
-    repeat = rng.choice(["*", "*", "+", "?", "{2}", "{1,3}", "{2,}"])
-    return rng.choice([f"{left} {right}", f"({left} | {right})", f"({left}){repeat}"])
+        text, letters = rng.choice(list(ATOMS.items()))
+        return text, lambda word, starts: {at + 1 for at in starts if at < len(word) and word[at] in letters}
+    (left, first), (right, second) = expression(rng, depth - 1), expression(rng, rng.randrange(depth))
+    repeat = rng.choice(["*", *REPEATS])
+    return rng.choice([
+        (f"{left} {right}", lambda word, starts: second(word, first(word, starts))),
+        (f"({left} | {right})", lambda word, starts: first(word, starts) | second(word, starts)),
+        (f"({left}){repeat}", repeated(first, *REPEATS[repeat])),
+    ])
+
+
+def repeated(ends: Ends, least: int, most: float) -> Ends:
+    def repeat(word: str, starts: set[int]) -> set[int]:
+        for _ in range(least):
+            starts = ends(word, starts)
+        reached, turns = set(starts), least
+        while starts and turns < most:
+            starts, turns = ends(word, starts) - reached, turns + 1
+            reached |= starts
+        return reached
+
+    return repeat
 
 
 def regular(rng: random.Random) -> Body:
-    text = rng.choice(["{}", "({})*", ".* {}", "{} .*"]).format(expression(rng, rng.randint(1, 2)))
+    form = rng.choice(["{}", "({})*", ".* {}", "{} .*"])
+    text, inner = expression(rng, rng.randint(1, 2))
     wanted = rng.random() < 0.5
-    pattern = re.compile(text.replace(" ", ""))
-    return f"{'all' if wanted else 'none'} {text};", lambda word: bool(pattern.fullmatch(word)) == wanted
+
+    def matches(word: str) -> bool:
+        starts = set(range(len(word) + 1)) if form == ".* {}" else {0}
+        ends = (repeated(inner, 0, inf) if form == "({})*" else inner)(word, starts)
+        return bool(ends) if form == "{} .*" else len(word) in ends
+
+    return f"{'all' if wanted else 'none'} {form.format(text)};", lambda word: matches(word) == wanted
 
 
 def safety(rng: random.Random) -> Body:
     """A word is rejected from its first bad event on."""
-    text = f"{rng.choice(LETTERS)} {expression(rng, 1)}"
-    pattern = re.compile(text.replace(" ", ""))
-    return f"none .* {text} .*;", lambda word: not pattern.search(word)
+    first, (text, ends) = rng.choice(LETTERS), expression(rng, 1)
+
+    def accepts(word: str) -> bool:
+        return not ends(word, {at + 1 for at, letter in enumerate(word) if letter == first})
+
+    return f"none .* {first} {text} .*;", accepts
 
 
 def automaton(rng: random.Random, actions: tuple[str, ...] = ("",)) -> Body:

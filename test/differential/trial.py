@@ -53,7 +53,7 @@ class Compiler:
 
 
 class Outcome(NamedTuple):
-    # One of FAULTS, or else "proved", "found", "undecided" or "no events".
+    # One of FAULTS, or else "proved", "found", "found in part", "undecided" or "no events".
     kind: str
     property: Property
     detail: str
@@ -122,6 +122,13 @@ def produces(view: Run, told: Run) -> bool:
     return bool(re.match(pattern, "".join(f"{step.line}{step.what} " for step in view)))
 
 
+def contains(view: Run, told: Run) -> bool:
+    """Whether all that is told happens in that order, perhaps among other events."""
+    rest = iter(view)
+    steps = (step for step in told if step != GAP)
+    return all(any(real.what == step.what and real.line in (0, step.line) for real in rest) for step in steps)
+
+
 def compare(views: list[Run], rule: Property, result: dict[str, Any] | None, lines: list[str]) -> Outcome:
     bad = [view for view in views if breaks(view, rule)]
     if result is None and not any(map(word_of, views)):
@@ -130,15 +137,20 @@ def compare(views: list[Run], rule: Property, result: dict[str, Any] | None, lin
         return Outcome(FAULTS[0], rule, f"the run '{word_of(bad[0])}'") if bad else Outcome("proved", rule, "")
     if result["verdict"] != "violated":
         return Outcome("undecided", rule, result["reason"])
+    kind = "found"
     for violation in result["violations"]:
         told = steps_of(violation, lines)
         # An object whose origin was lost is told from where it is met, if it goes wrong from there on.
         if rule.name == "res" and len(word_of(told)) > 1:
             told.insert(0, GAP)
-        if not any(produces(view, told) for view in bad):
+        if any(produces(view, told) for view in bad):
+            continue
+        # Past `va_arg` an object has two names, and a trace has the events of one.
+        if rule.name != "res" or not any(contains(view, told) for view in bad):
             notes = "; ".join(note["note"] for note in violation["trace"])
             return Outcome(FAULTS[2] if bad else FAULTS[1], rule, f"{violation['message']} ({notes})")
-    return Outcome("found", rule, "")
+        kind = "found in part"
+    return Outcome(kind, rule, "")
 
 
 def rules_of(programs: list[Program], rules: list[Property]) -> str:
