@@ -8,23 +8,40 @@ namespace pathverify {
 
 using llvm::StringRef;
 
-/// The comment may stand in a macro's definition or at any of its uses.
-static bool isSilencedAt(clang::SourceLocation location, StringRef property,
-                         const clang::SourceManager &sources) {
-  while (location.isValid()) {
-    auto [file, offset] = sources.getDecomposedSpellingLoc(location);
-    if (isSilenced(sources.getBufferDataOrNone(file).value_or(""), offset,
-                   property))
-      return true;
-    if (!location.isMacroID())
-      break;
-    location = sources.getImmediateExpansionRange(location).getBegin();
+namespace {
+
+class Comments {
+public:
+  explicit Comments(const clang::SourceManager &sources) : sources(sources) {}
+
+  /// The comment may stand in a macro's definition or at any of its uses.
+  bool silence(clang::SourceLocation location, StringRef property) {
+    while (location.isValid()) {
+      auto [file, offset] = sources.getDecomposedSpellingLoc(location);
+      const StringRef text = sources.getBufferDataOrNone(file).value_or("");
+      const auto [known, isNew] = hasDirectives.try_emplace(file);
+      if (isNew)
+        known->second = !silencingComments(text).empty();
+      if (known->second && isSilenced(text, offset, property))
+        return true;
+      if (!location.isMacroID())
+        break;
+      location = sources.getImmediateExpansionRange(location).getBegin();
+    }
+    return false;
   }
-  return false;
-}
+
+private:
+  const clang::SourceManager &sources;
+  /// Most files have none, and some are huge.
+  llvm::DenseMap<clang::FileID, bool> hasDirectives;
+};
+
+} // namespace
 
 void suppress(std::vector<Result> &results, const RuleSet &rules,
               clang::SourceManager &sources) {
+  Comments comments(sources);
   suppress(
       results,
       [&](const Position &position) {
@@ -32,7 +49,7 @@ void suppress(std::vector<Result> &results, const RuleSet &rules,
                rules.excludes(absolutePath(position.file, sources));
       },
       [&](const Position &position, StringRef property) {
-        return isSilencedAt(locate(position, sources), property, sources);
+        return comments.silence(locate(position, sources), property);
       });
 }
 

@@ -92,9 +92,13 @@ static Ruling judgeInCompany(Analysis &analysis, const Root &root, Ruling own) {
   if (!own.result || (!isEventful && !own.readsMemory &&
                       own.result->verdict != Verdict::Violated))
     return own;
+  // What is too large for one thread is too large for several.
+  if (own.result->verdict != Verdict::Verified &&
+      (own.ranOutOfBudget || analysis.isStrained()))
+    return own;
 
   Result all = judgeInterleavings(analysis, root,
-                                  analysis.options.budget /
+                                  analysis.budget() /
                                       (isEventful ? 1 : SecondOpinionShare));
   if (all.verdict == Verdict::Violated &&
       own.result->verdict == Verdict::Violated)

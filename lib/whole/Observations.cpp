@@ -109,8 +109,7 @@ private:
   std::string absolute(const llvm::Twine &path) const {
     llvm::SmallString<256> whole;
     path.toVector(whole);
-    makeAbsolute(whole);
-    return whole.str().str();
+    return makeAbsolute(whole) ? path.str() : whole.str().str();
   }
   void ask(Observations::Question question, const llvm::Twine &path) {
     const Observations::Subject subject{question, absolute(path)};
