@@ -155,3 +155,11 @@ void tells_two_blocks_apart(void) /* expect mutex quiet */ {
   Mutex *a = allocate(sizeof *a), *b = allocate(sizeof *b);
   if (a == b) UNLOCK(a);
 }
+
+void tells_two_other_descriptors_apart(void) /* expect fd quiet */ {
+  int first = open("a", O_RDONLY), second = open("b", O_RDONLY);
+  if (first < 0 || second < 0) abort();
+  if (first == second) open("c", O_RDONLY);
+  close(first);
+  close(second);
+}
