@@ -8,7 +8,7 @@
 namespace pathverify {
 
 constexpr llvm::StringLiteral Indistinct =
-    "{} cannot be told from another element of its array, and it matters "
+    "{} cannot be told from another object, and it matters "
     "whether they are the same";
 
 static Object::Kind kindOf(const State &state, ProtocolId protocol,

@@ -18,7 +18,7 @@ class Cost:
     was_stopped: bool = False
 
 
-def measure(command: Sequence[str], folder: Path, limit: float) -> Cost:
+def measure(command: Sequence[str], folder: Path, limit: float = 3600, statuses: Sequence[int] = (0,)) -> Cost:
     """Stops the command after `limit` seconds of the processor. Any other failure ends the benchmark."""
     with tempfile.TemporaryFile("w+", errors="replace") as output:
         process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
@@ -26,7 +26,7 @@ def measure(command: Sequence[str], folder: Path, limit: float) -> Cost:
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         was_stopped = process.returncode == -signal.SIGKILL
-        if process.returncode and not was_stopped:
+        if process.returncode not in statuses and not was_stopped:
             output.seek(0)
             raise SystemExit(f"error: {' '.join(command)} failed:\n{output.read()[-2000:]}")
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, was_stopped)

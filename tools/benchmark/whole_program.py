@@ -3,7 +3,6 @@
 
 import argparse
 import json
-import os
 import random
 import re
 import shutil
@@ -12,29 +11,12 @@ import subprocess
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
 from analysis import Compiler, Result, Source, add_arguments, compiler_from, load_sources
+from cost import Cost, measure
 
 MEGABYTE = 1024 * 1024
-
-
-@dataclass
-class Cost:
-    seconds: float  # of the CPU
-    megabytes: float
-
-
-def measure(command: list[str], folder: Path) -> Cost:
-    with tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in (0, 1):
-            errors.seek(0)
-            raise SystemExit(errors.read().decode(errors="replace"))
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / MEGABYTE)
 
 
 class Benchmark:
@@ -52,7 +34,7 @@ class Benchmark:
         tool = self.compiler.plugin.parents[1] / "bin/pathverify"
         report = self.scratch / "report.json"
         command = [str(tool), "check", "-p", ".", f"-j{self.jobs}", f"-o={report}", *arguments]
-        cost = measure([*command, *(f"--{option}" for option in self.compiler.options)], self.project)
+        cost = measure([*command, *(f"--{option}" for option in self.compiler.options)], self.project, statuses=(0, 1))
         return cost, json.loads(report.read_text())["results"]
 
     def check_whole(self) -> tuple[Cost, list[Result]]:
