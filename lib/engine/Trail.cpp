@@ -21,7 +21,9 @@ public:
     Step::Kind kind = Step::Executes;
     // The calls whose ends have been passed, and not yet their beginnings.
     std::vector<const Move *> openCalls;
-    for (const Move *at = &move; steps.size() <= MaxPathSteps;) {
+    const size_t limit =
+        MaxPathSteps + analysis.program.body(context->function).nodes.size();
+    for (const Move *at = &move; steps.size() <= limit;) {
       if (kind == Step::Executes)
         addDetour(*at, context->function);
       if (at->from) {

@@ -50,7 +50,7 @@ llvm::Expected<FileModel> readModel(llvm::StringRef &bytes) {
   Header header{};
   std::memcpy(&header, bytes.data(), std::min(sizeof header, bytes.size()));
   if (header.version > FormatVersion)
-    return damaged("of version " + llvm::Twine(header.version.value()) +
+    return damaged("of version " + llvm::Twine(uint32_t{header.version}) +
                    ", newer than this pathverify reads (up to " +
                    llvm::Twine(FormatVersion) + ")");
   if (bytes.size() < sizeof header + header.compressedBytes)

@@ -27,6 +27,10 @@ class Program:
     declarations: list[str] = field(default_factory=list)
     is_entry: bool = True
 
+    @property
+    def uses_va_arg(self) -> bool:
+        return any("last_of(" in line for line in self.body)
+
     def lines(self) -> list[str]:
         head = "void case@(bool a, bool b, unsigned char n) {"
         return [*self.file_scope, head, *self.declarations, *self.body, "}"]

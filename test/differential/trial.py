@@ -123,13 +123,15 @@ def produces(view: Run, told: Run) -> bool:
 
 
 def contains(view: Run, told: Run) -> bool:
-    """Whether all that is told happens in that order, perhaps among other events."""
+    """Whether the events that are told happen in that order, perhaps among others."""
     rest = iter(view)
-    steps = (step for step in told if step != GAP)
+    steps = (step for step in told if step.what.islower())
     return all(any(real.what == step.what and real.line in (0, step.line) for real in rest) for step in steps)
 
 
-def compare(views: list[Run], rule: Property, result: dict[str, Any] | None, lines: list[str]) -> Outcome:
+def compare(
+    program: Program, views: list[Run], rule: Property, result: dict[str, Any] | None, lines: list[str]
+) -> Outcome:
     bad = [view for view in views if breaks(view, rule)]
     if result is None and not any(map(word_of, views)):
         return Outcome("no events", rule, "")
@@ -145,8 +147,8 @@ def compare(views: list[Run], rule: Property, result: dict[str, Any] | None, lin
             told.insert(0, GAP)
         if any(produces(view, told) for view in bad):
             continue
-        # Past `va_arg` an object has two names, and a trace has the events of one.
-        if rule.name != "res" or not any(contains(view, told) for view in bad):
+        # What `va_arg` gives is not modelled. A trace has the events under one name, and guesses how the two compare.
+        if not program.uses_va_arg or not any(contains(view, told) for view in bad):
             notes = "; ".join(note["note"] for note in violation["trace"])
             return Outcome(FAULTS[2] if bad else FAULTS[1], rule, f"{violation['message']} ({notes})")
         kind = "found in part"
@@ -172,6 +174,6 @@ def try_batch(batch: Batch, compiler: Compiler) -> list[Outcome]:
     results = {(result["function"], result["property"]): result for result in json.loads(report.read_text())["results"]}
     lines = source.read_text().splitlines()
     return [
-        compare(views[index], rule, results.get((f"case{index}", rule.name.replace("@", str(index)))), lines)
-        for index, rule in enumerate(rules)
+        compare(program, views[index], rule, results.get((f"case{index}", rule.name.replace("@", str(index)))), lines)
+        for index, (program, rule) in enumerate(zip(batch.programs, rules))
     ]
