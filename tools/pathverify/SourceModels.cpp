@@ -2,6 +2,7 @@
 #include "driver/Store.h"
 #include "store/Format.h"
 #include "whole/Observations.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/ThreadPool.h"
 
