@@ -164,7 +164,8 @@ private:
       return getHashValue(entry->term);
     }
     static bool isEqual(const Term &term, const Entry *entry) {
-      return entry != getEmptyKey() && term == entry->term;
+      return entry != getEmptyKey() && entry != getTombstoneKey() &&
+             term == entry->term;
     }
   };
 
