@@ -292,7 +292,7 @@ void cutChains(State &state) {
         continue;
       if (!state.isExposed(slot.address) && state.carries(slot.value))
         state.reportLimit("an object is kept in a list of unknown length");
-      state.escape(slot.value);
+      state.lose(slot.value);
     }
     tuple.memory.erase(isLink);
   }

@@ -36,10 +36,12 @@ static void apply(void (*action)(H), H h) { action(h); }
 static void *allocate(size_t size) { void *block = malloc(size); if (!block) abort(); return block; }
 """
 
+# The rules let an open fail, and two failures are equal. The recorder's never fail.
+OPENED = "H x = res_open(), y = res_open(); x != y ? (void)0 : abort();"
 # How the two objects come to be, for each kind of object: the handle's type, file scope, declarations.
 ORIGINS = {
-    "pointer": ("struct res *", "", "H x = res_open(), y = res_open();"),
-    "descriptor": ("int", "", "H x = res_open(), y = res_open();"),
+    "pointer": ("struct res *", "", OPENED),
+    "descriptor": ("int", "", OPENED),
     "static": ("struct res *", "static struct res one@, two@;", "H x = &one@, y = &two@; res_take(x); res_take(y);"),
     "local": ("struct res *", "", "struct res own[2]; H x = own, y = own + 1; res_take(x); res_take(y);"),
     "heap": ("struct res *", "", "H x = allocate(8), y = allocate(8); res_take(x); res_take(y);"),
