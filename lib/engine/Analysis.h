@@ -39,9 +39,10 @@ struct Analysis {
   /// As opposed to a callee that is judged alone.
   bool isRoot(FunctionId function) const { return roots.contains(function); }
   /// So many searches have failed that the rest would mostly fail too, and in
-  /// the same callees. From then on callees are judged first, and briefly.
+  /// the same callees. From then on callees are judged first, and briefly,
+  /// unless that has been done for the summaries.
   bool isStrained() const {
-    return exhaustedFunctions >= MaxExhaustedFunctions;
+    return !summaries && exhaustedFunctions >= MaxExhaustedFunctions;
   }
   /// How many tuples one function may visit.
   size_t budget() const;

@@ -137,6 +137,21 @@ private:
       addViolation(result, std::move(violation));
   }
 
+  /// `run` covers all paths, so what only earlier runs saw cannot happen.
+  /// An object without a stable name may be one that they knew better.
+  void narrowSightings(const Run &run) {
+    for (const auto &[identity, sighting] : run.sightings)
+      if (sighting.kind != Object::Private &&
+          !analysis.terms.isStable(identity))
+        return;
+    subjects.remove_if([&](const auto &entry) {
+      return entry.first && !run.sightings.contains(entry.first);
+    });
+    for (auto &[identity, subject] : subjects)
+      if (identity)
+        subject.sighting.events = run.sightings.find(identity)->second.events;
+  }
+
   void noteSightings(const Run &run, const VariableConstraints &constraints) {
     for (const auto &[identity, sighting] : run.sightings) {
       if (knowsScenes)
@@ -178,10 +193,12 @@ private:
     const auto observe = [&](const Run &run) {
       metEvent |= run.metEvent;
       leavesObject |= run.leavesObject;
-      knowsScenes |= !run.subject && !run.ranOutOfBudget &&
-                     run.strategy.kind == Strategy::Fixpoint &&
-                     !run.gaveUpPath &&
-                     !analysis.alphabet.constraints().optimistic;
+      if (!run.subject && !run.ranOutOfBudget &&
+          run.strategy.kind == Strategy::Fixpoint && !run.gaveUpPath &&
+          !analysis.alphabet.constraints().optimistic) {
+        knowsScenes = true;
+        narrowSightings(run);
+      }
       assumptions.note(run);
       noteSightings(run, analysis.alphabet.constraints());
     };

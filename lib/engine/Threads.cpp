@@ -6,7 +6,8 @@
 namespace pathverify {
 
 /// Where a root has a verdict without its threads, they get this part of the
-/// budget to overturn it.
+/// budget to overturn it. So do those of a program that is too large to search
+/// whole.
 constexpr unsigned SecondOpinionShare = 8;
 
 /// The global that an object is read from, as `stderr` is; else none.
@@ -97,9 +98,10 @@ static Ruling judgeInCompany(Analysis &analysis, const Root &root, Ruling own) {
       (own.ranOutOfBudget || analysis.isStrained()))
     return own;
 
+  const bool isSecondary = !isEventful || analysis.summaries;
   Result all = judgeInterleavings(analysis, root,
                                   analysis.budget() /
-                                      (isEventful ? 1 : SecondOpinionShare));
+                                      (isSecondary ? SecondOpinionShare : 1));
   if (all.verdict == Verdict::Violated &&
       own.result->verdict == Verdict::Violated)
     addFaultsOfThreads(*own.result, std::move(all));

@@ -30,7 +30,7 @@ CalleeTable::CalleeTable(LinkedProgram &linked, const Callers &callers,
                  return isLarge(root.function, wholeSearchLimit, false);
                });
   if (summarises)
-    addSharedCallees();
+    addCallees();
   update();
 }
 
@@ -72,17 +72,19 @@ bool CalleeTable::isLarge(FunctionId root, unsigned limit,
   return nodes > limit;
 }
 
-bool CalleeTable::crossesFiles(FunctionId caller, FunctionId callee) const {
-  // An inline function is part of each file that uses it.
-  const auto &stored = linked.symbols.functions[callee.index].chosen();
-  return !program[callee].inSystemHeader &&
-         (stored->symbol.empty() ||
-          stored->definedness > Definedness::Inline) &&
-         linked.functions[caller.index].file !=
-             linked.functions[callee.index].file;
+/// An inline function is part of each file that uses it.
+bool CalleeTable::canStandAlone(FunctionId function) const {
+  const auto &stored = linked.symbols.functions[function.index].chosen();
+  return !program[function].inSystemHeader &&
+         (stored->symbol.empty() || stored->definedness > Definedness::Inline);
 }
 
-void CalleeTable::addSharedCallees() {
+bool CalleeTable::crossesFiles(FunctionId caller, FunctionId callee) const {
+  return canStandAlone(callee) && linked.functions[caller.index].file !=
+                                      linked.functions[callee.index].file;
+}
+
+void CalleeTable::addCallees() {
   llvm::SetVector<FunctionId> below;
   for (const Root &root : judged)
     below.insert(root.function);
@@ -95,7 +97,9 @@ void CalleeTable::addSharedCallees() {
         continue;
       below.insert(callee);
       const auto root = roots.find(callee);
-      if (crossesFiles(caller, callee) &&
+      if (crossesFiles(caller, callee))
+        calledFromOtherFiles.insert(callee);
+      if (canStandAlone(callee) &&
           (root == roots.end() || root->second == Root::Callable) &&
           standings.try_emplace(callee).second && root == roots.end())
         judged.push_back({callee});
@@ -106,13 +110,17 @@ void CalleeTable::addSharedCallees() {
   });
 }
 
-bool CalleeTable::isPassed(FunctionId callee) const {
+bool CalleeTable::isPassed(FunctionId callee, bool fromOtherFile) const {
   const auto found = standings.find(callee);
-  return found != standings.end() && found->second != Standing::Searched;
+  return found != standings.end() && found->second != Standing::Searched &&
+         (found->second != Standing::Faulty || fromOtherFile);
 }
 
 bool CalleeTable::isSearchedByCallers(FunctionId function) const {
-  return standings.lookup(function) == Standing::Searched;
+  const Standing standing = standings.lookup(function);
+  return calledFromOtherFiles.contains(function)
+             ? standing == Standing::Searched
+             : standing != Standing::Open;
 }
 
 bool CalleeTable::needsRuling(const Root &root) const {
@@ -123,8 +131,8 @@ bool CalleeTable::answer(Question question) const {
   const auto [callee, about] = question;
   if (about == PassedFromOwnFile || about == PassedFromOtherFile)
     return (relevant[callee.index] && !active[callee.index]) ||
-           (about == PassedFromOtherFile &&
-            (!relevant[callee.index] || isPassed(callee)));
+           (about == PassedFromOtherFile && !relevant[callee.index]) ||
+           isPassed(callee, about == PassedFromOtherFile);
   if (about == TooLargeToUnfold)
     return isLarge(callee, MaxUnfoldedNodes, true);
   const auto found = meeters.find(about);
@@ -145,11 +153,12 @@ void CalleeTable::learn(FunctionId function, const Ruling &ruling) {
   if (found == standings.end() || ruling.footprint.isSelfContained)
     return;
   // A violation has to be shown, whether or not a caller is decided.
-  const bool isOpen =
-      ruling.footprint.cost > MaxSearchedCost ||
-      (ruling.result && ruling.result->verdict == Verdict::Violated);
-  found->second =
-      std::max(found->second, isOpen ? Standing::Open : Standing::Searched);
+  const bool isViolated =
+      ruling.result && ruling.result->verdict == Verdict::Violated;
+  found->second = std::max(
+      found->second, ruling.footprint.cost > MaxSearchedCost ? Standing::Open
+                     : isViolated                            ? Standing::Faulty
+                                  : Standing::Searched);
 }
 
 bool CalleeTable::leadsToEvents(const Callers::Use &use) const {
@@ -161,7 +170,7 @@ void CalleeTable::update() {
   active |=
       callers.above(sources, [&](const Callers::Use &use, FunctionId used) {
         return relevant[use.user.index] && !use.isMention &&
-               !(crossesFiles(use.user, used) && isPassed(used));
+               !isPassed(used, crossesFiles(use.user, used));
       });
   for (const ObjectKind kind : std::exchange(changedKinds, {}))
     meeters[kind] = callers.above(owners[kind].getArrayRef(),
@@ -174,9 +183,10 @@ std::vector<FunctionId> CalleeTable::openCallees() const {
   std::vector<FunctionId> open(linked.functions.size());
   std::vector<FunctionId> seeds;
   for (const Root &root : judged)
-    if (standings.lookup(root.function) == Standing::Open)
+    if (standings.lookup(root.function) >= Standing::Faulty)
       for (const Callers::Use &use : callers.of(root.function))
-        if (!use.isMention && crossesFiles(use.user, root.function) &&
+        if (!use.isMention &&
+            isPassed(root.function, crossesFiles(use.user, root.function)) &&
             searched[use.user.index] && !open[use.user.index]) {
           open[use.user.index] = root.function;
           seeds.push_back(use.user);

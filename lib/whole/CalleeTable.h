@@ -55,15 +55,18 @@ private:
     SelfContained,
     /// It matters to its callers, and is cheap enough for them to search.
     Searched,
-    /// It is neither, and its callers have to assume the best.
+    /// It is violated by itself. Its own file may know how to call it.
+    Faulty,
+    /// It is too dear to search, and its callers have to assume the best.
     Open,
   };
 
   bool isRelevant(FunctionId function);
   bool isLarge(FunctionId root, unsigned limit, bool withMentions) const;
-  void addSharedCallees();
+  void addCallees();
   void findSources();
-  bool isPassed(FunctionId callee) const;
+  bool canStandAlone(FunctionId function) const;
+  bool isPassed(FunctionId callee, bool fromOtherFile) const;
   bool leadsToEvents(const Callers::Use &use) const;
 
   LinkedProgram &linked;
@@ -76,6 +79,7 @@ private:
   /// These by the ids of functions. `active` have events that they do not pass
   /// over.
   llvm::BitVector relevant, searched, startsThread, active;
+  IdSet<FunctionId> calledFromOtherFiles;
   /// The functions with an event, or the start of a thread, of their own.
   std::vector<FunctionId> sources;
   llvm::DenseMap<FunctionId, Standing> standings;
