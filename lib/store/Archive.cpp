@@ -19,7 +19,8 @@ void Archive::varint(uint64_t &value) {
   }
   unsigned length = 0;
   const char *mistake = nullptr;
-  value = llvm::decodeULEB128(input.bytes_begin(), &length, input.bytes_end(),
+  value = llvm::decodeULEB128(input.bytes_begin(), &length,
+                              input.take_front(MaxVarintBytes).bytes_end(),
                               &mistake);
   if (mistake)
     fail();
