@@ -161,6 +161,29 @@ class Summaries(LinkTest):
         self.assertEqual(found["pong"], "violated")
         self.assertNotEqual(found["main"], "verified")
 
+    def test_a_helper_that_is_wrong_alone_is_judged_with_its_own_file(self) -> None:
+        head = PTHREAD + "extern pthread_mutex_t m; void job(void);"
+        helper = "static void step(int again) { pthread_mutex_lock(&m); if (again) pthread_mutex_lock(&m);"
+        job = head + "pthread_mutex_t m;" + helper + "pthread_mutex_unlock(&m); } void job(void) { step(%d); }"
+        main = head + "int main(void) { job(); }"
+        self.assert_program({"job.c": job % 0, "main.c": main}, main="verified", step="absent")
+        files = self.objects({"job.c": job % 1, "main.c": main})
+        found = verdicts_in(self.linked(*files, "--summarise-above=0", status=1))
+        self.assertEqual(found, {"job": "violated", "main": "inconclusive"})
+
+    def test_a_logger_that_closes_only_its_own_stream_is_passed_over(self) -> None:
+        log = """#include <stdio.h>
+        void say(const char *path) {
+          int plain = !*path;
+          FILE *out = plain ? stdout : fopen(path, "a");
+          if (!out) return;
+          fputs("!", out);
+          if (!plain) fclose(out);
+        }"""
+        files = self.objects({"log.c": log, "main.c": "void say(const char *); int main(int, char **v) { say(v[1]); }"})
+        found = verdicts_in(self.linked(*files, "--summarise-above=0", status=0))
+        self.assertEqual(found, {"say": "verified", "main": "verified"})
+
 
 class Cpp(LinkTest):
     def test_inline_functions_and_templates_are_merged(self) -> None:

@@ -163,3 +163,23 @@ void tells_two_other_descriptors_apart(void) /* expect fd quiet */ {
   close(first);
   close(second);
 }
+
+struct locks { Mutex *first, *second; };
+struct ring { struct locks locks; struct ring *next; };
+static struct ring *ring;
+static struct locks both(Mutex *a, Mutex *b) { struct locks locks = {a, b}; return locks; }
+
+PV_ENTRY void unlocks_through_a_ring(int turns) /* expect mutex quiet */ {
+  Mutex *a = allocate(sizeof *a), *b = allocate(sizeof *b);
+  LOCK(a);
+  LOCK(b);
+  ring = allocate(sizeof *ring);
+  ring->next = allocate(sizeof *ring);
+  ring->next->next = ring;
+  ring->locks = both(a, b);
+  ring->next->locks = both(a, b);
+  for (int turn = 0; turn < turns; turn++) {}
+  ring->locks.second = b;
+  UNLOCK(a);
+  UNLOCK(ring->next->locks.second);
+}
