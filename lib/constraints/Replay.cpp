@@ -160,8 +160,14 @@ private:
                        terms.convert(stride, step));
       const TermId reached = terms.binary(Op::Add, slot.value, distance);
       // The loop's tests are only known to hold until its counter wraps.
-      const bool rises =
-          ScalarType{type.bits, true}.wrap(terms[stride].value) > 0;
+      const int64_t rise =
+          ScalarType{type.bits, true}.wrap(terms[stride].value);
+      const bool rises = rise > 0;
+      if (type.bits < terms[turns].type.bits) {
+        const TermId most = terms.constant(
+            ((1 << type.bits) - 1) / std::abs(rise), terms[turns].type);
+        require({terms.binary(Op::Less, most, turns)}, false);
+      }
       require({rises ? terms.binary(Op::Less, reached, slot.value)
                      : terms.binary(Op::Less, slot.value, reached)},
               false);

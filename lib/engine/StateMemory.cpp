@@ -193,10 +193,12 @@ void State::noteUncertainWrite(const Slot &old) {
       !isExposed(old.address) ||
       (run->root.kind != Root::Callable &&
        (*terms)[terms->address(old.address).base].isStorage());
-  if (isOwnArray && (carries(old.value) || isPartOfIdentity(old.value)))
-    report({.text = "an element of an array of objects is overwritten, and it "
-                    "is not known which",
-            .doubt = Doubt::Blurred});
+  if (!isOwnArray || !(carries(old.value) || isPartOfIdentity(old.value)))
+    return;
+  report({.text = "an element of an array of objects is overwritten, and it "
+                  "is not known which",
+          .doubt = Doubt::Blurred});
+  tuple.doubt = Doubt::Blurred;
 }
 
 void State::store(Slot slot, bool isNewObject) {

@@ -183,3 +183,21 @@ PV_ENTRY void unlocks_through_a_ring(int turns) /* expect mutex quiet */ {
   UNLOCK(a);
   UNLOCK(ring->next->locks.second);
 }
+
+void shifts_over_an_unknown_element(_Bool at) /* expect stdio quiet */ {
+  FILE *a = fopen("a", "r"), *b = fopen("b", "r"), *row[3] = {b, a, a};
+  if (!a || !b) abort();
+  row[at] = b;
+  memmove(row, row + 1, 2 * sizeof *row);
+  fclose(b);
+  fclose(row[at]);
+}
+
+void counts_round_a_byte(unsigned char n) /* expect mutex quiet */ {
+  unsigned long count = n;
+  for (unsigned char i = 254; i != 1; i++) count++;
+  if (count > 1000) {
+    LOCK(&first);
+    LOCK(&first);
+  }
+}
