@@ -31,7 +31,12 @@ struct Delegating : Careless {
   Delegating(Lock &l, bool fails) : Delegating(l) { fail_if(fails); }
 };
 struct Aggregate { Guard guard; int number; };
-struct Base { virtual ~Base() {} };
+// The library's own `new` may throw, which no input of a run brings about.
+struct Base {
+  virtual ~Base() {}
+  static void *operator new(size_t size) { return malloc(size); }
+  static void operator delete(void *block) { free(block); }
+};
 struct Derived : Base { Guard guard; Derived(Lock &lock) : guard(lock) {} };
 template <class Action> struct Finally { Action action; ~Finally() { action(); } };
 struct Closer { void operator()(H h) const { res_close(h); } };
@@ -119,4 +124,4 @@ class Builder:
 
 def generate(rng: random.Random, count: int, _seed: int) -> Batch:
     programs = [Program(Builder(rng).statement(["m0", "m1"], rng.randint(1, 2)), resource) for _ in range(count)]
-    return Batch(programs, HELPERS, ("memory", "mutex", "optional", "utility"), suffix=".cpp")
+    return Batch(programs, HELPERS, ("cstdlib", "memory", "mutex", "optional", "utility"), suffix=".cpp")
