@@ -1,4 +1,4 @@
-"""What one run of the compiler costs."""
+"""What one run of a program costs."""
 
 import os
 import resource
@@ -16,6 +16,7 @@ class Cost:
     seconds: float  # of the processor, in user and system mode
     megabytes: float  # resident at the peak
     was_stopped: bool = False
+    output: str = ""
 
 
 def measure(command: Sequence[str], folder: Path, limit: float = 3600, statuses: Sequence[int] = (0,)) -> Cost:
@@ -25,11 +26,12 @@ def measure(command: Sequence[str], folder: Path, limit: float = 3600, statuses:
         resource.prlimit(process.pid, resource.RLIMIT_CPU, (ceil(limit), ceil(limit)))
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-        was_stopped = process.returncode == -signal.SIGKILL
-        if process.returncode not in statuses and not was_stopped:
-            output.seek(0)
-            raise SystemExit(f"error: {' '.join(command)} failed:\n{output.read()[-2000:]}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, was_stopped)
+        output.seek(0)
+        text = output.read()
+    was_stopped = process.returncode == -signal.SIGKILL
+    if process.returncode not in statuses and not was_stopped:
+        raise SystemExit(f"error: {' '.join(command)} failed:\n{text[-2000:]}")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, was_stopped, text)
 
 
 def print_table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> None:

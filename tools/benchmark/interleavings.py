@@ -3,36 +3,16 @@
 
 import argparse
 import json
-import os
 import re
-import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 from analysis import ROOT
+from cost import Cost, measure
 
 BESIDE_SPIN = ["philosophers:12", "workers:12"]
 ALONE = ["philosophers:200", "workers:50", "relay:50"]
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float  # of CPU time
-    megabytes: float
-    output: str
-
-
-def measure(command: list[str], folder: Path) -> Cost:
-    with tempfile.TemporaryFile("w+") as log:
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        log.seek(0)
-        if process.returncode:
-            raise SystemExit(f"error: {command[0]} failed:\n{log.read()}")
-        return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, log.read())
 
 
 def generate(system: str, is_broken: bool, folder: Path) -> str:
