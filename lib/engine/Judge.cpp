@@ -75,7 +75,7 @@ private:
   struct Subject {
     Sighting sighting;
     /// Those of the run that first saw it.
-    VariableConstraints constraints;
+    Lessons inherited;
     bool isJudged = false;
     std::string contract;
     Configuration restsIn;
@@ -152,7 +152,7 @@ private:
         subject.sighting.events = run.sightings.find(identity)->second.events;
   }
 
-  void noteSightings(const Run &run, const VariableConstraints &constraints) {
+  void noteSightings(const Run &run, unsigned prunings) {
     for (const auto &[identity, sighting] : run.sightings) {
       if (knowsScenes)
         analysis.scenes[analysis.terms.address(identity).base].insert(
@@ -160,8 +160,8 @@ private:
       const auto [found, isNew] = subjects.try_emplace(identity);
       Subject &subject = found->second;
       if (isNew) {
-        subject = {sighting, constraints};
-        subject.constraints.optimistic = false;
+        subject = {sighting, {analysis.alphabet.constraints(), prunings}};
+        subject.inherited.constraints.optimistic = false;
       } else if (sighting.events.test(subject.sighting.events)) {
         // It may have been let off for having only harmless events.
         subject.sighting.events |= sighting.events;
@@ -190,6 +190,8 @@ private:
     // One object that uses up the budget is not to silence all the others.
     if (visitsLeft == 0 && refills++ < MaxRefills)
       visitsLeft = budgetFor(analysis, root.function) / MaxRefills / 2;
+    Lessons &learnt =
+        lessons.try_emplace(identity, subject.inherited).first->second;
     const auto observe = [&](const Run &run) {
       metEvent |= run.metEvent;
       leavesObject |= run.leavesObject;
@@ -200,11 +202,10 @@ private:
         narrowSightings(run);
       }
       assumptions.note(run);
-      noteSightings(run, analysis.alphabet.constraints());
+      noteSightings(run, learnt.prunings);
     };
     std::optional<Decision> decision =
-        decide(analysis,
-               {root, identity, subject.sighting, subject.constraints, observe},
+        decide(analysis, {root, identity, subject.sighting, learnt, observe},
                visitsLeft);
     if (!decision)
       return false;
@@ -219,6 +220,7 @@ private:
   const Root &root;
   size_t visitsLeft;
   llvm::MapVector<TermId, Subject> subjects;
+  llvm::DenseMap<TermId, Lessons> lessons;
   std::vector<std::string> contracts;
   Assumptions assumptions;
   bool metEvent = false;

@@ -78,7 +78,7 @@ class Decider {
 public:
   Decider(Analysis &analysis, const Question &question)
       : analysis(analysis), question(question),
-        constraints(question.constraints) {}
+        constraints(question.lessons.constraints) {}
 
   std::optional<Decision> decide(size_t &visitsLeft) {
     const Options::Method wanted = analysis.options.method;
@@ -219,6 +219,8 @@ private:
     run.strategy = strategy;
     run.deeperStates = deeperStates;
     analysis.alphabet.constrain(refinement.constraints());
+    analysis.alphabet.addIdentitiesPassedBy(
+        analysis.program.body(run.root.function));
     StatePropagation propagation(run);
     if (outgrowsThoroughSearch(propagation, run)) {
       analysis.alphabet.setThorough(false);
@@ -230,7 +232,7 @@ private:
     // takes.
     bool isPruned = false;
     if (!propagation.propagate(std::min(visitsLeft, LargeSearch)) &&
-        !run.isOutdated && prunings < MaxPrunings &&
+        !run.isOutdated && question.lessons.prunings < MaxPrunings &&
         propagation.callCount() > 0)
       for (const Path &path : propagation.latestPaths())
         isPruned |= refinement.prune(replay(path, run.root, 0, analysis.program,
@@ -240,7 +242,7 @@ private:
     visitsLeft -= std::min(visitsLeft, propagation.visitCount());
     analysis.visits += propagation.visitCount();
     if (isPruned) {
-      ++prunings;
+      ++question.lessons.prunings;
       return {};
     }
     if (run.isOutdated)
@@ -270,11 +272,9 @@ private:
 
   Analysis &analysis;
   const Question &question;
-  /// What the methods so far have learnt.
-  VariableConstraints constraints;
+  VariableConstraints &constraints;
   Acceptor::Power power = Acceptor::Power::Finite;
   std::vector<Configuration> deeperStates;
-  unsigned prunings = 0;
 };
 
 } // namespace

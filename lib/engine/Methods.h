@@ -12,12 +12,19 @@ struct Decision : Judgement {
   std::string tested;
 };
 
+/// What the runs on one object have learnt. It still holds when the alphabet
+/// grows and the root starts again.
+struct Lessons {
+  VariableConstraints constraints;
+  unsigned prunings = 0;
+};
+
 /// What is to be decided.
 struct Question {
   const Root &root;
   TermId subject;
   Sighting sighting;
-  VariableConstraints constraints;
+  Lessons &lessons;
   /// Is shown each run that counts.
   llvm::function_ref<void(const Run &)> observe;
 };

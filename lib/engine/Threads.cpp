@@ -85,7 +85,7 @@ static void addFaultsOfThreads(Result &own, Result all) {
 }
 
 static Ruling judgeInCompany(Analysis &analysis, const Root &root, Ruling own) {
-  if (own.company == Company::Eventful)
+  if (own.company == Company::Eventful && !own.ranOutOfBudget)
     if (std::optional<Ruling> apart = judgeApart(analysis, root))
       own = std::move(*apart);
   // Threads without events may still change what the root tests.

@@ -81,6 +81,20 @@ bool Alphabet::addIdentitiesOf(ExprId root) {
   return isNews;
 }
 
+void Alphabet::addIdentitiesPassedBy(const Body &body) {
+  for (const Node &node : body.nodes) {
+    const auto *call = node.as<Call>();
+    // Only a callee that has been searched has identities.
+    if (!call || !call->callee || !localVersions.contains(call->callee) ||
+        !calls.reach(call->callee).hasEvents())
+      continue;
+    for (const auto [parameter, argument] :
+         llvm::zip(program.body(call->callee).parameters, call->arguments))
+      if (identities.contains(parameter))
+        addIdentitiesOf(argument.value);
+  }
+}
+
 void Alphabet::addEventResults(const Body &body, ProtocolId property) {
   const auto dependsOnResult = [&](const Binding &binding) {
     bool found = false;

@@ -59,6 +59,9 @@ public:
   bool addIdentity(CellId cell);
   /// Adds every cell that `expr` reads.
   bool addIdentitiesOf(ExprId expr);
+  /// Adds what `body` passes for identities, which a run would have to start
+  /// again for.
+  void addIdentitiesPassedBy(const Body &body);
   bool hasIdentitiesInMemory() const { return identitiesInMemory; }
 
   /// Adds the results that tell whether an event happened, and their copies:
