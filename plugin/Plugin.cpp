@@ -53,8 +53,8 @@ public:
 
 private:
   llvm::Error embedModel(clang::ASTContext &context) {
-    llvm::Expected<std::string> model =
-        storeTranslationUnit(context, preprocessor, macros, settings);
+    llvm::Expected<std::string> model = storeTranslationUnit(
+        context, preprocessor, macros, settings, Packing::Tight);
     return model ? embed(*model, compiler) : model.takeError();
   }
 

@@ -3,7 +3,6 @@
 #include "driver/Check.h"
 #include "driver/Locations.h"
 #include "driver/Silencing.h"
-#include "store/Format.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -39,7 +38,7 @@ static void addSilences(const clang::SourceManager &sources, FileModel &model) {
 llvm::Expected<std::string>
 storeTranslationUnit(clang::ASTContext &context,
                      clang::Preprocessor &preprocessor, const MacroLog &macros,
-                     llvm::ArrayRef<std::string> settings) {
+                     llvm::ArrayRef<std::string> settings, Packing packing) {
   const llvm::TimeTraceScope scope("pathverify store");
   const clang::SourceManager &sources = preprocessor.getSourceManager();
   llvm::Expected<RuleSet> rules = rulesFor(context, sources.getFileManager(),
@@ -58,7 +57,7 @@ storeTranslationUnit(clang::ASTContext &context,
           .getPresumedLoc(sources.getLocForEndOfFile(sources.getMainFileID()))
           .getFilename();
   addSilences(sources, *model);
-  return writeModel(std::move(*model));
+  return writeModel(std::move(*model), packing);
 }
 
 } // namespace pathverify

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "extract/Extract.h"
+#include "store/Format.h"
 
 namespace pathverify {
 
@@ -10,6 +11,6 @@ namespace pathverify {
 llvm::Expected<std::string>
 storeTranslationUnit(clang::ASTContext &context,
                      clang::Preprocessor &preprocessor, const MacroLog &macros,
-                     llvm::ArrayRef<std::string> settings);
+                     llvm::ArrayRef<std::string> settings, Packing packing);
 
 } // namespace pathverify

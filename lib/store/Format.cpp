@@ -10,7 +10,6 @@ namespace pathverify {
 namespace {
 
 constexpr llvm::StringLiteral Magic = "PVMODEL\n";
-constexpr int CompressionLevel = 9;
 constexpr size_t MaxTableBytes = size_t{1} << 30;
 
 /// Follows `Magic`. Every version begins with its number.
@@ -63,14 +62,14 @@ llvm::Expected<FileModel> readModel(llvm::StringRef &bytes) {
 
 } // namespace
 
-std::string writeModel(FileModel model) {
+std::string writeModel(FileModel model, Packing packing) {
   model.version = FormatVersion;
   std::string tables;
   Archive archive = Archive::writing(tables);
   describe(archive, model);
   llvm::SmallVector<uint8_t> compressed;
   llvm::compression::zstd::compress(llvm::arrayRefFromStringRef(tables),
-                                    compressed, CompressionLevel);
+                                    compressed, static_cast<int>(packing));
   Header header{};
   header.version = FormatVersion;
   header.compressedBytes = compressed.size();

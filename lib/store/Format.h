@@ -12,7 +12,11 @@ namespace pathverify {
 
 constexpr unsigned FormatVersion = 1;
 
-std::string writeModel(FileModel model);
+/// Tight packing saves a few percent, and is worth its time beside a compile.
+/// The values are zstd's levels.
+enum class Packing : uint8_t { Quick = 3, Tight = 19 };
+
+std::string writeModel(FileModel model, Packing packing);
 
 /// Whether `bytes` begin as a model does.
 bool looksLikeModel(llvm::StringRef bytes);

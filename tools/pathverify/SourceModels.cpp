@@ -48,9 +48,10 @@ Models recall(const Cache &cache, Digest key, DiskState &disk) {
 llvm::Error makeModel(const ParsedFile &file, Cache &cache, Digest key,
                       Models &models) {
   Entry entry;
-  if (llvm::Error error = storeTranslationUnit(file.context, file.preprocessor,
-                                               file.macros, file.settings)
-                              .moveInto(entry.model))
+  if (llvm::Error error =
+          storeTranslationUnit(file.context, file.preprocessor, file.macros,
+                               file.settings, Packing::Quick)
+              .moveInto(entry.model))
     return error;
   entry.observations = file.observations;
   std::string bytes;
