@@ -40,6 +40,7 @@ class Ccache(Builds):
             CCACHE_CONFIGPATH=self.write("ccache.conf", ""),
             CCACHE_SLOPPINESS="include_file_ctime,include_file_mtime",
         )
+        os.environ.pop("CCACHE_DISABLE", None)
         self.write("main.c", MAIN)
         self.write("enter.c", OPENER)
         self.assertEqual((self.build(), self.build()), (0, 2))
