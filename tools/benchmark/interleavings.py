@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from analysis import ROOT
-from cost import Cost, measure
+from cost import Cost, measure, print_table
 
 BESIDE_SPIN = ["philosophers:12", "workers:12"]
 ALONE = ["philosophers:200", "workers:50", "relay:50"]
@@ -25,10 +25,10 @@ def generate(system: str, is_broken: bool, folder: Path) -> str:
 
 def run_plugin(options: argparse.Namespace, stem: str, folder: Path) -> tuple[str, Cost]:
     """The cost is that of the whole compiler."""
-    settings = [f"-fplugin-arg-pathverify-{setting}" for setting in (f"rules={stem}.pv", "json=results.json")]
+    settings = [f"-fplugin-arg-pathverify-{setting}" for setting in (f"rules={stem}.pv", f"json={stem}.json")]
     plugin = f"-fplugin={options.plugin.resolve()}"
     cost = measure([options.clang, "-fsyntax-only", plugin, *settings, f"{stem}.c"], folder)
-    results = json.loads((folder / "results.json").read_text())["results"]
+    results = json.loads((folder / f"{stem}.json").read_text())["results"]
     return next(r["verdict"] for r in results if (r["function"], r["property"]) == ("main", "section")), cost
 
 
@@ -52,7 +52,7 @@ def main() -> None:
     options = parser.parse_args()
     runs = [(system, False, True) for system in options.beside_spin]
     runs += [(system, is_broken, False) for system in options.alone for is_broken in (False, True)]
-    print("| System | Verdict | Seconds | MB | SPIN's states | SPIN's seconds | Times faster |\n" + "|---" * 7 + "|")
+    rows: list[list[str]] = []
     with tempfile.TemporaryDirectory() as name:
         for system, is_broken, has_spin in runs:
             stem = generate(system, is_broken, Path(name))
@@ -62,7 +62,8 @@ def main() -> None:
             if has_spin:
                 states, spin = run_spin(options, stem, Path(name))
                 cells[4:] = [f"{int(states):,}", f"{spin.seconds:.1f}", f"{spin.seconds / own.seconds:.0f}"]
-            print(f"| {' | '.join(cells)} |", flush=True)
+            rows.append(cells)
+    print_table(["System", "Verdict", "Seconds", "MB", "SPIN's states", "SPIN's seconds", "Times faster"], rows)
 
 
 if __name__ == "__main__":
