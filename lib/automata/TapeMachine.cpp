@@ -22,11 +22,13 @@ Acceptance TapeMachine::run(llvm::ArrayRef<EventId> word) const {
 
   size_t head = 1;
   unsigned state = program.start;
+  const unsigned limit =
+      overruns < MaxOverruns ? MaxSteps : MaxStepsAfterOverruns;
   for (unsigned steps = 0; !program.accepts[state]; ++steps) {
     const auto found = program.moves.find({state, tape[head]});
     if (found == program.moves.end())
       return Acceptance::Rejects;
-    if (steps == MaxSteps)
+    if (steps == limit)
       return Acceptance::Undecided;
 
     const TapeProgram::Move &move = found->second;
@@ -52,8 +54,10 @@ Acceptance TapeMachine::run(llvm::ArrayRef<EventId> word) const {
 
 Acceptance TapeMachine::acceptance(Configuration at) {
   const auto [entry, isNew] = verdicts.try_emplace(at);
-  if (isNew)
+  if (isNew) {
     entry->second = run(words.word(at));
+    overruns += entry->second == Acceptance::Undecided ? 1 : 0;
+  }
   return entry->second;
 }
 

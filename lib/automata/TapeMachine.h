@@ -33,6 +33,9 @@ class TapeMachine final : public Acceptor {
 public:
   static constexpr unsigned MaxEvents = 1024;
   static constexpr unsigned MaxSteps = 1'000'000;
+  /// A machine that has run out of steps this often gets fewer from then on, as
+  /// it may never halt on thousands of other words.
+  static constexpr unsigned MaxOverruns = 4, MaxStepsAfterOverruns = 2'000;
 
   explicit TapeMachine(TapeProgram program)
       : program(std::move(program)), words(this->program.eventNames) {}
@@ -50,6 +53,7 @@ private:
 
   TapeProgram program;
   Arrivals words;
+  unsigned overruns = 0;
   llvm::DenseMap<std::pair<Configuration, EventId>, Configuration> longer;
   llvm::DenseMap<Configuration, Acceptance> verdicts;
 };

@@ -43,6 +43,23 @@ static NameTable tapeSymbols(const BodyScope &scope,
   return symbols;
 }
 
+/// Whether the moves from `state` on `symbol` come back to both, with the head
+/// where it was.
+static bool spins(const TapeProgram &program, unsigned state,
+                  TapeProgram::Symbol symbol) {
+  std::pair at(state, symbol);
+  for (size_t moves = 0; moves < program.moves.size(); ++moves) {
+    const auto found = program.moves.find(at);
+    if (found == program.moves.end() || found->second.shift != 0 ||
+        program.accepts[at.first])
+      return false;
+    at = {found->second.next, found->second.written};
+    if (at == std::pair(state, symbol))
+      return true;
+  }
+  return false;
+}
+
 static void addMove(TokenReader &in, const WrittenMove &move, NameTable &states,
                     NameTable &symbols, TapeProgram &program) {
   const unsigned from = states.add(move.from.text);
@@ -82,6 +99,13 @@ std::shared_ptr<Acceptor> parseMachine(TokenReader &in, const BodyScope &scope,
   // A machine that never halts has no move to its accepting state.
   declarations.addAccepting(states);
   program.accepts = declarations.accepting(states);
+  for (const WrittenMove &move : moves)
+    for (const Token &word : move.read)
+      if (!in.failed() && !in.isStored &&
+          spins(program, states.add(move.from.text), symbols.add(word.text)))
+        in.fail(word, "the machine never halts once '" + move.from.text +
+                          "' reads '" + word.text +
+                          "': it comes back there without moving its head");
   if (in.failed())
     return nullptr;
   return std::make_shared<TapeMachine>(std::move(program));

@@ -91,6 +91,7 @@ llvm::Error RuleReader::readText(llvm::StringRef text, const Position &start) {
   if (!tokens)
     return tokens.takeError();
   TokenReader in(std::move(*tokens), start.file);
+  in.isStored = recorded.has_value();
   while (!in.atEnd())
     parseStatement(in);
   return in.error();

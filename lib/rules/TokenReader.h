@@ -59,6 +59,10 @@ public:
   }
   Position position() const { return positionOf(peek()); }
 
+  /// The text comes from a stored model, which must open even if its rules are
+  /// unwise.
+  bool isStored = false;
+
 private:
   std::vector<Token> tokens;
   std::string fileName;

@@ -73,12 +73,28 @@ TEST(GrammarAcceptor, StopsAtItsLengthLimit) {
 }
 
 TEST(TapeMachine, IsUndecidedIfItDoesNotHalt) {
-  for (const std::string direction : {"left", "right", ""})
+  for (const std::string direction : {"left", "right"})
     EXPECT_EQ(outcome(withBody("machine { start go; accept done; go reads b -> "
                                "done; go reads a, blank -> go " +
                                direction + "; }"),
                       "a"),
               "undecided");
+}
+
+TEST(TapeMachine, GetsFewerStepsOnceItHasOftenFailedToHalt) {
+  const Protocol protocol = withBody(R"(machine { start go; accept done;
+      go reads a, blank -> go right;
+      go reads b -> back writes X left;  back reads X -> back left;
+      back reads blank -> skip right;  skip reads X -> skip right;
+      skip reads b -> back writes X left;  skip reads blank -> done; })");
+  std::string many;
+  for (int count = 0; count < 100; ++count)
+    many += "b ";
+  EXPECT_EQ(outcome(protocol, many), "accepts");
+  for (const char *word : {"a", "a a", "a a a", "a a a a"})
+    EXPECT_EQ(outcome(protocol, word), "undecided");
+  EXPECT_EQ(outcome(protocol, many + "b"), "undecided");
+  EXPECT_EQ(outcome(protocol, "b b b"), "accepts");
 }
 
 TEST(TapeMachine, BoundedOneNeitherWritesNorPassesTheEnds) {

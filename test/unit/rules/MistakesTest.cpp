@@ -103,6 +103,11 @@ TEST(Mistakes, InBodies) {
   expectInProperty("grammar { S = a @T; }", "unknown event or rule 'T'");
   expectInProperty("grammar { @a = b; }", "is an event");
   expectInProperty("grammar @{ }", "no rule");
+  expectInProperty("machine { start q; accept r; q reads @a -> q; }",
+                   "the machine never halts once 'q' reads 'a'");
+  expectInProperty("machine { start q; accept r; q reads @a -> p writes X;"
+                   "p reads X -> q writes a; }",
+                   "the machine never halts once 'q' reads 'a'");
   expectInProperty("machine { start q; accept q; q reads @X -> q; }",
                    "unknown tape symbol 'X'");
   expectInProperty("machine { start q; accept q; q reads a, @a -> q; }",
