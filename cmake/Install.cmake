@@ -17,7 +17,7 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(cmake/pathverifyConfigVersion.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 install(EXPORT pathverifyTargets NAMESPACE pathverify:: DESTINATION ${package_folder})
-install(FILES cmake/pathverifyConfig.cmake cmake/PathverifyEnable.cmake
+install(FILES cmake/pathverifyConfig.cmake cmake/PathverifyEnable.cmake cmake/PathverifyRemoveModels.cmake
   ${PROJECT_BINARY_DIR}/cmake/pathverifyConfigVersion.cmake DESTINATION ${package_folder})
 
 set(CPACK_GENERATOR DEB)

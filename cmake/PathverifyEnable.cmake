@@ -13,6 +13,7 @@ function(pathverify_enable target)
 
   if(ARG_WHOLE_PROGRAM)
     _pathverify_after_linking(${target} ${ARG_OPTIONS})
+    _pathverify_install_without_models(${target})
     list(APPEND ARG_OPTIONS embed)
   endif()
   if(ARG_RULES)
@@ -27,8 +28,70 @@ function(pathverify_enable target)
     $<TARGET_PROPERTY:pathverify::annotations,INTERFACE_INCLUDE_DIRECTORIES>)
   _pathverify_build_first(${target})
 
-  # Sources may still be added, so the check waits for the end of this folder.
-  cmake_language(EVAL CODE "cmake_language(DEFER CALL _pathverify_check_compilers [[${target}]])")
+  # Sources and launchers may still be added, so these wait for the end of this folder.
+  foreach(step check_compilers show_rules_to_ccache watch_for_new_rules)
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _pathverify_${step} [[${target}]])")
+  endforeach()
+endfunction()
+
+# Only in its depend mode does ccache read the dependency file, which lists the rule files. ccache may
+# also pose as the compiler, so the mode is set whatever the launcher is.
+function(_pathverify_show_rules_to_ccache target)
+  set(depend_mode env CCACHE_DEPEND=1)
+  # This older kind of launcher would take the newer kind for the compiler.
+  foreach(scope "TARGET;${target}" DIRECTORY GLOBAL)
+    get_property(launcher ${scope} PROPERTY RULE_LAUNCH_COMPILE)
+    if(launcher)
+      list(JOIN depend_mode " " words)
+      set_property(TARGET ${target} PROPERTY RULE_LAUNCH_COMPILE "${words} ${launcher}")
+      return()
+    endif()
+  endforeach()
+  foreach(language C CXX)
+    get_property(launcher TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${depend_mode} ${launcher})
+  endforeach()
+endfunction()
+
+# No dependency file lists a .pathverify that does not exist yet, so the command changes when one is added.
+function(_pathverify_watch_for_new_rules target)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(base ${target} SOURCE_DIR)
+  list(FILTER sources EXCLUDE REGEX "\\$<")
+  set(folders "")
+  foreach(path IN LISTS sources ITEMS CMakeLists.txt)
+    cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${base}" NORMALIZE)
+    cmake_path(GET path PARENT_PATH path)
+    while(NOT path IN_LIST folders)
+      list(APPEND folders "${path}")
+      cmake_path(GET path PARENT_PATH path)
+    endwhile()
+  endforeach()
+  list(TRANSFORM folders REPLACE "[[*?]" "?")
+  list(TRANSFORM folders APPEND /.pathverify)
+  file(GLOB found RELATIVE "${base}" CONFIGURE_DEPENDS ${folders})
+  string(MD5 digest "${found}")
+  target_compile_definitions(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:PATHVERIFY_RULE_FILES=0x${digest}>")
+endfunction()
+
+# A model also gets into whatever links TARGET, so all that is installed is looked through at the end. Under
+# an old policy a folder's rules run after those of its parent, so this folder gets such an end too.
+function(_pathverify_install_without_models target)
+  set(markers "${CMAKE_BINARY_DIR}/pathverify-targets")
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL STATIC_LIBRARY)
+    file(GENERATE OUTPUT "${markers}/$<TARGET_FILE_NAME:${target}>" CONTENT "")
+  endif()
+  set(code "include([[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/PathverifyRemoveModels.cmake]])
+    _pathverify_remove_models([[${CMAKE_OBJCOPY}]] [[${markers}]])")
+  foreach(folder "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}")
+    get_property(is_done DIRECTORY "${folder}" PROPERTY PATHVERIFY_REMOVES_MODELS)
+    if(NOT is_done)
+      set_property(DIRECTORY "${folder}" PROPERTY PATHVERIFY_REMOVES_MODELS TRUE)
+      cmake_language(EVAL CODE
+        "cmake_language(DEFER DIRECTORY [[${folder}]] CALL install CODE [==[${code}]==] ALL_COMPONENTS)")
+    endif()
+  endforeach()
 endfunction()
 
 # The arguments after TARGET are options. A static library's models are judged where it is linked.

@@ -1,10 +1,10 @@
 # What find_package(pathverify) reads.
-if(CMAKE_VERSION VERSION_LESS 3.20)
+if(CMAKE_VERSION VERSION_LESS 3.21)
   set(pathverify_FOUND FALSE)
-  set(pathverify_NOT_FOUND_MESSAGE "pathverify needs CMake 3.20 or later")
+  set(pathverify_NOT_FOUND_MESSAGE "pathverify needs CMake 3.21 or later")
   return()
 endif()
-cmake_policy(VERSION 3.20)
+cmake_policy(VERSION 3.21)
 
 # Where /lib is a link to /usr/lib, only the real path leads to the rest of the tree.
 file(REAL_PATH "${CMAKE_CURRENT_LIST_DIR}" _pathverify_folder)

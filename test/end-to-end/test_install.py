@@ -1,10 +1,13 @@
 """The installed tree and the Debian package, used from outside the checkout."""
 
+import os
 import shutil
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from editor import Editor
 from harness import BROKEN, BUILD, CLANG_MAJOR, DECLARATIONS, ROOT, RULES, TIDY, WARNING, examples
@@ -16,6 +19,19 @@ from outside_project import (
     PROJECT,
     OutsideProjectTest,
 )
+
+INSTALLS = """\
+add_subdirectory(lib)
+foreach(name whole plain)
+  add_executable(${name} main.c)
+  target_link_libraries(${name} store)
+endforeach()
+add_library(parts OBJECT main.c)
+pathverify_enable(parts WHOLE_PROGRAM)
+pathverify_enable(whole WHOLE_PROGRAM)
+install(TARGETS whole plain COMPONENT programs)
+install(TARGETS store COMPONENT library)
+"""
 
 
 class MovedTree(OutsideProjectTest):
@@ -84,6 +100,58 @@ class MovedTree(OutsideProjectTest):
             self.assertRegex(run.stdout, r"save.c:3:\d+: warning: it moves while open")
         self.edit("store.c", events + "void enter(void) { open_door(); close_door(); }\n")
         self.assertIn("2 files checked", self.build())
+
+    def test_nothing_that_is_installed_holds_a_model(self) -> None:
+        self.write("lib/store.c", "int store(void) { return 0; }\n")
+        self.write("main.c", "int store(void);\nint main(void) { return store(); }\n")
+        self.write("lib/CMakeLists.txt", "add_library(store store.c)\npathverify_enable(store WHOLE_PROGRAM)\n")
+        self.configure(PROJECT.split("add_executable")[0] + INSTALLS, self.prefix, "-G", "Ninja")
+        self.build()
+        self.assertIn(b"PVMODEL", (self.folder / "build/plain").read_bytes())
+        self.output_of(self.execute("cmake", "--install", "build", "--prefix", "all of it"))
+        staging = ["env", f"DESTDIR={self.folder}/all of it/staged", "cmake", "--install", "build"]
+        self.output_of(self.execute(*staging, "--component", "programs"))
+        installed = [path for path in (self.folder / "all of it").rglob("*") if path.is_file()]
+        self.assertEqual(sorted(path.name for path in installed), ["libstore.a", "plain", "plain", "whole", "whole"])
+        self.assertEqual([path for path in installed if b"PVMODEL" in path.read_bytes()], [])
+        self.output_of(self.execute("all of it/bin/whole"))
+
+        self.output_of(self.execute("cmake", "build", "-DCMAKE_C_FLAGS=-flto"))
+        self.output_of(self.execute("cmake", "--build", "build", "--target", "store"))
+        run = self.execute("cmake", "--install", "build", "--prefix", "bitcode", "--component", "library")
+        self.assertIn("cannot be removed", " ".join(run.stderr.split()))
+        self.assertEqual((run.returncode, list(self.folder.glob("bitcode/**/*.a"))), (1, []))
+
+    def test_an_edited_or_added_rule_file_applies_under_ccaches_defaults(self) -> None:
+        (self.folder / "bin").mkdir()
+        disguise = self.folder / f"bin/clang-{CLANG_MAJOR}"
+        disguise.symlink_to(shutil.which("ccache") or "")
+        self.write("src/save.c", (self.folder / "save.c").read_text())
+        plain = PROJECT.replace("save.c", "src/save.c")
+        older_way = "set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE ccache)\n"
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("CCACHE_")}
+        environment["CCACHE_CONFIGPATH"] = str(self.folder / self.write("ccache.conf", ""))
+        for number, (project, setting) in enumerate((
+            (plain, "-DCMAKE_C_COMPILER_LAUNCHER=ccache"),
+            (plain, f"-DCMAKE_C_COMPILER={disguise}"),
+            (plain + older_way, "-DCMAKE_BUILD_TYPE="),
+        )):
+            environment["CCACHE_DIR"] = str(self.folder / f"ccache{number}")
+            with self.subTest(setting), mock.patch.dict(os.environ, environment, clear=True):
+                shutil.rmtree(self.folder / "build", ignore_errors=True)
+                self.write(".pathverify", "root;")
+                (self.folder / "src/.pathverify").unlink(missing_ok=True)
+                self.configure(project, self.prefix, setting, "-G", "Ninja")
+                # ccache keeps nothing that is made from a brand-new file.
+                time.sleep(1.1)
+                self.assertIn(FINDING, self.build())
+                self.output_of(self.execute("ccache", "--zero-stats"))
+                self.assertIn(FINDING, self.output_of(self.execute("cmake", "--build", "build", "--clean-first")))
+                self.assertIn("direct_cache_hit\t1", self.execute("ccache", "--print-stats").stdout)
+                self.edit(".pathverify", "root; disable stdio;")
+                self.assertNotIn("warning", self.build())
+                self.write("src/.pathverify", "use stdio;")
+                self.assertIn(FINDING, self.build())
 
     def test_only_the_compilers_in_use_have_to_fit(self) -> None:
         project = PROJECT.replace("project(save C)", "project(save C CXX)")
