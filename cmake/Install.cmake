@@ -9,7 +9,7 @@ endforeach()
 install(TARGETS pathverify_clangd LIBRARY DESTINATION lib)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/pathverify-clangd DESTINATION bin)
 install(DIRECTORY include/ DESTINATION include)
-install(FILES README.md DESTINATION share/doc/pathverify)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/pathverify)
 install(DIRECTORY docs DESTINATION share/doc/pathverify)
 
 include(CMakePackageConfigHelpers)

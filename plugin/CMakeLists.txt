@@ -14,7 +14,7 @@ function(pathverify_front target file_name)
   pathverify_precompile(${target} clang)
 endfunction()
 
-pathverify_front(pathverify_plugin pathverify Dependencies.cpp Embed.cpp Plugin.cpp)
+pathverify_front(pathverify_plugin pathverify Dependencies.cpp Embed.cpp Plugin.cpp ResultsFile.cpp SarifLog.cpp)
 target_link_options(pathverify_plugin PRIVATE LINKER:-z,defs)
 add_library(pathverify::plugin ALIAS pathverify_plugin)
 set_target_properties(pathverify_plugin PROPERTIES

@@ -18,7 +18,8 @@ build_packages() {
 test_packages() {
   echo python3 libgtest-dev libgmock-dev libc++-22-dev libsqlite3-dev libcurl4-openssl-dev
   echo clang-tidy-19 clang-tidy-22 clangd-19 clangd-22 dpkg-dev file ccache distcc lld-22
-  echo bear chromium graphviz python3-jsonschema
+  echo bear chromium graphviz python3-jsonschema git
+  echo gcc-arm-none-eabi libnewlib-arm-none-eabi
 }
 
 is_debian_12() {
@@ -37,6 +38,8 @@ is_provided() {
     dpkg-dev) return 0 ;; # Only the test of the Debian package needs it.
     graphviz) command -v dot; return ;;
     python3-jsonschema) command -v jsonschema; return ;;
+    gcc-arm-none-eabi) command -v arm-none-eabi-gcc; return ;;
+    libnewlib-arm-none-eabi) arm-none-eabi-gcc -xc -E -include stdio.h /dev/null; return ;;
     g++) command -v c++; return ;;
     llvm-*-dev) command -v "llvm-config-$version"; return ;;
     libclang-*-dev) [[ -d $("llvm-config-$version" --includedir)/clang/AST ]]; return ;;

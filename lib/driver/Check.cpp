@@ -1,9 +1,12 @@
 #include "driver/Check.h"
+#include "bind/Declarations.h"
 #include "bind/InlineRules.h"
 #include "driver/Locations.h"
+#include "driver/Preprocessed.h"
 #include "driver/Suppression.h"
 #include "engine/Verify.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -11,10 +14,53 @@
 namespace pathverify {
 namespace {
 
+/// Any file that includes a header may call its static functions.
+void offerStaticFunctions(clang::ASTContext &context) {
+  binding::walkDeclarations(context, [&](const clang::Decl &decl) {
+    if (!context.getSourceManager().isInMainFile(decl.getLocation()))
+      return binding::Walk::Skip;
+    const auto *function = llvm::dyn_cast<clang::FunctionDecl>(&decl);
+    if (!function)
+      return binding::Walk::Enter;
+    if (!function->isExternallyVisible() && !function->isCXXClassMember())
+      const_cast<clang::FunctionDecl *>(function)->addAttr(
+          clang::UsedAttr::CreateImplicit(context));
+    return binding::Walk::Skip;
+  });
+}
+
+llvm::Expected<RuleSet> loadRulesOf(llvm::StringRef source,
+                                    llvm::ArrayRef<std::string> settings,
+                                    std::vector<InlineRules> inlineRules,
+                                    llvm::vfs::FileSystem &files) {
+  Options given;
+  if (llvm::Error error = applySettings(settings, given))
+    return error;
+  return loadRules({source.str(), given.rulesFile, std::move(inlineRules)},
+                   files);
+}
+
+/// Reads the options, and takes the properties that they disable out of force.
+llvm::Error applyOptions(RuleSet &rules, llvm::ArrayRef<std::string> settings,
+                         Options &options) {
+  if (llvm::Error error = applySettings(rules.options, options))
+    return error;
+  if (llvm::Error error = applySettings(settings, options))
+    return error;
+  const auto isOff = [&](const Protocol &protocol) {
+    return !protocol.isConstraint && options.disables(protocol.name);
+  };
+  llvm::copy_if(rules.protocols, std::back_inserter(rules.disabled), isOff);
+  llvm::erase_if(rules.protocols, isOff);
+  return llvm::Error::success();
+}
+
 llvm::Error addResults(clang::ASTContext &context,
                        clang::Preprocessor &preprocessor,
                        const MacroLog &macros, Findings &findings) {
   const RuleSet &rules = findings.rules;
+  if (context.getLangOpts().IsHeaderFile)
+    offerStaticFunctions(context);
   std::unique_ptr<Extraction> extraction;
   {
     llvm::TimeTraceScope scope("pathverify extract");
@@ -22,6 +68,8 @@ llvm::Error addResults(clang::ASTContext &context,
   }
   llvm::TimeTraceScope scope("pathverify verify");
   findings.results = verify(extraction->program(), rules, findings.options);
+  if (isPreprocessed(context.getSourceManager()))
+    doubtLostMacros(findings.results, rules, context);
   findings.patterns = extraction->patternUses();
   return extraction->takeErrors();
 }
@@ -40,11 +88,12 @@ llvm::Expected<RuleSet> rulesForPath(llvm::StringRef source,
                                      llvm::ArrayRef<std::string> settings,
                                      std::vector<InlineRules> inlineRules,
                                      llvm::vfs::FileSystem &files) {
-  Options given;
-  if (llvm::Error error = applySettings(settings, given))
-    return error;
-  return loadRules({source.str(), given.rulesFile, std::move(inlineRules)},
-                   files);
+  llvm::Expected<RuleSet> rules =
+      loadRulesOf(source, settings, std::move(inlineRules), files);
+  if (Options options; rules)
+    if (llvm::Error error = applyOptions(*rules, settings, options))
+      return error;
+  return rules;
 }
 
 llvm::Expected<RuleSet> rulesFor(clang::ASTContext &context,
@@ -52,8 +101,8 @@ llvm::Expected<RuleSet> rulesFor(clang::ASTContext &context,
                                  const std::string &source,
                                  llvm::ArrayRef<std::string> settings) {
   llvm::TimeTraceScope scope("pathverify rules");
-  return rulesForPath(source, settings, findInlineRules(context),
-                      files.getVirtualFileSystem());
+  return loadRulesOf(source, settings, findInlineRules(context),
+                     files.getVirtualFileSystem());
 }
 
 bool canBeChecked(const clang::ASTContext &context) {
@@ -73,10 +122,7 @@ llvm::Error readRulesAndOptions(clang::ASTContext &context,
           rulesFor(context, sources.getFileManager(), findings.source, settings)
               .moveInto(findings.rules))
     return error;
-  if (llvm::Error error =
-          applySettings(findings.rules.options, findings.options))
-    return error;
-  return applySettings(settings, findings.options);
+  return applyOptions(findings.rules, settings, findings.options);
 }
 
 llvm::Expected<Findings>

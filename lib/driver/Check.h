@@ -36,7 +36,8 @@ rulesForPath(llvm::StringRef source, llvm::ArrayRef<std::string> settings,
              std::vector<InlineRules> inlineRules = {},
              llvm::vfs::FileSystem &files = *llvm::vfs::getRealFileSystem());
 
-/// The rules for the translation unit whose main file is `source`.
+/// The rules for the translation unit whose main file is `source`, as a model
+/// needs them: with the properties that options disable.
 llvm::Expected<RuleSet> rulesFor(clang::ASTContext &context,
                                  clang::FileManager &files,
                                  const std::string &source,

@@ -2,6 +2,7 @@
 #include "driver/Locations.h"
 #include "report/Wording.h"
 #include "rules/RuleError.h"
+#include "clang/Basic/DiagnosticOptions.h"
 
 namespace pathverify {
 namespace {
@@ -9,49 +10,62 @@ namespace {
 using Level = Diagnostic::Level;
 
 Diagnostic placed(Level level, const Position &position, std::string text,
-                  clang::SourceManager &sources) {
+                  std::string check, clang::SourceManager &sources) {
   if (position.file.empty())
-    return {level, {}, std::move(text)};
+    return {level, {}, std::move(text), std::move(check)};
   clang::SourceLocation location = locate(position, sources);
   if (location.isInvalid())
     text = describePlace(position) + ": " + text;
-  return {level, location, std::move(text)};
+  return {level, location, std::move(text), std::move(check)};
 }
 
 } // namespace
 
-Level warningLevel(const Options &options,
-                   const clang::DiagnosticsEngine &engine) {
-  if (engine.getIgnoreAllWarnings())
-    return Level::Ignored;
-  return engine.getWarningsAsErrors() && !options.noError ? Level::Error
-                                                          : Level::Warning;
+Diagnostic diagnosticFor(const Message &message, Level ofWarning,
+                         clang::SourceManager &sources) {
+  const std::string check = checkName(message.property);
+  Diagnostic diagnostic =
+      placed(message.kind == Message::Kind::Remark ? Level::Remark : ofWarning,
+             message.position, headlineOf(message), check, sources);
+  for (const Note &note : message.notes)
+    diagnostic.notes.push_back(
+        placed(Level::Note, note.position, note.text, check, sources));
+  return diagnostic;
 }
 
 std::vector<Diagnostic> diagnosticsFor(llvm::ArrayRef<Message> messages,
-                                       Level ofWarnings,
-                                       clang::SourceManager &sources) {
+                                       const Options &options,
+                                       const clang::DiagnosticsEngine &engine) {
   std::vector<Diagnostic> diagnostics;
   for (const Message &message : messages) {
-    Level level =
-        message.kind == Message::Kind::Remark ? Level::Remark : ofWarnings;
-    if (level == Level::Ignored)
+    if (message.kind == Message::Kind::Warning && engine.getIgnoreAllWarnings())
       continue;
-    Diagnostic &added = diagnostics.emplace_back(
-        placed(level, message.position, headlineOf(message), sources));
-    for (const Note &note : message.notes)
-      added.notes.push_back(
-          placed(Level::Note, note.position, note.text, sources));
+    const bool fails =
+        engine.getWarningsAsErrors() && !options.noError && !message.isSpared;
+    diagnostics.push_back(diagnosticFor(message,
+                                        fails ? Level::Error : Level::Warning,
+                                        engine.getSourceManager()));
   }
   return diagnostics;
+}
+
+std::vector<std::string>
+settingsOfWarningFlags(const clang::DiagnosticsEngine &engine) {
+  std::vector<std::string> settings;
+  for (llvm::StringRef flag : engine.getDiagnosticOptions().Warnings)
+    if (flag.consume_front("no-error=" + checkName("")))
+      settings.push_back("no-error=" + flag.str());
+    else if (flag.consume_front("no-" + checkName("")))
+      settings.push_back("disable=" + flag.str());
+  return settings;
 }
 
 std::vector<Diagnostic> diagnosticsFor(llvm::Error errors,
                                        clang::SourceManager &sources) {
   std::vector<Diagnostic> diagnostics;
   auto add = [&](const Position &position, const std::string &text) {
-    diagnostics.push_back(
-        placed(Level::Error, position, text + " [pathverify]", sources));
+    diagnostics.push_back(placed(Level::Error, position, text + " [pathverify]",
+                                 "pathverify", sources));
   };
   llvm::handleAllErrors(
       std::move(errors),
@@ -63,19 +77,15 @@ std::vector<Diagnostic> diagnosticsFor(llvm::Error errors,
 void emit(llvm::ArrayRef<Diagnostic> diagnostics,
           clang::DiagnosticsEngine &engine) {
   for (const Diagnostic &diagnostic : diagnostics) {
+    const bool isFatal =
+        diagnostic.level == Level::Error && engine.getErrorsAsFatal();
     // The text is an argument, never the format: it holds the user's own words.
-    engine.Report(diagnostic.location,
-                  engine.getCustomDiagID(diagnostic.level, "%0"))
+    engine.Report(
+        diagnostic.location,
+        engine.getCustomDiagID(isFatal ? Level::Fatal : diagnostic.level, "%0"))
         << diagnostic.text;
     emit(diagnostic.notes, engine);
   }
-}
-
-void reportMessages(llvm::ArrayRef<Message> messages, const Options &options,
-                    clang::DiagnosticsEngine &engine) {
-  emit(diagnosticsFor(messages, warningLevel(options, engine),
-                      engine.getSourceManager()),
-       engine);
 }
 
 void reportErrors(llvm::Error errors, clang::DiagnosticsEngine &engine) {

@@ -13,28 +13,31 @@ struct Diagnostic {
   /// Where this is invalid, `text` begins with what is known of the place.
   clang::SourceLocation location;
   std::string text;
+  /// As in the brackets that end its text, or that of what it is a note to.
+  std::string check;
   std::vector<Diagnostic> notes;
 };
 
-/// What `-w` and `-Werror` make of a warning. Clang applies neither to the
-/// diagnostics of a plugin.
-Diagnostic::Level warningLevel(const Options &options,
-                               const clang::DiagnosticsEngine &engine);
+Diagnostic diagnosticFor(const Message &message, Diagnostic::Level ofWarning,
+                         clang::SourceManager &sources);
 
+/// Obeys `-w` and `-Werror`. Clang applies neither to the diagnostics of a
+/// plugin.
 std::vector<Diagnostic> diagnosticsFor(llvm::ArrayRef<Message> messages,
-                                       Diagnostic::Level ofWarnings,
-                                       clang::SourceManager &sources);
+                                       const Options &options,
+                                       const clang::DiagnosticsEngine &engine);
+
+/// The settings that `-Wno-CHECK` and `-Wno-error=CHECK` stand for.
+std::vector<std::string>
+settingsOfWarningFlags(const clang::DiagnosticsEngine &engine);
 
 /// One error for each in the list; a `RuleError` stands at its place.
 std::vector<Diagnostic> diagnosticsFor(llvm::Error errors,
                                        clang::SourceManager &sources);
 
+/// Obeys `-Wfatal-errors`.
 void emit(llvm::ArrayRef<Diagnostic> diagnostics,
           clang::DiagnosticsEngine &engine);
-
-/// Emits the messages, obeying `-w` and `-Werror`.
-void reportMessages(llvm::ArrayRef<Message> messages, const Options &options,
-                    clang::DiagnosticsEngine &engine);
 
 /// Emits the errors, which fails the compile.
 void reportErrors(llvm::Error errors, clang::DiagnosticsEngine &engine);

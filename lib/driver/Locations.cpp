@@ -1,4 +1,5 @@
 #include "driver/Locations.h"
+#include "driver/Preprocessed.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallString.h"
@@ -15,10 +16,16 @@ std::string absolutePath(llvm::StringRef path,
   return absolute.str().str();
 }
 
+llvm::StringRef sourceName(const clang::SourceManager &sources) {
+  const clang::FileID main = sources.getMainFileID();
+  if (isPreprocessed(sources))
+    return sources.getPresumedLoc(sources.getLocForEndOfFile(main))
+        .getFilename();
+  return sources.getNonBuiltinFilenameForID(main).value_or("-");
+}
+
 std::string mainFilePath(const clang::SourceManager &sources) {
-  return absolutePath(
-      sources.getNonBuiltinFilenameForID(sources.getMainFileID()).value_or("-"),
-      sources);
+  return absolutePath(sourceName(sources), sources);
 }
 
 clang::SourceLocation locate(const Position &position,

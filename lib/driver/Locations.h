@@ -11,7 +11,9 @@ namespace pathverify {
 std::string absolutePath(llvm::StringRef path,
                          const clang::SourceManager &sources);
 
-/// The absolute path of the file being compiled.
+/// The file being compiled, or the one that it was preprocessed from.
+llvm::StringRef sourceName(const clang::SourceManager &sources);
+/// Its absolute path.
 std::string mainFilePath(const clang::SourceManager &sources);
 
 /// Loads the file if Clang has not read it, as with a rule file. The location

@@ -30,17 +30,30 @@ bool namesCheck(StringRef glob, StringRef property) {
          pattern->match(checkName("protocol"));
 }
 
+/// The list in parentheses that `rest` begins with, without its spaces. As in
+/// clang-tidy, one that its line does not close is no list.
+std::optional<std::string> listAt(StringRef rest) {
+  const size_t end = rest.find_first_of(")\r\n");
+  if (!rest.starts_with("(") || end == StringRef::npos || rest[end] != ')')
+    return std::nullopt;
+  std::string list = rest.slice(1, end).str();
+  llvm::erase_if(list, llvm::isSpace);
+  return list;
+}
+
+/// Whether a directive's name is over where `rest` begins.
+bool endsName(StringRef rest) {
+  return rest.empty() || !llvm::isAlpha(rest.front());
+}
+
 /// `rest` follows a directive. Without a list it covers every check.
 bool covers(StringRef rest, StringRef property) {
-  if (!rest.consume_front("("))
-    return rest.empty() || !llvm::isAlnum(rest.front());
-  size_t end = rest.find(')');
-  if (end == StringRef::npos)
-    return false;
-  for (StringRef glob : llvm::split(rest.take_front(end), ','))
-    if (namesCheck(glob.trim(), property))
-      return true;
-  return false;
+  const std::optional<std::string> list = listAt(rest);
+  if (!list)
+    return endsName(rest);
+  return llvm::any_of(llvm::split(*list, ','), [&](StringRef glob) {
+    return namesCheck(glob, property);
+  });
 }
 
 bool hasDirective(StringRef line, StringRef directive, StringRef property) {
@@ -51,27 +64,18 @@ bool hasDirective(StringRef line, StringRef directive, StringRef property) {
   return false;
 }
 
-/// The list after a directive, without its spaces; empty if there is none.
-std::string listAt(StringRef rest) {
-  if (!rest.starts_with("("))
-    return {};
-  std::string list = rest.take_front(rest.find_first_of(")\r\n") + 1).str();
-  llvm::erase(list, ' ');
-  return list;
-}
-
 /// As in clang-tidy, a block needs an end with the same list as its beginning.
 bool isInSilencedBlock(StringRef text, size_t offset, StringRef property) {
-  std::vector<std::pair<std::string, size_t>> open;
+  std::vector<size_t> open;
   for (size_t at = text.find(ThisLine); at != StringRef::npos;
        at = text.find(ThisLine, at + 1)) {
     StringRef rest = text.substr(at);
-    if (rest.consume_front(Begin)) {
-      open.emplace_back(listAt(rest), at);
-    } else if (rest.consume_front(End) && !open.empty() &&
-               open.back().first == listAt(rest)) {
-      const auto &[list, begin] = open.back();
-      if (begin < offset && offset < at && covers(list, property))
+    if (rest.consume_front(Begin) && endsName(rest)) {
+      open.push_back(at);
+    } else if (rest.consume_front(End) && endsName(rest) && !open.empty() &&
+               listAt(text.substr(open.back() + Begin.size())) ==
+                   listAt(rest)) {
+      if (open.back() < offset && offset < at && covers(rest, property))
         return true;
       open.pop_back();
     }

@@ -2,6 +2,7 @@
 
 #include "driver/Check.h"
 #include "driver/Locations.h"
+#include "driver/Preprocessed.h"
 #include "driver/Silencing.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
@@ -56,6 +57,9 @@ storeTranslationUnit(clang::ASTContext &context,
       sources
           .getPresumedLoc(sources.getLocForEndOfFile(sources.getMainFileID()))
           .getFilename();
+  model->wasPreprocessed = isPreprocessed(sources);
+  if (model->wasPreprocessed)
+    model->declaredNames = declaredNames(context);
   addSilences(sources, *model);
   return writeModel(std::move(*model), packing);
 }

@@ -1,5 +1,6 @@
 #include "link/Input.h"
 
+#include "link/LinkerScript.h"
 #include "store/Format.h"
 #include "store/Section.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -10,6 +11,7 @@
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <set>
 
 using namespace llvm::object;
 using llvm::StringRef;
@@ -20,7 +22,8 @@ namespace {
 /// Whether the compiler or its run-time library has made the function.
 bool isOfToolchain(StringRef symbol) {
   return symbol.starts_with("_") &&
-         (!symbol.starts_with("_Z") || symbol.starts_with("_ZT"));
+         (!symbol.starts_with("_Z") || symbol.starts_with("_ZT") ||
+          symbol.starts_with("_ZGI"));
 }
 
 /// Start-up files have no such extension, or their names begin with `crt`.
@@ -93,7 +96,8 @@ llvm::Error readSymbols(const ELFObjectFileBase &file, Input &input) {
     }
     return llvm::Error(llvm::Error::success());
   };
-  if (input.isLinked() && !file.symbols().empty())
+  input.isStripped = file.symbols().empty();
+  if (input.isLinked() && !input.isStripped)
     input.kept.emplace();
   for (const bool isDynamic : {false, true})
     for (const ELFSymbolRef &symbol :
@@ -195,8 +199,8 @@ llvm::Error readContents(llvm::MemoryBufferRef buffer, Input &input) {
     addSymbolsOfModels(input);
     return error;
   }
-  return llvm::createStringError(
-      "it is no ELF or bitcode object, archive, library or executable");
+  return llvm::createStringError("it is no ELF or bitcode object, archive, "
+                                 "library, executable or linker script");
 }
 
 llvm::Error cannotRead(StringRef name, llvm::Error why) {
@@ -212,29 +216,86 @@ llvm::Error addInput(llvm::MemoryBufferRef buffer, Input::Kind kind,
   return llvm::Error::success();
 }
 
+llvm::Error addMember(const llvm::object::Archive::Child &child, StringRef path,
+                      std::vector<Input> &inputs) {
+  llvm::Expected<llvm::MemoryBufferRef> member = child.getMemoryBufferRef();
+  if (!member)
+    return cannotRead(path, member.takeError());
+  // LLVM takes the size of a member on trust.
+  const llvm::object::Archive &archive = *child.getParent();
+  if (!archive.isThin() && member->getBufferEnd() > archive.getData().end())
+    return cannotRead(path, llvm::createStringError("it is truncated"));
+  // Linkers too pass over notes, such as that of `ar --record-libdeps`.
+  const StringRef bytes = member->getBuffer();
+  if (llvm::identify_magic(bytes) == llvm::file_magic::unknown &&
+      !bytes.starts_with(llvm::ELF::ElfMagic) && !looksLikeModel(bytes))
+    return llvm::Error::success();
+  return addInput(*member, Input::Member,
+                  (path + "(" + member->getBufferIdentifier() + ")").str(),
+                  inputs);
+}
+
 llvm::Error addMembers(llvm::MemoryBufferRef buffer, StringRef path,
                        std::vector<Input> &inputs) {
-  auto archive = llvm::object::Archive::create(buffer);
+  // LLVM's words for a damaged archive may quote what lies beyond its end.
+  const auto damaged = [&] {
+    return cannotRead(path,
+                      llvm::createStringError("it is truncated or corrupt"));
+  };
+  const auto archive =
+      llvm::expectedToOptional(llvm::object::Archive::create(buffer));
   if (!archive)
-    return cannotRead(path, archive.takeError());
+    return damaged();
   llvm::Error broken = llvm::Error::success();
   llvm::Error errors = llvm::Error::success();
-  for (const llvm::object::Archive::Child &child :
-       (*archive)->children(broken)) {
-    llvm::Expected<llvm::MemoryBufferRef> member = child.getMemoryBufferRef();
-    errors = llvm::joinErrors(
-        std::move(errors),
-        member
-            ? addInput(*member, Input::Member,
-                       (path + "(" + member->getBufferIdentifier() + ")").str(),
-                       inputs)
-            : cannotRead(path, member.takeError()));
-  }
-  if (broken)
-    return llvm::joinErrors(std::move(errors),
-                            cannotRead(path, std::move(broken)));
+  for (const llvm::object::Archive::Child &child : (*archive)->children(broken))
+    errors =
+        llvm::joinErrors(std::move(errors), addMember(child, path, inputs));
+  if (llvm::errorToBool(std::move(broken)) && !errors)
+    return damaged();
+  // A cut between two members leaves only the index to tell of the lost ones.
+  for (const llvm::object::Archive::Symbol &symbol : (*archive)->symbols())
+    if (!errors && !llvm::expectedToOptional(symbol.getMember()))
+      return damaged();
   return errors;
 }
+
+class InputReader {
+public:
+  llvm::Error addAll(llvm::ArrayRef<std::string> paths) {
+    llvm::Error errors = llvm::Error::success();
+    for (const std::string &path : paths)
+      errors = llvm::joinErrors(std::move(errors), add(path));
+    return errors;
+  }
+
+  std::vector<Input> inputs;
+
+private:
+  llvm::Error add(const std::string &path) {
+    namespace fs = llvm::sys::fs;
+    // A pipe or a device might never end.
+    if (fs::exists(path) && !fs::is_regular_file(path))
+      return cannotRead(path, llvm::createStringError("not a regular file"));
+    if (fs::UniqueID id; !fs::getUniqueID(path, id) && !seen.insert(id).second)
+      return llvm::Error::success();
+    const auto file = llvm::MemoryBuffer::getFile(
+        path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+    if (!file)
+      return cannotRead(path, llvm::errorCodeToError(file.getError()));
+    const StringRef bytes = (*file)->getBuffer();
+    if (llvm::identify_magic(bytes) == llvm::file_magic::archive)
+      return addMembers(**file, path, inputs);
+    const std::optional<LinkerScript> script = readLinkerScript(bytes, path);
+    if (!script)
+      return addInput(**file, Input::Object, path, inputs);
+    for (const std::string &name : script->notFound)
+      inputs.push_back({.kind = Input::SharedLibrary, .name = name});
+    return addAll(script->files);
+  }
+
+  std::set<llvm::sys::fs::UniqueID> seen;
+};
 
 } // namespace
 
@@ -254,22 +315,21 @@ Input inputOf(Input::Kind kind, std::string name,
   return input;
 }
 
-llvm::Expected<std::vector<Input>> readInputs(StringRef path) {
-  // A pipe or a device might never end.
-  if (llvm::sys::fs::exists(path) && !llvm::sys::fs::is_regular_file(path))
-    return cannotRead(path, llvm::createStringError("not a regular file"));
-  const auto file = llvm::MemoryBuffer::getFile(
-      path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!file)
-    return cannotRead(path, llvm::errorCodeToError(file.getError()));
-  std::vector<Input> inputs;
-  if (llvm::Error error =
-          llvm::identify_magic((*file)->getBuffer()) ==
-                  llvm::file_magic::archive
-              ? addMembers(**file, path, inputs)
-              : addInput(**file, Input::Object, path.str(), inputs))
+llvm::Expected<std::vector<Input>>
+readInputs(llvm::ArrayRef<std::string> paths) {
+  InputReader reader;
+  if (llvm::Error error = reader.addAll(paths))
     return error;
-  return inputs;
+  return std::move(reader.inputs);
+}
+
+StringRef adviceOnEmbedding(const Input &input) {
+  return input.isStripped
+             ? "llvm-strip removes the model unless it is given "
+               "--keep-section=.pathverify, so name the file as it was before "
+               "stripping, compiled with -fplugin-arg-pathverify-embed"
+             : "compile with -fplugin-arg-pathverify-embed, and a module in "
+               "the step that makes its object file";
 }
 
 } // namespace pathverify

@@ -33,13 +33,22 @@ struct Input {
   /// Where it has models too: the source files, or else functions, that lack
   /// one.
   std::vector<std::string> unseenParts;
+  /// It has no table of symbols.
+  bool isStripped = false;
+  /// Why its models may not be of the code that is built, if so.
+  std::string doubt;
 };
 
 /// With the symbols that the models show.
 Input inputOf(Input::Kind kind, std::string name,
               std::vector<FileModel> models);
 
-/// An archive gives one input for each member. The error names the file.
-llvm::Expected<std::vector<Input>> readInputs(llvm::StringRef path);
+/// An archive gives one input for each member, and a linker script those that
+/// it names. Each file is read once. The errors name their files.
+llvm::Expected<std::vector<Input>>
+readInputs(llvm::ArrayRef<std::string> paths);
+
+/// What to do about an input without a model.
+llvm::StringRef adviceOnEmbedding(const Input &input);
 
 } // namespace pathverify

@@ -201,6 +201,7 @@ private:
 llvm::Expected<std::unique_ptr<LinkedProgram>>
 LinkedProgram::link(const Selection &selection, const LinkOptions &options) {
   auto linked = std::make_unique<LinkedProgram>();
+  linked->selection = selection;
   if (llvm::Error error = Linker(*linked, selection, options).run())
     return error;
   return linked;

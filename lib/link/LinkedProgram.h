@@ -54,6 +54,7 @@ public:
                            [](size_t index) { return FunctionId(index); });
   }
 
+  Selection selection;
   /// As `Excerpt::file` numbers them.
   std::vector<std::string> paths;
   /// By `Span::begin`.

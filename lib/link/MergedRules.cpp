@@ -1,8 +1,10 @@
 #include "link/MergedRules.h"
 
+#include "rules/Options.h"
 #include "rules/RuleError.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include <map>
 
 namespace pathverify {
 
@@ -125,12 +127,44 @@ llvm::Expected<RuleSet> mergeRules(llvm::ArrayRef<RuleSet> sets) {
   return merged;
 }
 
+static bool namesProperties(llvm::StringRef setting) {
+  Options options;
+  llvm::consumeError(options.set(setting));
+  return !options.disabled.empty() || !options.spared.empty();
+}
+
+/// A property is off or spared only if all the files that have it say so.
+static std::vector<std::string>
+settingsOfProperties(llvm::ArrayRef<RuleSet> sets) {
+  std::map<std::string, bool> isAgreed;
+  const auto vote = [&](const std::string &setting, bool isFor) {
+    isAgreed.try_emplace(setting, true).first->second &= isFor;
+  };
+  for (const RuleSet &set : sets) {
+    Options options;
+    for (const std::string &setting : set.options)
+      llvm::consumeError(options.set(setting));
+    for (const Protocol &protocol : set.protocols) {
+      const bool isOff = options.disables(protocol.name);
+      vote("disable=" + protocol.name, isOff);
+      if (!isOff)
+        vote("no-error=" + protocol.name, options.spares(protocol.name));
+    }
+  }
+  std::vector<std::string> settings;
+  for (const auto &[setting, holds] : isAgreed)
+    if (holds)
+      settings.push_back(setting);
+  return settings;
+}
+
 /// The last setting of each option, by its name.
 static llvm::MapVector<llvm::StringRef, llvm::StringRef>
 lastSettings(llvm::ArrayRef<std::string> settings) {
   llvm::MapVector<llvm::StringRef, llvm::StringRef> last;
   for (const llvm::StringRef setting : settings)
-    last[setting.split('=').first] = setting;
+    if (!namesProperties(setting))
+      last[setting.split('=').first] = setting;
   return last;
 }
 
@@ -151,8 +185,10 @@ mergeOptions(llvm::ArrayRef<RuleSet> sets,
             "the rules of the program's files conflict: 'option " + first +
             "' and 'option " + setting + "'; choose one with --" + name);
     }
-  const auto settings = llvm::make_second_range(chosen);
-  return std::vector<std::string>(settings.begin(), settings.end());
+  std::vector<std::string> settings = settingsOfProperties(sets);
+  for (const llvm::StringRef setting : llvm::make_second_range(chosen))
+    settings.push_back(setting.str());
+  return settings;
 }
 
 } // namespace pathverify

@@ -1,6 +1,7 @@
 #include "link/Selection.h"
 
 #include "llvm/ADT/SetVector.h"
+#include <set>
 
 namespace pathverify {
 namespace {
@@ -127,7 +128,7 @@ private:
           return merit(a) < merit(b);
         });
     if (llvm::all_of(found, [&](const Input *other) {
-          return merit(other) < merit(best) || other->name == best->name;
+          return other == best || merit(other) < merit(best);
         }))
       add(*best);
     else if (!llvm::is_contained(ambiguous, symbol))
@@ -146,20 +147,21 @@ private:
 
 class Selector {
 public:
-  explicit Selector(llvm::ArrayRef<Input> inputs) : inputs(inputs) {
+  explicit Selector(Inputs all) : inputs(std::move(all)) {
     // Archives alone are taken whole.
-    const bool takesAllMembers = llvm::all_of(inputs, [](const Input &input) {
-      return input.kind == Input::Member || input.kind == Input::SharedLibrary;
+    const bool takesAllMembers = llvm::all_of(inputs, [](const Input *input) {
+      return input->kind == Input::Member ||
+             input->kind == Input::SharedLibrary;
     });
-    for (const Input &input : inputs) {
-      if (input.kind == Input::SharedLibrary)
+    for (const Input *input : inputs) {
+      if (input->kind == Input::SharedLibrary)
         continue;
-      for (const auto &entry : input.defined)
-        if (!input.isLinked())
-          providers[entry.first()].push_back(&input);
-      if (input.kind == Input::Member && !takesAllMembers)
+      for (const auto &entry : input->defined)
+        if (!input->isLinked())
+          providers[entry.first()].push_back(input);
+      if (input->kind == Input::Member && !takesAllMembers)
         continue;
-      (input.hasMain() ? starts : others).push_back(&input);
+      (input->hasMain() ? starts : others).push_back(input);
     }
     mains.insert(starts.begin(), starts.end());
   }
@@ -168,7 +170,7 @@ public:
     for (const Input *start : starts)
       begin(*start);
     if (starts.empty())
-      begin(others.empty() ? inputs.front() : *others.front());
+      begin(others.empty() ? *inputs.front() : *others.front());
     if (programs.size() == 1)
       takeAll(programs.front());
     else
@@ -193,10 +195,10 @@ private:
     Growth &program = programs.emplace_back(providers, mains);
     program.add(start);
     // Objects that are named are linked, even if they then clash.
-    for (const Input &input : inputs)
-      if (input.kind == Input::SharedLibrary ||
-          (input.kind == Input::Object && starts.size() <= 1))
-        program.add(input);
+    for (const Input *input : inputs)
+      if (input->kind == Input::SharedLibrary ||
+          (input->kind == Input::Object && starts.size() <= 1))
+        program.add(*input);
     program.complete();
   }
 
@@ -228,7 +230,7 @@ private:
     return selection;
   }
 
-  llvm::ArrayRef<Input> inputs;
+  Inputs inputs;
   Providers providers;
   /// Those with a `main`, and those without that belong to some program.
   Inputs starts, others;
@@ -236,10 +238,90 @@ private:
   std::vector<Growth> programs;
 };
 
+/// Flags may also give each compile of a file its own names, for one program.
+bool areAlternatives(const Input &a, const Input &b) {
+  const auto isInBoth = [&](const auto &entry) {
+    return b.defined.contains(entry.first());
+  };
+  return a.kind == Input::Source && a.name == b.name &&
+         (llvm::all_of(a.defined, isInBoth) ||
+          llvm::any_of(a.defined, [&](const auto &entry) {
+            return entry.second && isInBoth(entry);
+          }));
+}
+
+/// A program has at most one input of each group.
+std::vector<Inputs> groupAlternatives(llvm::ArrayRef<Input> inputs) {
+  std::vector<Inputs> groups;
+  for (const Input &input : inputs) {
+    auto group = groups.rbegin();
+    while (group != groups.rend() && group->front()->name == input.name &&
+           !areAlternatives(*group->front(), input))
+      ++group;
+    if (group != groups.rend() && group->front()->name == input.name)
+      group->push_back(&input);
+    else
+      groups.push_back({&input});
+  }
+  return groups;
+}
+
+/// Nothing records the linker's flags, but `--wrap` needs such a function.
+std::vector<std::string> wrappedSymbols(llvm::ArrayRef<Input> inputs) {
+  std::set<std::string> wrapped;
+  const auto note = [&](llvm::StringRef symbol) {
+    if (symbol.consume_front("__wrap_"))
+      wrapped.insert(symbol.str());
+  };
+  for (const Input &input : inputs) {
+    llvm::for_each(input.defined.keys(), note);
+    llvm::for_each(input.needed, note);
+    if (input.kept)
+      llvm::for_each(input.kept->keys(), note);
+    for (const FileModel &model : input.models)
+      for (const StoredFunction &function : model.functions)
+        note(function.symbol);
+  }
+  return {wrapped.begin(), wrapped.end()};
+}
+
 } // namespace
 
 std::vector<Selection> selectPrograms(llvm::ArrayRef<Input> inputs) {
-  return inputs.empty() ? std::vector<Selection>() : Selector(inputs).run();
+  constexpr size_t MaxCombinations = 8;
+  const std::vector<Inputs> groups = groupAlternatives(inputs);
+  size_t combinations = 1, largest = 0;
+  llvm::DenseSet<const Input *> alternatives;
+  for (const Inputs &group : groups) {
+    combinations = llvm::SaturatingMultiply(combinations, group.size());
+    largest = std::max(largest, group.size());
+    if (group.size() > 1)
+      alternatives.insert(group.begin(), group.end());
+  }
+  // Otherwise each configuration is still tried once.
+  const bool triesAll = !inputs.empty() && combinations <= MaxCombinations;
+
+  const std::vector<std::string> wrapped = wrappedSymbols(inputs);
+  std::vector<Selection> selections;
+  for (size_t round = 0; round < (triesAll ? combinations : largest); ++round) {
+    Inputs chosen;
+    for (size_t digits = round; const Inputs &group : groups) {
+      chosen.push_back(group[digits % group.size()]);
+      digits /= triesAll ? group.size() : 1;
+    }
+    for (Selection &selection : Selector(std::move(chosen)).run()) {
+      selection.wrapped = wrapped;
+      for (const Input *input : selection.inputs)
+        if (!triesAll && alternatives.contains(input))
+          selection.sampled.push_back(input);
+      if (llvm::none_of(selections, [&](const Selection &known) {
+            return known.inputs == selection.inputs &&
+                   known.borrowed == selection.borrowed;
+          }))
+        selections.push_back(std::move(selection));
+    }
+  }
+  return selections;
 }
 
 } // namespace pathverify

@@ -2,7 +2,8 @@
 //
 // With objects and archives this does what a linker does. A compilation
 // database does not say what is linked with what, so each `main` gets the files
-// that its symbols lead to, and the remaining files count as a library.
+// that its symbols lead to, and the remaining files count as a library. A file
+// that it compiles in several ways is tried in each.
 #pragma once
 
 #include "link/Input.h"
@@ -17,6 +18,11 @@ struct Selection {
   llvm::DenseSet<const Input *> borrowed;
   /// Symbols that were left undefined, since several files could be meant.
   std::vector<std::string> ambiguous;
+  /// Symbols that the linker's `--wrap` may have redirected.
+  std::vector<std::string> wrapped;
+  /// The inputs that have other configurations, if there were too many
+  /// combinations of those to try them all.
+  std::vector<const Input *> sampled;
 };
 
 std::vector<Selection> selectPrograms(llvm::ArrayRef<Input> inputs);

@@ -2,7 +2,6 @@
 #include "report/FileNames.h"
 #include "report/Fingerprint.h"
 #include "report/Summary.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include <map>
 
@@ -97,6 +96,8 @@ private:
   }
 
   void mergeAt(size_t index, Result result, const UnitReport &unit) {
+    if (!unit.options.spares(result.property))
+      options[index].spared.clear();
     merge(results[index], std::move(result));
     options[index].strict |= unit.options.strict;
     options[index].remarks |= unit.options.remarks;
@@ -131,6 +132,17 @@ std::vector<PropertySummary> propertiesOf(const RuleSet &rules) {
   return properties;
 }
 
+void dropDisabled(UnitReport &unit) {
+  const auto isOff = [&](const auto &each) {
+    return unit.options.disables(each.property);
+  };
+  llvm::erase_if(unit.results, isOff);
+  llvm::erase_if(unit.patterns, isOff);
+  llvm::erase_if(unit.properties, [&](const PropertySummary &property) {
+    return unit.options.disables(property.name);
+  });
+}
+
 Report assemble(std::vector<UnitReport> units, std::vector<Failure> failures,
                 std::string folder) {
   Report report{.folder = std::move(folder), .failures = std::move(failures)};
@@ -139,13 +151,12 @@ Report assemble(std::vector<UnitReport> units, std::vector<Failure> failures,
 
   FileRenamer renamer(report.folder);
   MergedResults merged;
-  llvm::StringSet<> sources;
   for (UnitReport &unit : units) {
-    sources.insert(unit.sources.begin(), unit.sources.end());
+    for (const std::string &source : unit.sources)
+      report.checkedFiles.insert(nameWithin(report.folder, source));
     renamer.rename(unit);
     merged.add(unit);
   }
-  report.checkedFiles = sources.size();
   addMessages(report, merged);
   report.results = std::move(merged.results);
   report.summary = summarise(units, report.results);

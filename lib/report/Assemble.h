@@ -22,6 +22,9 @@ struct UnitReport {
 /// The properties and constraints in force, with nothing counted yet.
 std::vector<PropertySummary> propertiesOf(const RuleSet &rules);
 
+/// Leaves out all about the properties that its options disable.
+void dropDisabled(UnitReport &unit);
+
 /// A root that several units define, such as an inline function, gets one
 /// result with the worst of their verdicts and all their violations. The order
 /// is that of `units`. `folder` becomes `Report::folder`.

@@ -1,9 +1,13 @@
 #include "report/Baseline.h"
+#include "report/FileNames.h"
 #include "report/Fingerprint.h"
 #include "report/Json.h"
 #include "report/JsonFile.h"
+#include "report/Visible.h"
 #include "report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <map>
 #include <set>
@@ -23,6 +27,8 @@ bool readWarning(const json::Value &value, json::Path path,
       !fields.mapOptional("context", known.context) ||
       !fields.mapOptional("status", status))
     return false;
+  known.property = value.getAsObject()->getString("property").value_or("");
+  known.message = value.getAsObject()->getString("message").value_or("");
   if (status != nameOf(Warning::Status::Silenced))
     baseline.push_back(std::move(known));
   return true;
@@ -44,6 +50,19 @@ std::optional<llvm::StringRef> stringAt(const json::Value &root,
   return value->getAsString();
 }
 
+std::string pathOfUri(llvm::StringRef uri) {
+  uri.consume_front("file://");
+  std::string path;
+  while (!uri.empty()) {
+    std::string byte;
+    const bool isEscape =
+        uri.starts_with('%') && llvm::tryGetFromHex(uri.substr(1, 2), byte);
+    path += isEscape ? byte : uri.take_front().str();
+    uri = uri.substr(isEscape ? 3 : 1);
+  }
+  return asUtf8(path);
+}
+
 bool readSarifResult(const json::Value &result, json::Path path,
                      Baseline &baseline) {
   // Verdicts that are no warnings need no fingerprint.
@@ -58,7 +77,13 @@ bool readSarifResult(const json::Value &result, json::Path path,
   }
   const auto file = stringAt(
       result, {"locations", "physicalLocation", "artifactLocation", "uri"});
-  baseline.push_back({fingerprint->str(), file.value_or("").str()});
+  llvm::StringRef property = stringAt(result, {"ruleId"}).value_or("");
+  property.consume_front(checkName(""));
+  baseline.push_back(
+      {.fingerprint = fingerprint->str(),
+       .file = pathOfUri(file.value_or("")),
+       .property = property.str(),
+       .message = stringAt(result, {"message", "text"}).value_or("").str()});
   return true;
 }
 
@@ -80,7 +105,13 @@ bool readEach(const json::Value &value, llvm::StringLiteral key,
 }
 
 bool readSarifRun(const json::Value &run, json::Path path, Baseline &baseline) {
-  return readEach(run, "results", path, baseline, readSarifResult);
+  if (!readEach(run, "results", path, baseline, readSarifResult))
+    return false;
+  const json::Value *properties = run.getAsObject()->get("properties");
+  const json::Object *bag = properties ? properties->getAsObject() : nullptr;
+  return !bag || !bag->get(UnlistedKey) ||
+         readEach(*properties, UnlistedKey, path.field("properties"), baseline,
+                  readWarning);
 }
 
 bool readDocument(const json::Value &value, json::Path path,
@@ -104,6 +135,9 @@ size_t sharedEnding(llvm::StringRef first, llvm::StringRef second) {
   return parts;
 }
 
+/// The warning that each known one covers.
+using Matches = std::map<const KnownWarning *, const Warning *>;
+
 /// The known and the present warnings that share a hash.
 struct Lookalikes {
   std::vector<const KnownWarning *> known;
@@ -111,8 +145,7 @@ struct Lookalikes {
 
   /// Pairs the most alike first, so that a copy of an old defect is what shows.
   /// A file among `filesOfRun` has not moved, so its warnings cover no other's.
-  /// Returns how many known ones are left.
-  size_t match(const llvm::StringSet<> &filesOfRun) {
+  void match(const llvm::StringSet<> &filesOfRun, Matches &matches) {
     using Likeness = std::tuple<size_t, bool, bool>;
     std::multimap<Likeness, std::pair<const KnownWarning *, Warning *>,
                   std::greater<>>
@@ -126,13 +159,35 @@ struct Lookalikes {
                 old->context == warning->context,
                 old->fingerprint == warning->fingerprint},
                {old, warning}});
-    std::set<const KnownWarning *> used;
     for (const auto &[old, warning] : llvm::make_second_range(pairs))
-      if (warning->status == Warning::Status::New && used.insert(old).second)
+      if (warning->status == Warning::Status::New &&
+          matches.emplace(old, warning).second)
         warning->status = Warning::Status::Known;
-    return known.size() - used.size();
   }
 };
+
+Matches markKnown(const Baseline &baseline, Report &report) {
+  std::map<llvm::StringRef, Lookalikes> byHash;
+  for (const KnownWarning &known : baseline)
+    byHash[hashIn(known.fingerprint)].known.push_back(&known);
+  for (Warning &warning : report.warnings)
+    byHash[hashIn(warning.fingerprint)].present.push_back(&warning);
+  llvm::StringSet<> filesOfRun;
+  for (const Result &result : report.results)
+    filesOfRun.insert(result.position.file);
+  Matches matches;
+  for (Lookalikes &lookalikes : llvm::make_second_range(byHash))
+    lookalikes.match(filesOfRun, matches);
+  return matches;
+}
+
+/// A lookalike in another file stands for `known` only if that has moved.
+bool isSucceededBy(const KnownWarning &known, const Warning &warning,
+                   llvm::StringRef folder) {
+  const std::string &file = warning.message.position.file;
+  return known.file == asUtf8(file) ||
+         !llvm::sys::fs::exists(pathFrom(folder, known.file));
+}
 
 /// A known defect is suppressed under every root that reaches it.
 void markResults(Report &report) {
@@ -178,19 +233,39 @@ llvm::Expected<Baseline> readBaseline(llvm::StringRef path) {
   return baseline;
 }
 
+KnownWarning knownWarningOf(const Warning &warning) {
+  return {warning.fingerprint, warning.message.position.file, warning.context,
+          warning.message.property, warning.message.text};
+}
+
 void applyBaseline(const Baseline &baseline, Report &report) {
-  std::map<llvm::StringRef, Lookalikes> byHash;
-  for (const KnownWarning &known : baseline)
-    byHash[hashIn(known.fingerprint)].known.push_back(&known);
-  for (Warning &warning : report.warnings)
-    byHash[hashIn(warning.fingerprint)].present.push_back(&warning);
-  llvm::StringSet<> filesOfRun;
-  for (const Result &result : report.results)
-    filesOfRun.insert(result.position.file);
   report.hasBaseline = true;
-  for (Lookalikes &lookalikes : llvm::make_second_range(byHash))
-    report.absentFromRun += lookalikes.match(filesOfRun);
+  report.absentFromRun = baseline.size() - markKnown(baseline, report).size();
   markResults(report);
+}
+
+Baseline
+renewBaseline(const Baseline &old, Report report,
+              llvm::function_ref<bool(const KnownWarning &)> wasLookedFor) {
+  Baseline renewed;
+  for (Warning &warning : report.warnings)
+    if (warning.status != Warning::Status::Silenced) {
+      warning.status = Warning::Status::New;
+      renewed.push_back(knownWarningOf(warning));
+    }
+  const Matches matches = markKnown(old, report);
+  for (const KnownWarning &known : old) {
+    const auto match = matches.find(&known);
+    if (!wasLookedFor(known) &&
+        (match == matches.end() ||
+         !isSucceededBy(known, *match->second, report.folder)))
+      renewed.push_back(known);
+  }
+  llvm::sort(renewed, [](const KnownWarning &a, const KnownWarning &b) {
+    return std::tie(a.file, a.fingerprint, a.context) <
+           std::tie(b.file, b.fingerprint, b.context);
+  });
+  return renewed;
 }
 
 } // namespace pathverify

@@ -6,11 +6,19 @@
 
 namespace pathverify {
 
+/// It has no line number, so that a baseline changes only when warnings do.
 struct KnownWarning {
   std::string fingerprint;
   /// These only choose among warnings that share a hash, and may be empty.
   std::string file, context;
+  /// For the reader.
+  std::string property, message;
 };
+
+KnownWarning knownWarningOf(const Warning &warning);
+
+/// The property of a SARIF run that lists the warnings which are no results.
+constexpr llvm::StringLiteral UnlistedKey = "unlistedWarnings";
 
 using Baseline = std::vector<KnownWarning>;
 
@@ -20,5 +28,11 @@ llvm::Expected<Baseline> readBaseline(llvm::StringRef path);
 /// Each known warning covers one of the report's with the same hash. That one
 /// becomes `Known`, and is marked as suppressed in the results.
 void applyBaseline(const Baseline &baseline, Report &report);
+
+/// The report's warnings that are not silenced, and those of `old` that it does
+/// not give again and that the run had no chance to find.
+Baseline
+renewBaseline(const Baseline &old, Report report,
+              llvm::function_ref<bool(const KnownWarning &)> wasLookedFor);
 
 } // namespace pathverify

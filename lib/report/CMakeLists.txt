@@ -3,8 +3,8 @@ pathverify_library(report
           Baseline.cpp JsonFile.cpp OutputFile.cpp RuleListing.cpp Text.cpp Trial.cpp
           Json.cpp Messages.cpp Wording.cpp
           AutomatonPicture.cpp AutomatonSvg.cpp Dot.cpp Flow.cpp Html.cpp HtmlFinding.cpp
-          HtmlSource.cpp Sarif.cpp Visible.cpp
-  USES pathverify_automata)
+          HtmlSource.cpp LineHashes.cpp Sarif.cpp ScratchFiles.cpp Visible.cpp
+  USES pathverify_automata pathverify_rules)
 
 # The page's style sheet becomes a string in Html.cpp.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.css)

@@ -1,17 +1,14 @@
 #include "report/Dot.h"
 
-#include "report/OutputFile.h"
+#include "report/ScratchFiles.h"
 #include "report/Visible.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
 #include <fmt/format.h>
 
 namespace pathverify {
 namespace {
 
-namespace fs = llvm::sys::fs;
 using Mark = Picture::Mark;
 using Shape = Picture::Shape;
 
@@ -117,24 +114,7 @@ llvm::Expected<std::string> asSvg(const Picture &picture) {
         fmt::format("the picture has {} nodes, and SVG is made of at most {}; "
                     "ask for DOT, or name a smaller function",
                     picture.nodes.size(), MaxNodesToLayOut));
-  llvm::SmallString<128> input, output;
-  std::error_code failure = fs::createTemporaryFile("pathverify", "dot", input);
-  const llvm::FileRemover inputRemover(input);
-  if (!failure)
-    failure = fs::createTemporaryFile("pathverify", "svg", output);
-  const llvm::FileRemover outputRemover(output);
-  if (failure)
-    return llvm::createStringError("cannot make a temporary file: " +
-                                   failure.message());
-  if (llvm::Error error = writeOutputFile(
-          input, [&](llvm::raw_ostream &out) { out << asDot(picture); }))
-    return error;
-  if (llvm::Error error = runDot(input, output))
-    return error;
-  const auto svg = llvm::MemoryBuffer::getFile(output);
-  if (!svg)
-    return llvm::createFileError(output, svg.getError());
-  return (*svg)->getBuffer().str();
+  return throughScratchFiles(asDot(picture), runDot);
 }
 
 } // namespace pathverify

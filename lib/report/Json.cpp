@@ -1,22 +1,12 @@
 #include "report/Json.h"
-#include "report/OutputFile.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 namespace pathverify {
 namespace {
 
-namespace fs = llvm::sys::fs;
 using llvm::json::OStream;
-
-/// Leaves room for the hash and a temporary suffix in a name of 255 bytes.
-constexpr size_t MaxStemLength = 200;
 
 template <class Items, class Print>
 void printObjects(OStream &json, llvm::StringRef key, const Items &items,
@@ -71,16 +61,8 @@ void printResult(OStream &json, const Result &result) {
   printObjects(json, "violations", result.violations, printViolation);
 }
 
-void printKnownWarning(OStream &json, const Warning &warning) {
-  json.attribute("file", asUtf8(warning.message.position.file));
-  json.attribute("property", asUtf8(warning.message.property));
-  json.attribute("message", asUtf8(warning.message.text));
-  json.attribute("fingerprint", warning.fingerprint);
-  json.attribute("context", warning.context);
-}
-
 void printWarning(OStream &json, const Warning &warning) {
-  printKnownWarning(json, warning);
+  printKnownWarning(json, knownWarningOf(warning));
   json.attribute("line", warning.message.position.line);
   json.attribute("column", warning.message.position.column);
   json.attribute("status", nameOf(warning.status));
@@ -113,19 +95,6 @@ void printFailure(OStream &json, const Failure &failure) {
   json.attribute("reason", asUtf8(failure.reason));
 }
 
-/// The hash keeps `a/util.c` and `b/util.c` apart.
-std::string fileNameFor(llvm::StringRef absoluteSource) {
-  llvm::StringRef stem =
-      llvm::sys::path::filename(absoluteSource).take_front(MaxStemLength);
-  return stem.str() + "-" +
-         llvm::utohexstr(llvm::xxh3_64bits(absoluteSource), true, 16) + ".json";
-}
-
-llvm::Error writeFile(llvm::ArrayRef<Result> results, llvm::StringRef path) {
-  return writeOutputFile(
-      path, [&](llvm::raw_ostream &out) { printJson(results, out); });
-}
-
 void printDocument(llvm::raw_ostream &out,
                    llvm::function_ref<void(OStream &)> printFields) {
   OStream json(out, /*IndentSize=*/1);
@@ -138,8 +107,19 @@ void printDocument(llvm::raw_ostream &out,
 
 } // namespace
 
-void printJson(llvm::ArrayRef<Result> results, llvm::raw_ostream &out) {
+void printKnownWarning(OStream &json, const KnownWarning &known) {
+  json.attribute("file", asUtf8(known.file));
+  json.attribute("property", asUtf8(known.property));
+  json.attribute("message", asUtf8(known.message));
+  json.attribute("fingerprint", known.fingerprint);
+  json.attribute("context", known.context);
+}
+
+void printJson(llvm::ArrayRef<Result> results, llvm::raw_ostream &out,
+               const std::map<std::string, std::string> &heading) {
   printDocument(out, [&](OStream &json) {
+    for (const auto &[key, value] : heading)
+      json.attribute(key, asUtf8(value));
     printObjects(json, "results", results, printResult);
   });
 }
@@ -153,29 +133,10 @@ void printJson(const Report &report, llvm::raw_ostream &out) {
   });
 }
 
-void printBaseline(const Report &report, llvm::raw_ostream &out) {
-  std::vector<Warning> accepted = report.warnings;
-  llvm::erase_if(accepted, [](const Warning &warning) {
-    return warning.status == Warning::Status::Silenced;
-  });
-  llvm::sort(accepted, [](const Warning &a, const Warning &b) {
-    return std::tie(a.message.position.file, a.fingerprint) <
-           std::tie(b.message.position.file, b.fingerprint);
-  });
+void printBaseline(const Baseline &baseline, llvm::raw_ostream &out) {
   printDocument(out, [&](OStream &json) {
-    printObjects(json, "warnings", accepted, printKnownWarning);
+    printObjects(json, "warnings", baseline, printKnownWarning);
   });
-}
-
-llvm::Error saveJson(llvm::ArrayRef<Result> results, llvm::StringRef path,
-                     llvm::StringRef absoluteSource) {
-  if (!path.ends_with("/") && !fs::is_directory(path))
-    return writeFile(results, path);
-  if (std::error_code failure = fs::create_directories(path))
-    return llvm::createFileError(path, failure);
-  llvm::SmallString<256> file(path);
-  llvm::sys::path::append(file, fileNameFor(absoluteSource));
-  return writeFile(results, file);
 }
 
 } // namespace pathverify

@@ -1,29 +1,24 @@
 // Results as JSON, version 1.
 #pragma once
 
-#include "report/Report.h"
+#include "report/Baseline.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/Error.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/JSON.h"
+#include <map>
 
 namespace pathverify {
 
 constexpr int JsonVersion = 1;
 
-/// Bytes that are not UTF-8 become U+FFFD.
-void printJson(llvm::ArrayRef<Result> results, llvm::raw_ostream &out);
+/// Bytes that are not UTF-8 become U+FFFD. `heading` holds further fields.
+void printJson(llvm::ArrayRef<Result> results, llvm::raw_ostream &out,
+               const std::map<std::string, std::string> &heading = {});
 
 /// The same, with the warnings, the summary and the failures.
 void printJson(const Report &report, llvm::raw_ostream &out);
 
-/// The warnings that are not silenced. They have no line numbers, so the file
-/// changes only when they do.
-void printBaseline(const Report &report, llvm::raw_ostream &out);
-
-/// Writes to the file `path`, or, if that is a folder or ends in a slash, to a
-/// file in it that belongs to `absoluteSource` alone. A reader never sees half
-/// a file.
-llvm::Error saveJson(llvm::ArrayRef<Result> results, llvm::StringRef path,
-                     llvm::StringRef absoluteSource);
+void printBaseline(const Baseline &baseline, llvm::raw_ostream &out);
+/// The fields of one entry of a baseline.
+void printKnownWarning(llvm::json::OStream &json, const KnownWarning &known);
 
 } // namespace pathverify

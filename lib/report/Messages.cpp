@@ -100,7 +100,10 @@ allMessagesFor(llvm::ArrayRef<Result> results,
       list.addVerdict(index, Message::Kind::Remark);
     list.addViolations(index);
   }
-  return list.take();
+  std::vector<Message> messages = list.take();
+  for (Message &message : messages)
+    message.isSpared = optionsOf(message.result).spares(message.property);
+  return messages;
 }
 
 std::vector<Message> messagesFor(llvm::ArrayRef<Result> results,

@@ -27,6 +27,8 @@ struct Message {
   size_t result = 0;
   std::optional<size_t> violation;
   bool suppressed = false;
+  /// `no-error` names its property, so it fails no compile and no run.
+  bool isSpared = false;
 };
 
 /// Its text, then the name of its check in brackets.

@@ -1,3 +1,4 @@
+// The one place where files are written.
 #pragma once
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -5,9 +6,13 @@
 
 namespace pathverify {
 
-/// A reader never sees half a file. `-` is standard output.
+/// The file, or the one that it links to, is replaced whole or left alone. `-`
+/// is standard output. The error names `path`.
 llvm::Error
 writeOutputFile(llvm::StringRef path,
                 llvm::function_ref<void(llvm::raw_ostream &)> print);
+
+/// Removes what `writeOutputFile` would replace.
+llvm::Error removeOutputFile(llvm::StringRef path);
 
 } // namespace pathverify

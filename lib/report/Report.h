@@ -5,6 +5,7 @@
 #include "report/Messages.h"
 #include "rules/PatternUse.h"
 #include "llvm/ADT/STLExtras.h"
+#include <set>
 
 namespace pathverify {
 
@@ -66,7 +67,7 @@ struct Report {
   /// all others by their absolute paths.
   std::string folder;
   /// The source files that gave results.
-  unsigned checkedFiles = 0;
+  std::set<std::string> checkedFiles;
   std::vector<Failure> failures;
   /// One for each property and root.
   std::vector<Result> results;

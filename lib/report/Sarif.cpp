@@ -2,15 +2,17 @@
 
 #include "report/Fingerprint.h"
 #include "report/Flow.h"
+#include "report/Json.h"
+#include "report/LineHashes.h"
 #include "report/SourceText.h"
 #include "report/Summary.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
-#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
+#include <fmt/format.h>
 
 namespace pathverify {
 namespace {
@@ -20,6 +22,12 @@ constexpr llvm::StringLiteral Schema =
     "sarif-schema-2.1.0.json";
 /// Stands for the report's folder in relative names.
 constexpr llvm::StringLiteral BaseId = "SRCROOT";
+
+/// Code scanning refuses more results, and shows no more of the rest.
+constexpr size_t MaxResults = 25'000, MaxStepsOfResult = 1'000,
+                 MaxRelatedLocations = 99, MaxDescriptionBytes = 1'000;
+/// It also refuses a log of over 10 MB when compressed.
+constexpr size_t MaxStepsOfLog = 200'000;
 
 std::string uriOf(llvm::StringRef path) {
   std::string uri = llvm::sys::path::is_absolute(path) ? "file://" : "";
@@ -51,16 +59,34 @@ size_t utf16Length(llvm::StringRef bytes) {
   return units.size();
 }
 
-llvm::StringRef kindOf(Verdict verdict) {
-  return verdict == Verdict::Verified   ? "pass"
-         : verdict == Verdict::Violated ? "informational"
-                                        : "open";
+/// The word that `rest` begins with, or else its first character.
+llvm::StringRef firstToken(llvm::StringRef rest) {
+  const llvm::StringRef word = rest.take_while([](char byte) {
+    return llvm::isAlnum(byte) || byte == '_' || !llvm::isASCII(byte);
+  });
+  return word.empty() ? rest.take_front() : word;
+}
+
+/// A path's beginning and its end say most.
+void shorten(std::vector<Flow::Step> &steps, size_t limit) {
+  if (steps.size() <= limit)
+    return;
+  const size_t dropped = steps.size() - limit;
+  const auto gap = steps.begin() + (limit / 2);
+  Flow::Step &next = *steps.erase(gap, gap + dropped);
+  next.text = fmt::format("({} steps left out) {}", dropped, next.text);
 }
 
 class SarifWriter {
 public:
   SarifWriter(const Report &report, llvm::raw_ostream &out)
-      : report(report), sources(report.folder), json(out, /*IndentSize=*/1) {}
+      : report(report), sources(report.folder), json(out, /*IndentSize=*/1) {
+    for (const Warning &warning : report.warnings)
+      if (warning.status == Warning::Status::New && listed.size() < MaxResults)
+        listed.push_back(&warning);
+      else if (warning.status != Warning::Status::Silenced)
+        unlisted.push_back(knownWarningOf(warning));
+  }
 
   void writeLog() {
     json.object([&] {
@@ -102,11 +128,13 @@ private:
       });
     });
     json.attribute("columnKind", "utf16CodeUnits");
-    json.attributeArray("results", [&] {
-      for (const Warning &warning : report.warnings)
-        json.object([&] { writeWarning(warning); });
-      for (const Message &remark : report.remarks)
-        json.object([&] { writeRemark(remark); });
+    objects("results", llvm::make_pointee_range(listed),
+            [&](const Warning &warning) { writeWarning(warning); });
+    // With these the log is a whole baseline.
+    json.attributeObject("properties", [&] {
+      objects(UnlistedKey, unlisted, [&](const KnownWarning &known) {
+        printKnownWarning(json, known);
+      });
     });
   }
 
@@ -120,10 +148,18 @@ private:
   void writeRule(const PropertySummary &property) {
     json.attribute("id", asUtf8(checkName(property.name)));
     json.attribute("name", asUtf8(property.name));
-    message("shortDescription",
-            property.description.empty()
-                ? "the events of '" + property.name + "' keep their order"
-                : property.description);
+    const std::string description =
+        property.description.empty()
+            ? "the events of '" + property.name + "' keep their order"
+            : property.description;
+    for (const llvm::StringRef key : {"shortDescription", "fullDescription"})
+      message(key, description.substr(0, MaxDescriptionBytes));
+    message("help",
+            fmt::format("The rule is: {}. The path of a warning shows how the "
+                        "code breaks it. To accept one, end its line with the "
+                        "comment NO"
+                        "LINT({}).",
+                        description, checkName(property.name)));
     json.attributeObject("properties", [&] {
       json.attribute(nameOf(Verdict::Verified), property.verified);
       json.attribute(nameOf(Verdict::Violated), property.violated);
@@ -133,11 +169,23 @@ private:
   }
 
   void writeInvocation() {
-    json.attribute("executionSuccessful", report.failures.empty());
-    objects("toolExecutionNotifications", report.failures,
-            [&](const Failure &failure) {
-              writeNotification("error", {failure.file}, failure.reason);
-            });
+    // Code scanning drops all the results of a run that did not succeed.
+    json.attribute("executionSuccessful",
+                   report.failures.empty() || !report.checkedFiles.empty());
+    json.attributeArray("toolExecutionNotifications", [&] {
+      for (const Failure &failure : report.failures)
+        json.object([&] {
+          writeNotification("error", {failure.file}, failure.reason);
+        });
+      if (const size_t all = report.count(Warning::Status::New);
+          all > listed.size())
+        json.object([&] {
+          writeNotification(
+              "warning", {},
+              fmt::format("only the first {} of {} new warnings are results",
+                          listed.size(), all));
+        });
+    });
     json.attributeArray("toolConfigurationNotifications", [&] {
       for (const PropertySummary &property : report.summary)
         for (const PatternUse &use : property.unmatched)
@@ -151,7 +199,8 @@ private:
                          llvm::StringRef text) {
     json.attribute("level", level);
     message("message", text);
-    single("locations", [&] { writeLocation(position); });
+    if (!position.file.empty())
+      single("locations", [&] { writeLocation(position); });
   }
 
   void writeLocation(const Position &position) {
@@ -168,54 +217,77 @@ private:
     });
   }
 
-  void writeRegion(const Position &position) {
+  void writeRegion(Position position) {
+    position.column = std::max(position.column, 1U);
+    const llvm::StringRef line = sources.line(position);
+    const llvm::StringRef before = sources.textBefore(position);
+    const size_t start =
+        line.empty() ? position.column : utf16Length(before) + 1;
+    const size_t length = utf16Length(firstToken(line.substr(before.size())));
     json.attribute("startLine", position.line);
-    if (position.column == 0)
-      return;
-    json.attribute("startColumn",
-                   sources.line(position).empty()
-                       ? position.column
-                       : utf16Length(sources.textBefore(position)) + 1);
+    json.attribute("startColumn", start);
+    json.attribute("endLine", position.line);
+    json.attribute("endColumn", start + std::max<size_t>(length, 1));
+  }
+
+  /// Results of one rule with the same hash would be one alert.
+  std::string alertKeyOf(const Warning &warning, const Position &position) {
+    const auto [entry, isNew] = lineHashes.try_emplace(position.file);
+    if (isNew)
+      entry->second = lineHashesOf(sources.text(position.file));
+    if (position.line == 0 || position.line > entry->second.size() ||
+        !alerts.emplace(warning.message.property, position.file, position.line)
+             .second)
+      return warning.fingerprint;
+    return entry->second[position.line - 1];
   }
 
   void writeWarning(const Warning &warning) {
+    const Message &said = warning.message;
+    const Result &result = report.resultOf(warning);
+    const Position &position =
+        said.position.file.empty() ? result.position : said.position;
     json.attribute("level", "warning");
-    writeMessage(warning.message);
-    json.attributeObject("partialFingerprints", [&] {
-      json.attribute(FingerprintKey, warning.fingerprint);
-    });
-    writeStatus(warning.status);
-    const Violation *violation = report.violationOf(warning);
-    if (!violation)
-      return;
-    const Flow flow = flowOf(*violation);
-    single("codeFlows", [&] {
-      objects("threadFlows", llvm::seq<unsigned>(0, flow.threads.size()),
-              [&](unsigned thread) { writeThread(flow, thread); });
-    });
-    objects("relatedLocations", flow.asides, [&](const Note &note) {
-      writeLocation(note.position);
-      message("message", note.text);
-    });
-  }
-
-  void writeRemark(const Message &remark) {
-    json.attribute("kind", kindOf(report.results[remark.result].verdict));
-    json.attribute("level", "none");
-    writeMessage(remark);
-    writeStatus(Warning::Status::New);
-  }
-
-  void writeMessage(const Message &said) {
     json.attribute("ruleId", asUtf8(checkName(said.property)));
     const auto rule = llvm::find_if(report.summary, [&](const auto &property) {
       return property.name == said.property;
     });
     json.attribute("ruleIndex", rule - report.summary.begin());
     message("message", said.text);
-    single("locations", [&] { writeLocation(said.position); });
-    json.attributeObject("properties",
-                         [&] { writeVerdict(report.results[said.result]); });
+    single("locations", [&] { writeLocation(position); });
+    json.attributeObject("properties", [&] { writeVerdict(result); });
+    json.attributeObject("partialFingerprints", [&] {
+      json.attribute(FingerprintKey, warning.fingerprint);
+      json.attribute("primaryLocationLineHash", alertKeyOf(warning, position));
+    });
+    if (report.hasBaseline)
+      json.attribute("baselineState", "new");
+    if (const Violation *violation = report.violationOf(warning))
+      writeFlow(flowOf(*violation));
+  }
+
+  void writeFlow(Flow flow) {
+    const auto hasNoPlace = [](const auto &each) {
+      return each.position.file.empty();
+    };
+    llvm::erase_if(flow.steps, hasNoPlace);
+    llvm::erase_if(flow.asides, hasNoPlace);
+    shorten(flow.steps,
+            std::min(MaxStepsOfResult, MaxStepsOfLog / listed.size()));
+    std::set<unsigned> threads;
+    for (const Flow::Step &step : flow.steps)
+      threads.insert(step.thread);
+    if (!threads.empty())
+      single("codeFlows", [&] {
+        objects("threadFlows", threads,
+                [&](unsigned thread) { writeThread(flow, thread); });
+      });
+    objects("relatedLocations",
+            llvm::ArrayRef(flow.asides).take_front(MaxRelatedLocations),
+            [&](const Note &note) {
+              writeLocation(note.position);
+              message("message", note.text);
+            });
   }
 
   void writeVerdict(const Result &result) {
@@ -227,20 +299,6 @@ private:
     json.attributeArray("assumptions", [&] {
       for (const std::string &assumption : result.assumptions)
         json.value(asUtf8(assumption));
-    });
-  }
-
-  // Either every result of a run has these, or none may.
-  void writeStatus(Warning::Status status) {
-    if (report.hasBaseline)
-      json.attribute("baselineState",
-                     status == Warning::Status::Known ? "unchanged" : "new");
-    json.attributeArray("suppressions", [&] {
-      if (status != Warning::Status::New)
-        json.object([&] {
-          json.attribute("kind", status == Warning::Status::Known ? "external"
-                                                                  : "inSource");
-        });
     });
   }
 
@@ -271,6 +329,11 @@ private:
   const Report &report;
   SourceText sources;
   llvm::json::OStream json;
+  std::vector<const Warning *> listed;
+  Baseline unlisted;
+  llvm::StringMap<std::vector<std::string>> lineHashes;
+  /// The property, file and line of each result so far.
+  std::set<std::tuple<std::string, std::string, unsigned>> alerts;
 };
 
 } // namespace

@@ -1,4 +1,5 @@
-// A report as SARIF 2.1.0.
+// A report as SARIF 2.1.0, in the form that GitHub's code scanning takes. That
+// opens an alert for every result, so only the new warnings are results.
 #pragma once
 
 #include "report/Report.h"

@@ -32,6 +32,10 @@ llvm::ArrayRef<llvm::StringRef> SourceText::lines(llvm::StringRef file) {
   return loaded.lines;
 }
 
+llvm::StringRef SourceText::text(llvm::StringRef file) {
+  return lines(file).empty() ? "" : files[file].text->getBuffer();
+}
+
 llvm::StringRef SourceText::line(const Position &position) {
   const llvm::ArrayRef<llvm::StringRef> all = lines(position.file);
   return position.line == 0 || position.line > all.size()

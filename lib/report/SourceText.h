@@ -17,6 +17,8 @@ public:
 
   /// Without their ends or a byte-order mark. None if it cannot be read.
   llvm::ArrayRef<llvm::StringRef> lines(llvm::StringRef file);
+  /// All its bytes. Empty if it cannot be read.
+  llvm::StringRef text(llvm::StringRef file);
   /// Empty if there is no such line.
   llvm::StringRef line(const Position &position);
   /// The part of its line that comes before the position.

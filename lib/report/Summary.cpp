@@ -1,4 +1,5 @@
 #include "report/Summary.h"
+#include "report/Visible.h"
 #include "report/Wording.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -150,7 +151,7 @@ std::string describeUnmatched(const PatternUse &use) {
 }
 
 std::string describeTotals(const Report &report) {
-  std::string text = counted(report.checkedFiles, "file") + " checked";
+  std::string text = counted(report.checkedFiles.size(), "file") + " checked";
   const auto add = [&](size_t number, llvm::StringRef words) {
     if (number != 0)
       text += fmt::format(", {} {}", number, words.str());
@@ -164,7 +165,8 @@ std::string describeTotals(const Report &report) {
   return text;
 }
 
-void printSummary(const Report &report, llvm::raw_ostream &out) {
+void printSummary(const Report &report, llvm::raw_ostream &terminal) {
+  VisibleLines out(terminal);
   if (!report.summary.empty()) {
     printTable(report.summary, out);
     for (const PropertySummary &property : report.summary)

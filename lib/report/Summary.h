@@ -17,6 +17,6 @@ std::string describeUnmatched(const PatternUse &use);
 std::string describeTotals(const Report &report);
 
 /// The table that ends a run in a terminal.
-void printSummary(const Report &report, llvm::raw_ostream &out);
+void printSummary(const Report &report, llvm::raw_ostream &terminal);
 
 } // namespace pathverify

@@ -1,5 +1,6 @@
 #include "report/Text.h"
 #include "report/Summary.h"
+#include "report/Visible.h"
 #include "report/Wording.h"
 
 namespace pathverify {
@@ -17,14 +18,15 @@ void DiagnosticPrinter::print(SourceMgr::DiagKind kind, const Note &note) {
                           position.column <= line.size() + 1;
   const SourceMgr noBuffers;
   if (hasExcerpt) {
-    llvm::SMDiagnostic(noBuffers, {}, position.file, position.line,
-                       position.column - 1, kind, note.text, line, {})
+    llvm::SMDiagnostic(noBuffers, {}, visible(position.file), position.line,
+                       position.column - 1, kind, visible(note.text),
+                       visible(line), {})
         .print(nullptr, out);
     return;
   }
   const std::string place =
       position.line == 0 ? position.file : describePlace(position);
-  llvm::SMDiagnostic(place, kind, note.text)
+  llvm::SMDiagnostic(visible(place), kind, visible(note.text))
       .print(place.empty() ? "pathverify" : nullptr, out);
 }
 

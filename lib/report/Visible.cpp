@@ -38,6 +38,12 @@ std::string visible(llvm::StringRef bytes) {
   return shown;
 }
 
+VisibleLines::~VisibleLines() {
+  llvm::ListSeparator newline("\n");
+  for (const llvm::StringRef line : llvm::split(text, '\n'))
+    out << newline << visible(line);
+}
+
 size_t displayWidth(llvm::StringRef bytes) {
   constexpr size_t TabSize = 4;
   const std::string text = visible(bytes);

@@ -4,6 +4,7 @@ pathverify_library(rules
     Glob.cpp
     Lexer.cpp
     LoadRules.cpp
+    LostMacros.cpp
     Options.cpp
     ParseAutomaton.cpp
     ParseBody.cpp

@@ -1,5 +1,7 @@
 #include "rules/Options.h"
 
+#include "rules/Glob.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <optional>
 
@@ -52,6 +54,15 @@ llvm::Error Options::set(llvm::StringRef setting) {
     return llvm::Error::success();
   };
 
+  if (name == "disable" ||
+      (name == "no-error" && name != setting && !parseFlag(value))) {
+    if (value.empty() || value.contains(','))
+      return llvm::createStringError(
+          "option '" + name +
+          "' takes one property or glob; repeat it for more");
+    (name == "disable" ? disabled : spared).push_back(value.str());
+    return llvm::Error::success();
+  }
   if (bool *flag = llvm::StringSwitch<bool *>(name)
                        .Case("remarks", &remarks)
                        .Case("strict", &strict)
@@ -77,8 +88,23 @@ llvm::Error Options::set(llvm::StringRef setting) {
     return assign(loops, parsePositive(value), "a number from 1 to 4294967295");
   return llvm::createStringError(
       "unknown option '" + name +
-      "'; the options are rules, remarks, strict, no-error, method, "
-      "constraints, json, embed, budget and loops");
+      "'; the options are rules, remarks, strict, disable, no-error, "
+      "method, constraints, json, embed, budget and loops");
+}
+
+static bool anyMatches(llvm::ArrayRef<std::string> globs,
+                       llvm::StringRef property) {
+  return llvm::any_of(globs, [&](const std::string &glob) {
+    return globMatchesName(glob, property);
+  });
+}
+
+bool Options::disables(llvm::StringRef property) const {
+  return anyMatches(disabled, property);
+}
+
+bool Options::spares(llvm::StringRef property) const {
+  return anyMatches(spared, property);
 }
 
 } // namespace pathverify

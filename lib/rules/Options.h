@@ -4,6 +4,7 @@
 #include "llvm/Support/Error.h"
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace pathverify {
 
@@ -16,6 +17,9 @@ struct Options {
   bool remarks = false;
   bool strict = false;
   bool noError = false;
+  /// Globs over properties: those that are off, and those whose warnings fail
+  /// nothing.
+  std::vector<std::string> disabled, spared;
   /// Keep the file's model in its object file.
   bool embed = false;
   Method method = Method::Auto;
@@ -27,6 +31,8 @@ struct Options {
 
   /// Applies one `NAME` or `NAME=VALUE`.
   llvm::Error set(llvm::StringRef setting);
+  bool disables(llvm::StringRef property) const;
+  bool spares(llvm::StringRef property) const;
 };
 
 } // namespace pathverify

@@ -132,6 +132,10 @@ struct FileModel {
   /// Macros, fields and built-in functions that leave no call in the model, so
   /// that no rule can be applied to them afterwards.
   std::vector<std::string> dissolvedNames;
+  /// Its macros were expanded before the compile, so their names are not known.
+  bool wasPreprocessed = false;
+  /// If so: the functions that it declares outside classes and namespaces.
+  std::vector<std::string> declaredNames;
 
   /// The functions that the file defines come first, in source order.
   std::vector<StoredFunction> functions;

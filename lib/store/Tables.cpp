@@ -172,6 +172,10 @@ static void describeRules(Archive &archive, FileModel &model) {
     describe(archive, stored.constant.type);
   });
   archive.texts(model.dissolvedNames);
+  if (model.version >= 2) {
+    archive.flags({&model.wasPreprocessed});
+    archive.texts(model.declaredNames);
+  }
 }
 
 void describe(Archive &archive, FileModel &model) {

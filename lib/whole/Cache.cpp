@@ -1,5 +1,6 @@
 #include "whole/Cache.h"
 
+#include "report/OutputFile.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -43,9 +44,8 @@ void Cache::store(Digest key, llvm::StringRef contents) {
   llvm::Error error =
       llvm::errorCodeToError(llvm::sys::fs::create_directories(folder));
   if (!error)
-    error = llvm::writeToOutput(pathOf(key), [&](llvm::raw_ostream &out) {
+    error = writeOutputFile(pathOf(key), [&](llvm::raw_ostream &out) {
       out << sealOf(version, key, contents) << contents;
-      return llvm::Error::success();
     });
   std::string failure = llvm::toString(std::move(error));
   const std::lock_guard lock(mutex);

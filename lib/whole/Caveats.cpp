@@ -1,5 +1,8 @@
 #include "whole/Caveats.h"
 
+#include "report/Doubt.h"
+#include "rules/LostMacros.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Path.h"
 #include <fmt/format.h>
 
@@ -15,9 +18,66 @@ Caveats::Caveats(LinkedProgram &linked, const Callers &callers)
          fmt::format("'{}' was compiled without the rule that names '{}'",
                      llvm::sys::path::filename(spot.file->model.source).str(),
                      spot.name),
-         withCallers([&](const LinkedFunction &function) {
-           return function.file == spot.file;
-         })});
+         reaching(*spot.file)});
+  addFilesInDoubt();
+  addSymbolsInDoubt();
+  addUntriedCombinations();
+}
+
+void Caveats::addFilesInDoubt() {
+  for (const LinkedFile &file : linked.files) {
+    if (!file.input.doubt.empty())
+      blind.push_back({{}, file.input.doubt, reaching(file)});
+    if (file.model.wasPreprocessed)
+      for (const auto &[protocol, reason] :
+           lostMacros(linked.rules.merged, file.model.source,
+                      file.model.declaredNames))
+        blind.push_back({protocol, reason, reaching(file)});
+  }
+}
+
+void Caveats::addSymbolsInDoubt() {
+  llvm::StringMap<std::string> reasons;
+  for (const std::string &symbol : linked.selection.ambiguous)
+    reasons[symbol] = fmt::format("the build may link any of several "
+                                  "definitions of '{}'",
+                                  llvm::demangle(symbol));
+  for (const std::string &symbol : linked.selection.wrapped)
+    reasons[symbol] = reasons["__real_" + symbol] =
+        fmt::format("the linker's --wrap may redirect the calls of '{}'",
+                    llvm::demangle(symbol));
+  for (const auto [index, entity] : llvm::enumerate(linked.symbols.functions)) {
+    const auto reason = reasons.find(entity.chosen()->symbol);
+    const FunctionId function(index);
+    std::vector<FunctionId> users;
+    if (reason != reasons.end())
+      for (const Callers::Use &use : callers.of(function))
+        users.push_back(use.user);
+    if (!users.empty())
+      blind.push_back({{},
+                       reason->second,
+                       callers.above(users, [](const Callers::Use &,
+                                               FunctionId) { return true; })});
+  }
+}
+
+// Each configuration was tried once, which is all that a root needs that
+// reaches only one such file.
+void Caveats::addUntriedCombinations() {
+  Functions reachesOne(linked.functions.size());
+  undertried = reachesOne;
+  for (const LinkedFile &file : linked.files) {
+    if (!llvm::is_contained(linked.selection.sampled, &file.input))
+      continue;
+    const Functions reachesThis = reaching(file);
+    undertried |= Functions(reachesThis) &= reachesOne;
+    reachesOne |= reachesThis;
+  }
+}
+
+Caveats::Functions Caveats::reaching(const LinkedFile &file) {
+  return withCallers(
+      [&](const LinkedFunction &function) { return function.file == &file; });
 }
 
 Caveats::Functions
@@ -39,18 +99,19 @@ void Caveats::apply(FunctionId root, ProtocolId property,
     if (affected.test(root.index) &&
         (!protocol || protocol == property ||
          linked.rules.merged[protocol].isConstraint)) {
-      result.verdict = Verdict::Inconclusive;
-      result.reason = reason;
-      result.contract.clear();
-      result.violations.clear();
+      makeInconclusive(result, reason);
       return;
     }
+  if (undertried.test(root.index) && result.verdict < Verdict::Inconclusive)
+    makeInconclusive(result, "the files that it reaches are compiled in too "
+                             "many ways to try each combination");
 }
 
 std::vector<std::string> Caveats::notes() const {
   std::vector<std::string> all;
   for (const Blindness &each : blind)
-    all.push_back(each.reason + ", so its events there are not known");
+    all.push_back(each.reason +
+                  ", so the results that rest on it are inconclusive");
   return all;
 }
 

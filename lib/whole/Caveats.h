@@ -23,6 +23,11 @@ private:
     Functions affected;
   };
 
+  void addFilesInDoubt();
+  void addSymbolsInDoubt();
+  void addUntriedCombinations();
+  Functions reaching(const LinkedFile &file);
+
   /// With all that call them or take their address, directly or not.
   Functions
   withCallers(llvm::function_ref<bool(const LinkedFunction &)> isSeed);
@@ -31,6 +36,8 @@ private:
   const Callers &callers;
   Functions assumeNoOtherCode;
   std::vector<Blindness> blind;
+  /// Those that are judged in only some of the programs that they may be in.
+  Functions undertried;
 };
 
 } // namespace pathverify

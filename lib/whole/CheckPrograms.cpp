@@ -26,8 +26,10 @@ void noteUnseenCode(const Selection &selection, ProgramFindings &findings) {
   for (const Input *input : selection.inputs) {
     const llvm::ArrayRef<std::string> parts = input->unseenParts;
     if (input->models.empty())
-      findings.notes.insert("'" + input->name +
-                            "' was built without 'embed' and is unseen code");
+      findings.notes.insert(
+          "'" + input->name + "' was built without 'embed'" +
+          (input->isStripped ? ", or llvm-strip removed its model," : "") +
+          " and is unseen code");
     else if (!parts.empty())
       findings.notes.insert(
           "these parts of '" + input->name +
@@ -55,6 +57,7 @@ llvm::Error checkProgram(const Selection &selection, const ProgramCheck &check,
   for (const LinkedFile &file : linked->files)
     unit.sources.push_back(pathOf(file));
   unit.results = judgeInRounds(*linked, unit.options, check, findings);
+  dropDisabled(unit);
   findings.units.push_back(std::move(unit));
   return llvm::Error::success();
 }

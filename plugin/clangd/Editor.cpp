@@ -40,15 +40,15 @@ private:
   std::vector<Diagnostic> check(clang::ASTContext &context) {
     clang::SourceManager &sources = context.getSourceManager();
     llvm::Expected<Findings> findings = checkTranslationUnit(
-        context, preprocessor, withPreamble(macros, preprocessor), {});
+        context, preprocessor, withPreamble(macros, preprocessor),
+        settingsOfWarningFlags(context.getDiagnostics()));
     if (!findings)
       return mistakesInOpenFile(diagnosticsFor(findings.takeError(), sources),
                                 sources);
     const Options &options = findings->options;
     return findingsInOpenFile(
-        diagnosticsFor(messagesFor(findings->results, options),
-                       warningLevel(options, context.getDiagnostics()),
-                       sources),
+        diagnosticsFor(messagesFor(findings->results, options), options,
+                       context.getDiagnostics()),
         sources);
   }
 };

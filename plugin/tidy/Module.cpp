@@ -5,6 +5,7 @@
 #include "driver/Check.h"
 #include "driver/Diagnostics.h"
 #include "driver/Locations.h"
+#include "report/Wording.h"
 #include "clang/Basic/Version.h"
 #if CLANG_VERSION_MAJOR < 22
 #include "clang-tidy/ClangTidyModuleRegistry.h"
@@ -18,7 +19,8 @@ using clang::ast_matchers::MatchFinder;
 class ProtocolCheck : public clang::tidy::ClangTidyCheck {
 public:
   ProtocolCheck(llvm::StringRef name, clang::tidy::ClangTidyContext *tidy)
-      : ClangTidyCheck(name, tidy), given(tidy->getOptions().CheckOptions) {
+      : ClangTidyCheck(name, tidy), tidy(*tidy),
+        given(tidy->getOptions().CheckOptions) {
     // `--verify-config` knows the options that a check asks for when it is
     // made.
     for (llvm::StringRef option : TidyOptionNames)
@@ -44,12 +46,13 @@ public:
     clang::SourceManager &sources = *match.SourceManager;
     llvm::Expected<Findings> findings = find(*match.Context);
     if (!findings) {
-      show(diagnosticsFor(findings.takeError(), sources));
+      show(diagnosticsFor(findings.takeError(), sources), TidyCheckName);
       return;
     }
-    // clang-tidy has its own ways to drop a warning or make it an error.
-    show(diagnosticsFor(messagesFor(findings->results, findings->options),
-                        Diagnostic::Level::Warning, sources));
+    for (const Message &message :
+         messagesFor(findings->results, findings->options))
+      if (listTakesIn(tidy.getOptions().Checks.value_or(""), message.property))
+        show(message, sources);
   }
 
 private:
@@ -62,17 +65,40 @@ private:
     return checkTranslationUnit(context, *preprocessor, *macros, *settings);
   }
 
-  void show(llvm::ArrayRef<Diagnostic> diagnostics) {
-    for (const Diagnostic &diagnostic : diagnostics) {
-      auto level = static_cast<clang::DiagnosticIDs::Level>(diagnostic.level);
-      if (diagnostic.location.isValid())
-        diag(diagnostic.location, "%0", level) << diagnostic.text;
-      else
-        diag("%0", level) << diagnostic.text;
-      show(diagnostic.notes);
+  /// clang-tidy makes errors by the name of the check. Where that would be
+  /// wrong for the property, its own name has to do, or else another level.
+  void show(const Message &message, clang::SourceManager &sources) {
+    using Level = Diagnostic::Level;
+    const std::string own = checkName(message.property);
+    const bool fails =
+        !message.isSpared &&
+        listTakesIn(tidy.getOptions().WarningsAsErrors.value_or(""),
+                    message.property);
+    if (tidy.treatAsError(TidyCheckName) == fails) {
+      show(diagnosticFor(message, Level::Warning, sources), TidyCheckName);
+    } else if (tidy.isCheckEnabled(own) && tidy.treatAsError(own) == fails) {
+      Diagnostic untagged = diagnosticFor(message, Level::Warning, sources);
+      untagged.text.resize(untagged.text.rfind(" ["));
+      show(untagged, own);
+    } else {
+      show(
+          diagnosticFor(message, fails ? Level::Error : Level::Remark, sources),
+          TidyCheckName);
     }
   }
 
+  void show(llvm::ArrayRef<Diagnostic> diagnostics, llvm::StringRef check) {
+    for (const Diagnostic &diagnostic : diagnostics) {
+      auto level = static_cast<clang::DiagnosticIDs::Level>(diagnostic.level);
+      if (diagnostic.location.isValid())
+        tidy.diag(check, diagnostic.location, "%0", level) << diagnostic.text;
+      else
+        tidy.diag(check, "%0", level) << diagnostic.text;
+      show(diagnostic.notes, check);
+    }
+  }
+
+  clang::tidy::ClangTidyContext &tidy;
   CheckOptions given;
   clang::Preprocessor *preprocessor = nullptr;
   const MacroLog *macros = nullptr;

@@ -1,4 +1,6 @@
 #include "Settings.h"
+#include "report/Wording.h"
+#include "rules/Glob.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -31,6 +33,12 @@ std::string findAbove(llvm::StringRef source, const std::string &path,
   return path;
 }
 
+llvm::SmallVector<llvm::StringRef> entriesOf(llvm::StringRef list) {
+  llvm::SmallVector<llvm::StringRef> entries;
+  llvm::SplitString(list, entries, ",; \t\r\n");
+  return entries;
+}
+
 } // namespace
 
 llvm::Expected<std::vector<std::string>>
@@ -43,12 +51,26 @@ settingsFrom(const CheckOptions &given, llvm::StringRef source,
           "unknown option '" + TidyCheckName + "." + name +
           "'; the options are " +
           llvm::join(llvm::ArrayRef(TidyOptionNames), ", "));
-    if (!value.empty())
+    if (name == "disable" || name == "no-error")
+      for (const llvm::StringRef glob : entriesOf(value))
+        settings.push_back(name + "=" + glob.str());
+    else if (!value.empty())
       settings.push_back(
           name + "=" +
           (name == "rules" ? findAbove(source, value, files) : value));
   }
   return settings;
+}
+
+bool listTakesIn(llvm::StringRef globs, llvm::StringRef property) {
+  bool isIn = false;
+  for (llvm::StringRef glob : entriesOf(globs)) {
+    const bool isNegative = glob.consume_front("-");
+    if (globMatchesName(glob, TidyCheckName) ||
+        globMatchesName(glob, checkName(property)))
+      isIn = !isNegative;
+  }
+  return isIn;
 }
 
 void listOptions(const CheckOptions &given, CheckOptions &all) {

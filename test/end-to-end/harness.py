@@ -32,6 +32,9 @@ property door {
 DECLARATIONS = "void open_door(void), close_door(void), move(void);\n"
 CORRECT = DECLARATIONS + "void good(int x) { if (x) open_door(); if (x) close_door(); move(); }\n"
 BROKEN = DECLARATIONS + "void bad(void) {\n  open_door();\n  move();\n}\n"
+CLOSES_TWICE = 'FILE *f = fopen("x", "r"); if (!f) return; fclose(f); fclose(f);'
+# It breaks the property `door` and then `stdio`.
+BROKEN_TWICE = BROKEN + f"#include <stdio.h>\nvoid twice(void) {{ {CLOSES_TWICE} }}\n"
 WARNING = "it moves while open [pathverify-door]"
 
 Run = subprocess.CompletedProcess[str]

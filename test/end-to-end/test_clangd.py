@@ -109,6 +109,14 @@ class Headers(ClangdTest):
         self.assertEqual(editor.check("a.cpp", f'#include "{self.write("bad.h", header)}"\nint i = sizeof(&bad);'), [])
         self.only(editor.check("bad.h", header), WARNING, 4, "It moves")
 
+    def test_a_header_of_static_functions_is_checked_when_it_is_open(self) -> None:
+        header = BROKEN.replace("void bad", "static inline void bad") + "\n"
+        guarded = "#ifndef BAD_H\n#define BAD_H\n" + header + "#endif\n"
+        editor = self.start()
+        self.only(editor.check("bad.h", header), WARNING, 4, "It moves")
+        self.only(editor.check("guarded.h", guarded), WARNING, 6, "It moves")
+        self.assertEqual(editor.check("unused.c", header), [])
+
     def test_a_header_that_is_included_while_typing(self) -> None:
         self.write("guard.h", GUARD)
         editor = self.start()

@@ -2,9 +2,10 @@
 
 import json
 import os
+import subprocess
 import unittest
 
-from harness import BROKEN, CORRECT, PluginTest, option
+from harness import BROKEN, CLANG, CORRECT, PLUGIN, PluginTest, option
 
 
 class Json(PluginTest):
@@ -31,6 +32,46 @@ class Json(PluginTest):
         self.check(CORRECT, option("json=out"), name="y/a.c")
         found = [self.results(f"out/{name}")[0]["function"] for name in os.listdir(self.folder / "out")]
         self.assertEqual(sorted(found), ["bad", "good"])
+
+    def test_a_folder_gets_one_file_for_each_set_of_flags(self) -> None:
+        source = "#if defined MOCK || __has_include(<mock.h>)\n" + CORRECT + "#else\n" + BROKEN + "#endif\n"
+        self.write("mocks/mock.h", "")
+        for flags in ([], ["-DMOCK"], ["-Imocks"], ["-DMOCK", "-Wall", "-g"]):
+            self.check(source, option("json=out/"), *flags)
+        found = [self.results(f"out/{name}")[0]["function"] for name in os.listdir(self.folder / "out")]
+        self.assertEqual(sorted(found), ["bad", "good", "good"])
+
+    def test_a_file_is_refused_to_another_compile(self) -> None:
+        into = ["-c", "-w", option("json=out.json")]
+        self.assert_silent(self.clang(*into, self.write("a.c", BROKEN)))
+        for other in ([self.write("b.c", CORRECT)], ["a.c", "-Dmove=close_door", "-o", "mock.o"]):
+            self.assert_one(self.clang(*into, *other), "error", "'out.json': it holds the results for 'a.[co]'.*folder")
+            self.assertEqual(self.results()[0]["verdict"], "violated")
+        self.assert_silent(self.clang(*into, "a.c", "-O2"))
+        (self.folder / "a.c").rename(self.folder / "renamed.c")
+        self.assert_silent(self.clang(*into, "renamed.c"))
+
+    def test_of_parallel_compiles_one_gets_the_file(self) -> None:
+        command = [CLANG, "-fsyntax-only", f"-fplugin={PLUGIN}", option("json=out.json")]
+        runs = [
+            subprocess.Popen([*command, self.write(f"{name}.c", BROKEN)], cwd=self.folder, stderr=subprocess.DEVNULL)
+            for name in "abcd"
+        ]
+        self.assertEqual(sorted(run.wait() for run in runs), [0, 1, 1, 1])
+
+    def test_a_failed_compile_takes_its_own_old_results_away(self) -> None:
+        self.write("ruled/.pathverify", 'option json="../out/ruled.json";')
+        (self.folder / "out").mkdir()
+        for name, *flags in (("a.c", option("json=out/a.json")), ("a.c", option("json=out/")), ("ruled/a.c",)):
+            for mistake in ("int i = missing;", '#include "absent.h"', "#include <pathverify.h>\nPV_RULES(use no;);"):
+                if flags or "PV_RULES" not in mistake:
+                    self.check(CORRECT, *flags, name=name)
+                    self.assertEqual(len(os.listdir(self.folder / "out")), 1)
+                    self.assertEqual(self.check(CORRECT + mistake, *flags, name=name).returncode, 1)
+                    self.assertEqual(os.listdir(self.folder / "out"), [], (flags, mistake))
+        self.check(BROKEN, option("json=out.json"))
+        self.check("?", option("json=out.json"), name="b.c")
+        self.assertEqual(len(self.results()), 1)
 
     def test_any_bytes_in_a_path_give_valid_json(self) -> None:
         self.check(BROKEN, option("json=out.json"), name=os.fsdecode(b'q"\xff.c'))

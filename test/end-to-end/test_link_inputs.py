@@ -1,5 +1,6 @@
 """`embed`, and what `pathverify link` reads."""
 
+import re
 import struct
 import unittest
 
@@ -68,6 +69,68 @@ class Inputs(LinkTest):
         self.assert_verdicts(["program"], main="violated")
         self.assert_verdicts(["all.o"], main="violated")
 
+    def test_a_call_that_the_linker_may_redirect_proves_nothing(self) -> None:
+        wrapper = DECLARATIONS + "void __real_enter(void);\nvoid __wrap_enter(void) { __real_enter(); open_door(); }\n"
+        apart = DECLARATIONS + "void apart(void) { move(); }\n"
+        files = self.objects({**SOURCES, "enter.c": CAREFUL_OPENER, "wrap.c": wrapper, "apart.c": apart})
+        self.succeed(CLANG, *files, "-Wl,--wrap=enter", "-o", "program")
+        self.succeed(CLANG, *files, "-Wl,--wrap=enter", "-s", "-o", "stripped")
+        for inputs in (["program"], ["stripped"], files):
+            self.assert_verdicts(inputs, main="inconclusive", apart="verified")
+        result = self.linked("program", status=0)["results"][0]
+        self.assertIn("--wrap may redirect the calls of 'enter'", result["reason"])
+
+    def test_a_linker_script_stands_for_the_files_that_it_names(self) -> None:
+        main, *members = self.objects(SOURCES)
+        self.write("lib/libdoor.so", "\ufeff/* INPUT(no.o) */\r\nGROUP ( AS_NEEDED ( -lreal, libdoor.so ) -labsent )")
+        self.succeed("ar", "rcs", "lib/libreal.a", *members)
+        layout = self.write("board.ld", "MEMORY { ROM : ORIGIN = 0, LENGTH = 1K }\nSECTIONS { .text : { *(.text) } }")
+        libc = self.execute(CLANG, "-print-file-name=libc.so").stdout.strip()
+        self.assert_verdicts([main, "lib/libdoor.so", layout, libc], main="violated")
+        self.assertIn("'-labsent'", self.tool("link", "--no-cache", main, "lib/libdoor.so", status=1).stderr)
+
+    def test_an_archive_with_members_that_are_no_objects(self) -> None:
+        main, *members = self.objects(SOURCES)
+        self.succeed("ar", "rcs", "--record-libdeps=-lm", "lib.a", *members, self.write("NOTICE", "Ours."))
+        self.assert_verdicts([main, "lib.a"], main="violated")
+
+    def test_a_truncated_archive_is_an_error(self) -> None:
+        main, *members = self.objects(SOURCES)
+        self.succeed("ar", "rcs", "lib.a", *members)
+        whole = (self.folder / "lib.a").read_bytes()
+        last = whole.rindex(b"events.o/")
+        for length in (20, 80, whole.index(b"\x7fELF") + 100, last, last + 30, len(whole) - 100):
+            (self.folder / "cut.a").write_bytes(whole[:length])
+            errors = self.tool("link", "--no-cache", main, "cut.a", status=2).stderr
+            self.assertRegex(errors, r"\Apathverify: error: cannot read 'cut.a': it is truncated[a-z ]*\n\Z", length)
+
+    def test_the_advice_after_llvm_strip_helps(self) -> None:
+        self.succeed(CLANG, *self.objects(SOURCES), "-o", "program")
+        self.succeed(f"llvm-strip-{CLANG_MAJOR}", "program", "-o", "stripped")
+        [flag] = re.findall(r"--keep-section=[.\w]+", self.tool("link", "stripped", status=2).stderr)
+        self.succeed(f"llvm-strip-{CLANG_MAJOR}", flag, "program", "-o", "stripped")
+        self.assert_verdicts(["stripped"], main="violated")
+
+    def test_a_module_that_is_built_in_one_step_or_two(self) -> None:
+        self.write("door.h", DECLARATIONS)
+        self.write("m.cppm", 'module;\n#include "door.h"\nexport module m;\nexport void enter() { open_door(); }\n')
+        main = {"main.cpp": '#include "door.h"\nimport m;\nint main() { enter(); move(); }\n'}
+        for steps in ([["-c", "-fmodule-output", "m.cppm"]], [["--precompile", "m.cppm"], ["-c", "m.pcm"]]):
+            with self.subTest(steps):
+                for step in steps:
+                    self.assertEqual(self.clang("-std=c++20", option("embed"), *step).returncode, 0)
+                files = self.objects(main, "-std=c++20", "-fmodule-file=m=m.pcm")
+                self.assertEqual((self.folder / files[0]).read_bytes().count(MAGIC), 1)
+                self.assert_verdicts(["m.o"], enter="verified")
+                self.assert_verdicts([*files, "m.o"], main="violated")
+
+    def test_a_macro_event_in_a_precompiled_module_is_not_proved_away(self) -> None:
+        self.write("door.h", "extern int gate;\nvoid move();\n#define open_door() (gate = 1)\n")
+        self.write("m.cppm", 'module;\n#include "door.h"\nexport module m;\nexport void go() { open_door(); move(); }')
+        for step in (["--precompile", "m.cppm"], ["-c", "m.pcm"]):
+            self.assertEqual(self.clang("-std=c++20", option("embed"), *step).returncode, 0)
+        self.assert_verdicts(["m.o"], go="inconclusive")
+
     def test_code_without_a_model_is_named(self) -> None:
         files = self.objects(SOURCES)
         self.succeed(CLANG, "-c", "enter.c")
@@ -106,7 +169,7 @@ class Format(LinkTest):
         damages = {
             "truncated": [model[:4], model[:14], model[:-1], model + model[:50]],
             "corrupt": [*flipped, model + b"rubbish"],
-            "of version 2, newer": [MAGIC + struct.pack("<I", 2) + b"anything"],
+            "of version 99, newer": [MAGIC + struct.pack("<I", 99) + b"anything"],
         }
         for message, sections in damages.items():
             for index, section in enumerate(sections):

@@ -95,8 +95,8 @@ class Distcc(Builds):
     def test_the_wrapper_keeps_macros(self) -> None:
         self.macro_verdict(WRAPPER, "violated")
 
-    def test_plain_preprocessing_loses_them(self) -> None:
-        self.macro_verdict(WRAPPER.replace(" -frewrite-includes", ""), "verified")
+    def test_plain_preprocessing_loses_them_and_proves_nothing(self) -> None:
+        self.macro_verdict(WRAPPER.replace(" -frewrite-includes", ""), "inconclusive")
 
 
 if __name__ == "__main__":

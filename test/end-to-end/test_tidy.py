@@ -6,8 +6,8 @@ import shlex
 import unittest
 
 from harness import (
-    BROKEN, BUILD, CLANG_MAJOR, CORRECT, DECLARATIONS, ROOT, RULES, TIDY, TIDY_MODULE, WARNING, PluginTest, Run,
-    examples,
+    BROKEN, BROKEN_TWICE, BUILD, CLANG_MAJOR, CORRECT, DECLARATIONS, ROOT, RULES, TIDY, TIDY_MODULE, WARNING,
+    PluginTest, Run, examples,
 )
 
 
@@ -71,6 +71,28 @@ class Findings(TidyTest):
                     run = self.tidy(BROKEN.replace("move();", silenced))
                     self.assertEqual((run.returncode, findings(run)), (0, []))
         self.assert_first(self.tidy(BROKEN.replace("move();", "move(); // NOLINT(pathverify-fd)")), 0, "it moves")
+
+    def test_odd_comments_mean_the_same_as_in_the_plugin(self) -> None:
+        for comment in ("NOLINT2", "NOLINT(", "NOLINT(other", "NOLINT_", "NOLINT (other)", "NOLINTED", "NOLINT()"):
+            with self.subTest(comment):
+                source = BROKEN.replace("move();", f"move(); // {comment}")
+                self.assertEqual("it moves" in self.check(source).stderr, "it moves" in self.tidy(source).stdout)
+
+    def test_the_lists_of_checks_take_the_name_of_a_property(self) -> None:
+        self.write("a.c", BROKEN_TWICE)
+        for checks, errors, status, expected in (
+            ("-pathverify-stdio", "", 0, ["4 warning"]),
+            ("-*,pathverify-protocol,-pathverify-d*", "", 0, ["7 warning"]),
+            ("", "pathverify-stdio", 1, ["4 warning", "7 error"]),
+            ("", "*,-pathverify-door", 1, ["4 warning", "7 error"]),
+            ("-*,pathverify-protocol", "pathverify-stdio", 1, ["4 warning", "7 error"]),
+            ("-*,pathverify-protocol", "pathverify-protocol", 1, ["4 error", "7 error"]),
+        ):
+            with self.subTest(checks=checks, errors=errors):
+                flags = [f"-checks={checks}", f"-warnings-as-errors={errors}"]
+                run = self.execute(TIDY, f"-load={TIDY_MODULE}", *flags, "a.c", "--")
+                found = [" ".join(each) for each in re.findall(r":(\d+):\d+: (warning|error): ", run.stdout)]
+                self.assertEqual((run.returncode, found), (status, expected))
 
     def test_only_warnings_as_errors_fails_the_run(self) -> None:
         self.assert_first(self.tidy(BROKEN, "-Werror"), 0, "warning: it moves")

@@ -90,6 +90,51 @@ class Baseline(ToolTest):
                 self.tool("check", *arguments, status=0)
                 self.assert_new({"a.c": BROKEN}, "a.c:4")
 
+    def known_files(self) -> list[str]:
+        return [each["file"] for each in json.loads((self.folder / "known.json").read_text())["warnings"]]
+
+    def test_a_run_on_some_files_keeps_the_entries_of_the_others(self) -> None:
+        user = '#include "../go.h"\nvoid f(void) { go(); }\n'
+        sources = {"go.h": HELPER, "one/util.c": BROKEN, "one/b.c": BROKEN, "two/util.c": BROKEN, "two/c.c": user}
+        for reading in (["--baseline=known.json"], []):
+            self.accept(sources)
+            before = (self.folder / "known.json").read_bytes()
+            for part in (["one"], ["--disable=door"]):
+                self.tool("check", *part, *reading, "--write-baseline=known.json", status=0)
+                self.assertEqual((self.folder / "known.json").read_bytes(), before)
+            self.write("one/b.c", "")
+            self.tool("check", "one", *reading, "--write-baseline=known.json", status=0)
+            self.assertEqual(self.known_files(), ["go.h", "one/util.c", "two/util.c"])
+        self.accept({"one/util.c": BROKEN})
+        self.assertEqual(self.known_files(), ["one/util.c"])
+
+    def test_a_lookalike_takes_the_entry_of_a_file_only_if_that_has_moved(self) -> None:
+        self.accept({"two/util.c": BROKEN})
+        self.tool("check", self.write("one/util.c", BROKEN), "--write-baseline=known.json", status=0)
+        self.assertEqual(self.known_files(), ["one/util.c", "two/util.c"])
+        (self.folder / "one").rename(self.folder / "three")
+        self.tool("check", "three/util.c", "--write-baseline=known.json", status=0)
+        self.assertEqual(self.known_files(), ["three/util.c", "two/util.c"])
+
+    def test_a_sarif_log_without_its_known_warnings_is_still_a_whole_baseline(self) -> None:
+        self.accept({"é 1/a.c": BROKEN})
+        sources = {"é 1/a.c": BROKEN, "é 2/b.c": BROKEN}
+        self.project(sources)
+        self.database(*(self.entry(name, ["cc", name]) for name in sources))
+        self.tool("check", "--baseline=known.json", "-o", "new.sarif", status=1)
+        self.tool("check", "--baseline=new.sarif", status=0)
+        self.tool("check", "é 1", "--baseline=new.sarif", "--write-baseline=known.json", status=0)
+        self.assertEqual(self.known_files(), list(sources))
+
+    def test_a_baseline_as_windows_saves_it(self) -> None:
+        self.accept({"é.c": BROKEN, "b.c": BROKEN})
+        path = self.folder / "known.json"
+        clean = path.read_bytes()
+        path.write_bytes(b"\xef\xbb\xbf" + clean.replace(b"\n", b"\r\n"))
+        self.assert_new({"é.c": BROKEN, "b.c": BROKEN})
+        self.tool("check", "b.c", "--write-baseline=known.json", status=0)
+        self.assertEqual(path.read_bytes(), clean)
+
     def test_a_failed_run_leaves_the_baseline_alone(self) -> None:
         self.accept({"a.c": BROKEN})
         self.write("a.c", "#error no\n")

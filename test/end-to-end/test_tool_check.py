@@ -92,6 +92,20 @@ class Options(ToolTest):
             with self.subTest(line):
                 self.assertIn(words, self.tool(*line.split(), status=2).stderr)
 
+    def test_no_control_character_of_the_user_reaches_the_terminal(self) -> None:
+        self.write(".pathverify", "root;" + RULES.replace("door {", 'door "\x1b[2J" {').replace("moves", "\x1b[2J"))
+        name = self.write("a\x1b[2J.c", BROKEN.replace("move();", "move(); // \x1b[2J\x9b\u202e"))
+        failing = self.write("b\x1b[2J.c", '#include "\x1b[2J"\n')
+        for status, *command in (
+            (2, "check", name, failing),
+            (0, "rules"),
+            (1, "trace", "--property=door", "open", "move"),
+            (1, "paths", name, "--property=door", "--function=bad"),
+        ):
+            run = self.tool(*command, status=status)
+            self.assertIn("\ufffd[2J", run.stdout, command)
+            self.assertNotRegex(run.stdout + run.stderr, "[\x1b\x9b\u202e]")
+
     def test_a_moved_tool_finds_its_headers(self) -> None:
         shutil.copytree(BUILD / "include", self.folder / "moved/include")
         with open(self.folder / "moved/include/pathverify.h", "a") as header:

@@ -1,8 +1,11 @@
 """Compilation databases, as CMake and Bear write them for GCC and Clang."""
 
 import json
+import os
 import shutil
+import tempfile
 import unittest
+from unittest import mock
 
 from harness import BROKEN, CLANG, CORRECT, DECLARATIONS, PLUGIN, RULES, option
 from tool_harness import ToolTest, places
@@ -51,6 +54,70 @@ class Commands(ToolTest):
         ):
             with self.subTest(command):
                 self.assertEqual(self.assert_flags_arrive(command), "")
+
+    def test_words_are_split_as_a_shell_splits_them(self) -> None:
+        self.write("a.c", '_Static_assert(sizeof X == 2 && X[0] == 10, "");\n#if FLAG\n' + BROKEN + "#endif\n")
+        self.database(self.entry("a.c", """g++ '-DX="\\n"' -I "" -DFLAG\t-c a.c\n"""))
+        self.assertEqual(places(self.tool("check", status=1)), ["a.c:6"])
+
+    def test_flags_for_the_preprocessor_arrive_beside_a_dependency_file(self) -> None:
+        for flags in (
+            "-Wp,-MD,dep.d,-DFLAG",
+            "-Wp,-DFLAG,-MMD,dep.d,-MT,a.o,-MP",
+            "-Xpreprocessor -MD -Xpreprocessor dep.d -Xpreprocessor -DFLAG",
+        ):
+            with self.subTest(flags):
+                self.assertEqual(self.assert_flags_arrive(f"gcc {flags} -c a.c"), "")
+
+    def test_the_standard_of_the_other_language_is_ignored(self) -> None:
+        for name, command, test, ignored in (
+            ("k.cpp", "g++ -std=gnu11", "defined __cplusplus", "-std=gnu11"),
+            ("k.c", "g++ -std=c++11 -std=c99", "__cplusplus == 201103", "-std=c99"),
+            ("k.c", "gcc -std=c99 -std=c++17", "__STDC_VERSION__ == 199901", "-std=c++17"),
+        ):
+            with self.subTest(command):
+                self.database(self.entry(self.write(name, f"#if {test}\n{BROKEN}#endif\n"), f"{command} -c {name}"))
+                self.assertIn(f"ignored: {ignored}\n", self.tool("check", status=1).stderr)
+
+    def test_a_processor_that_only_gcc_knows(self) -> None:
+        self.assertIn("ignored: -march=eden-x2", self.assert_flags_arrive("gcc -DFLAG -march=eden-x2 -c a.c"))
+        for command in (
+            "arm-none-eabi-gcc -mthumb -mcpu=cortex-m0plus.small-multiply -DFLAG=__ARM_ARCH_6M__",
+            "aarch64-linux-gnu-gcc -mcpu=cortex-a72.cortex-a53+crc -DFLAG=__ARM_FEATURE_CRC32",
+            "mips-elf-gcc -march=24kc -DFLAG=__mips__",
+        ):
+            with self.subTest(command):
+                self.assert_flags_arrive(f"{command} -c a.c")
+
+    def test_the_compiler_is_found_behind_any_launcher(self) -> None:
+        for launcher in ("nice -n 5", "cmake -E env X=1 CC=gcc", "icecc env -u X", "time -o gcc", "flock -x l ccache"):
+            with self.subTest(launcher):
+                said = self.assert_flags_arrive(f"{launcher} arm-none-eabi-gcc -DFLAG=__arm__ -c a.c")
+                self.assertNotIn("ignored", said)
+        self.assert_flags_arrive("./compile.sh -DFLAG -I arm-none-eabi-gcc -c a.c")
+
+    def test_a_target_that_clang_lacks_gives_no_verdict(self) -> None:
+        self.write("a.c", "#ifdef __or1k__\n" + BROKEN.replace("bad", "good") + "#else\n" + CORRECT + "#endif\n")
+        self.database(self.entry("a.c", "or1k-elf-gcc -c a.c"))
+        for mode in ([], ["--whole-program", "--no-cache"]):
+            [result] = self.report(*mode, status=0)["results"]
+            self.assertEqual(result["verdict"], "inconclusive")
+            self.assertIn("the target of 'or1k-elf-gcc' is not known", result["reason"])
+        self.assertEqual(self.report("--", "--target=riscv32", status=0)["results"][0]["verdict"], "verified")
+
+    def test_nothing_is_written_into_the_build(self) -> None:
+        self.write("module.modulemap", 'module flag { header "flag.h" export * }')
+        self.write("flag.h", "#define FLAG 1\n")
+        cache = tempfile.TemporaryDirectory()
+        self.addCleanup(cache.cleanup)
+        with mock.patch.dict(os.environ, CLANG_MODULE_CACHE_PATH=cache.name):
+            for flags in (
+                "-DFLAG -gen-cdb-fragment-path fragments",
+                f"-include flag.h -I. -fmodules -fmodules-cache-path={self.folder}/cache",
+                f"-include flag.h -I. -fmodules -Xclang -fmodules-cache-path={self.folder}/cache",
+            ):
+                with self.subTest(flags):
+                    self.assert_flags_arrive(f"clang {flags} -c a.c")
 
     def test_flags_of_gcc_alone_are_named_once_and_ignored(self) -> None:
         flags = "-fconserve-stack -fanalyzer -mindirect-branch=thunk -fsanitize=bounds-strict -mtune=intel"
@@ -127,6 +194,35 @@ class Entries(ToolTest):
         self.assertEqual(places(self.tool("check", "lib", status=1)), ["lib/b.c:4", "lib/deep/c.c:4"])
         run = self.tool("check", "-p", "build/compile_commands.json", self.write("new.c", BROKEN), status=2)
         self.assertIn("new.c: error: it is not in the compilation database", run.stderr)
+
+    def test_a_changed_file_stands_for_the_sources_that_read_it(self) -> None:
+        self.project(
+            {
+                "a.c": BROKEN,
+                "b.c": BROKEN + '#include "outer.h"\n',
+                "ruled/c.c": BROKEN + '#include "../table.def"\n#if 0\n#include "../inner.h"\n#endif\n',
+                "outer.h": '#include "inner.h"\n',
+                "inner.h": "",
+                "unused.h": "",
+            }
+        )
+        for name in ("README.md", "table.def", "ruled/.pathverify"):
+            self.write(name, "")
+        for files, expected in (
+            ("a.c inner.h README.md", ["a.c:4", "b.c:4"]),
+            ("table.def", ["ruled/c.c:4"]),
+            ("ruled/.pathverify", ["ruled/c.c:4"]),
+            ("README.md unused.h", []),
+        ):
+            with self.subTest(files):
+                run = self.tool("check", "-p", "build", *files.split(), status=int(bool(expected)))
+                self.assertEqual(places(run), expected)
+        self.assertIn("no source of the database includes 'unused.h'", run.stderr)
+
+    def test_a_source_that_may_read_a_changed_header_is_not_passed_over(self) -> None:
+        self.project({"a.c": '#include "not-generated.h"\n#include "a.h"\n', "a.h": ""})
+        self.assertIn("not-generated.h", self.tool("check", "-p", "build", "a.h", status=2).stderr)
+        self.tool("check", "-p", "build", self.write("README.md", ""), status=0)
 
     def test_a_database_is_found_above_and_flags_are_added_to_it(self) -> None:
         self.write("src/a.c", NEEDS_FLAG)

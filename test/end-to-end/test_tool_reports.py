@@ -105,21 +105,14 @@ class Sarif(ReportTest):
         [result] = self.sarif(self.write("a.c", DECLARATIONS + line), status=1)["results"]
         self.assertEqual(place_of(result["locations"][0])[2], line.index("move") + 2)
 
-    def test_what_is_not_a_new_warning_is_marked(self) -> None:
+    def test_only_the_new_warnings_are_results(self) -> None:
         run = self.sarif(*self.project_with_everything(), status=2)
-        states = {
-            place_of(each["locations"][0])[0]: (each["baselineState"], [one["kind"] for one in each["suppressions"]])
-            for each in run["results"]
-            if each["level"] == "warning"
-        }
-        self.assertEqual(states.pop("old.c"), ("unchanged", ["external"]))
-        self.assertEqual(states.pop("quiet.c"), ("new", ["inSource"]))
-        self.assertEqual(states, {ODD_NAME: ("new", []), "u.c": ("new", [])})
-        self.assertIn("pass", [each.get("kind") for each in run["results"]])
+        self.assertEqual(sorted(place_of(each["locations"][0])[0] for each in run["results"]), [ODD_NAME, "u.c"])
         [invocation] = run["invocations"]
-        self.assertFalse(invocation["executionSuccessful"])
+        self.assertTrue(invocation["executionSuccessful"])
         self.assertIn("x.c", invocation["toolExecutionNotifications"][0]["message"]["text"])
         self.assertIn("misspelt", invocation["toolConfigurationNotifications"][0]["message"]["text"])
+        self.assertFalse(self.sarif("x.c", status=2)["invocations"][0]["executionSuccessful"])
 
 
 class Html(ReportTest):

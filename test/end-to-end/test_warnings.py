@@ -71,7 +71,7 @@ class Suppression(PluginTest):
             "move(); // NOLINT(pathverify-doors)",
             "move(); // NOLINT(other-*, [)",
             "move(); // NOLINT()",
-            "move(); // NOLINT(pathverify-door",
+            "move(); // NOLINTED",
             "move(); // NOLINTNEXTLINE",
             "// NOLINT\n  move();",
             "// NOLINTNEXTLINE\n\n  move();",

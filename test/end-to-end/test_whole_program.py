@@ -30,6 +30,42 @@ class Databases(LinkTest):
     def test_a_definition_that_cannot_be_chosen_is_unseen(self) -> None:
         self.project({"one.c": MAIN, "two.c": MAIN, "a.c": OPENER, "b.c": CAREFUL_OPENER})
         self.assertIn("several files define 'enter'", self.tool(*WHOLE, "--no-cache", status=0).stderr)
+        self.assertEqual(self.verdict_of_main(status=0), "inconclusive")
+
+    def verdict_of_main(self, status: int) -> str:
+        return verdicts_in(self.report("--whole-program", "--no-cache", status=status))["main"]
+
+    def configure(self, main: str, bodies: dict[str, str], *flags: str) -> None:
+        """Each function gets a file, which is compiled once with each of the flags."""
+        calls = "".join(f"void {name}(void);" for name in bodies) + f"int main(void) {{ {main} }}"
+        entries = [self.entry(self.write("main.c", DECLARATIONS + calls))]
+        for name, body in bodies.items():
+            self.write(f"{name}.c", DECLARATIONS + f"void {name}(void) {{\n#ifdef REAL\n{body}\n#endif\n}}\n")
+            entries += [self.entry(f"{name}.c", f"cc {each} -c {name}.c") for each in flags]
+        self.database(*entries)
+
+    def test_each_configuration_of_a_file_is_linked(self) -> None:
+        for flags in (("-DREAL", "-DMOCK"), ("-DREAL", "-DSTUB")):
+            self.configure("enter(); move();", {"enter": "open_door();"}, *flags)
+            self.assertEqual(self.verdict_of_main(status=1), "violated")
+        self.configure("enter(); leave(); move();", {"enter": "open_door();", "leave": "close_door();"}, "-DREAL", "")
+        self.assertEqual(self.verdict_of_main(status=1), "violated")
+
+    def test_too_many_combinations_prove_nothing(self) -> None:
+        bodies = {"enter": "open_door();", "leave": "close_door();", "go": "move();", "again": "move();"}
+        self.configure("enter(); leave(); move();", bodies, "-DREAL", "-DMOCK")
+        self.assertEqual(self.verdict_of_main(status=0), "inconclusive")
+        self.configure("leave(); move();", bodies, "-DREAL", "-DMOCK")
+        self.assertEqual(self.verdict_of_main(status=0), "verified")
+        self.configure("enter(); leave(); move();", bodies, "-DREAL", "-DREAL -fPIC")
+        self.assertEqual(self.verdict_of_main(status=0), "verified")
+
+    def test_a_file_that_is_linked_twice_under_two_names(self) -> None:
+        self.write("main.c", DECLARATIONS + "void a(void), b(void); int main(void) { a(); b(); }")
+        self.write("step.c", DECLARATIONS + "void NAME(void) { STEP(); }")
+        flags = ("-DNAME=a -DSTEP=open_door", "-DNAME=b -DSTEP=move")
+        self.database(self.entry("main.c"), *(self.entry("step.c", f"cc {each} -c step.c") for each in flags))
+        self.assertEqual(self.verdict_of_main(status=1), "violated")
 
     def test_a_file_that_does_not_parse_leaves_the_others_their_results(self) -> None:
         self.project({"main.c": MAIN, "enter.c": OPENER, "broken.c": "int ("})

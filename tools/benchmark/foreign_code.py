@@ -104,7 +104,7 @@ def main() -> int:
     parser.add_argument("--clang", default="clang-22")
     options = parser.parse_args()
     build = options.build.resolve()
-    compiler = [options.clang, "--driver-mode=g++", "-std=c++20", "-w"]
+    compiler = [options.clang, "--driver-mode=g++", "-std=c++20", "-Wno-everything"]
     faults = 0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

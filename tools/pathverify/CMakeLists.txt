@@ -13,6 +13,7 @@ add_executable(pathverify_tool
   ParseAll.cpp
   ParseOnly.cpp
   PathsCommand.cpp
+  QueryDriver.cpp
   ReportArguments.cpp
   RulesCommand.cpp
   RulesInForce.cpp

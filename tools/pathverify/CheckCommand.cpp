@@ -6,6 +6,7 @@
 #include "SettingArguments.h"
 #include "WholeProgram.h"
 #include "report/Assemble.h"
+#include "report/Doubt.h"
 
 namespace pathverify {
 namespace {
@@ -17,6 +18,9 @@ llvm::Error checkFile(const ParsedFile &file, UnitReport &unit) {
       file.context, file.preprocessor, file.macros, file.settings);
   if (!findings)
     return findings.takeError();
+  if (!file.compilation.doubt.empty())
+    for (Result &result : findings->results)
+      makeInconclusive(result, file.compilation.doubt);
   unit = {.sources = {file.compilation.source},
           .folder = file.compilation.folder,
           .options = std::move(findings->options),
@@ -50,14 +54,16 @@ public:
       return settings.takeError();
     if (llvm::Error error = output.prepare())
       return error;
-    auto compilations = database.compilationsOf(files, flags);
+    auto compilations =
+        database.compilationsAffectedBy(files, flags, *settings, jobs);
     if (!compilations)
       return compilations.takeError();
     auto report = isWhole ? program.checkSources(*compilations, *settings, jobs)
                           : checkEach(*compilations, *settings, jobs);
     if (!report)
       return report.takeError();
-    return output.deliver(std::move(*report));
+    return output.deliver(std::move(*report), *settings,
+                          files.empty() ? Coverage::Whole : Coverage::Part);
   }
 
 private:

@@ -2,10 +2,10 @@
 #include "CurrentFolder.h"
 #include "report/FileNames.h"
 #include "report/JsonFile.h"
-#include "llvm/Support/CommandLine.h"
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 namespace pathverify {
 
@@ -13,12 +13,19 @@ namespace json = llvm::json;
 
 constexpr llvm::StringLiteral DatabaseName = "compile_commands.json";
 
-static std::vector<std::string> splitCommand(llvm::StringRef command) {
-  llvm::BumpPtrAllocator memory;
-  llvm::StringSaver strings(memory);
-  llvm::SmallVector<const char *> words;
-  llvm::cl::TokenizeGNUCommandLine(command, strings, words);
-  return {words.begin(), words.end()};
+/// Clang splits commands only as it reads a database, and it refuses a whole
+/// one for a field that it does not know. So it gets an entry at a time.
+static std::vector<std::string> splitCommand(std::string command) {
+  namespace tooling = clang::tooling;
+  // To Clang, only a space parts two words.
+  std::ranges::replace_if(command, llvm::isSpace, ' ');
+  std::string text, error;
+  llvm::raw_string_ostream(text) << json::Value(json::Array{json::Object{
+      {"directory", "/"}, {"file", "file"}, {"command", std::move(command)}}});
+  const auto database = tooling::JSONCompilationDatabase::loadFromBuffer(
+      text, error, tooling::JSONCommandLineSyntax::Gnu);
+  return database ? database->getAllCompileCommands().front().CommandLine
+                  : std::vector<std::string>();
 }
 
 static bool fromJSON(const json::Value &value, CompileCommand &entry,

@@ -18,6 +18,18 @@ struct Compilation {
   Kind kind = Kind::Source;
   /// Why it cannot be parsed at all, if so.
   std::string problem;
+  /// Why the parse may not be of the program that is built, if so.
+  std::string doubt;
+  /// Those of the build's flags that are not among `flags`, though they matter.
+  std::vector<std::string> ignoredFlags;
+  /// The build's compiler, as the command names it, until it has been asked for
+  /// its target, include folders and types.
+  std::string compiler;
+  /// The flags that bear on its answers. Only `-specs=` can name a program.
+  std::vector<std::string> targetFlags;
+  /// Its target is not that of this machine, going by its name.
+  bool isCross = false;
+  bool isCxx = false;
 
   auto operator<=>(const Compilation &) const = default;
 };
@@ -26,6 +38,9 @@ struct Compilation {
 /// that write files or set warnings. `extraFlags` come last.
 Compilation compilationOf(const CompileCommand &command,
                           llvm::ArrayRef<std::string> extraFlags);
+
+/// Whether Clang can parse for the target.
+bool isKnownTarget(llvm::StringRef triple);
 
 /// Whether its extension is that of a C or C++ source or header.
 bool isNameOfCode(llvm::StringRef file);

@@ -1,8 +1,13 @@
 #include "DatabaseArgument.h"
 #include "Errors.h"
+#include "Parse.h"
+#include "QueryDriver.h"
 #include "report/FileNames.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/ThreadPool.h"
 #include <set>
 
 namespace pathverify {
@@ -15,13 +20,47 @@ namespace fs = llvm::sys::fs;
 class ChosenCompilations {
 public:
   ChosenCompilations(std::vector<CompileCommand> database, bool isComplete,
-                     std::vector<std::string> flags)
+                     const TrailingFlags &flags,
+                     llvm::ArrayRef<std::string> drivers)
       : database(std::move(database)), isComplete(isComplete),
-        flags(std::move(flags)) {}
+        flags(flags.value_or(std::vector<std::string>())), queries(drivers) {}
 
-  void addAll() {
+  llvm::Error addAll() {
     for (const CompileCommand &command : database)
       addIfSource(command);
+    return chosen.empty()
+               ? llvm::createStringError("the compilation database lists no C "
+                                         "or C++ source to check")
+               : llvm::Error::success();
+  }
+
+  void addChanged(llvm::ArrayRef<std::string> names,
+                  llvm::ArrayRef<std::string> settings, unsigned jobs) {
+    std::map<fs::UniqueID, std::string> unlisted;
+    for (const std::string &name : names) {
+      const std::string path = pathFrom(currentFolder(), name);
+      fs::UniqueID file;
+      if (database.empty() || fs::is_directory(path) ||
+          fs::getUniqueID(path, file) || isSource(path))
+        add(name);
+      else
+        unlisted.emplace(file, path);
+    }
+    if (unlisted.empty())
+      return;
+    for (const fs::UniqueID &file : addReaders(unlisted, settings, jobs))
+      unlisted.erase(file);
+    for (const std::string &path : llvm::make_second_range(unlisted)) {
+      const Compilation::Kind kind = kindOfName(path);
+      if (kind == Compilation::Kind::OtherLanguage)
+        otherLanguages.insert(path);
+      else if (kind == Compilation::Kind::Source || !isComplete ||
+               !commandsWithin(path).empty())
+        add(path);
+      else
+        printNote("no source of the database includes '" +
+                  nameWithin(currentFolder(), path) + "'");
+    }
   }
 
   void add(const std::string &name) {
@@ -45,14 +84,19 @@ public:
       addNamed({currentFolder(), path, {}});
   }
 
-  llvm::Expected<std::vector<Compilation>> finish() const {
-    if (chosen.empty())
-      return llvm::createStringError(
-          "the compilation database lists no C or C++ source to check");
+  std::vector<Compilation> finish() const {
     if (!otherLanguages.empty())
       printNote("files passed over as neither C nor C++: " +
                 llvm::Twine(otherLanguages.size()));
-    return std::vector(chosen.begin(), chosen.end());
+    std::set<std::string> unasked;
+    for (const Compilation &compilation : chosen)
+      if (compilation.isCross && !compilation.compiler.empty())
+        unasked.insert(compilation.compiler);
+    if (!unasked.empty())
+      printNote("without --query-driver, the target, headers and types of "
+                "these compilers are guessed: " +
+                llvm::join(unasked, " "));
+    return {chosen.begin(), chosen.end()};
   }
 
 private:
@@ -74,10 +118,58 @@ private:
     return commands;
   }
 
+  static Compilation::Kind kindOfName(const std::string &path) {
+    return compilationOf({currentFolder(), path, {}}, {}).kind;
+  }
+
+  bool isSource(const std::string &path) {
+    return llvm::any_of(commandsWithin(path), [&](const CompileCommand *each) {
+      return compilationOf(*each, flags).kind == Compilation::Kind::Source;
+    });
+  }
+
+  Compilation completed(const CompileCommand &command) {
+    Compilation compilation = compilationOf(command, flags);
+    if (compilation.kind != Compilation::Kind::OtherLanguage)
+      queries.complete(compilation);
+    return compilation;
+  }
+
+  /// Returns those of the `wanted` that are read.
+  std::set<fs::UniqueID>
+  addReaders(const std::map<fs::UniqueID, std::string> &wanted,
+             llvm::ArrayRef<std::string> settings, unsigned jobs) {
+    std::vector<Compilation> sources;
+    for (const CompileCommand &command : database)
+      if (Compilation each = completed(command);
+          each.kind == Compilation::Kind::Source)
+        sources.push_back(std::move(each));
+    std::vector<FilesRead> reads(sources.size());
+    llvm::DefaultThreadPool pool(llvm::hardware_concurrency(jobs));
+    for (const size_t index : llvm::seq(sources.size()))
+      pool.async([&, index] {
+        reads[index] = filesReadBy(sources[index], settings);
+        std::erase_if(reads[index].files, [&](const fs::UniqueID &file) {
+          return !wanted.contains(file);
+        });
+      });
+    pool.wait();
+
+    const bool wantsCode =
+        llvm::any_of(llvm::make_second_range(wanted), isNameOfCode);
+    std::set<fs::UniqueID> found;
+    for (auto [source, read] : llvm::zip(sources, reads))
+      if (!read.files.empty() || (wantsCode && !read.isComplete)) {
+        found.merge(read.files);
+        chosen.insert(std::move(source));
+      }
+    return found;
+  }
+
   /// A header that the build precompiles is checked with the files that use
   /// it.
   void addIfSource(const CompileCommand &command) {
-    Compilation compilation = compilationOf(command, flags);
+    Compilation compilation = completed(command);
     if (compilation.kind == Compilation::Kind::Source)
       chosen.insert(std::move(compilation));
     else if (compilation.kind == Compilation::Kind::OtherLanguage)
@@ -85,7 +177,7 @@ private:
   }
 
   void addNamed(const CompileCommand &command) {
-    Compilation compilation = compilationOf(command, flags);
+    Compilation compilation = completed(command);
     if (compilation.kind == Compilation::Kind::OtherLanguage)
       compilation.problem = "it is neither C nor C++";
     chosen.insert(std::move(compilation));
@@ -101,6 +193,7 @@ private:
   /// A file that the database lacks is a mistake.
   bool isComplete;
   std::vector<std::string> flags;
+  DriverQueries queries;
   std::vector<std::pair<std::string, const CompileCommand *>> byRealPath;
   std::set<Compilation> chosen;
   std::set<std::string> otherLanguages;
@@ -110,11 +203,15 @@ private:
 
 DatabaseArgument::DatabaseArgument(cl::SubCommand &command)
     : path("p", cl::desc("A compile_commands.json, or its folder"),
-           cl::value_desc("build"), cl::sub(command)) {}
+           cl::value_desc("build"), cl::sub(command)),
+      drivers("query-driver",
+              cl::desc("Ask the database's compilers whose paths match for "
+                       "their targets, include folders and types"),
+              cl::value_desc("glob"), cl::CommaSeparated, cl::sub(command)) {}
 
-llvm::Expected<std::vector<Compilation>>
-DatabaseArgument::compilationsOf(llvm::ArrayRef<std::string> files,
-                                 const TrailingFlags &flags) const {
+llvm::Expected<std::vector<CompileCommand>>
+DatabaseArgument::commandsFor(llvm::ArrayRef<std::string> files,
+                              const TrailingFlags &flags) const {
   std::optional<std::string> file;
   if (isGiven())
     file = path;
@@ -126,17 +223,40 @@ DatabaseArgument::compilationsOf(llvm::ArrayRef<std::string> files,
     return llvm::createStringError(
         "nothing to check: name files, or give with -p the folder of a "
         "compile_commands.json");
+  return file ? readDatabase(*file) : std::vector<CompileCommand>();
+}
 
-  std::vector<CompileCommand> database;
-  if (file)
-    if (llvm::Error error = readDatabase(*file).moveInto(database))
-      return error;
-  ChosenCompilations chosen(std::move(database), isGiven(),
-                            flags.value_or(std::vector<std::string>()));
+llvm::Expected<std::vector<Compilation>>
+DatabaseArgument::compilationsOf(llvm::ArrayRef<std::string> files,
+                                 const TrailingFlags &flags) const {
+  auto database = commandsFor(files, flags);
+  if (!database)
+    return database.takeError();
+  ChosenCompilations chosen(std::move(*database), isGiven(), flags, drivers);
   if (files.empty())
-    chosen.addAll();
+    if (llvm::Error error = chosen.addAll())
+      return error;
   for (const std::string &name : files)
     chosen.add(name);
+  std::vector<Compilation> compilations = chosen.finish();
+  if (compilations.empty())
+    return llvm::createStringError("there is no C or C++ source in '" +
+                                   llvm::join(files, "', '") + "'");
+  return compilations;
+}
+
+llvm::Expected<std::vector<Compilation>>
+DatabaseArgument::compilationsAffectedBy(llvm::ArrayRef<std::string> files,
+                                         const TrailingFlags &flags,
+                                         llvm::ArrayRef<std::string> settings,
+                                         unsigned jobs) const {
+  if (files.empty())
+    return compilationsOf(files, flags);
+  auto database = commandsFor(files, flags);
+  if (!database)
+    return database.takeError();
+  ChosenCompilations chosen(std::move(*database), isGiven(), flags, drivers);
+  chosen.addChanged(files, settings, jobs);
   return chosen.finish();
 }
 

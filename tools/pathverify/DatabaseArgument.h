@@ -19,8 +19,19 @@ public:
   compilationsOf(llvm::ArrayRef<std::string> files,
                  const TrailingFlags &flags) const;
 
+  /// The same for any list of changed files. One that is no source of the
+  /// database stands for those that read it, or else for nothing. May be empty.
+  llvm::Expected<std::vector<Compilation>> compilationsAffectedBy(
+      llvm::ArrayRef<std::string> files, const TrailingFlags &flags,
+      llvm::ArrayRef<std::string> settings, unsigned jobs) const;
+
 private:
+  llvm::Expected<std::vector<CompileCommand>>
+  commandsFor(llvm::ArrayRef<std::string> files,
+              const TrailingFlags &flags) const;
+
   llvm::cl::opt<std::string> path;
+  llvm::cl::list<std::string> drivers;
 };
 
 } // namespace pathverify

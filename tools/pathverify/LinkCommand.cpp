@@ -11,27 +11,14 @@ namespace {
 namespace cl = llvm::cl;
 
 llvm::Expected<std::vector<Input>> readAll(llvm::ArrayRef<std::string> paths) {
-  std::vector<Input> all;
-  llvm::Error errors = llvm::Error::success();
-  std::set<llvm::sys::fs::UniqueID> seen;
-  for (const std::string &path : paths) {
-    // A linker's command may name an archive twice.
-    if (llvm::sys::fs::UniqueID file;
-        !llvm::sys::fs::getUniqueID(path, file) && !seen.insert(file).second)
-      continue;
-    if (llvm::Expected<std::vector<Input>> inputs = readInputs(path))
-      llvm::move(*inputs, std::back_inserter(all));
-    else
-      errors = llvm::joinErrors(std::move(errors), inputs.takeError());
-  }
-  if (errors)
-    return errors;
-  if (llvm::all_of(all,
-                   [](const Input &input) { return input.models.empty(); }))
-    return llvm::createStringError(
-        "there is no model in '" + llvm::join(paths, "', '") +
-        "'; compile with -fplugin-arg-pathverify-embed");
-  return all;
+  llvm::Expected<std::vector<Input>> all = readInputs(paths);
+  if (!all || llvm::any_of(*all, [](const Input &input) {
+        return !input.models.empty();
+      }))
+    return all;
+  return llvm::createStringError(
+      "there is no model in '" + llvm::join(paths, "', '") + "'; " +
+      adviceOnEmbedding(all->empty() ? Input() : all->front()));
 }
 
 class LinkCommand : public Command {
@@ -54,7 +41,7 @@ public:
     auto report = program.checkLinked(*inputs, *settings, jobs);
     if (!report)
       return report.takeError();
-    return output.deliver(std::move(*report));
+    return output.deliver(std::move(*report), *settings, Coverage::Part);
   }
 
 private:

@@ -5,6 +5,7 @@
 #include "driver/Check.h"
 #include "whole/Observations.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include <set>
 
 namespace pathverify {
 
@@ -31,5 +32,17 @@ struct ParseOutcome {
 ParseOutcome parse(const Compilation &compilation,
                    llvm::ArrayRef<std::string> settings,
                    llvm::function_ref<llvm::Error(const ParsedFile &)> handle);
+
+/// What a compile depends on.
+struct FilesRead {
+  /// Its source, headers and rule files.
+  std::set<llvm::sys::fs::UniqueID> files;
+  /// False if an error may have hidden some.
+  bool isComplete = false;
+};
+
+/// Only preprocesses.
+FilesRead filesReadBy(const Compilation &compilation,
+                      llvm::ArrayRef<std::string> settings);
 
 } // namespace pathverify

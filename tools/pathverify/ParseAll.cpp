@@ -1,6 +1,7 @@
 #include "ParseAll.h"
 #include "Errors.h"
 #include "report/FileNames.h"
+#include "report/Visible.h"
 #include "report/Wording.h"
 #include "rules/RuleError.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,7 +22,7 @@ public:
   void start(llvm::StringRef source) {
     const std::lock_guard lock(mutex);
     show("[" + llvm::Twine(++started) + "/" + llvm::Twine(total) + "] " +
-         llvm::sys::path::filename(source).take_front(MaxNameLength));
+         visible(llvm::sys::path::filename(source).take_front(MaxNameLength)));
   }
 
 private:

@@ -2,7 +2,9 @@
 
 #include "report/FileNames.h"
 #include "clang/Basic/TargetOptions.h"
+#include "clang/Driver/Driver.h"
 #include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -29,6 +31,15 @@ void dropOutputs(CompilerInvocation &invocation) {
   invocation.getDiagnosticOpts().DiagnosticLogFile.clear();
   invocation.getFrontendOpts().StatsFile.clear();
   invocation.getFrontendOpts().AddPluginActions.clear();
+  invocation.getFrontendOpts().ModuleOutputPath.clear();
+}
+
+/// Clang's modules are made on the way, so they go where it puts them unasked.
+void leaveTheBuildsModuleCache(HeaderSearchOptions &search) {
+  llvm::SmallString<128> usual;
+  driver::Driver::getDefaultModuleCachePath(usual);
+  if (!search.ModuleCachePath.empty())
+    search.ModuleCachePath = usual.str();
 }
 
 /// These steer code generation alone, and GCC knows more of their values.
@@ -62,6 +73,7 @@ void readPrecompiledHeaderAsText(PreprocessorOptions &options,
 void reduceToParse(CompilerInvocation &invocation, StringRef folder) {
   silence(invocation.getDiagnosticOpts());
   dropOutputs(invocation);
+  leaveTheBuildsModuleCache(invocation.getHeaderSearchOpts());
   dropTuning(invocation.getTargetOpts());
   readPrecompiledHeaderAsText(invocation.getPreprocessorOpts(), folder);
 }

@@ -9,8 +9,9 @@ class CompilerInvocation;
 
 namespace pathverify {
 
-/// Afterwards it warns of nothing, writes no file, and needs nothing that the
-/// build makes for its own compiler. `folder` is where the build runs it.
+/// Afterwards it warns of nothing, writes nothing into the build, and needs
+/// nothing that the build makes for its own compiler. `folder` is where the
+/// build runs it.
 void reduceToParse(clang::CompilerInvocation &invocation,
                    llvm::StringRef folder);
 

@@ -1,5 +1,6 @@
 // `pathverify paths`: lists a function's paths, each with its verdict.
 #include "InspectionArguments.h"
+#include "report/Visible.h"
 
 namespace pathverify {
 namespace {
@@ -23,7 +24,8 @@ public:
               return listPaths(inspection, loops).moveInto(listing);
             }))
       return error;
-    print(listing, llvm::outs());
+    VisibleLines out(llvm::outs());
+    print(listing, out);
     return listing.isViolated || listing.count(PathVerdict::Rejected) != 0
                ? ExitStatus::Warnings
                : ExitStatus::Clean;

@@ -1,12 +1,15 @@
 #include "ReportArguments.h"
 #include "CompilerFlags.h"
+#include "driver/Check.h"
 #include "report/Html.h"
 #include "report/Json.h"
 #include "report/OutputFile.h"
 #include "report/Sarif.h"
 #include "report/Summary.h"
 #include "report/Text.h"
+#include "report/Visible.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -56,8 +59,11 @@ llvm::Error checkDestination(const cl::opt<std::string> &path) {
 ExitStatus statusOfReport(const Report &report) {
   if (!report.failures.empty())
     return ExitStatus::Failed;
-  return report.count(Warning::Status::New) == 0 ? ExitStatus::Clean
-                                                 : ExitStatus::Warnings;
+  const auto fails = [](const Warning &warning) {
+    return warning.status == Warning::Status::New && !warning.message.isSpared;
+  };
+  return llvm::any_of(report.warnings, fails) ? ExitStatus::Warnings
+                                              : ExitStatus::Clean;
 }
 
 } // namespace
@@ -96,18 +102,38 @@ llvm::Error ReportArguments::prepare() {
   return llvm::Error::success();
 }
 
-llvm::Error ReportArguments::saveBaseline(const Report &report) const {
+llvm::Error ReportArguments::saveBaseline(const Report &report,
+                                          llvm::ArrayRef<std::string> settings,
+                                          Coverage coverage) const {
   if (newBaselineFile.empty())
     return llvm::Error::success();
   if (!report.failures.empty())
     return cannotWrite(newBaselineFile,
                        "it would lack the files that were not checked");
+  Options given;
+  if (llvm::Error error = applySettings(settings, given))
+    return error;
+  llvm::StringSet<> checked;
+  for (const std::string &file : report.checkedFiles)
+    checked.insert(asUtf8(file));
+  const auto wasLookedFor = [&](const KnownWarning &known) {
+    return !given.disables(known.property) &&
+           (coverage == Coverage::Whole || checked.contains(known.file));
+  };
+  Baseline old = baseline.value_or(Baseline());
+  if (!baseline && (coverage == Coverage::Part || !given.disabled.empty()) &&
+      fs::is_regular_file(newBaselineFile))
+    if (uint64_t size = 0; !fs::file_size(newBaselineFile, size) && size != 0)
+      if (llvm::Error error = readBaseline(newBaselineFile).moveInto(old))
+        return error;
   return writeOutputFile(newBaselineFile, [&](llvm::raw_ostream &out) {
-    printBaseline(report, out);
+    printBaseline(renewBaseline(old, report, wasLookedFor), out);
   });
 }
 
-llvm::Expected<ExitStatus> ReportArguments::deliver(Report report) const {
+llvm::Expected<ExitStatus>
+ReportArguments::deliver(Report report, llvm::ArrayRef<std::string> settings,
+                         Coverage coverage) const {
   if (baseline)
     applyBaseline(*baseline, report);
   llvm::Error errors = writeOutputFile(
@@ -116,7 +142,8 @@ llvm::Expected<ExitStatus> ReportArguments::deliver(Report report) const {
     llvm::outs().flush();
     printSummary(report, llvm::errs());
   }
-  errors = llvm::joinErrors(std::move(errors), saveBaseline(report));
+  errors = llvm::joinErrors(std::move(errors),
+                            saveBaseline(report, settings, coverage));
   if (errors)
     return errors;
   return newBaselineFile.empty() ? statusOfReport(report) : ExitStatus::Clean;

@@ -7,6 +7,9 @@
 
 namespace pathverify {
 
+/// Whether a run has looked at all the files of its project.
+enum class Coverage : uint8_t { Part, Whole };
+
 class ReportArguments {
 public:
   explicit ReportArguments(llvm::cl::SubCommand &command);
@@ -15,12 +18,16 @@ public:
   llvm::Error prepare();
   /// Applies the baseline and writes the report. Unless that is text on
   /// standard output, the summary goes to standard error.
-  llvm::Expected<ExitStatus> deliver(Report report) const;
+  llvm::Expected<ExitStatus> deliver(Report report,
+                                     llvm::ArrayRef<std::string> settings,
+                                     Coverage coverage) const;
 
 private:
   using Printer = void (*)(const Report &, llvm::raw_ostream &);
 
-  llvm::Error saveBaseline(const Report &report) const;
+  llvm::Error saveBaseline(const Report &report,
+                           llvm::ArrayRef<std::string> settings,
+                           Coverage coverage) const;
 
   llvm::cl::opt<std::string> format, output, baselineFile, newBaselineFile;
   Printer printer = nullptr;

@@ -5,6 +5,7 @@
 #include "SettingArguments.h"
 #include "report/FileNames.h"
 #include "report/RuleListing.h"
+#include "report/Visible.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -32,11 +33,12 @@ ExitStatus printRulesOfAll(llvm::ArrayRef<Compilation> compilations,
   for (const auto &[compilation, listing] : llvm::zip(compilations, listings))
     if (!listing.empty())
       users[listing].push_back(compilation.source);
+  VisibleLines out(llvm::outs());
   for (const auto &[listing, sources] : users) {
-    llvm::outs() << "== " << nameWithin(currentFolder(), sources.front());
+    out << "== " << nameWithin(currentFolder(), sources.front());
     if (sources.size() > 1)
-      llvm::outs() << " and " << sources.size() - 1 << " more";
-    llvm::outs() << "\n\n" << listing << '\n';
+      out << " and " << sources.size() - 1 << " more";
+    out << "\n\n" << listing << '\n';
   }
   return allParse ? ExitStatus::Clean : ExitStatus::Failed;
 }
@@ -54,7 +56,8 @@ public:
     llvm::Expected<RuleSet> rules = rulesAt(place, *settings, database, flags);
     if (!rules)
       return rules.takeError();
-    printRules(*rules, currentFolder(), llvm::outs());
+    VisibleLines out(llvm::outs());
+    printRules(*rules, currentFolder(), out);
     return ExitStatus::Clean;
   }
 

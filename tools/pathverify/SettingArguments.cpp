@@ -14,13 +14,15 @@ struct Setting {
   /// Empty for a switch.
   llvm::StringRef value;
   llvm::StringRef help;
+  bool mayBeBare = value.empty();
 };
 
 constexpr Setting Settings[] = {
     {"rules", "file", "Read this file instead of any .pathverify"},
     {"remarks", "", "Show every verdict"},
     {"strict", "", "Warn about all that is not proved"},
-    {"no-error", "", "No effect here: -Werror never applies"},
+    {"disable", "glob", "Turn off the matching properties"},
+    {"no-error", "glob", "Let their warnings leave the exit status 0", true},
     {"method", "name", "auto, propagate, paths or test"},
     {"constraints", "kind", "auto, or none to track no variables"},
     {"budget", "N", "The most states for one property in one root"},
@@ -41,26 +43,23 @@ llvm::Expected<std::string> findRuleFile(llvm::StringRef name) {
 
 SettingArguments::SettingArguments(cl::SubCommand &command,
                                    llvm::StringRef redefined) {
-  for (const auto &[name, value, help] : Settings)
+  for (const auto &[name, value, help, mayBeBare] : Settings)
     if (name != redefined)
       options.emplace_back(
           name, cl::desc(help), cl::value_desc(value.empty() ? "bool" : value),
-          value.empty() ? cl::ValueOptional : cl::ValueRequired,
-          cl::sub(command));
+          mayBeBare ? cl::ValueOptional : cl::ValueRequired, cl::sub(command));
 }
 
 llvm::Expected<std::vector<std::string>> SettingArguments::settings() const {
   std::vector<std::string> settings;
-  for (const cl::opt<std::string> &option : options) {
-    if (option.getNumOccurrences() == 0)
-      continue;
-    std::string value = option;
-    if (option.ArgStr == "rules" && !value.empty())
-      if (llvm::Error error = findRuleFile(option).moveInto(value))
-        return error;
-    settings.push_back(option.ArgStr.str() +
-                       (value.empty() ? "" : "=" + value));
-  }
+  for (const cl::list<std::string> &option : options)
+    for (std::string value : option) {
+      if (option.ArgStr == "rules" && !value.empty())
+        if (llvm::Error error = findRuleFile(value).moveInto(value))
+          return error;
+      settings.push_back(option.ArgStr.str() +
+                         (value.empty() ? "" : "=" + value));
+    }
   Options checked;
   if (llvm::Error error = applySettings(settings, checked))
     return error;

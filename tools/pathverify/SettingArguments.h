@@ -17,7 +17,7 @@ public:
   llvm::Expected<std::vector<std::string>> settings() const;
 
 private:
-  std::deque<llvm::cl::opt<std::string>> options;
+  std::deque<llvm::cl::list<std::string>> options;
 };
 
 } // namespace pathverify

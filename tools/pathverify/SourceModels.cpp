@@ -9,7 +9,11 @@
 namespace pathverify {
 namespace {
 
-using Models = std::vector<FileModel>;
+struct Models {
+  std::vector<FileModel> all;
+  /// Of their bytes.
+  Digest digest = 0;
+};
 
 struct Entry {
   void describe(Archive &archive) {
@@ -42,7 +46,9 @@ Models recall(const Cache &cache, Digest key, DiskState &disk) {
   entry.describe(archive);
   if (!archive.isFinished() || !disk.agreesWith(entry.observations))
     return {};
-  return llvm::expectedToOptional(readModels(entry.model)).value_or(Models());
+  return {llvm::expectedToOptional(readModels(entry.model))
+              .value_or(std::vector<FileModel>()),
+          digestOf(entry.model)};
 }
 
 llvm::Error makeModel(const ParsedFile &file, Cache &cache, Digest key,
@@ -58,7 +64,8 @@ llvm::Error makeModel(const ParsedFile &file, Cache &cache, Digest key,
   Archive archive = Archive::writing(bytes);
   entry.describe(archive);
   cache.store(key, bytes);
-  return readModels(entry.model).moveInto(models);
+  models.digest = digestOf(entry.model);
+  return readModels(entry.model).moveInto(models.all);
 }
 
 } // namespace
@@ -78,7 +85,7 @@ SourceModels modelsOf(llvm::ArrayRef<Compilation> compilations,
   std::vector<Compilation> changed;
   std::vector<Models *> places;
   for (auto [compilation, known] : llvm::zip(compilations, models))
-    if (known.empty()) {
+    if (known.all.empty()) {
       changed.push_back(compilation);
       places.push_back(&known);
     }
@@ -88,10 +95,17 @@ SourceModels modelsOf(llvm::ArrayRef<Compilation> compilations,
         return makeModel(file, cache, keyOf(changed[index], settings),
                          *places[index]);
       });
-  for (auto [compilation, made] : llvm::zip(compilations, models))
-    if (!made.empty())
-      all.inputs.push_back(
-          inputOf(Input::Source, compilation.source, std::move(made)));
+  // Most flags make no difference to the model.
+  std::set<std::pair<Digest, llvm::StringRef>> seen;
+  for (auto [compilation, made] : llvm::zip(compilations, models)) {
+    all.lacksFiles |= made.all.empty();
+    if (made.all.empty() ||
+        !seen.emplace(made.digest, compilation.doubt).second)
+      continue;
+    all.inputs.push_back(
+        inputOf(Input::Source, compilation.source, std::move(made.all)));
+    all.inputs.back().doubt = compilation.doubt;
+  }
   return all;
 }
 

@@ -8,10 +8,12 @@
 namespace pathverify {
 
 struct SourceModels {
-  /// One for each compilation that gave a model, in their order.
+  /// One for each different model, in the order of the compilations.
   std::vector<Input> inputs;
   std::vector<Failure> failures;
   size_t fromCache = 0;
+  /// Some compilation gave no model.
+  bool lacksFiles = false;
 };
 
 /// The arguments, and what is printed, are as for `parseAll`.

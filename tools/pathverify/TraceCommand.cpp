@@ -2,6 +2,7 @@
 #include "RulesInForce.h"
 #include "SettingArguments.h"
 #include "report/Trial.h"
+#include "report/Visible.h"
 
 namespace pathverify {
 namespace {
@@ -29,7 +30,8 @@ public:
     llvm::Expected<Trial> trial = tryEvents(*rules, property, trait, events);
     if (!trial)
       return trial.takeError();
-    printTrial(*trial, llvm::outs());
+    VisibleLines out(llvm::outs());
+    printTrial(*trial, out);
     return statusOfTrial(trial->outcome);
   }
 

@@ -89,10 +89,10 @@ WholeProgram::checkSources(llvm::ArrayRef<Compilation> compilations,
   if (showsReuse)
     printNote(fmt::format("{} of {} files came from the cache",
                           models.fromCache, compilations.size()));
-  const bool lacksFiles = models.inputs.size() < compilations.size();
-  return check(models.inputs,
-               {{.lacksFiles = lacksFiles}, settings, jobs, cache, searchLimit},
-               std::move(models.failures));
+  return check(
+      models.inputs,
+      {{.lacksFiles = models.lacksFiles}, settings, jobs, cache, searchLimit},
+      std::move(models.failures));
 }
 
 } // namespace pathverify

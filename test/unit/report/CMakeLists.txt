@@ -1,1 +1,1 @@
-pathverify_unit_test(report SOURCES ReportTest.cpp ThreadsTest.cpp USES pathverify_report)
+pathverify_unit_test(report SOURCES ReportTest.cpp SarifLimitsTest.cpp ThreadsTest.cpp USES pathverify_report)
