@@ -1,5 +1,5 @@
-foreach(folder automata packs rules model paths graph constraints threads unfold engine report inspect
-               bind store extract link driver whole)
+foreach(folder automata packs rules model paths graph constraints threads unfold transfer engine
+               report verdict inspect bind store extract link driver whole)
   add_subdirectory(${folder})
 endforeach()
 add_subdirectory(api)

@@ -76,19 +76,39 @@ PushdownAutomaton::StackId PushdownAutomaton::push(StackId below,
 
 const StateDiagram::Edge *PushdownAutomaton::edgeFor(Configuration from,
                                                      EventId event) const {
-  const StackSymbol top = stacks[stackIn(from).index].top;
-  for (const unsigned index :
-       table[(stateIn(from) * drawn.eventCount) + event.index])
+  return edgeFor(stateIn(from), stacks[stackIn(from).index].top, event);
+}
+
+const StateDiagram::Edge *PushdownAutomaton::edgeFor(unsigned state,
+                                                     StackSymbol top,
+                                                     EventId event) const {
+  for (const unsigned index : table[(state * drawn.eventCount) + event.index])
     if (const StateDiagram::Edge &edge = drawn.edges[index];
         !edge.top || edge.top == top)
       return &edge;
   return nullptr;
 }
 
-bool PushdownAutomaton::looksAtStack(Configuration from, EventId event) const {
+bool PushdownAutomaton::looksAtStack(unsigned state, EventId event) const {
   return llvm::any_of(
-      table[(stateIn(from) * drawn.eventCount) + event.index],
+      table[(state * drawn.eventCount) + event.index],
       [&](unsigned edge) { return bool(drawn.edges[edge].top); });
+}
+
+bool PushdownAutomaton::isViable(unsigned state,
+                                 llvm::ArrayRef<StackSymbol> stack,
+                                 bool isWhole) const {
+  const size_t count = drawn.states.size();
+  StateSet viable;
+  for (unsigned below = 0; below < count; ++below)
+    viable[below] = !isWhole || exitTable[below].any();
+  for (const StackSymbol symbol : stack) {
+    const StateSet lower = viable;
+    for (unsigned each = 0; each < count; ++each)
+      viable[each] =
+          (exitTable[((symbol.index + 1) * count) + each] & lower).any();
+  }
+  return viable[state];
 }
 
 Configuration

@@ -37,8 +37,15 @@ public:
   Configuration configuration(unsigned state,
                               llvm::ArrayRef<StackSymbol> stack);
   const StateDiagram::Edge *edgeFor(Configuration from, EventId event) const;
+  /// The same for a stack with `top` on top, or an empty one.
+  const StateDiagram::Edge *edgeFor(unsigned state, StackSymbol top,
+                                    EventId event) const;
   /// Whether the edge that `event` takes depends on the top of the stack.
-  bool looksAtStack(Configuration from, EventId event) const;
+  bool looksAtStack(unsigned state, EventId event) const;
+  /// Whether some continuation accepts. Unless `stack` is whole, any symbols
+  /// may lie below it.
+  bool isViable(unsigned state, llvm::ArrayRef<StackSymbol> stack,
+                bool isWhole) const;
 
 private:
   using StateSet = std::bitset<MaxStates>;

@@ -17,6 +17,19 @@ const ValueSet *Facts::recorded(TermId term) const {
   return found != all().end() && found->term == term ? &found->values : nullptr;
 }
 
+/// A new block or stream is no older one, unless both are null.
+static bool isNewerThan(const Terms &terms, TermId made, TermId other) {
+  const Term &base = terms[terms.address(made).base];
+  const TermId otherBase = terms.address(other).base;
+  const bool isMade = base.kind == Term::Allocation || base.kind == Term::Handle;
+  return isMade && base.type.isPointer &&
+         otherBase != terms.address(made).base &&
+         (terms.isStable(otherBase) ||
+          terms[otherBase].kind == Term::Allocation ||
+          terms[otherBase].kind == Term::Handle) &&
+         terms[otherBase].kind != Term::Constant;
+}
+
 ValueSet Facts::compare(Terms &terms, const Term &term, const ValueSet &left,
                         const ValueSet &right) const {
   const auto isKnown = [&](Op op, TermId first, TermId second) {
@@ -24,6 +37,10 @@ ValueSet Facts::compare(Terms &terms, const Term &term, const ValueSet &left,
     return values && !values->contains(0);
   };
   if (term.op == Op::Equal && (left & right).empty())
+    return ValueSet::only(0);
+  if (term.op == Op::Equal && !(left.contains(0) && right.contains(0)) &&
+      (isNewerThan(terms, term.left, term.right) ||
+       isNewerThan(terms, term.right, term.left)))
     return ValueSet::only(0);
   if (term.op == Op::Less && left.max() < right.min())
     return ValueSet::only(1);
@@ -63,6 +80,11 @@ ValueSet Facts::deriveOperation(Terms &terms, const Term &term,
                  static_cast<int64_t>(*second)))
       return ValueSet::only(numberOf(*value, term.type));
 
+  // Signed arithmetic does not overflow, and other arithmetic wraps.
+  const auto within = [&](Wide low, Wide high) {
+    const ValueSet range(low, high);
+    return term.type.isSigned || (range & all) == range ? range & all : all;
+  };
   switch (term.op) {
   case Op::Equal:
   case Op::Less:
@@ -70,7 +92,15 @@ ValueSet Facts::deriveOperation(Terms &terms, const Term &term,
   case Op::Add:
     if (term.type.isPointer)
       return left.contains(0) ? all : all.without(0);
-    return second ? left.shifted(*second, term.type) : all;
+    if (second)
+      return left.shifted(*second, term.type);
+    return within(left.min() + right.min(), left.max() + right.max());
+  case Op::Subtract:
+    return within(left.min() - right.max(), left.max() - right.min());
+  case Op::Multiply:
+    return second && *second > 0 && *second <= INT32_MAX
+               ? within(left.min() * *second, left.max() * *second)
+               : all;
   case Op::And:
     if (left.min() >= 0 && right.min() >= 0)
       return {0, std::min(left.max(), right.max())};
@@ -109,21 +139,22 @@ ValueSet Facts::valuesOf(Terms &terms, TermId term) const {
   return derive(terms, term, MaxDerivationDepth);
 }
 
-bool Facts::record(Terms &terms, TermId term, const ValueSet &values) {
+void Facts::put(TermId term, const ValueSet &values) {
   const ptrdiff_t at = lowerBound(all(), term) - all().begin();
   std::vector<Fact> &own = facts.edit();
   if (at != std::ssize(own) && own[at].term == term)
     own[at].values = values;
   else
     own.insert(own.begin() + at, {term, values});
+}
+
+bool Facts::record(Terms &terms, TermId term, const ValueSet &values) {
+  put(term, values);
   // What is known of an operand may contradict what was known of the whole.
   return llvm::none_of(all(), [&](const Fact &fact) {
-    return terms[fact.term].kind == Term::Operation && fact.term != term &&
-           llvm::any_of(terms.leaves(term),
-                        [&](TermId leaf) {
-                          return llvm::is_contained(terms.leaves(fact.term),
-                                                    leaf);
-                        }) &&
+    return fact.term > term && terms[fact.term].kind == Term::Operation &&
+           terms[fact.term].op != Op::Opaque &&
+           terms.contains(fact.term, term) &&
            valuesOf(terms, fact.term).empty();
   });
 }
@@ -174,7 +205,84 @@ bool Facts::assume(Terms &terms, TermId condition, bool holds) {
                             : ValueSet(all.min(), bound));
     }
   }
+  if (term.is(Op::Equal) && holds) {
+    const ValueSet both =
+        valuesOf(terms, term.left) & valuesOf(terms, term.right);
+    if (!restrict(terms, term.left, both) || !restrict(terms, term.right, both))
+      return false;
+  }
   return record(terms, condition, ValueSet::only(holds));
+}
+
+bool Facts::meet(Terms &terms, const Facts &other) {
+  return llvm::all_of(other.all(), [&](const Fact &fact) {
+    return restrict(terms, fact.term, fact.values);
+  });
+}
+
+/// `now` has grown from `before`. Signs are kept, since most tests are of them.
+static ValueSet widened(const ValueSet &before, const ValueSet &now,
+                        const ValueSet &all) {
+  const Wide low = now.min() == before.min() ? now.min()
+                   : now.min() >= 0          ? std::min<Wide>(now.min(), 1)
+                                             : all.min();
+  const Wide high = now.max() == before.max() ? now.max()
+                    : now.max() <= 0          ? std::max<Wide>(now.max(), -1)
+                                              : all.max();
+  const ValueSet range(low, high);
+  return now.contains(0) ? range : range.without(0);
+}
+
+Facts Facts::join(Terms &terms, const Facts &other,
+                  llvm::function_ref<bool(TermId)> keepsGrowing) const {
+  if (*this == other)
+    return *this;
+  Facts joined;
+  for (const Fact &fact : all()) {
+    const ValueSet *theirs = other.recorded(fact.term);
+    if (!theirs && terms[fact.term].kind != Term::Operation)
+      continue;
+    const ValueSet every = ValueSet::allOf(terms[fact.term].type);
+    ValueSet values =
+        fact.values | (theirs ? *theirs : other.valuesOf(terms, fact.term));
+    if (keepsGrowing && values != fact.values && keepsGrowing(fact.term))
+      values = widened(fact.values, values, every);
+    if (values != every)
+      joined.facts.edit().push_back({fact.term, std::move(values)});
+  }
+  return joined;
+}
+
+Facts Facts::without(const Facts &known) const {
+  Facts rest;
+  if (*this == known)
+    return rest;
+  for (const Fact &fact : all())
+    if (const ValueSet *values = known.recorded(fact.term);
+        !values || *values != fact.values)
+      rest.facts.edit().push_back(fact);
+  return rest;
+}
+
+TermId asCondition(Terms &terms, const Fact &fact) {
+  const ScalarType type = terms[fact.term].type;
+  const ValueSet all = ValueSet::allOf(type);
+  const auto number = [&](Wide value) {
+    return terms.constant(static_cast<int64_t>(value), type);
+  };
+  TermId inside = terms.truth(false);
+  for (const auto [low, high] : fact.values.parts()) {
+    TermId outside = terms.truth(false);
+    if (low == high)
+      outside = terms.negate(terms.binary(Op::Equal, fact.term, number(low)));
+    if (low != high && low != all.min())
+      outside = terms.binary(Op::Less, fact.term, number(low));
+    if (low != high && high != all.max())
+      outside = terms.binary(Op::Or, outside,
+                             terms.binary(Op::Less, number(high), fact.term));
+    inside = terms.binary(Op::Or, inside, terms.negate(outside));
+  }
+  return inside;
 }
 
 llvm::hash_code Facts::hash() const {

@@ -15,6 +15,9 @@ struct Fact {
   bool operator==(const Fact &) const = default;
 };
 
+/// A boolean term that says the same.
+TermId asCondition(Terms &terms, const Fact &fact);
+
 class Facts {
 public:
   /// Records that the boolean `condition` equals `holds`. False if that is
@@ -30,6 +33,19 @@ public:
     return valuesOf(terms, condition).contains(holds);
   }
 
+  /// Adds all of `other`. False if that is impossible.
+  [[nodiscard]] bool meet(Terms &terms, const Facts &other);
+  /// What holds here and in `other`. A range that `other` stretches is opened
+  /// on that side if its term `keepsGrowing`.
+  Facts join(Terms &terms, const Facts &other,
+             llvm::function_ref<bool(TermId)> keepsGrowing = {}) const;
+  /// Those that `known` does not have.
+  Facts without(const Facts &known) const;
+  /// Sets the values of a term, with no reasoning.
+  void put(TermId term, const ValueSet &values);
+  const ValueSet *recorded(TermId term) const;
+  bool empty() const { return all().empty(); }
+
   template <class Predicate> void forget(Predicate predicate) {
     facts.erase(predicate);
   }
@@ -38,7 +54,6 @@ public:
   llvm::hash_code hash() const;
 
 private:
-  const ValueSet *recorded(TermId term) const;
   bool record(Terms &terms, TermId term, const ValueSet &values);
   ValueSet derive(Terms &terms, TermId id, unsigned depth) const;
   ValueSet deriveOperation(Terms &terms, const Term &term,

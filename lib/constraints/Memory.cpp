@@ -72,7 +72,7 @@ void Memory::put(const Slot &slot) {
 
 llvm::hash_code Memory::hash() const {
   return slots.hash([](const Slot &slot) {
-    return mixHash(mixHash(slot.history, slot.address.index), slot.value.index);
+    return mixHash(slot.address.index, slot.value.index);
   });
 }
 

@@ -10,8 +10,10 @@ namespace pathverify {
 struct Slot {
   TermId address, value;
   CellId cell;
-  /// The owner's own note on how the value came about.
-  uint32_t history = 0;
+  /// False if the value was only read, and is kept so that two reads agree.
+  bool isWritten = true;
+  /// Unseen code or another pointer may have written it since.
+  bool isStale = false;
 
   bool operator==(const Slot &) const = default;
 };
@@ -52,6 +54,8 @@ class Memory {
 public:
   const Slot *find(TermId address) const;
   void put(const Slot &slot);
+  /// The addresses must stay as they are.
+  llvm::MutableArrayRef<Slot> edit() { return slots.edit(); }
   template <class Predicate> void erase(Predicate predicate) {
     slots.erase(predicate);
   }

@@ -12,6 +12,28 @@ namespace pathverify {
 
 /// In Z3's own steps, so that the answer is the same on every machine.
 constexpr unsigned SolverStepBudget = 400'000;
+/// Z3 turns a question into gates before it counts steps, so its memory is
+/// bounded here. A product or a quotient takes the square of its width.
+constexpr size_t MaxGates = 40'000;
+
+static size_t gatesOf(const Terms &terms, llvm::ArrayRef<TermId> conditions) {
+  size_t gates = 0;
+  llvm::DenseSet<TermId> seen;
+  for (std::vector<TermId> pending = conditions.vec(); !pending.empty();) {
+    const TermId id = pending.back();
+    pending.pop_back();
+    if (!id || terms[id].kind != Term::Operation || terms[id].is(Op::Opaque) ||
+        !seen.insert(id).second)
+      continue;
+    const Term &term = terms[id];
+    const size_t bits = terms[term.left].type.bits;
+    const bool isSquare = term.op == Op::Multiply || term.op == Op::Divide ||
+                          term.op == Op::Remainder;
+    gates += isSquare ? bits * bits : bits;
+    pending.insert(pending.end(), {term.left, term.right});
+  }
+  return gates;
+}
 
 class Solver::Z3 {
 public:
@@ -19,7 +41,9 @@ public:
     Z3_config config = Z3_mk_config();
     context = Z3_mk_context(config);
     Z3_del_config(config);
-    Z3_set_error_handler(context, nullptr);
+    // Each call clears the error code of the one before, so a handler notes it.
+    Z3_set_error_handler(context,
+                         [](Z3_context, Z3_error_code) { hasFailed = true; });
     solver = Z3_mk_simple_solver(context);
     Z3_solver_inc_ref(context, solver);
     Z3_params settings = Z3_mk_params(context);
@@ -46,8 +70,10 @@ public:
       Z3_ast holds = Z3_mk_eq(context, translate(condition), number(1, 1));
       require(Z3_mk_implies(context, labels.back(), holds));
     }
-    const Z3_lbool outcome = Z3_solver_check_assumptions(
-        context, solver, labels.size(), labels.data());
+    Z3_lbool outcome = Z3_solver_check_assumptions(context, solver,
+                                                   labels.size(), labels.data());
+    if (std::exchange(hasFailed, false))
+      outcome = Z3_L_UNDEF;
     if (outcome == Z3_L_FALSE && core) {
       Z3_ast_vector used = Z3_solver_get_unsat_core(context, solver);
       Z3_ast_vector_inc_ref(context, used);
@@ -127,8 +153,10 @@ private:
         requireExactProduct(term, a);
       return Z3_mk_bvmul(context, a, b);
     case Op::Divide:
+      requireDivisor(term, b);
       return (isSigned ? Z3_mk_bvsdiv : Z3_mk_bvudiv)(context, a, b);
     case Op::Remainder:
+      requireDivisor(term, b);
       return (isSigned ? Z3_mk_bvsrem : Z3_mk_bvurem)(context, a, b);
     case Op::And:
       return Z3_mk_bvand(context, a, b);
@@ -147,6 +175,10 @@ private:
     }
   }
 
+  void requireDivisor(const Term &term, Z3_ast divisor) {
+    require(Z3_mk_bvugt(context, divisor, number(0, term.type.bits)));
+  }
+
   /// Only for a constant factor; the general check is too slow to be of use.
   void requireExactProduct(const Term &term, Z3_ast operand) {
     const auto factor = terms.constantValue(term.right);
@@ -160,6 +192,7 @@ private:
     require(Z3_mk_bvsle(context, operand, bound(all.max())));
   }
 
+  static inline thread_local bool hasFailed = false;
   const Terms &terms;
   Z3_context context;
   Z3_solver solver;
@@ -188,25 +221,12 @@ Solver::Answer Solver::check(llvm::ArrayRef<TermId> conditions,
       core->push_back(open[index]);
     return answers[conditions.vec()] = answer;
   }
+  if (gatesOf(terms, conditions) > MaxGates)
+    return Answer::Unknown;
   const llvm::TimeTraceScope scope("pathverify solve");
   if (!z3)
     z3 = std::make_unique<Z3>(terms);
   return answers[conditions.vec()] = z3->check(conditions, core);
-}
-
-static TermId asCondition(Terms &terms, const Fact &fact) {
-  const ScalarType type = terms[fact.term].type;
-  const auto number = [&](Wide value) {
-    return terms.constant(static_cast<int64_t>(value), type);
-  };
-  TermId inside = terms.truth(false);
-  for (const ValueSet::Interval &interval : fact.values.parts()) {
-    const TermId outside = terms.binary(
-        Op::Or, terms.binary(Op::Less, fact.term, number(interval.low)),
-        terms.binary(Op::Less, number(interval.high), fact.term));
-    inside = terms.binary(Op::Or, inside, terms.negate(outside));
-  }
-  return inside;
 }
 
 bool Solver::allows(const Facts &facts, TermId condition, bool holds) {

@@ -62,35 +62,49 @@ unsigned Terms::EntryInfo::getHashValue(const Term &term) {
       llvm::Make_64(term.left.index, term.right.index));
 }
 
+uint8_t Terms::partsOf(const Term &term) {
+  const bool isForm = term.is(Op::Opaque);
+  return (term.kind == Term::Initial ? InitialMemory : 0) |
+         (term.kind >= Term::Symbol ? Mortal : 0) |
+         (term.loss >= Loss::Index ? Guess : 0) |
+         (term.kind == Term::Somewhere ||
+                  (isForm && term.value == static_cast<int64_t>(Form::Below))
+              ? Unnamed
+              : 0) |
+         (isForm && term.value <= static_cast<int64_t>(Form::Same)
+              ? Alternatives
+              : 0);
+}
+
 TermId Terms::intern(const Term &term) {
-  const Entry *&last = recent[EntryInfo::getHashValue(term) % recent.size()];
-  if (last && last->term == term)
-    return last->id;
-  if (const auto found = known.find_as(term); found != known.end()) {
-    last = *found;
-    return last->id;
-  }
+  if (const auto found = known.find_as(term); found != known.end())
+    return (*found)->id;
 
   const TermId id(entries.size());
-  auto *entry =
-      new (arena) Entry{.term = term,
-                        .id = id,
-                        .readsInitialMemory = term.kind == Term::Initial,
-                        .hasOrdinals = term.ordinal != 0};
-  llvm::SmallVector<TermId> all;
-  if (term.isLeaf())
-    all.push_back(id);
+  auto *entry = new (arena)
+      Entry{.term = term,
+            .id = id,
+            .shape = mixHash((term.kind << 8U) | static_cast<unsigned>(term.op),
+                             term.value),
+            .parts = partsOf(term)};
   for (const TermId operand : {term.left, term.right}) {
     if (!operand)
       continue;
-    llvm::append_range(all, leaves(operand));
-    entry->depth = std::max(entry->depth, depth(operand) + 1);
-    entry->readsInitialMemory |= readsInitialMemory(operand);
-    entry->hasOrdinals |= hasOrdinals(operand);
+    const Entry &part = *entries[operand.index];
+    entry->depth = std::max(entry->depth, part.depth + 1);
+    entry->shape = mixHash(entry->shape, part.shape);
+    entry->parts |= part.parts;
+    if (entry->leaves.empty()) {
+      entry->leaves = part.leaves;
+    } else if (!part.leaves.empty()) {
+      llvm::SmallVector<TermId> all;
+      std::ranges::set_union(entry->leaves, part.leaves,
+                             std::back_inserter(all));
+      entry->leaves = llvm::ArrayRef(all).copy(arena);
+    }
   }
-  llvm::sort(all);
-  all.erase(llvm::unique(all), all.end());
-  entry->leaves = llvm::ArrayRef(all).copy(arena);
+  if (term.isLeaf())
+    entry->leaves = llvm::ArrayRef(entry->id);
   entries.push_back(entry);
   entry->place = placeOf(id);
   known.insert(entry);
@@ -193,12 +207,8 @@ bool Terms::areDistinctObjects(TermId left, TermId right) const {
   const auto isFixed = [](const Term &term) {
     return term.isStorage() || term.kind == Term::Function;
   };
-  const auto isNew = [](const Term &term) {
-    return term.isPrivate() || term.kind == Term::Handle;
-  };
-  const auto isOlder = [&](const Term &term) {
-    return term.kind == Term::Input || term.kind == Term::Initial ||
-           term.kind == Term::Foreign || isFixed(term);
+  const auto isOlder = [](const Term &term) {
+    return term.kind == Term::Input || term.kind == Term::Initial;
   };
   const TermId firstBase = address(left).base;
   const TermId secondBase = address(right).base;
@@ -210,8 +220,9 @@ bool Terms::areDistinctObjects(TermId left, TermId right) const {
   if (a.kind == Term::Allocation || b.kind == Term::Allocation)
     return (isFixed(a) && a.kind != Term::Allocation) ||
            (isFixed(b) && b.kind != Term::Allocation);
-  return (isFixed(a) && isFixed(b)) || (isNew(a) && isOlder(b)) ||
-         (isNew(b) && isOlder(a));
+  return (isFixed(a) && isFixed(b)) ||
+         (a.kind == Term::Local && isOlder(b) && isLasting(secondBase)) ||
+         (b.kind == Term::Local && isOlder(a) && isLasting(firstBase));
 }
 
 TermId Terms::equal(TermId left, TermId right) {
@@ -360,28 +371,25 @@ TermId Terms::binary(Op op, TermId left, TermId right) {
   return operation(op, type, left, right);
 }
 
-TermId Terms::substitute(TermId root,
-                         llvm::function_ref<TermId(TermId)> rename) {
-  if (!root || leaves(root).empty())
+TermId Terms::substitute(TermId root, Substitution &parts) {
+  if (!root)
     return root;
+  if (const auto found = parts.find(root); found != parts.end())
+    return found->second;
   const Term &term = (*this)[root];
-  if (term.isLeaf())
-    return rename(root);
-  const TermId left = substitute(term.left, rename);
-  const TermId right = substitute(term.right, rename);
-  if (left == term.left && right == term.right)
+  if (!term.left)
     return root;
-  return rebuild(term, left, right);
+  const TermId left = substitute(term.left, parts);
+  const TermId right = substitute(term.right, parts);
+  return parts[root] = left == term.left && right == term.right
+                           ? root
+                           : rebuild(term, left, right);
 }
 
 TermId Terms::replace(TermId root, TermId part, TermId by) {
-  if (root == part)
-    return by;
-  if (!contains(root, part))
-    return root;
-  const Term &term = (*this)[root];
-  return rebuild(term, replace(term.left, part, by),
-                 replace(term.right, part, by));
+  Substitution parts;
+  parts[part] = by;
+  return substitute(root, parts);
 }
 
 TermId Terms::rebuild(const Term &term, TermId left, TermId right) {
@@ -408,14 +416,6 @@ bool Terms::isStable(TermId id) const {
   return llvm::all_of(leaves(id), [&](TermId leaf) {
     return (*this)[leaf].kind == Term::Input;
   });
-}
-
-bool Terms::readsFrom(TermId whole, TermId address) const {
-  if (!whole || !readsInitialMemory(whole))
-    return false;
-  const Term &term = (*this)[whole];
-  return (term.kind == Term::Initial && term.left == address) ||
-         readsFrom(term.left, address) || readsFrom(term.right, address);
 }
 
 bool Terms::contains(TermId whole, TermId part) const {

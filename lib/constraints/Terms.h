@@ -7,43 +7,40 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Allocator.h"
-#include <array>
-#include <deque>
 #include <optional>
 
 namespace pathverify {
 
 using TermId = Id<struct TermTag>;
 
-/// Where a symbol came from. Naming symbols so, and not by a counter, makes
-/// the tuples of two paths or two turns of a loop equal.
-class Origin {
-public:
-  static Origin ofNode(FunctionId function, NodeId node) {
-    return Origin((int64_t{function.index + 1} << 32) | node.index);
-  }
-  static Origin ofCell(CellId cell) { return Origin(cell.index); }
-  /// For the values that a loop or a recursion goes on to give `cell`.
-  static Origin ofWidening(CellId cell) {
-    return Origin(-1 - int64_t{cell.index});
-  }
-  /// For a number in the shape that several tuples share.
-  static Origin ofPlaceholder() { return Origin(INT64_MIN); }
-  /// For one of the known values in an array, without knowing which.
-  static Origin ofPick() { return Origin(INT64_MIN + 1); }
-  explicit Origin(int64_t code) : code(code) {}
+/// A node of some function.
+struct Site {
+  FunctionId function;
+  NodeId node;
 
-  std::optional<std::pair<FunctionId, NodeId>> node() const {
-    if (code >> 32 <= 0)
-      return std::nullopt;
-    return std::pair(FunctionId((code >> 32) - 1), NodeId(code & UINT32_MAX));
+  int64_t code() const { return (int64_t{function.index} << 32) | node.index; }
+  static Site ofCode(int64_t code) {
+    return {FunctionId(static_cast<uint64_t>(code) >> 32U),
+            NodeId(code & UINT32_MAX)};
   }
-  bool isWidening() const { return code < 0; }
-  bool isNodeOf(FunctionId function) const {
-    return code >> 32 == int64_t{function.index} + 1;
-  }
+  auto operator<=>(const Site &) const = default;
+};
 
-  int64_t code;
+/// Why a value is not known exactly. From `Index` on it is a *guess*: no
+/// warning may rest on a test of it.
+enum class Loss : uint8_t {
+  None,
+  /// Paths with different values have met.
+  Joined,
+  /// Unseen code may have put another object in its place.
+  Replaced,
+  /// The model does not say where it comes from, as with `va_arg`.
+  Unmodelled,
+  Index,
+  Bytes,
+  Unset,
+  Turns,
+  Limit,
 };
 
 struct Term {
@@ -52,19 +49,25 @@ struct Term {
     /// The addresses of a global variable and of a function.
     Global,
     Function,
-    /// What address `left` held when the root was called.
+    /// What address `left` held when the function was called.
     Initial,
     Operation,
-    /// The root's parameter number `value`. This and what follows are leaves.
+    /// The parameter number `value`. This and what follows are leaves.
     Input,
-    /// Any value. From here on, `ordinal` tells apart the leaves of one origin.
+    /// From here on, `value` is the site that made the leaf, and `ordinal`
+    /// tells apart those of one site. This one marks a stale value.
+    Version,
+    /// An index that can no longer be named, and another at each use.
+    Somewhere,
+    /// A value from unseen code, or a number.
     Symbol,
-    /// The new object that is being followed.
+    /// A value that was not followed, and so may be any other.
+    Lost,
+    /// What an event of the property returned or wrote.
     Handle,
-    /// A new object that is judged on another path.
-    Foreign,
-    /// The addresses of a heap block and of a local variable.
+    /// The address of a heap block.
     Allocation,
+    /// The address of the variable `value`, in the call at depth `ordinal`.
     Local,
   };
   Kind kind = Constant;
@@ -73,6 +76,7 @@ struct Term {
   TermId left, right;
   int64_t value = 0;
   uint32_t ordinal = 0;
+  Loss loss = Loss::None;
 
   bool is(Op wanted) const { return kind == Operation && op == wanted; }
   bool isLeaf() const { return kind >= Input; }
@@ -80,11 +84,21 @@ struct Term {
   bool isPrivate() const { return kind == Allocation || kind == Local; }
   bool isStorage() const { return isPrivate() || kind == Global; }
   CellId cell() const { return CellId(value); }
-  Origin origin() const { return Origin(value); }
-  bool isPick() const {
-    return kind == Symbol && value == Origin::ofPick().code;
-  }
+  Site origin() const { return Site::ofCode(value); }
   bool operator==(const Term &) const = default;
+};
+
+/// The operations that the analysis adds to the model's, as `Op::Opaque` ones.
+/// Values.h says what they mean.
+enum class Form : int8_t {
+  Answer = -1,
+  Pair = -2,
+  Is = -3,
+  Ghost = -4,
+  Below = -5,
+  Same = -6,
+  Stale = -7,
+  Among = -8,
 };
 
 /// An address as `base + index + offset`, where `stem` is `base + index`.
@@ -95,6 +109,8 @@ struct Address {
   bool hasIndex() const { return base != stem; }
 };
 
+using Substitution = llvm::SmallDenseMap<TermId, TermId, 16>;
+
 class Terms {
 public:
   const Term &operator[](TermId id) const { return entries[id.index]->term; }
@@ -103,20 +119,32 @@ public:
   TermId truth(bool value) { return constant(value, ScalarType::boolean()); }
   TermId leaf(Term::Kind kind, int64_t value, ScalarType type,
               uint32_t ordinal = 0);
+  TermId leaf(const Term &term) { return intern(term); }
   TermId initial(TermId address, ScalarType type);
   TermId convert(TermId operand, ScalarType type);
   TermId binary(Op op, TermId left, TermId right);
   TermId opaque(int64_t number, TermId left, TermId right, ScalarType type);
+  TermId make(Form form, TermId left, TermId right, ScalarType type) {
+    return opaque(static_cast<int64_t>(form), left, right, type);
+  }
+  /// An operation like `term`, on other operands.
+  TermId rebuild(const Term &term, TermId left, TermId right);
+  /// How far `pointer` is from its base.
+  TermId offsetOf(TermId pointer);
   TermId negate(TermId condition);
   TermId isZero(TermId value);
   TermId hasSign(TermId value, int sign);
   TermId advance(TermId address, int64_t bytes);
 
-  /// `root` with each leaf replaced by what `rename` gives for it.
-  TermId substitute(TermId root, llvm::function_ref<TermId(TermId)> rename);
-
+  /// `root` with each part that is a key of `parts` replaced. What is worked
+  /// out on the way is added to those.
+  TermId substitute(TermId root, Substitution &parts);
   TermId replace(TermId root, TermId part, TermId by);
 
+  bool is(TermId id, Form form) const {
+    return (*this)[id].is(Op::Opaque) &&
+           (*this)[id].value == static_cast<int64_t>(form);
+  }
   std::optional<int64_t> constantValue(TermId id) const {
     if (id && (*this)[id].kind == Term::Constant)
       return (*this)[id].value;
@@ -131,7 +159,7 @@ public:
       id = (*this)[id].left;
     return id;
   }
-  bool hasOrdinals(TermId id) const { return entries[id.index]->hasOrdinals; }
+  size_t size() const { return entries.size(); }
   /// Sorted, without repeats.
   llvm::ArrayRef<TermId> leaves(TermId id) const {
     return entries[id.index]->leaves;
@@ -140,21 +168,39 @@ public:
   /// Whether it means the same all through a run: its leaves are all inputs.
   bool isStable(TermId id) const;
   bool readsInitialMemory(TermId id) const {
-    return entries[id.index]->readsInitialMemory;
+    return has(id, InitialMemory);
   }
+  /// Whether it can still be named when all variables are gone.
+  bool isLasting(TermId id) const { return !has(id, Mortal); }
+  bool hasGuess(TermId id) const { return has(id, Guess); }
+  bool hasSomewhere(TermId id) const { return has(id, Unnamed); }
+  /// Whether a part of it is `Same`, `Stale` or `Among`.
+  bool hasAlternatives(TermId id) const { return has(id, Alternatives); }
+  /// A hash that does not tell apart the leaves of one site.
+  uint64_t shape(TermId id) const { return entries[id.index]->shape; }
   bool contains(TermId whole, TermId part) const;
-  /// Whether `whole` has a part that is the initial value of `address`.
-  bool readsFrom(TermId whole, TermId address) const;
 
 private:
+  enum Part : uint8_t {
+    InitialMemory = 1,
+    Mortal = 2,
+    Guess = 4,
+    Unnamed = 8,
+    Alternatives = 16,
+  };
+  bool has(TermId id, Part part) const {
+    return (entries[id.index]->parts & part) != 0;
+  }
+  static uint8_t partsOf(const Term &term);
+
   struct Entry {
     Term term;
     TermId id;
     unsigned depth = 0;
     Address place;
     llvm::ArrayRef<TermId> leaves;
-    bool readsInitialMemory = false;
-    bool hasOrdinals = false;
+    uint64_t shape = 0;
+    uint8_t parts = 0;
   };
   /// Lets a term be looked up among the entries.
   struct EntryInfo : llvm::DenseMapInfo<const Entry *> {
@@ -176,18 +222,12 @@ private:
   TermId equal(TermId left, TermId right);
   /// A term, often simpler, that agrees with `id` in the bits of `mask`.
   TermId underMask(TermId id, uint64_t mask, unsigned depth = 6);
-  TermId rebuild(const Term &term, TermId left, TermId right);
-  /// How far `pointer` is from its base.
-  TermId offsetOf(TermId pointer);
   TermId less(TermId left, TermId right);
   /// `id` as a term plus a constant.
   std::pair<TermId, int64_t> splitConstant(TermId id) const;
   bool areDistinctObjects(TermId left, TermId right) const;
 
   llvm::BumpPtrAllocator arena;
-  /// Replays fill the table with terms that are used once. A search asks for
-  /// the same few all the time, and finds them here by their hash.
-  std::array<const Entry *, 2048> recent{};
   std::vector<const Entry *> entries;
   llvm::DenseSet<const Entry *, EntryInfo> known;
 };

@@ -4,7 +4,7 @@
 #include "driver/Locations.h"
 #include "driver/Preprocessed.h"
 #include "driver/Suppression.h"
-#include "engine/Verify.h"
+#include "verdict/Verify.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"

@@ -1,24 +1,16 @@
-// Loops that are not neutral, for stack summaries. The tuples at a loop's head
-// that differ only in counters and in the lengths of runs are joined into one,
-// with the linear relations that hold in them all.
+// What ties the depth of a stack to the variables that count it: Karr's
+// equalities, and the bounds that hold now and that a later turn might keep.
 #pragma once
 
-#include "engine/Loops.h"
-#include "engine/State.h"
-#include <map>
-#include <unordered_map>
+#include "transfer/Tuple.h"
 
 namespace pathverify {
 
-class Invariants {
-public:
-  /// Replaces the state's tuple with the join. False if that adds nothing to
-  /// the tuples that came before.
-  [[nodiscard]] bool join(State &state, NodeId head, const LoopShape &loop);
-
-private:
-  using ByShape = std::unordered_map<Tuple, Relations, Tuple::Hash>;
-  std::map<std::pair<const Context *, NodeId>, ByShape> found;
-};
+/// The relations between the numbers that `tuple` holds. Each of `equations`
+/// is a number and the term that it equals, and `depths` are at least one.
+Relations invariantsOf(Terms &terms, const Tuple &tuple,
+                       llvm::ArrayRef<std::pair<TermId, TermId>> equations,
+                       llvm::ArrayRef<TermId> depths,
+                       llvm::ArrayRef<int64_t> bounds, bool guessesBounds);
 
 } // namespace pathverify

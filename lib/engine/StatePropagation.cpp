@@ -1,207 +1,198 @@
 #include "engine/StatePropagation.h"
 
-#include "engine/Lifetimes.h"
-#include "engine/Objects.h"
-#include "engine/Renaming.h"
-#include "llvm/ADT/STLExtras.h"
+#include "constraints/Arithmetic.h"
+#include "engine/Trim.h"
+#include "transfer/Lifetimes.h"
+#include "transfer/Objects.h"
 
 namespace pathverify {
 
-/// A run that must be repeated goes on a little, to find what else it lacks.
-constexpr size_t OutdatedVisits = 1000;
+constexpr size_t CoarseWidth = 4, FineWidth = 32;
+/// A fine propagation is narrower in a function of more nodes than this.
+constexpr size_t NodesAtFullWidth = 256;
+constexpr size_t MaxSlots = 24;
+/// A function gets its budget once more for each so many nodes.
+constexpr size_t NodesPerBudget = 10'000;
 
-/// Past these numbers of tuples at one node, further ones keep less. That can
-/// cost a proof, but a spent budget would cost it as well.
-constexpr unsigned SmallCrowd = 32;
-constexpr unsigned LargeCrowd = 512;
-constexpr size_t MaxTupleSize = 256;
+size_t budgetFor(const Analysis &analysis, FunctionId function) {
+  return analysis.options.budget *
+         (1 + analysis.program.body(function).nodes.size() / NodesPerBudget);
+}
+
+Transfer startOf(Run &run) {
+  Transfer at(run, run.root, Body::entry(), {}, run.nextOrdinal);
+  llvm::SmallVector<TermId> values;
+  for (const auto [index, cell] :
+       llvm::enumerate(run.program.body(run.root.function).parameters)) {
+    const TermId input = run.terms.leaf(
+        Term::Input, static_cast<int64_t>(index), run.program[cell].type);
+    const TermId preset = run.presets.lookup(input);
+    values.push_back(preset ? preset : input);
+  }
+  at.bindParameters(values);
+  if (run.hasEvents && run.kind != Root::Callable &&
+      !run.analysis.property.hasObject())
+    run.subjectOf(wholeRun(run.terms)).isStatic = true;
+  return at;
+}
+
+StatePropagation::StatePropagation(Run &run, Transfer::Sink leave)
+    : run(run), graph(run.analysis.graph.graphOf(run.root.function)),
+      leave(leave),
+      limit(run.precision == Precision::Coarse
+                ? CoarseWidth
+                : std::clamp((run.hasEvents ? FineWidth : FineWidth / 4) *
+                                 NodesAtFullWidth / graph.body.nodes.size(),
+                             CoarseWidth,
+                             run.hasEvents ? FineWidth : FineWidth / 4)),
+      isWaiting(graph.loops.order().size()) {}
 
 bool StatePropagation::propagate(size_t budget) {
-  if (!rootContext.function)
-    begin();
-  while (nextVisit < trail.visits.size() || !returns.empty()) {
-    if (run.isOutdated)
-      lastOutdatedVisit =
-          std::min(lastOutdatedVisit, trail.visits.size() + OutdatedVisits);
-    if (trail.visits.size() > std::min(budget, lastOutdatedVisit))
+  firstWaiting = graph.loops.placeOf(graph.refined.advance(Body::entry()));
+  waiting[firstWaiting].push_back(startOf(run).tuple);
+  isWaiting.set(firstWaiting);
+  for (int place; (place = isWaiting.find_first_in(firstWaiting,
+                                                   isWaiting.size())) >= 0;) {
+    firstWaiting = place;
+    visit(place);
+    if (run.steps > budget || run.isPostponed)
       return false;
-    if (returns.empty()) {
-      visit(VisitId(nextVisit++));
+  }
+  return true;
+}
+
+StatePropagation::Loop &StatePropagation::loopAt(NodeId head) {
+  Loop &loop = loops[head];
+  if (std::exchange(loop.isSurveyed, true) || !run.hasEvents)
+    return loop;
+  Program &program = run.program;
+  const unsigned first = graph.loops.placeOf(head);
+  for (const NodeId id :
+       graph.loops.order().slice(first, graph.loops.endOf(head) - first)) {
+    const Node &node = graph.body[id];
+    if (const auto *call = node.as<Call>())
+      loop.hasEvents = loop.hasEvents || run.analysis.isEventful(*call);
+    if (run.precision == Precision::Coarse)
       continue;
+    const auto *assign = node.as<Assign>();
+    if (assign ? program[assign->value].op != Op::Constant &&
+                     !(program[assign->value].op == Op::Load &&
+                       program[program[assign->value].cell()].isTemporary &&
+                       !loop.counters.contains(program[assign->value].cell()))
+               : bool(cellWrittenBy(node)))
+      loop.counters.insert(cellWrittenBy(node));
+    if (const auto *test = node.as<Assume>())
+      program.walk(test->condition, [&](const Expr &expr) {
+        constexpr size_t MaxBounds = 4;
+        if (expr.op == Op::Constant && isNumber(expr.type) && expr.value != 0 &&
+            loop.bounds.size() < MaxBounds &&
+            !llvm::is_contained(loop.bounds, expr.value))
+          loop.bounds.push_back(expr.value);
+      });
+  }
+  return loop;
+}
+
+/// An object whose stack has cases that linear relations could tell apart.
+static const Object *objectToSplit(const Transfer &at, bool isAtHead) {
+  for (const Object &object : at.tuple.objects)
+    if (object.cases.size() > 1 && !object.isNeutral() &&
+        llvm::any_of(object.cases, [&](const Case &each) {
+          return llvm::any_of(each.effect.pushed, [&](const Symbols &symbols) {
+            return isAtHead || !at.run->terms.constantValue(symbols.count);
+          });
+        }))
+      return &object;
+  return nullptr;
+}
+
+void StatePropagation::merge(NodeId node, Tuple tuple, Tuples &into,
+                             const Tuples::Policy &policy) {
+  Transfer at(run, run.root, node, std::move(tuple), run.nextOrdinal);
+  if (const Object *split = run.precision == Precision::Coarse
+                                ? nullptr
+                                : objectToSplit(at, policy.widens)) {
+    for (Case &each : possibleCases(at, *split)) {
+      Tuple part = at.tuple;
+      Object object = *split;
+      part.facts = std::exchange(each.guard, {});
+      object.setCases({std::move(each)});
+      part.put(std::move(object));
+      merge(node, std::move(part), into, policy);
     }
-    const auto [callee, caller, ending] = returns.front();
-    returns.pop_front();
-    resume(*callee, callee->callers[caller], ending);
-  }
-  return true;
-}
-
-std::vector<Path> StatePropagation::latestPaths() const {
-  constexpr size_t Samples = 6;
-  constexpr size_t Spacing = 97;
-  std::vector<Path> paths;
-  for (size_t back = 1; back < std::min(trail.visits.size(), Samples * Spacing);
-       back += Spacing)
-    if (const Move &move = trail.visits[trail.visits.size() - back].arrival;
-        move.from)
-      if (std::optional<Path> path = trail.pathTo(move, analysis))
-        paths.push_back(std::move(*path));
-  return paths;
-}
-
-void StatePropagation::begin() {
-  if (analysis.guide)
-    analysis.guide->begins();
-  rootContext.function = run.root.function;
-  const Tuple empty{.seesInitialValues = run.root.kind == Root::Main};
-  State state(run, rootContext, Body::entry(), empty, {});
-  addStaticObjects(state);
-  for (const auto [index, cell] :
-       llvm::enumerate(analysis.program.body(run.root.function).parameters))
-    state.store({state.addressOf(cell),
-                 analysis.terms.leaf(Term::Input, static_cast<int64_t>(index),
-                                     analysis.program[cell].type),
-                 cell});
-  flow(std::move(state), Body::entry());
-}
-
-void StatePropagation::flow(State &&state, NodeId via) {
-  RefinedCfg &graph = analysis.graph.graphOf(state.context->function);
-  const NodeId next = graph.advance(via);
-  if (analysis.guide && !analysis.guide->leads(state, via, next))
-    return;
-  unsigned &crowd = crowds[{state.context->function, next}];
-  if (crowd > SmallCrowd)
-    state.forgetBystanders();
-  if (crowd > LargeCrowd && run.strategy.kind != Strategy::Testing)
-    state.forgetConstraints();
-  const bool isLoopHead = graph.isLoopHead(next);
-  if (isLoopHead)
-    cutChains(state);
-  if (state.tuple.memory.all().size() + state.tuple.facts.all().size() >
-      MaxTupleSize) {
-    state.reportLimit("there are too many values to track");
     return;
   }
-  const bool isWidened = isLoopHead && turns.widen(state, graph, next);
-  forgetDeadVariables(state, graph, next);
-  // Most nodes change nothing, and the tuple has been tidied before.
-  const Tuple *tuple = state.move.from ? trail[state.move.from].tuple : nullptr;
-  if (isLoopHead || !tuple || state.tuple != *tuple) {
-    if (!forgetUnreachable(state) ||
-        (isLoopHead && !turns.mayArrive(state, graph, next))) {
-      run.hasCompletePath = true;
-      return;
+  collect(at, node);
+  trim(at, MaxSlots);
+  into.add(std::move(at), policy);
+}
+
+void StatePropagation::visit(unsigned place) {
+  const NodeId node = graph.loops.order()[place];
+  const auto found = waiting.find(place);
+  llvm::SmallVector<Tuple, 2> tuples(std::move(found->second));
+  waiting.erase(found);
+  isWaiting.reset(place);
+  if (graph.loops.isHead(node)) {
+    Loop &loop = loopAt(node);
+    const bool comesRound = place != graph.loops.placeOf(node);
+    if (!comesRound && run.precision != Precision::Coarse)
+      loop.invariants.takeAll();
+    run.notes.set(Notes::MayStop, comesRound);
+    run.notes.set(Notes::GoesRound, comesRound && loop.hasEvents);
+    const auto isFlag = [&](CellId cell) {
+      return run.hasEvents && !loop.counters.contains(cell);
+    };
+    for (Tuple &tuple : tuples) {
+      tuple.isCounting &= comesRound;
+      merge(node, std::move(tuple), loop.invariants,
+            {limit, true, loop.bounds, isFlag});
     }
-    if (run.strategy.kind != Strategy::Summaries &&
-        (isLoopHead || state.madeLeaf()))
-      renumber(analysis.terms, state.tuple, state.context->pinned);
-    tuple = tuples.intern(std::move(state.tuple));
+    tuples = loop.invariants.takeChanged();
+    place = graph.loops.placeOf(node);
+  } else if (tuples.size() > 1 &&
+             (graph.refined.isJoin(node) || tuples.size() > limit ||
+              (run.precision == Precision::Coarse &&
+               graph.body[node].as<Call>()))) {
+    Tuples merged;
+    for (Tuple &tuple : tuples)
+      merge(node, std::move(tuple), merged, {limit});
+    tuples = merged.takeAll();
   }
-  if (!seen.insert({state.context, next, tuple}).second) {
-    run.hasCompletePath |= isLoopHead;
-    return;
-  }
-  ++crowd;
-  state.move.via = via;
-  state.move.graph = &graph;
-  trail.visits.push_back(
-      {state.context, next, tuple, std::move(state.move), isWidened});
-}
-
-void StatePropagation::flowOn(State &&state) {
-  const auto &successors =
-      analysis.program.body(state.context->function)[state.node].successors;
-  if (successors.empty()) {
-    ++run.completePaths;
-    run.hasCompletePath = true;
-    return;
-  }
-  for (const NodeId next : llvm::drop_end(successors))
-    flow(State(state), next);
-  flow(std::move(state), successors.back());
-}
-
-void StatePropagation::visit(VisitId id) {
-  const Visit &visit = trail[id];
-  const FunctionId function = visit.context->function;
-  const Node &node = analysis.program.body(function)[visit.node];
-  State state(run, *visit.context, visit.node, *visit.tuple, id);
-  const auto *called = node.as<Call>();
-  if (!analysis.graph.graphOf(function).isInAlphabet(visit.node)) {
-    state.move.choices.callee = called ? called->callee : FunctionId();
-    flowOn(std::move(state));
-  } else if (called) {
-    call(std::move(state), *called);
-  } else if (const auto *exit = node.as<Exit>()) {
-    leave(std::move(state), exit->byException);
-  } else if (execute(state, node)) {
-    flowOn(std::move(state));
+  // Tuples that do the same at this node give the same names to what they make.
+  const uint32_t ordinal = run.nextOrdinal;
+  for (Tuple &tuple : tuples) {
+    Transfer at(run, run.root, node, std::move(tuple), ordinal);
+    if (at.tuple.memory.all().size() + at.tuple.facts.all().size() >
+            4 * MaxSlots &&
+        run.steps % MaxSlots == 0) {
+      at.ordinal = run.nextOrdinal;
+      collect(at, node);
+      trim(at, MaxSlots);
+    }
+    std::move(at).execute([&](Transfer &&next) {
+      if (next.flow == Transfer::Flow::Leaves)
+        leave(std::move(next));
+      else
+        arrive(std::move(next), place);
+    });
   }
 }
 
-static bool raise(State &state, const Throw &thrown) {
-  Exception &current = state.tuple.exception;
-  if (thrown.type)
-    current = {thrown.type, thrown.byLibrary};
-  current.isJump = false;
-  return !current.isUnseen || thrown.hasHandler || state.context->hasHandler;
-}
-
-static bool handle(State &state, const Catch &handler) {
-  Exception &current = state.tuple.exception;
-  const auto catches = [&](TypeId type) {
-    return state.analysis().program.source().catches(type, current.type);
-  };
-  if (current.type && (llvm::any_of(handler.earlier, catches) ||
-                       (handler.type && !catches(handler.type))))
-    return false;
-  if (handler.passesOn)
-    return !current.isUnseen || handler.hasHandler || state.context->hasHandler;
-  current.isUnseen = false;
-  return true;
-}
-
-static void endScope(State &state, CellId variable) {
-  const TermId address = state.addressOf(variable);
-  endStorage(state, [&](TermId base) { return base == address; });
-}
-
-bool StatePropagation::execute(State &state, const Node &node) {
-  if (const auto *test = node.as<Assume>())
-    return state.pass(*test);
-  if (const auto *thrown = node.as<Throw>())
-    return raise(state, *thrown);
-  if (const auto *handler = node.as<Catch>())
-    return handle(state, *handler);
-  if (const auto *assign = node.as<Assign>()) {
-    state.assign(*assign);
-  } else if (const auto *overwrite = node.as<Overwrite>()) {
-    state.overwrite(*overwrite);
-  } else if (const auto *end = node.as<EndScope>()) {
-    endScope(state, end->variable);
-  } else if (const auto *unmodelled = node.as<Unmodelled>()) {
-    state.reportLimit(unmodelled->what + " is not modelled");
-    state.tuple.doubt = Doubt::Unmodelled;
+void StatePropagation::arrive(Transfer &&at, unsigned from) {
+  const llvm::ArrayRef<NodeId> successors = at.successors();
+  for (const NodeId &successor : successors) {
+    const NodeId next = graph.refined.advance(successor);
+    unsigned place = graph.loops.placeOf(next);
+    if (graph.loops.isHead(next) && place <= from &&
+        from < graph.loops.endOf(next))
+      place = graph.loops.endOf(next);
+    waiting[place].push_back(&successor == &successors.back()
+                                 ? std::move(at.tuple)
+                                 : at.tuple);
+    isWaiting.set(place);
+    firstWaiting = std::min(firstWaiting, place);
   }
-  return true;
-}
-
-std::set<Configuration> StatePropagation::statesAfter(NodeId node) const {
-  const auto startsThere = [&](const Move &move) {
-    return move.from && trail[move.from].context == &rootContext &&
-           trail[move.from].node == node;
-  };
-  std::set<Configuration> states;
-  for (const Visit &visit : trail.visits)
-    if (startsThere(visit.arrival))
-      for (const Object &object : visit.tuple->objects)
-        if (object.protocol == analysis.propertyId)
-          states.insert(object.current);
-  for (const Finding &finding : run.findings)
-    if (finding.sink && startsThere(finding.move))
-      states.insert(finding.sink);
-  return states;
 }
 
 } // namespace pathverify

@@ -1,81 +1,49 @@
-// State propagation: a worklist fixpoint that gives each node of the trace-flow
-// graph the tuples that paths to it can have. A callee is searched once for
-// each tuple that it is entered with, and its endings serve every such call,
-// which makes recursion part of the same fixpoint.
+// State propagation: the fixpoint that gives each node of one function its
+// tuples. A call applies the callee's summary, so no other body is looked at.
 #pragma once
 
-#include "engine/Events.h"
-#include "engine/Frames.h"
-#include "engine/Targets.h"
-#include "engine/Trail.h"
-#include "engine/TuplePool.h"
-#include "engine/Turns.h"
-#include <map>
-#include <set>
+#include "engine/Tuples.h"
 
 namespace pathverify {
 
+/// The tuple with which a run begins.
+Transfer startOf(Run &run);
+/// How many steps one function may take.
+size_t budgetFor(const Analysis &analysis, FunctionId function);
+
 class StatePropagation {
 public:
-  explicit StatePropagation(Run &run) : run(run), analysis(run.analysis) {}
+  /// `leave` is given each tuple that leaves the function.
+  StatePropagation(Run &run, Transfer::Sink leave);
 
-  /// Leaves its findings in the run. False if it stopped at `budget` visits; it
-  /// can then go on with a larger one.
+  /// False if it stopped early: for the budget, or to wait for a callee.
   bool propagate(size_t budget);
-  /// A few of the paths that were extended last.
-  std::vector<Path> latestPaths() const;
-  size_t callCount() const { return summaries.size(); }
-  size_t visitCount() const { return trail.visits.size(); }
-
-  std::optional<Path> pathTo(const Finding &finding) const {
-    return trail.pathTo(finding.move, analysis);
-  }
-  /// The property's states once a node of the root has run.
-  std::set<Configuration> statesAfter(NodeId node) const;
+  /// How many tuples a node keeps apart.
+  size_t width() const { return limit; }
 
 private:
-  struct Caller {
-    VisitId visit;
-    Choices choices;
-    Frame frame;
+  struct Loop {
+    Tuples invariants;
+    std::vector<int64_t> bounds;
+    llvm::DenseSet<CellId> counters;
+    bool isSurveyed = false, hasEvents = false;
   };
-  struct Summary : Context {
-    std::vector<Caller> callers;
-    std::vector<EndingId> endings;
-  };
-  using SummaryKey = std::tuple<FunctionId, const Tuple *, std::vector<TermId>,
-                                uint32_t, bool, bool>;
 
-  void begin();
-  void visit(VisitId id);
-  /// False if no path leads on from the node.
-  bool execute(State &state, const Node &node);
-  void flow(State &&state, NodeId via);
-  void flowOn(State &&state);
-
-  void call(State &&state, const Call &call);
-  void passOver(Calling &&calling, const Call &call, FunctionId callee);
-  void endAbruptly(const State &state, const Call &call, FunctionId callee);
-  void unwind(State &&state, const Call &call);
-  void enter(Calling &&calling, const Call &call, const Target &target);
-  void leave(State &&state, bool isAbrupt);
-  void resume(const Summary &callee, const Caller &caller, EndingId ending);
+  void visit(unsigned place);
+  void arrive(Transfer &&at, unsigned from);
+  void merge(NodeId node, Tuple tuple, Tuples &into,
+             const Tuples::Policy &policy);
+  Loop &loopAt(NodeId head);
 
   Run &run;
-  Analysis &analysis;
-  Trail trail;
-  Turns turns{run};
-  TuplePool tuples;
-  llvm::DenseSet<std::tuple<const Context *, NodeId, const Tuple *>> seen;
-  llvm::DenseMap<std::pair<FunctionId, NodeId>, unsigned> crowds;
-  size_t nextVisit = 0;
-  /// The visit at which a run that has to be repeated stops.
-  size_t lastOutdatedVisit = SIZE_MAX;
-  Context rootContext;
-  std::map<SummaryKey, Summary> summaries;
-  llvm::DenseMap<const Context *, Summary *> summaryOf;
-  /// Returns that are due, kept here so that none runs inside another.
-  std::deque<std::tuple<const Summary *, size_t, EndingId>> returns;
+  const FunctionGraph &graph;
+  Transfer::Sink leave;
+  size_t limit;
+  /// By the places of the nodes.
+  llvm::DenseMap<unsigned, llvm::SmallVector<Tuple, 1>> waiting;
+  llvm::BitVector isWaiting;
+  unsigned firstWaiting = 0;
+  llvm::DenseMap<NodeId, Loop> loops;
 };
 
 } // namespace pathverify

@@ -73,7 +73,8 @@ ExprId Lowering::lowerEvent(const Stmt &expansion, const SourceEvent &event,
   const Function &macro = program[event.function];
   for (const Binding &binding :
        llvm::concat<const Binding>(macro.bindings, macro.operations))
-    if (!llvm::is_contained(muted, binding.protocol) &&
+    if (binding.effect != Binding::Borrows &&
+        !llvm::is_contained(muted, binding.protocol) &&
         !llvm::is_contained(event.argumentCopies, &expansion))
       muted.push_back(binding.protocol);
   ExprId result = lower();

@@ -1,3 +1,3 @@
 pathverify_library(graph
-  SOURCES Alphabet.cpp CallGraph.cpp RefinedCfg.cpp ResultUse.cpp TraceFlowGraph.cpp
+  SOURCES CallGraph.cpp Liveness.cpp LoopNest.cpp RefinedCfg.cpp ResultUse.cpp TraceFlowGraph.cpp
   USES pathverify_model)

@@ -54,7 +54,7 @@ bool Writes::mayChange(Program &program, CellId cell) const {
 
 bool CallGraph::isSearched(FunctionId id) {
   const Function &function = program[id];
-  return function.hasBody && !function.isNamedBy(property) &&
+  return function.hasBody && !function.isDescribedBy(property) &&
          (function.role == Role::None || function.role == Role::NoReturn ||
           (function.role == Role::Waits && !function.inSystemHeader));
 }
@@ -81,6 +81,7 @@ const Summary &CallGraph::close(FunctionId start, Closure<Summary> &closure,
     std::vector<FunctionId> pending;
     size_t lowest;
     Summary summary;
+    bool isRecursive = false;
   };
   std::vector<Frame> frames;
   std::vector<FunctionId> open;
@@ -100,7 +101,8 @@ const Summary &CallGraph::close(FunctionId start, Closure<Summary> &closure,
       if (const Summary *known = closure.of.lookup(callee))
         frame.summary.merge(*known);
       else if (positions.contains(callee))
-        frame.lowest = std::min(frame.lowest, positions[callee]);
+        std::tie(frame.lowest, frame.isRecursive) =
+            std::pair(std::min(frame.lowest, positions[callee]), true);
       else
         enter(callee);
       continue;
@@ -116,6 +118,9 @@ const Summary &CallGraph::close(FunctionId start, Closure<Summary> &closure,
     closure.storage.push_back(std::move(done.summary));
     for (const FunctionId member : llvm::drop_begin(open, done.lowest))
       closure.of[member] = &closure.storage.back();
+    if (done.isRecursive || open.size() > done.lowest + 1)
+      closure.cycles[&closure.storage.back()].assign(open.begin() + done.lowest,
+                                                     open.end());
     open.resize(done.lowest);
   }
   return *closure.of[start];
@@ -192,9 +197,12 @@ std::vector<FunctionId> CallGraph::eventfulMentions(FunctionId function) {
   return mentioned.takeVector();
 }
 
-bool CallGraph::areInOneCycle(FunctionId first, FunctionId second) {
-  return &close(first, summaries->reachesByMention, &CallGraph::ownReach) ==
-         &close(second, summaries->reachesByMention, &CallGraph::ownReach);
+llvm::ArrayRef<FunctionId> CallGraph::cycleOf(FunctionId function) {
+  const Reach *shared = &reach(function);
+  const auto found = summaries->reaches.cycles.find(shared);
+  return found == summaries->reaches.cycles.end()
+             ? llvm::ArrayRef<FunctionId>()
+             : found->second;
 }
 
 /// The variable that `address` certainly lies in.

@@ -77,8 +77,9 @@ public:
   /// Of the functions whose address is taken on the way, those that lead to
   /// events.
   std::vector<FunctionId> eventfulMentions(FunctionId function);
-  /// Whether each calls, or takes the address of, the other, directly or not.
-  bool areInOneCycle(FunctionId first, FunctionId second);
+  /// The functions that it calls and that call it, directly or not. Empty if it
+  /// is not recursive.
+  llvm::ArrayRef<FunctionId> cycleOf(FunctionId function);
   /// Needs the bodies of all callees.
   const Writes &writes(FunctionId function);
   /// False if every path ends the process, throws or runs for ever.
@@ -94,6 +95,7 @@ private:
     bool followsMentions;
     llvm::DenseMap<FunctionId, const Summary *> of;
     std::deque<Summary> storage;
+    llvm::DenseMap<const Summary *, std::vector<FunctionId>> cycles;
   };
   template <class Summary>
   const Summary &close(FunctionId start, Closure<Summary> &closure,

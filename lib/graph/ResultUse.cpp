@@ -1,6 +1,6 @@
 #include "graph/ResultUse.h"
 
-#include "graph/RefinedCfg.h"
+#include "graph/Liveness.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace pathverify {

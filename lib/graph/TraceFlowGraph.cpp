@@ -2,20 +2,15 @@
 
 namespace pathverify {
 
-RefinedCfg &TraceFlowGraph::refresh(FunctionId function) {
-  Part &part = parts[function];
-  const unsigned version = alphabet.version(function);
-  if (!part.graph) {
-    const Body &body = program.body(function);
-    if (property)
-      alphabet.addEventResults(body, property);
-    part.graph = std::make_unique<RefinedCfg>(program, body, alphabet);
-  } else if (part.version != version) {
-    if (auto newer = part.graph->refinedAgain(alphabet))
-      outdated.push_back(std::exchange(part.graph, std::move(newer)));
-  }
-  part.version = version;
-  return *part.graph;
+FunctionGraph::FunctionGraph(Program &program, const Body &body)
+    : body(body), loops(body), liveness(program, body, loops),
+      refined(body, loops, [](const Node &node) { return !node.as<Skip>(); }) {}
+
+const FunctionGraph &TraceFlowGraph::graphOf(FunctionId function) {
+  std::unique_ptr<FunctionGraph> &graph = parts[function];
+  if (!graph)
+    graph = std::make_unique<FunctionGraph>(program, program.body(function));
+  return *graph;
 }
 
 } // namespace pathverify

@@ -1,46 +1,33 @@
-// The trace-flow graph (TFG) of one task: the refined graphs of its root and
-// callees, joined at their calls. Each is refined when a path first enters it,
-// and again when the alphabet has grown.
+// The trace-flow graph (TFG) of one task: the refined graphs of its functions,
+// joined at their calls. Each is made when it is first asked for.
 #pragma once
 
+#include "graph/Liveness.h"
 #include "graph/RefinedCfg.h"
+#include "llvm/ADT/DenseSet.h"
 #include <memory>
 
 namespace pathverify {
 
+/// One function, refined to the nodes that do something.
+struct FunctionGraph {
+  FunctionGraph(Program &program, const Body &body);
+
+  const Body &body;
+  LoopNest loops;
+  Liveness liveness;
+  RefinedCfg refined;
+};
+
 class TraceFlowGraph {
 public:
-  /// The results of `property`'s events are tracked from the start, if given.
-  TraceFlowGraph(Program &program, Alphabet &alphabet, ProtocolId property = {})
-      : program(program), alphabet(alphabet), property(property) {}
+  explicit TraceFlowGraph(Program &program) : program(program) {}
 
-  /// Valid until `releaseOutdated`, since recorded paths point into it.
-  RefinedCfg &graphOf(FunctionId function) {
-    if (function != latest.function || alphabet.version() != latest.version)
-      latest = {function, &refresh(function), alphabet.version()};
-    return *latest.graph;
-  }
-  void releaseOutdated() { outdated.clear(); }
+  const FunctionGraph &graphOf(FunctionId function);
 
 private:
-  struct Part {
-    std::unique_ptr<RefinedCfg> graph;
-    unsigned version = 0;
-  };
-
-  RefinedCfg &refresh(FunctionId function);
-
   Program &program;
-  Alphabet &alphabet;
-  ProtocolId property;
-  llvm::DenseMap<FunctionId, Part> parts;
-  std::vector<std::unique_ptr<RefinedCfg>> outdated;
-  /// Most questions are about the same function as the one before.
-  struct {
-    FunctionId function;
-    RefinedCfg *graph = nullptr;
-    unsigned version = 0;
-  } latest;
+  llvm::DenseMap<FunctionId, std::unique_ptr<FunctionGraph>> parts;
 };
 
 } // namespace pathverify

@@ -1,6 +1,6 @@
 #include "inspect/Inspect.h"
 
-#include "engine/Verify.h"
+#include "verdict/Verify.h"
 #include "inspect/Lookup.h"
 #include "inspect/PathJudge.h"
 #include "inspect/StateWatcher.h"

@@ -1,7 +1,7 @@
 // The words on the nodes and edges of a task's graph.
 #pragma once
 
-#include "inspect/ExpandedCfg.h"
+#include "engine/ExpandedCfg.h"
 
 namespace pathverify {
 

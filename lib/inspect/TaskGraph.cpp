@@ -1,7 +1,7 @@
 #include "inspect/TaskGraph.h"
 
 #include "inspect/Labels.h"
-#include "inspect/NextKept.h"
+#include "engine/NextKept.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {

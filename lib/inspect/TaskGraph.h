@@ -2,7 +2,7 @@
 // lettered in the order of the source.
 #pragma once
 
-#include "inspect/ExpandedCfg.h"
+#include "engine/ExpandedCfg.h"
 #include "inspect/FlowGraph.h"
 
 namespace pathverify {

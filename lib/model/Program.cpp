@@ -34,6 +34,12 @@ bool Function::isNamedBy(ProtocolId protocol) const {
   });
 }
 
+bool Function::isDescribedBy(ProtocolId protocol) const {
+  return llvm::any_of(bindings, [&](const Binding &binding) {
+    return binding.protocol == protocol && binding.effect != Binding::Borrows;
+  });
+}
+
 Program::Program(const Program &complete, ProgramSource &source,
                  Questions &asked)
     : roots(complete.roots), origin(source), tables(complete.tables),

@@ -47,6 +47,11 @@ public:
     elements.erase(gap);
   }
 
+  auto begin() const { return all().begin(); }
+  auto end() const { return all().end(); }
+  bool empty() const { return all().empty(); }
+  size_t size() const { return all().size(); }
+
   bool operator==(const SharedList &other) const {
     return shared == other.shared || all() == other.all();
   }

@@ -27,7 +27,7 @@ Slice::Slice(Program &program, const RuleSet &rules, CallGraph &calls,
 
 bool Slice::isVisible(FunctionId id) const {
   const Function &function = program[id];
-  return function.hasBody && !function.isNamedBy(property) &&
+  return function.hasBody && !function.isDescribedBy(property) &&
          function.operations.empty() &&
          llvm::is_contained({Role::None, Role::NoReturn, Role::Waits},
                             function.role);

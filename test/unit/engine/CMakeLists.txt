@@ -1,1 +1,1 @@
-pathverify_unit_test(engine SOURCES ElevatorTest.cpp NestingTest.cpp VerifyTest.cpp USES pathverify_engine)
+pathverify_unit_test(engine SOURCES ElevatorTest.cpp NestingTest.cpp VerifyTest.cpp USES pathverify_verdict)

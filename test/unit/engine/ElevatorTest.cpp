@@ -1,6 +1,6 @@
 // The method's worked example: `if (stopped) open; if (stopped) close; move`.
 #include "engine/StatePropagation.h"
-#include "engine/Verify.h"
+#include "verdict/Verify.h"
 #include "support/Sketch.h"
 #include <gmock/gmock.h>
 

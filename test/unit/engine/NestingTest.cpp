@@ -1,4 +1,4 @@
-#include "engine/Verify.h"
+#include "verdict/Verify.h"
 #include "support/Sketch.h"
 #include <gmock/gmock.h>
 

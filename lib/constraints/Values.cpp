@@ -1,0 +1,216 @@
+#include "constraints/Values.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pathverify {
+
+/// A value with more names than this may be anything.
+constexpr size_t MaxNames = 8;
+/// No narrower value can hold a handle.
+constexpr unsigned MinHandleBits = 16;
+
+bool isNothing(const Terms &terms, TermId value) {
+  const Term &term = terms[value];
+  return term.kind == Term::Constant &&
+         (term.type.isPointer ? term.value <= 0 : term.value < 0);
+}
+
+bool isNearNull(const Terms &terms, TermId address) {
+  // Higher constants may be the addresses of devices.
+  constexpr uint64_t PageBytes = 4096;
+  const Term &root = terms[rootOf(terms, address)];
+  return root.kind == Term::Constant && root.type.isPointer &&
+         static_cast<uint64_t>(root.value) < PageBytes;
+}
+
+bool isComputed(const Terms &terms, TermId value) {
+  const Term &term = terms[terms.unconverted(value)];
+  return term.kind == Term::Operation &&
+         (term.op == Op::Opaque ? term.value >= 0
+                                : !(term.op == Op::Add && term.type.isPointer));
+}
+
+TermId tagOf(const Terms &terms, TermId value) {
+  const Term &term = terms[value];
+  if (terms.is(value, Form::Stale))
+    return terms[term.right].right;
+  if (terms.is(value, Form::Same) || terms.is(value, Form::Among))
+    return term.right;
+  return term.kind >= Term::Symbol && term.kind != Term::Local ? value
+                                                               : TermId();
+}
+
+/// What a `Same` or a `Stale` value names, if that is an object.
+static TermId formerOf(const Terms &terms, TermId value) {
+  if (!terms.is(value, Form::Same) && !terms.is(value, Form::Stale))
+    return {};
+  const TermId was = terms[value].left;
+  return terms.constantValue(was) || terms.is(was, Form::Answer) ? TermId()
+                                                                 : was;
+}
+
+static TermId rebased(Terms &terms, TermId address, TermId base) {
+  if (!terms[address].type.isPointer)
+    return base;
+  return terms.binary(Op::Add, terms.convert(base, ScalarType::pointer()),
+                      terms.offsetOf(address));
+}
+
+TermId resolve(Terms &terms, TermId address) {
+  while (terms.hasAlternatives(address)) {
+    const TermId was =
+        formerOf(terms, terms.unconverted(terms.address(address).base));
+    if (!was)
+      break;
+    address = rebased(terms, address, was);
+  }
+  return address;
+}
+
+TermId identityOf(Terms &terms, TermId value) {
+  for (TermId before; before != value;)
+    value = terms.unconverted(resolve(terms, before = value));
+  return value;
+}
+
+TermId placeOf(const Terms &terms, TermId identity) {
+  return terms[identity].kind == Term::Initial ? terms[identity].left
+                                               : identity;
+}
+
+/// The next part of an access path, towards its root.
+static TermId parentOf(const Terms &terms, TermId base) {
+  return terms[base].kind == Term::Initial || terms.is(base, Form::Below)
+             ? terms.address(terms[base].left).base
+             : TermId();
+}
+
+TermId rootOf(const Terms &terms, TermId identity) {
+  TermId base = terms.address(identity).base;
+  while (const TermId parent = parentOf(terms, base))
+    base = parent;
+  return base;
+}
+
+unsigned loadsIn(const Terms &terms, TermId identity) {
+  unsigned loads = 0;
+  for (TermId base = terms.address(identity).base;
+       (base = parentOf(terms, base));)
+    ++loads;
+  return loads;
+}
+
+/// Whether arithmetic has an operand that could be an object.
+static bool isFromObject(const Terms &terms, TermId value) {
+  return terms.readsInitialMemory(value) ||
+         llvm::any_of(terms.leaves(value), [&](TermId leaf) {
+           return terms[leaf].kind != Term::Symbol ||
+                  terms[leaf].loss >= Loss::Index;
+         });
+}
+
+Loss lossOf(Terms &terms, TermId identity) {
+  const TermId root = terms.unconverted(rootOf(terms, identity));
+  if (terms[root].kind == Term::Lost)
+    return terms[root].loss;
+  return isComputed(terms, root) &&
+                 (terms[root].type.isPointer || isFromObject(terms, root) ||
+                  terms[rootOf(terms, identity)].type.isPointer)
+             ? Loss::Bytes
+             : Loss::None;
+}
+
+void Names::add(Terms &terms, TermId value) {
+  if (terms[value].type.bits < MinHandleBits || isNothing(terms, value))
+    return;
+  const TermId identity = identityOf(terms, value);
+  const TermId base = terms.address(identity).base;
+  if (terms[identity].type.bits < MinHandleBits) {
+    isOpen = true;
+  } else if (const Loss why = lossOf(terms, identity); why != Loss::None) {
+    loss = std::max(loss, why == Loss::Bytes && !terms.hasGuess(identity)
+                              ? Loss::Joined
+                              : why);
+  } else if (terms.is(base, Form::Among)) {
+    isOpen = true;
+    for (TermId list = terms[base].left; list; list = terms[list].right)
+      add(terms, rebased(terms, identity, terms[list].left));
+  } else if (terms.constantValue(identity) || isComputed(terms, identity) ||
+             terms.hasAlternatives(base)) {
+    isOpen = true;
+  } else if (!llvm::is_contained(all, identity)) {
+    all.push_back(identity);
+  }
+}
+
+TermId Names::valueWith(Terms &terms, TermId tag) const {
+  Term leaf = terms[tag];
+  if (loss != Loss::None || all.size() > MaxNames) {
+    leaf.kind = Term::Lost;
+    leaf.loss = std::max({leaf.loss, loss, Loss::Joined});
+    return terms.leaf(leaf);
+  }
+  if (all.empty())
+    return tag;
+  if (all.size() == 1 && !isOpen)
+    return terms.make(Form::Same, all.front(), tag, leaf.type);
+  auto sorted = all;
+  llvm::sort(sorted);
+  TermId list;
+  for (const TermId name : sorted)
+    list = terms.make(Form::Pair, name, list, ScalarType::boolean());
+  return terms.make(Form::Among, list, tag, leaf.type);
+}
+
+Names namesOf(Terms &terms, TermId value) {
+  Names names;
+  names.add(terms, value);
+  return names;
+}
+
+llvm::SmallVector<Alias, 2> aliasesOf(Terms &terms, TermId identity) {
+  llvm::SmallVector<Alias, 2> aliases;
+  if (!terms.hasAlternatives(identity))
+    return aliases;
+  const TermId root = terms.unconverted(rootOf(terms, identity));
+  if (!terms.is(root, Form::Among))
+    return aliases;
+  for (TermId list = terms[root].left; list; list = terms[list].right) {
+    const TermId name = terms[list].left;
+    const TermId alias = terms.unconverted(
+        terms.replace(identity, root, terms.convert(name, terms[root].type)));
+    // What the run has put in its own storage was looked for at the load.
+    if (terms[identity].type.isPointer && loadsIn(terms, identity) == 0 ||
+        identity == root || !terms[rootOf(terms, name)].isPrivate())
+      aliases.push_back(
+          {alias, terms.make(Form::Is, root, name, ScalarType::boolean())});
+  }
+  return aliases;
+}
+
+TermId withoutIndices(Terms &terms, TermId identity,
+                      llvm::function_ref<bool(TermId)> isGone) {
+  if (terms.isStable(identity))
+    return identity;
+  const Term term = terms[identity];
+  if (term.kind == Term::Initial)
+    return terms.initial(withoutIndices(terms, term.left, isGone), term.type);
+  const Address place = terms.address(identity);
+  if (place.base == identity)
+    return identity;
+  TermId stem = withoutIndices(terms, place.base, isGone);
+  if (place.hasIndex()) {
+    TermId index = terms.offsetOf(place.stem);
+    const auto *gone = llvm::find_if(terms.leaves(index), [&](TermId leaf) {
+      return terms[leaf].kind == Term::Somewhere ||
+             (terms[leaf].kind != Term::Input && isGone(leaf));
+    });
+    if (gone != terms.leaves(index).end())
+      index =
+          terms.leaf(Term::Somewhere, terms[*gone].value, ScalarType::offset());
+    stem = terms.binary(Op::Add, stem, index);
+  }
+  return terms.advance(stem, place.offset);
+}
+
+} // namespace pathverify

@@ -1,0 +1,75 @@
+#include "engine/Findings.h"
+
+#include "constraints/Values.h"
+
+namespace pathverify {
+
+constexpr size_t MaxFineGuards = 4, MaxGuardFacts = 8;
+constexpr unsigned MaxDepth = 14, MaxDepthInCycle = 7;
+
+bool isForCallers(const Run &run, TermId term) {
+  return run.terms.depth(term) <= (run.isInCycle ? MaxDepthInCycle : MaxDepth);
+}
+
+uint64_t Findings::keyOf(const Finding &finding) const {
+  const Effect &effect = finding.effect;
+  uint64_t key = mixHash(mixHash(finding.kind + 1, finding.object.index),
+                         (finding.isUnbounded ? 1 : 0) +
+                             (finding.isForEntries ? 2 : 0) +
+                             (finding.isForRoots ? 4 : 0));
+  if (!finding.object)
+    return key >> 2U;
+  key = mixHash(key, (uint64_t{effect.from} << 1U) + (effect.isGrounded ? 1 : 0));
+  for (const Symbols &symbols : effect.popped)
+    key = mixHash(mixHash(key, symbols.symbol.index),
+                  run.terms.shape(symbols.count));
+  // Whether these fail is up to the caller's stack.
+  if (run.analysis.automaton(finding.variant).pushdown &&
+      effect.pushed.empty() && !effect.isGrounded)
+    key = mixHash(mixHash(key, effect.to), finding.event.index);
+  return key >> 2U;
+}
+
+void Findings::add(Finding finding) {
+  Terms &terms = run.terms;
+  if (finding.object)
+    finding.object = finding.effect.isKnown && !terms.isLasting(finding.object)
+                         ? TermId()
+                         : run.asGiven(finding.object);
+  if (finding.object)
+    run.subjectOf(finding.object).variant = finding.variant;
+  size_t kept = 0;
+  finding.guard.forget([&](const Fact &fact) {
+    const bool isNamed =
+        llvm::all_of(terms.leaves(fact.term), [&](TermId leaf) {
+          return terms.isLasting(leaf) ||
+                 llvm::any_of(finding.effect.popped, [&](const Symbols &symbols) {
+                   return llvm::is_contained(terms.leaves(symbols.count), leaf);
+                 });
+        });
+    return !isNamed || !isForCallers(run, fact.term) || ++kept > MaxGuardFacts;
+  });
+
+  auto &alike = byKey[keyOf(finding)];
+  const auto joinedWith = [&](unsigned index) {
+    return all[index].guard.join(terms, finding.guard,
+                                 [&](TermId) { return widens; });
+  };
+  if (llvm::any_of(alike, [&](unsigned index) {
+        return all[index].guard.empty() || joinedWith(index) == all[index].guard;
+      }))
+    return;
+  hasGrown = true;
+  if (alike.size() < (run.precision == Precision::Coarse ? 1 : MaxFineGuards)) {
+    alike.push_back(all.size());
+    all.push_back(std::move(finding));
+    return;
+  }
+  run.notes.set(Notes::IsInexact);
+  const unsigned nearest = *llvm::max_element(alike, [&](unsigned x, unsigned y) {
+    return joinedWith(x).all().size() < joinedWith(y).all().size();
+  });
+  all[nearest].guard = joinedWith(nearest);
+}
+
+} // namespace pathverify

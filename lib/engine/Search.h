@@ -1,0 +1,98 @@
+// Confirmation: a search for paths that really run, with the transfer function
+// of the proof and no joins. It enters the callees that bear on what it follows,
+// and applies the summaries of the others. It may leave paths out, so it proves
+// nothing.
+#pragma once
+
+#include "transfer/Transfer.h"
+#include <deque>
+#include <map>
+
+namespace pathverify {
+
+using StepId = Id<struct StepTag>;
+
+/// A finding on one path.
+struct Witness {
+  Finding finding;
+  StepId last;
+  /// Of the path or of the object.
+  Doubt doubt = Doubt::None;
+};
+
+/// Watches a search, or holds it to one path.
+class Guide {
+public:
+  virtual ~Guide() = default;
+
+  /// Whether the path may go on to `next` in `frame`. `mark` is the guide's own,
+  /// and travels with the path.
+  virtual bool leads(const Tuple &tuple, const Frame &frame, NodeId next,
+                     uint64_t &mark) = 0;
+  /// The path ends, by an exit of the root or with the process.
+  virtual void ends(const Tuple &tuple, uint64_t mark) = 0;
+  virtual void meets(const Finding & /*finding*/, uint64_t /*mark*/) {}
+  /// A test or a constraint rules the path out at this node.
+  virtual void drops(Site /*site*/, uint64_t /*mark*/) {}
+};
+
+class Search {
+public:
+  /// Each node lets `width` paths through for each state of what is followed.
+  Search(Analysis &analysis, const Root &root, size_t width);
+
+  /// `run.focus` says what to follow.
+  void explore(size_t budget, Guide *guide = nullptr);
+
+  Path pathTo(StepId last) const;
+  /// The booleans that hold on the way to it.
+  std::vector<TermId> conditionsOf(const Witness &witness);
+
+  Run run;
+  std::deque<Witness> witnesses;
+  /// A wider search would follow more paths.
+  bool isNarrow = false;
+  bool ranOutOfBudget = false;
+
+private:
+  struct Turns {
+    const Frame *frame;
+    NodeId head;
+    unsigned count = 0;
+    std::shared_ptr<const Tuple> previous;
+  };
+  struct Walker {
+    const Frame *frame;
+    NodeId node;
+    Tuple tuple;
+    TermId followed;
+    Doubt doubt = Doubt::None;
+    StepId last;
+    uint64_t mark = 0;
+    /// Of the loops that constants drive; of the others and of recursions.
+    llvm::SmallVector<Turns, 0> counted;
+    unsigned turns = 0;
+  };
+
+  void advance(Walker walker);
+  void land(const Walker &from, Transfer &&at, Step::Kind kind);
+  void enter(Walker walker, Transfer &&at);
+  void resume(Walker walker, Transfer &&at);
+  void goOn(Walker walker, NodeId from, NodeId next);
+  bool goRound(Walker &walker);
+  bool isAdmitted(const Walker &walker);
+  void note(Transfer &at, Finding finding);
+  StepId record(StepId previous, const Transfer &at, Step::Kind kind);
+
+  size_t width;
+  Guide *guide = nullptr;
+  std::deque<Walker> queue;
+  /// The one whose node is being run, and how.
+  const Walker *current = nullptr;
+  Step::Kind currentKind = Step::Executes;
+  std::vector<std::pair<Step, StepId>> steps;
+  std::map<std::tuple<const Frame *, NodeId, FunctionId>, Frame> frames;
+  llvm::DenseMap<uint64_t, unsigned> arrivals;
+};
+
+} // namespace pathverify

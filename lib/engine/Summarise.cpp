@@ -1,0 +1,238 @@
+#include "engine/Summarise.h"
+
+#include "engine/Findings.h"
+#include "engine/StatePropagation.h"
+#include "engine/Trim.h"
+#include "transfer/Accesses.h"
+#include "transfer/Lifetimes.h"
+#include "transfer/Sharing.h"
+#include "llvm/Support/TimeProfiler.h"
+
+namespace pathverify {
+
+constexpr size_t MaxRows = 8;
+constexpr size_t MaxWrites = 16, MaxSubjects = 256;
+
+namespace {
+
+class Summariser {
+public:
+  Summariser(Analysis &analysis, const SummaryKey &key)
+      : run(analysis, key), terms(run.terms), findings(run) {
+    run.report = [&](Transfer &, Finding finding) {
+      if (finding.kind == Finding::Outcome)
+        addOutcome(std::move(finding));
+      else
+        findings.add(std::move(finding));
+    };
+  }
+
+  Summarised summarise(const Summary *earlier, unsigned round) {
+    run.isInCycle = earlier;
+    if (earlier)
+      restore(*earlier, round);
+    const size_t subjects = run.subjects.size();
+    const size_t wishes = run.wishes.size();
+    const Notes notes = run.notes;
+    const auto leave = [&](Transfer &&at) {
+      if (run.hasEvents)
+        exits.emplace_back(at.node, at.tuple);
+      addRow(std::move(at));
+    };
+    StatePropagation propagation(run, leave);
+    width = std::min(propagation.width(), MaxRows);
+    if (!propagation.propagate(budgetFor(run.analysis, run.root.function)) ||
+        run.subjects.size() > MaxSubjects)
+      return {run.isPostponed ? Summarised::Postponed : Summarised::OutOfBudget};
+    run.notes.set(Notes::GoesRound, earlier && run.hasEvents);
+    const bool isUnchanged = earlier && !rows.hasChanged() &&
+                             !findings.hasGrown && notes == run.notes &&
+                             subjects == run.subjects.size() &&
+                             wishes == run.wishes.size();
+    judgeExits();
+    return {isUnchanged ? Summarised::Unchanged : Summarised::Done, pack()};
+  }
+
+  Summary giveUp(std::string reason, bool isUnbounded) {
+    Transfer at = startOf(run);
+    at.report({.text = std::move(reason),
+               .place = run.program[run.root.function].span,
+               .isUnbounded = isUnbounded});
+    if (!run.hasEvents)
+      findings.all.clear();
+    const Reach &reach = run.analysis.calls.reach(run.root.function);
+    run.notes.set(Notes::MeetsEvent, run.hasEvents);
+    run.notes.flags |= Notes::MayStop | Notes::MayReplace;
+    run.notes.set(isUnbounded ? Notes::GoesRound : Notes::RanOutOfBudget);
+    if (reach.startsThread)
+      Notes::add(run.notes.tasks, {});
+    Notes::add(run.notes.callbacks, {});
+
+    const Body &body = run.program.body(run.root.function);
+    for (const auto [index, cell] : llvm::enumerate(body.parameters))
+      lose(at, terms.leaf(Term::Input, static_cast<int64_t>(index),
+                          run.program[cell].type));
+    at.tuple.variables = {};
+    at.tuple.memory = {};
+    at.tuple.changed.extent = CellSet::All;
+    const Writes &writes = run.analysis.calls.writes(run.root.function);
+    at.tuple.lost.cells.edit().assign(writes.cells.begin(), writes.cells.end());
+    llvm::sort(at.tuple.lost.cells.edit());
+    for (const auto &[happens, kind] :
+         {std::pair(reach.throws || run.root.hasHandler, Exception::Thrown),
+          std::pair(reach.jumps, Exception::Jump)})
+      if (Tuple abrupt = at.tuple; happens) {
+        abrupt.isAbrupt = true;
+        abrupt.exception = {kind};
+        rows.restore(std::move(abrupt), 0);
+      }
+    if (body.result)
+      at.tuple.variables.put(
+          {at.addressOf(body.result),
+           at.fresh(Term::Lost, run.program[body.result].type, Loss::Joined),
+           body.result});
+    rows.restore(std::move(at.tuple), 0);
+    Summary summary = pack();
+    summary.isGivenUp = true;
+    return summary;
+  }
+
+private:
+  void restore(const Summary &earlier, unsigned round) {
+    const std::vector<TermId> ids = unpack(earlier.terms, terms, run.cells);
+    run.nextOrdinal = ids.size();
+    const auto map = [&](TermId packed) {
+      return packed ? ids[packed.index] : packed;
+    };
+    for (Subject subject : earlier.subjects) {
+      subject.identity = map(subject.identity);
+      run.subjectOf(subject.identity) = subject;
+    }
+    for (Finding finding : earlier.findings) {
+      mapFinding(finding, map);
+      findings.add(std::move(finding));
+    }
+    for (Tuple row : earlier.rows) {
+      row.mapTerms(map);
+      rows.restore(std::move(row), round);
+    }
+    for (const TermId wish : earlier.wishes)
+      run.wishes.insert(map(wish));
+    run.notes = earlier.notes;
+    findings.hasGrown = false;
+    findings.widens = true;
+  }
+
+  static void mapFinding(Finding &finding,
+                         llvm::function_ref<TermId(TermId)> map) {
+    finding.object = map(finding.object);
+    mapTerms(finding.effect, map);
+    mapTerms(finding.guard, map);
+  }
+
+  /// Takes out of an exit's tuple what is of no use to a caller.
+  void addRow(Transfer &&at) {
+    Tuple &tuple = at.tuple;
+    at.ordinal = run.nextOrdinal;
+    for (const Memory known = tuple.memory; const Slot &slot : known.all())
+      if (slot.isWritten && (!isForCallers(run, slot.address) ||
+                             (!isForCallers(run, slot.value) &&
+                              !terms.hasAlternatives(slot.value))))
+        loseSlot(at, slot);
+    for (const Memory known = tuple.variables; Slot slot : known.all())
+      if (!isForCallers(run, slot.value) && !terms.hasAlternatives(slot.value)) {
+        lose(at, slot.value);
+        slot.value = at.fresh(Term::Lost, terms[slot.value].type, Loss::Joined);
+        tuple.variables.put(slot);
+      }
+    const size_t slots = tuple.memory.all().size();
+    tuple.memory.erase([](const Slot &slot) { return !slot.isWritten; });
+    tuple.regions.erase([&](const Region &region) {
+      const bool goes = !isForCallers(run, region.address);
+      tuple.changed.extent = goes ? CellSet::All : tuple.changed.extent;
+      return goes;
+    });
+    const auto isUseless = [&](const Fact &fact) {
+      return !isForCallers(run, fact.term);
+    };
+    tuple.facts.forget(isUseless);
+    tuple.shares.erase(
+        [&](const Share &one) { return !isForCallers(run, one.value); });
+    for (const Object &object : tuple.objects)
+      if (const TermId given = run.asGiven(object.identity);
+          given && !object.isNeutral())
+        run.subjectOf(given).isLeftMoved = true;
+    tuple.isCounting = false;
+    trim(at, MaxWrites);
+    if (slots != tuple.memory.all().size())
+      collect(at);
+    const auto never = [](CellId) { return false; };
+    rows.add(std::move(at),
+             {width, run.isInCycle, {},
+              run.isInCycle ? llvm::function_ref<bool(CellId)>(never) : nullptr});
+  }
+
+  void addOutcome(Finding outcome) {
+    outcome.guard.forget([&](const Fact &fact) {
+      return !terms.isStable(fact.term) || terms.readsInitialMemory(fact.term);
+    });
+    outcomes.push_back(std::move(outcome));
+  }
+
+  void judgeExits() {
+    for (auto &[node, tuple] : exits) {
+      Transfer at(run, run.root, node, std::move(tuple), run.nextOrdinal);
+      leaveRoot(at);
+    }
+  }
+
+  Summary pack() {
+    Summary summary{.wishesResultUse = run.wishesResultUse, .notes = run.notes};
+    Packer packer(terms, run.cells, summary.terms);
+    for (Subject subject : llvm::make_second_range(run.subjects)) {
+      subject.identity = packer(subject.identity);
+      summary.subjects.push_back(std::move(subject));
+    }
+    for (const TermId wish : run.wishes)
+      summary.wishes.push_back(packer(wish));
+    for (Finding &finding : findings.all)
+      mapFinding(summary.findings.emplace_back(std::move(finding)), packer);
+    for (Tuple &row : rows.takeAll()) {
+      row.objects.erase([&](const Object &object) {
+        summary.makesObjects |= !terms.isLasting(object.identity);
+        const auto subject = run.subjects.find(object.identity);
+        return subject != run.subjects.end() && !subject->second.isLeftMoved;
+      });
+      row.mapTerms(packer);
+      summary.rows.push_back(std::move(row));
+    }
+    summary.appliedTerms = summary.terms.size();
+    for (Finding &outcome : outcomes)
+      mapFinding(summary.outcomes.emplace_back(std::move(outcome)), packer);
+    return summary;
+  }
+
+  Run run;
+  Terms &terms;
+  Findings findings;
+  Tuples rows;
+  size_t width = 1;
+  std::vector<std::pair<NodeId, Tuple>> exits;
+  std::vector<Finding> outcomes;
+};
+
+} // namespace
+
+Summarised summarise(Analysis &analysis, const SummaryKey &key,
+                     const Summary *earlier, unsigned round) {
+  const llvm::TimeTraceScope scope("pathverify summarise",
+                                   analysis.program[key.function].name);
+  return Summariser(analysis, key).summarise(earlier, round);
+}
+
+Summary giveUp(Analysis &analysis, const SummaryKey &key, std::string reason,
+               bool isUnbounded) {
+  return Summariser(analysis, key).giveUp(std::move(reason), isUnbounded);
+}
+
+} // namespace pathverify

@@ -1,0 +1,104 @@
+#include "engine/Trim.h"
+
+#include "transfer/Accesses.h"
+#include "transfer/Sharing.h"
+
+namespace pathverify {
+
+constexpr size_t MaxFacts = 24, MaxRegions = 12, MaxReadSlots = 12;
+
+/// The higher, the sooner a slot goes.
+static unsigned rankOf(Transfer &at, const Slot &slot) {
+  Terms &terms = at.run->terms;
+  if (at.run->isWay(slot.value) || at.run->isWay(slot.address))
+    return 0;
+  const bool isName = !terms.constantValue(slot.value) &&
+                      !namesOf(terms, slot.value).all.empty();
+  return 1 + loadsIn(terms, slot.address) + (isName ? 0 : 4) +
+         (terms[slot.value].type.isPointer ? 0 : 2);
+}
+
+static void trimSlots(Transfer &at, size_t maxSlots) {
+  llvm::SmallVector<std::pair<unsigned, TermId>, 32> ranked;
+  size_t reads = 0;
+  for (const Slot &slot : at.tuple.memory.all())
+    if (!slot.isWritten)
+      ++reads;
+    else if (isExposed(at, slot.address))
+      ranked.emplace_back(0, slot.address);
+  if (reads > MaxReadSlots)
+    at.tuple.memory.erase([&](const Slot &slot) {
+      return !slot.isWritten && !at.run->isWay(slot.value) &&
+             (slot.isStale || !at.tuple.facts.recorded(slot.value));
+    });
+  if (ranked.size() <= maxSlots)
+    return;
+  for (auto &[rank, address] : ranked)
+    rank = rankOf(at, *at.tuple.memory.find(address));
+  llvm::sort(ranked);
+  for (const auto &[rank, address] : llvm::drop_begin(ranked, maxSlots))
+    if (rank != 0)
+      loseSlot(at, *at.tuple.memory.find(address));
+}
+
+void loseSlot(Transfer &at, Slot slot) {
+  Terms &terms = at.run->terms;
+  if (terms[slot.value].type.isPointer || !terms.isLasting(slot.value))
+    lose(at, slot.value);
+  at.tuple.changed.insert(slot.cell);
+  if (terms[slot.value].type.bits >= 32)
+    at.tuple.lost.insert(slot.cell);
+  at.tuple.memory.erase(
+      [&](const Slot &one) { return one.address == slot.address; });
+  if (!terms[terms.address(slot.address).base].isPrivate())
+    return share(at, {rootOf(terms, slot.address), Share::Exposed});
+  const Region whole{terms.address(slot.address).base};
+  at.tuple.regions.erase([&](const Region &one) {
+    return terms.address(one.address).base == whole.address;
+  });
+  at.tuple.regions.edit().push_back(whole);
+}
+
+/// A block with too many regions gets one for all of it.
+static void trimRegions(Transfer &at) {
+  Terms &terms = at.run->terms;
+  std::vector<Region> kept;
+  for (const Region &region : std::exchange(at.tuple.regions, {})) {
+    const TermId base = terms.address(region.address).base;
+    const bool isData =
+        region.kind == Region::Changed || region.kind == Region::Fresh;
+    if (!terms[base].isPrivate() && (isData || loadsIn(terms, base) > 0)) {
+      at.tuple.changed.extent = CellSet::All;
+      share(at, {base, Share::Exposed});
+    } else if (!llvm::is_contained(kept, region)) {
+      kept.push_back(region);
+    }
+  }
+  at.tuple.regions.edit() = std::move(kept);
+}
+
+void trim(Transfer &at, size_t maxSlots) {
+  if (at.tuple.memory.all().size() > std::min(maxSlots, MaxReadSlots))
+    trimSlots(at, maxSlots);
+  if (at.tuple.regions.size() > MaxRegions)
+    trimRegions(at);
+  const size_t maxFacts =
+      at.run->precision == Precision::Coarse ? MaxFacts : 4 * MaxFacts;
+  if (at.tuple.facts.all().size() <= maxFacts)
+    return;
+  // The oldest go first, unless they are about what a variable holds.
+  size_t surplus = at.tuple.facts.all().size() - (maxFacts * 3 / 4);
+  for (const bool sparesVariables : {true, false})
+    at.tuple.facts.forget([&](const Fact &fact) {
+      if (surplus == 0 ||
+          (sparesVariables &&
+           llvm::any_of(at.tuple.variables.all(), [&](const Slot &slot) {
+             return at.run->terms.contains(fact.term, slot.value);
+           })))
+        return false;
+      --surplus;
+      return true;
+    });
+}
+
+} // namespace pathverify

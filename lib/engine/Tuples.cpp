@@ -1,0 +1,96 @@
+#include "engine/Tuples.h"
+
+#include "engine/Distance.h"
+
+namespace pathverify {
+
+/// The turns of a loop with constant bounds that are followed one by one.
+constexpr unsigned MaxCountedTurns = 12;
+/// The values of a state machine's variables are worth more room than others.
+constexpr size_t MaxFlagTuples = 1024;
+/// A tuple that still grows after this many joins loses its facts.
+constexpr unsigned MaxRoundsWithFacts = 12;
+
+static void forgetFacts(Tuple &tuple) {
+  tuple.facts = {};
+  tuple.relations = {};
+  for (Object &object : tuple.objects.edit())
+    for (Case &each : object.cases.edit())
+      each.guard = {};
+}
+
+void Tuples::add(Transfer &&at, const Policy &policy) {
+  Run &run = *at.run;
+  const bool isFine = run.precision != Precision::Coarse;
+  const bool isCounting = policy.widens && std::exchange(at.tuple.isCounting, false) &&
+                          countedTurns++ < MaxCountedTurns;
+  Entry *nearest = nullptr;
+  Distance least;
+  const auto rankOf = [&](const Distance &distance) {
+    return std::tuple(distance.movesObjects, distance.differsInEffect,
+                      distance.differsInFlag, distance.cost);
+  };
+  // Of two that are as near, the later is the more general.
+  for (Entry &entry : llvm::reverse(entries)) {
+    if (entry.tuple == at.tuple)
+      return;
+    const Distance distance =
+        distanceBetween(run, entry.tuple, at.tuple, policy.isFlag);
+    if (!distance.isInfinite && (!nearest || rankOf(distance) < rankOf(least)))
+      std::tie(nearest, least) = std::pair(&entry, distance);
+  }
+  run.steps += entries.size() / 8;
+  const bool staysApart =
+      least.movesObjects ||
+      (isFine && (policy.widens ? least.differsInEffect || least.differsInFlag
+                                : least.cost != 0));
+  const bool hasRoom =
+      entries.size() < policy.limit ||
+      (isFine && policy.widens && !least.movesObjects && least.differsInFlag &&
+       entries.size() < MaxFlagTuples);
+  if (!nearest || isCounting || (staysApart && hasRoom)) {
+    entries.push_back({std::move(at.tuple)});
+    return;
+  }
+
+  run.notes.set(Notes::IsInexact, least.cost != 0);
+  ++run.steps;
+  Tuple added = std::exchange(at.tuple, nearest->tuple);
+  Tuple joined = join(std::move(at), std::move(added),
+                      {policy.widens ? std::optional(nearest->rounds)
+                                     : std::nullopt,
+                       policy.bounds});
+  if (policy.widens && nearest->rounds > MaxRoundsWithFacts)
+    forgetFacts(joined);
+  if (joined == nearest->tuple)
+    return;
+  nearest->tuple = std::move(joined);
+  nearest->rounds += nearest->isChanged ? 0 : 1;
+  nearest->isChanged = true;
+}
+
+llvm::SmallVector<Tuple, 2> Tuples::takeChanged() {
+  llvm::SmallVector<Tuple, 2> changed;
+  for (Entry &entry : entries)
+    if (std::exchange(entry.isChanged, false))
+      changed.push_back(entry.tuple);
+  return changed;
+}
+
+llvm::SmallVector<Tuple, 2> Tuples::takeAll() {
+  llvm::SmallVector<Tuple, 2> all;
+  for (Entry &entry : entries)
+    all.push_back(std::move(entry.tuple));
+  *this = {};
+  return all;
+}
+
+void Tuples::restore(Tuple tuple, unsigned rounds) {
+  entries.push_back({std::move(tuple), rounds, false});
+}
+
+bool Tuples::hasChanged() const {
+  return llvm::any_of(entries, [](const Entry &one) { return one.isChanged; });
+}
+
+} // namespace pathverify

@@ -1,0 +1,522 @@
+#include "transfer/Accesses.h"
+
+#include "transfer/Constraints.h"
+#include "transfer/Sharing.h"
+
+namespace pathverify {
+
+static Access accessOf(const Terms &terms, const Slot &slot) {
+  return {slot.address, bytesOf(terms[slot.value].type), slot.cell};
+}
+
+/// Like `overlap`, with what the tuple knows of indices.
+static Overlap relate(Transfer &at, const Slot &slot, Access access) {
+  Terms &terms = at.run->terms;
+  Program &program = at.run->program;
+  const bool isOneBlock =
+      terms.address(slot.address).base == terms.address(access.address).base;
+  const auto isBytewise = [&](CellId cell) {
+    return cell && program[cell].kind == Cell::Pointee &&
+           program[cell].type.bits == 8;
+  };
+  if (isOneBlock && (isBytewise(access.cell) || isBytewise(slot.cell)))
+    access.cell = {};
+  const Overlap how = overlap(program, terms, slot, access);
+  if (!isOneBlock || how == Overlap::None)
+    return how;
+  if (how == Overlap::Certain)
+    return terms.hasSomewhere(slot.address) ? Overlap::ByIndex : how;
+  // An index is not taken to lead from an array back to an earlier field.
+  const Address held = terms.address(slot.address);
+  const Address touched = terms.address(access.address);
+  if (!access.cell && !held.hasIndex() && held.offset < touched.offset &&
+      slot.cell && program[slot.cell].kind == Cell::Field)
+    return Overlap::None;
+  const ValueSet distance = at.tuple.facts.valuesOf(
+      terms, terms.binary(Op::Subtract, terms.offsetOf(slot.address),
+                          terms.offsetOf(access.address)));
+  const ValueSet meeting(1 - Wide{bytesOf(terms[slot.value].type)},
+                         access.bytes == 0 ? INT64_MAX : access.bytes - 1);
+  return (distance & meeting).empty() ? Overlap::None : how;
+}
+
+static Overlap relate(Transfer &at, const Slot &slot, const Region &region) {
+  const Terms &terms = at.run->terms;
+  return terms.address(slot.address).base == terms.address(region.address).base
+             ? relate(at, slot, Access{region.address, region.bytes})
+             : Overlap::None;
+}
+
+/// A path that uses a null pointer crashes there.
+static void dereference(Transfer &at, TermId address) {
+  Terms &terms = at.run->terms;
+  const TermId base = terms.address(address).base;
+  if (at.isSearch() && terms[base].kind != Term::Local &&
+      terms[base].kind != Term::Global)
+    at.isImpossible |=
+        isNearNull(terms, address) || !at.assume(terms.isZero(base), false);
+}
+
+TermId staleValue(Transfer &at, TermId address, TermId value) {
+  Terms &terms = at.run->terms;
+  if (at.isSearch() || terms[value].kind == Term::Handle ||
+      at.run->isWay(value))
+    return value;
+  const ScalarType type = terms[value].type;
+  if (terms.is(value, Form::Stale))
+    value = terms[value].left;
+  const TermId version = at.fresh(Term::Version, ScalarType::boolean());
+  return terms.make(
+      Form::Stale, value,
+      terms.make(Form::Pair, address, version, ScalarType::boolean()), type);
+}
+
+namespace {
+
+/// Works out what an address without a slot holds.
+class Reader {
+public:
+  Reader(Transfer &at, CellId cell, ScalarType type)
+      : at(at), run(*at.run), terms(run.terms), cell(cell), type(type) {}
+
+  TermId valueAt(TermId address) {
+    bool isStale = false;
+    const Slot wanted{address, terms.constant(0, type), cell};
+    for (const Slot &slot : at.tuple.memory.all()) {
+      const Overlap how = slot.isWritten
+                              ? relate(at, slot, accessOf(terms, wanted))
+                              : Overlap::None;
+      if (how == Overlap::ByPointer)
+        isStale = isStale || isExposed(at, slot.address);
+      else if (how == Overlap::ByIndex &&
+               bytesOf(terms[slot.value].type) == bytesOf(type))
+        others.push_back(slot.value);
+      else if (how != Overlap::None)
+        pieces.push_back(slot.value);
+    }
+    if (!pieces.empty()) {
+      for (const TermId piece : std::exchange(pieces, {}))
+        lose(at, piece);
+      return at.fresh(Term::Lost, type, Loss::Bytes);
+    }
+    return below(wanted, at.tuple.regions.all(), isStale);
+  }
+
+  /// The other values that it may hold.
+  llvm::SmallVector<TermId, 4> others;
+
+private:
+  TermId below(const Slot &wanted, llvm::ArrayRef<Region> regions,
+               bool isStale) {
+    const TermId address = wanted.address;
+    for (; !regions.empty(); regions = regions.drop_back()) {
+      const Region &region = regions.back();
+      const Overlap how = relate(at, wanted, region);
+      if (how == Overlap::None)
+        continue;
+      if (region.kind == Region::Lost)
+        return at.fresh(Term::Lost, type, Loss::Bytes);
+      if (region.kind == Region::Changed ||
+          (how != Overlap::Certain && region.kind == Region::Fresh)) {
+        const TermId was = below(wanted, regions.drop_back(), false);
+        return at.oneOf(isUnset(was) ? Names() : namesOf(terms, was), type,
+                        Loss::None);
+      }
+      const TermId value = valueIn(region, address);
+      if (how == Overlap::Certain)
+        return (isStale && isExposed(at, address)) || region.isStale
+                   ? staleValue(at, address, value)
+                   : value;
+      others.push_back(value);
+    }
+    return firstValue(address, isStale);
+  }
+
+  TermId valueIn(const Region &region, TermId address) {
+    if (region.kind == Region::Zeros)
+      return terms.constant(0, type);
+    if (region.kind == Region::Fresh)
+      return at.fresh(Term::Symbol, type);
+    return initial(terms.binary(Op::Add, region.source,
+                                terms.binary(Op::Subtract,
+                                             terms.offsetOf(address),
+                                             terms.offsetOf(region.address))));
+  }
+
+  TermId initial(TermId address) {
+    const Term &base = terms[terms.address(address).base];
+    if (base.kind == Term::Global &&
+        (run.kind == Root::Main || run.program[base.cell()].isConstant)) {
+      if (const TermId value = at.staticValue(address, type))
+        return value;
+      // An index may pick any of the first values.
+      if (terms.address(address).hasIndex() && type.isPointer)
+        return at.fresh(Term::Lost, type, Loss::Index);
+    }
+    const TermId value = terms.initial(address, type);
+    run.cells.try_emplace(value, cell);
+    return value;
+  }
+
+  TermId firstValue(TermId address, bool isStale) {
+    const TermId baseId = terms.address(address).base;
+    const Term &base = terms[baseId];
+    if (base.isPrivate())
+      return isExposed(at, address) ? at.fresh(Term::Symbol, type)
+                                    : at.fresh(Term::Lost, type, Loss::Unset);
+    const bool isConstant =
+        base.kind == Term::Global && run.program[base.cell()].isConstant;
+    if (base.kind == Term::Lost)
+      return at.fresh(Term::Lost, type, base.loss);
+    if (!isConstant && at.tuple.lost.lists(cell))
+      return at.fresh(Term::Lost, type, Loss::Joined);
+    const TermId value = initial(address);
+    if (const TermId preset = run.presets.lookup(value))
+      return preset;
+    return !isConstant &&
+                   (isStale || at.tuple.changed.mayChange(run.program, cell))
+               ? staleValue(at, address, value)
+               : value;
+  }
+
+public:
+  bool isUnset(TermId value) const {
+    return terms[value].kind == Term::Lost && terms[value].loss == Loss::Unset;
+  }
+
+private:
+  Transfer &at;
+  Run &run;
+  Terms &terms;
+  CellId cell;
+  ScalarType type;
+  llvm::SmallVector<TermId, 2> pieces;
+};
+
+} // namespace
+
+static TermId readSlot(Transfer &at, Slot slot, ScalarType type) {
+  Terms &terms = at.run->terms;
+  if (slot.isStale) {
+    slot.value = staleValue(at, slot.address, slot.value);
+    slot.isStale = false;
+    at.tuple.memory.put(slot);
+  }
+  if (bytesOf(terms[slot.value].type) != bytesOf(type))
+    lose(at, slot.value);
+  return terms.convert(slot.value, type);
+}
+
+TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
+  Terms &terms = at.run->terms;
+  if (!cell)
+    return readConstraint(at, address);
+  if (!at.run->program[cell].inMemory) {
+    const Slot *slot = at.tuple.variables.find(address);
+    return slot ? slot->value : at.fresh(Term::Lost, type, Loss::Unset);
+  }
+  dereference(at, address);
+  address = resolve(terms, address);
+  if (isNearNull(terms, address))
+    return at.fresh(Term::Symbol, type);
+  const bool isOnePlace = !terms.hasSomewhere(address);
+  const Slot *slot = isOnePlace ? at.tuple.memory.find(address) : nullptr;
+  if (slot && bytesOf(terms[slot->value].type) >= bytesOf(type))
+    return readSlot(at, *slot, type);
+
+  const bool hasSlot = slot;
+  Reader reader(at, cell, type);
+  TermId value = reader.valueAt(address);
+  for (const Alias &alias : aliasesOf(terms, address))
+    if (const TermId other = read(at, alias.term, cell, type);
+        identityOf(terms, other) != terms.initial(alias.term, type))
+      reader.others.push_back(other);
+  if (!reader.others.empty()) {
+    if (!reader.isUnset(value))
+      reader.others.push_back(value);
+    Names names;
+    for (const TermId other : reader.others)
+      names.add(terms, other);
+    value = llvm::all_equal(reader.others)
+                ? reader.others.front()
+                : at.oneOf(names, type, Loss::Index);
+  }
+  if (tagOf(terms, value) && isOnePlace && !hasSlot)
+    at.tuple.memory.put({address, value, cell, /*isWritten=*/false});
+  return value;
+}
+
+static TermId eitherOf(Transfer &at, TermId old, TermId value) {
+  Terms &terms = at.run->terms;
+  if (old == value)
+    return old;
+  Names names = namesOf(terms, value);
+  if (terms[old].kind != Term::Lost || terms[old].loss != Loss::Unset)
+    names.add(terms, old);
+  // It is not the one object that it names, since it may be the other value.
+  names.isOpen = true;
+  return at.oneOf(names, terms[old].type, Loss::Index);
+}
+
+/// Allows for a write to `access` in the slots that it may touch. `value` is
+/// none for raw bytes.
+static void disturb(Transfer &at, const Access &access, TermId value) {
+  Terms &terms = at.run->terms;
+  const bool mayHitOthers = !at.isSearch() && isExposed(at, access.address);
+  bool hasDead = false;
+  for (size_t index = 0; index < at.tuple.memory.all().size(); ++index) {
+    Slot slot = at.tuple.memory.all()[index];
+    if (slot.isStale && terms.address(slot.address).base !=
+                            terms.address(access.address).base)
+      continue;
+    const Overlap how = relate(at, slot, access);
+    if (how == Overlap::None ||
+        (how == Overlap::ByPointer &&
+         !(mayHitOthers && isExposed(at, slot.address))))
+      continue;
+    const ScalarType type = terms[slot.value].type;
+    const int64_t start = terms.address(slot.address).offset -
+                          terms.address(access.address).offset;
+    const bool isCovered =
+        how == Overlap::Certain && start >= 0 &&
+        (access.bytes == 0 || start + bytesOf(type) <= access.bytes);
+    if (how == Overlap::ByPointer) {
+      slot.isStale = true;
+    } else if (isCovered || !slot.isWritten) {
+      slot.value = {};
+      hasDead = true;
+    } else if (how == Overlap::ByIndex && value &&
+               bytesOf(type) == access.bytes) {
+      slot.value = eitherOf(at, slot.value, value);
+    } else {
+      lose(at, slot.value);
+      slot.value = at.fresh(Term::Lost, type, Loss::Bytes);
+    }
+    at.tuple.memory.edit()[index] = slot;
+  }
+  if (hasDead)
+    at.tuple.memory.erase([](const Slot &slot) { return !slot.value; });
+}
+
+static void writeOnce(Transfer &at, Slot slot) {
+  Terms &terms = at.run->terms;
+  disturb(at, accessOf(terms, slot), slot.value);
+  if (!terms.hasSomewhere(slot.address) || !at.tuple.memory.find(slot.address))
+    at.tuple.memory.put(slot);
+  if (isExposed(at, slot.address))
+    publish(at, slot.value);
+  if (at.run->hasEvents && at.run->isWay(slot.value) &&
+      !terms.isLasting(identityOf(terms, slot.value))) {
+    at.run->addWay(slot.address);
+    const TermId base = terms.address(slot.address).base;
+    if (at.tuple.facts.allows(terms, terms.isZero(base), false))
+      std::ignore = at.assume(terms.isZero(base), false);
+  }
+}
+
+void write(Transfer &at, Slot slot) {
+  Terms &terms = at.run->terms;
+  if (!slot.cell || !at.run->program[slot.cell].inMemory)
+    return at.tuple.variables.put(slot);
+  dereference(at, slot.address);
+  slot.address = resolve(terms, slot.address);
+  if (isNearNull(terms, slot.address))
+    return;
+  if (lossOf(terms, slot.address) != Loss::None) {
+    lose(at, terms.address(slot.address).base);
+    lose(at, slot.value);
+    CellSet cell;
+    cell.insert(slot.cell);
+    loseCells(at, cell);
+  }
+  for (const Alias &alias : aliasesOf(terms, slot.address))
+    if (at.tuple.facts.allows(terms, alias.condition, true) &&
+        !isNearNull(terms, alias.term)) {
+      const TermId old =
+          read(at, alias.term, slot.cell, terms[slot.value].type);
+      writeOnce(at, {alias.term, eitherOf(at, old, slot.value), slot.cell});
+    }
+  writeOnce(at, slot);
+}
+
+static void addRegion(Transfer &at, const Region &region) {
+  const Terms &terms = at.run->terms;
+  const Address start = terms.address(region.address);
+  const bool isWhole =
+      region.kind != Region::Changed && !terms.hasSomewhere(region.address);
+  at.tuple.regions.erase([&](const Region &older) {
+    const Address other = terms.address(older.address);
+    return other.stem == start.stem && other.offset >= start.offset &&
+           (isWhole || older.kind == region.kind) &&
+           (region.bytes == 0 ||
+            (older.bytes != 0 &&
+             other.offset - start.offset + older.bytes <= region.bytes));
+  });
+  at.tuple.regions.edit().push_back(region);
+}
+
+/// The slots in the region get other numbers, and keep their objects.
+static void changeSlots(Transfer &at, const Region &region) {
+  Terms &terms = at.run->terms;
+  for (const Memory known = at.tuple.memory; Slot slot : known.all()) {
+    if (relate(at, slot, region) == Overlap::None || at.run->isWay(slot.value))
+      continue;
+    slot.value =
+        at.oneOf(namesOf(terms, slot.value), terms[slot.value].type, Loss::None);
+    at.tuple.memory.put(slot);
+  }
+}
+
+/// What a copy writes, oldest first.
+static std::vector<Region> regionsCopied(Transfer &at, const Region &copy,
+                                         const Tuple &before) {
+  Terms &terms = at.run->terms;
+  const Address source = terms.address(copy.source);
+  Region first = copy;
+  if (terms[source.base].isPrivate())
+    first = {copy.address, copy.bytes,
+             isExposed(at, copy.source) ? Region::Fresh : Region::Lost};
+  else if (!aliasesOf(terms, copy.source).empty() ||
+           lossOf(terms, copy.source) != Loss::None)
+    first = {copy.address, copy.bytes, Region::Lost};
+  else
+    first.isStale |= !before.changed.empty() || !before.lost.empty() ||
+                     llvm::any_of(before.memory.all(), [&](const Slot &slot) {
+                       return slot.isWritten && isExposed(at, slot.address);
+                     });
+  std::vector<Region> regions{first};
+  for (Region older : before.regions) {
+    const Address place = terms.address(older.address);
+    if (place.base != source.base)
+      continue;
+    if (place.stem != source.stem)
+      return {{copy.address, copy.bytes, Region::Lost}};
+    const int64_t start = place.offset - source.offset;
+    const auto size = static_cast<int64_t>(copy.bytes);
+    const int64_t low = std::max<int64_t>(start, 0);
+    const int64_t high =
+        older.bytes == 0 ? size : std::min<int64_t>(size, start + older.bytes);
+    if (low >= high)
+      continue;
+    older.address = terms.advance(copy.address, low);
+    older.bytes = high - low;
+    older.source =
+        older.source ? terms.advance(older.source, low - start) : TermId();
+    regions.push_back(older);
+  }
+  return regions;
+}
+
+static void copy(Transfer &at, const Region &region, const Tuple &before) {
+  Terms &terms = at.run->terms;
+  std::vector<Region> regions = regionsCopied(at, region, before);
+  std::vector<Slot> copies;
+  for (const Memory known = before.memory; Slot slot : known.all()) {
+    const Overlap how = relate(at, slot, Region{region.source, region.bytes});
+    const int64_t offset = terms.address(slot.address).offset -
+                           terms.address(region.source).offset;
+    if (how == Overlap::Certain && offset >= 0 &&
+        offset + bytesOf(terms[slot.value].type) <= region.bytes) {
+      if (slot.isStale)
+        slot.value = staleValue(at, slot.address, slot.value);
+      copies.push_back(
+          {terms.advance(region.address, offset), slot.value, slot.cell});
+    } else if (how != Overlap::None && slot.isWritten) {
+      lose(at, slot.value);
+      regions = {{region.address, region.bytes, Region::Lost}};
+    }
+  }
+  if (regions.back().kind == Region::Lost && regions.size() == 1 &&
+      !terms[terms.address(region.source).base].isPrivate())
+    lose(at, region.source);
+  disturb(at, {region.address, region.bytes}, {});
+  for (const Region &part : regions)
+    addRegion(at, part);
+  for (const Slot &slot : copies)
+    write(at, slot);
+}
+
+void fill(Transfer &at, Region region, const Tuple &before) {
+  Terms &terms = at.run->terms;
+  region.address = resolve(terms, region.address);
+  if (isNearNull(terms, region.address))
+    return;
+  if (isExposed(at, region.address))
+    clobber(at, {.extent = CellSet::All});
+  if (lossOf(terms, region.address) != Loss::None)
+    lose(at, terms.address(region.address).base);
+  for (const Alias &alias : aliasesOf(terms, region.address))
+    fill(at,
+         {alias.term, region.bytes,
+          region.kind == Region::Changed || region.kind == Region::Fresh
+              ? Region::Changed
+              : Region::Lost},
+         before);
+  if (region.kind == Region::Copy) {
+    region.source = resolve(terms, region.source);
+    return copy(at, region, before);
+  }
+  if (region.kind == Region::Lost)
+    for (const Memory known = at.tuple.memory; const Slot &slot : known.all())
+      if (relate(at, slot, region) != Overlap::None)
+        lose(at, slot.value);
+  if (region.kind == Region::Changed)
+    changeSlots(at, region);
+  else
+    disturb(at, {region.address, region.bytes}, {});
+  addRegion(at, region);
+}
+
+void overwrite(Transfer &at, const Overwrite &action) {
+  Region region{at.valueOf(action.address), action.bytes};
+  const TermId source = action.source ? at.valueOf(action.source) : TermId();
+  const bool isWhole = !action.isPartial && action.bytes != 0;
+  if (source && isWhole) {
+    region.kind = Region::Copy;
+    region.source = source;
+  } else if (source) {
+    loseContents(at, source);
+  } else if (action.zeros && !action.isPartial) {
+    region.kind = Region::Zeros;
+  } else if (!isWhole) {
+    region.kind = Region::Changed;
+  }
+  fill(at, region, Tuple(at.tuple));
+}
+
+void clobber(Transfer &at, const CellSet &cells) {
+  if (at.isSearch() || cells.empty())
+    return;
+  at.tuple.changed.insert(cells);
+  for (size_t index = 0; index < at.tuple.memory.all().size(); ++index)
+    if (const Slot &slot = at.tuple.memory.all()[index];
+        !slot.isStale && isExposed(at, slot.address) &&
+        cells.mayChange(at.run->program, slot.cell))
+      at.tuple.memory.edit()[index].isStale = true;
+  for (size_t index = 0; index < at.tuple.regions.size(); ++index)
+    if (const Region &region = at.tuple.regions.all()[index];
+        !region.isStale && isExposed(at, region.address))
+      at.tuple.regions.edit()[index].isStale = true;
+}
+
+void loseCells(Transfer &at, const CellSet &cells) {
+  if (cells.empty())
+    return;
+  clobber(at, cells);
+  at.tuple.lost.insert(cells);
+  const auto isHit = [&](const Slot &slot) {
+    return cells.lists(slot.cell) && isExposed(at, slot.address);
+  };
+  for (const Memory known = at.tuple.memory; Slot slot : known.all()) {
+    if (!isHit(slot))
+      continue;
+    lose(at, slot.value);
+    slot.value =
+        at.fresh(Term::Lost, at.run->terms[slot.value].type, Loss::Limit);
+    slot.isWritten =
+        at.run->terms[at.run->terms.address(slot.address).base].isPrivate();
+    at.tuple.memory.put(slot);
+  }
+}
+
+} // namespace pathverify

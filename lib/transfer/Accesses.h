@@ -1,0 +1,22 @@
+// Reading and writing a tuple's memory. Outside memory without a slot still
+// holds what it held when the function was called.
+#pragma once
+
+#include "transfer/Transfer.h"
+
+namespace pathverify {
+
+TermId read(Transfer &at, TermId address, CellId cell, ScalarType type);
+void write(Transfer &at, Slot slot);
+void overwrite(Transfer &at, const Overwrite &action);
+/// A copy reads the memory of `before`.
+void fill(Transfer &at, Region region, const Tuple &before);
+
+/// `value`, which `address` held, as it is if others may have written there.
+TermId staleValue(Transfer &at, TermId address, TermId value);
+/// Unseen code or other pointers write some of `cells` in exposed memory.
+void clobber(Transfer &at, const CellSet &cells);
+/// Some of `cells` in exposed memory are written with values that are lost.
+void loseCells(Transfer &at, const CellSet &cells);
+
+} // namespace pathverify

@@ -1,0 +1,48 @@
+#include "transfer/Analysis.h"
+
+namespace pathverify {
+
+Automaton::Automaton(Acceptor &acceptor)
+    : acceptor(&acceptor), pushdown(acceptor.asPushdown()) {
+  for (const Configuration entry : acceptor.entryCandidates())
+    if (const uint32_t state =
+            pushdown ? PushdownAutomaton::stateIn(entry) : entry.index;
+        !llvm::is_contained(entries, state))
+      entries.push_back(state);
+  for (uint32_t state = 0;
+       pushdown && state < pushdown->diagram().states.size(); ++state)
+    if (!llvm::is_contained(entries, state))
+      entries.push_back(state);
+}
+
+Analysis::Analysis(Program &program, const RuleSet &rules,
+                   const Options &options, ProtocolId property,
+                   TraceFlowGraph &graph, Summaries &summaries)
+    : program(program), rules(rules), options(options), propertyId(property),
+      property(rules[property]), calls(program, rules, property), graph(graph),
+      summaries(summaries) {}
+
+bool Analysis::isEventful(FunctionId function) {
+  const Reach &reach = calls.reach(function);
+  return reach.hasEvents() || reach.otherBindings ||
+         (!property.hasObject() && calls.leadsToEvents(function));
+}
+
+bool Analysis::isEventful(const Call &call) {
+  const auto hasEvents = [&](FunctionId function) {
+    return function && calls.reach(function).hasEvents();
+  };
+  return hasEvents(call.callee) || hasEvents(call.namedAs) ||
+         llvm::any_of(call.candidates, hasEvents);
+}
+
+const Automaton &Analysis::automaton(uint8_t variant) {
+  if (automata.empty()) {
+    automata.emplace_back(*property.acceptor);
+    for (const Protocol::Variant &other : property.variants)
+      automata.emplace_back(*other.acceptor);
+  }
+  return automata[variant];
+}
+
+} // namespace pathverify

@@ -1,0 +1,67 @@
+// What all the functions share for one property.
+#pragma once
+
+#include "automata/PushdownAutomaton.h"
+#include "graph/CallGraph.h"
+#include "graph/TraceFlowGraph.h"
+#include "rules/Options.h"
+#include "transfer/Summary.h"
+
+namespace pathverify {
+
+struct Run;
+
+/// One of the bodies of a property.
+struct Automaton {
+  explicit Automaton(Acceptor &acceptor);
+
+  Acceptor *acceptor;
+  /// Null if an effect's states are whole configurations.
+  PushdownAutomaton *pushdown;
+  /// The states that a caller may leave an object in; the start first.
+  std::vector<uint32_t> entries;
+};
+
+struct SummaryKey {
+  FunctionId function;
+  /// None for a function whose summary is the same for every property.
+  ProtocolId property;
+  Precision precision = Precision::Coarse;
+  Context context;
+};
+
+class Summaries {
+public:
+  virtual ~Summaries() = default;
+
+  /// Null if the caller is to stop, and be analysed again later.
+  virtual const Summary *find(Run &caller, const SummaryKey &key) = 0;
+  /// For use outside all summaries.
+  virtual const Summary &summaryOf(Analysis &analysis, const SummaryKey &key) = 0;
+};
+
+struct Analysis {
+  Analysis(Program &program, const RuleSet &rules, const Options &options,
+           ProtocolId property, TraceFlowGraph &graph, Summaries &summaries);
+
+  /// Whether a call of the function can matter to this property more than to
+  /// any other.
+  bool isEventful(FunctionId function);
+  /// Whether a call has events, or leads to some.
+  bool isEventful(const Call &call);
+  const Automaton &automaton(uint8_t variant);
+
+  Program &program;
+  const RuleSet &rules;
+  const Options &options;
+  ProtocolId propertyId;
+  const Protocol &property;
+  CallGraph calls;
+  TraceFlowGraph &graph;
+  Summaries &summaries;
+
+private:
+  std::vector<Automaton> automata;
+};
+
+} // namespace pathverify

@@ -1,0 +1,368 @@
+#include "transfer/Apply.h"
+
+#include "constraints/Arithmetic.h"
+#include "transfer/Accesses.h"
+#include "transfer/Calls.h"
+#include "transfer/Constraints.h"
+#include "transfer/Events.h"
+#include "transfer/Objects.h"
+#include "transfer/Sharing.h"
+#include "transfer/Specialise.h"
+#include "transfer/Unseen.h"
+
+namespace pathverify {
+
+constexpr unsigned MaxSpecialisations = 8;
+constexpr size_t MaxSmallNodes = 150;
+/// A call costs one step for this many terms of its summary.
+constexpr size_t TermsPerStep = 16;
+
+namespace {
+
+class Application {
+public:
+  Application(Transfer &at, const Call &call, const CallValues &values,
+              Instance &instance)
+      : at(at), run(*at.run), terms(run.terms), call(call), values(values),
+        instance(instance), summary(instance.summary) {}
+
+  /// Whether the callee has to be seen to tell the story of the path.
+  bool bearsOnFocus() {
+    const Focus &focus = *run.focus;
+    if (!summary.notes.has(Notes::MeetsEvent))
+      return false;
+    if (focus.kind == Focus::All || summary.isGivenUp)
+      return true;
+    const bool isChoosing = !at.followed;
+    if (isChoosing &&
+        (summary.makesObjects ||
+         llvm::any_of(summary.findings, [&](const Finding &finding) {
+           Facts facts = at.tuple.facts;
+           return !finding.object && finding.isError() &&
+                  instance.assume(facts, finding.guard);
+         })))
+      return true;
+    return llvm::any_of(summary.subjects, [&](const Subject &subject) {
+      const TermId identity = identityOf(terms, instance(subject.identity));
+      if (isNearNull(terms, identity))
+        return false;
+      if (isChoosing ? !focus.mayChoose(terms, identity) : identity != at.followed)
+        return !isChoosing && subject.moves && mayBeFollowed(identity);
+      return subject.isLeftMoved || breaks(subject, identity, isChoosing);
+    });
+  }
+
+  void apply(Transfer::Sink sink) {
+    allowForUnseen(at, summary.notes, values.arguments);
+    // What the callee is handed in turn may be finished before its own events.
+    for (const Tuple &row : summary.rows)
+      for (const Share &each : row.shares)
+        if ((each.ways & Share::Exposed) != 0)
+          publish(at, instance(each.value));
+    for (const Subject &subject : summary.subjects)
+      run.addWay(identityOf(terms, instance(subject.identity)));
+    instance.complete();
+    for (const Subject &subject : summary.subjects)
+      check(subject);
+    for (const Finding &finding : summary.findings)
+      if (!finding.object)
+        passOn(finding);
+    if (summary.rows.empty())
+      return;
+    for (const Tuple &row : llvm::drop_end(summary.rows))
+      if (Facts facts = at.tuple.facts; instance.assume(facts, row.facts))
+        applyRow(Transfer(at), row, sink);
+    applyRow(std::move(at), summary.rows.back(), sink);
+  }
+
+private:
+  bool mayBeFollowed(TermId identity) {
+    return sameness(at, identity, at.followed) ||
+           llvm::any_of(aliasesOf(terms, identity), [&](const Alias &alias) {
+             return alias.term == at.followed;
+           });
+  }
+
+  void recheck(const Subject &subject, Stepper &stepper, const Case &before) {
+    for (const Finding &finding : summary.findings) {
+      if (finding.object != subject.identity ||
+          (!before.effect.isUntouched() &&
+           finding.effect.from != Effect::Untouched &&
+           before.effect.to != finding.effect.from))
+        continue;
+      if (Case each = before; instance.assume(each.guard, finding.guard) &&
+                              at.isConsistent(each.guard))
+        stepper.recheck(std::move(each), instance.effectOf(finding.effect),
+                        finding);
+    }
+  }
+
+  bool breaks(const Subject &subject, TermId identity, bool isChoosing) {
+    Object object = objectFor(at, identity);
+    Stepper stepper(at, object);
+    stepper.isDry = true;
+    for (const Case &each : possibleCases(at, object))
+      if (!isChoosing || !each.effect.isUntouched())
+        recheck(subject, stepper, each);
+    return stepper.findings != 0;
+  }
+
+  /// Where the user last spelled the object out, on the way to its events.
+  Span nameOf(const Subject &subject) {
+    if (!run.program[at.frame->function].inSystemHeader)
+      for (const auto [argument, value] :
+           llvm::zip(call.arguments, values.arguments))
+        if (value == instance(subject.identity) && argument.span != Span())
+          return argument.span;
+    return subject.name;
+  }
+
+  void check(const Subject &subject) {
+    const TermId value = instance(subject.identity);
+    if (isNothing(terms, value))
+      return;
+    actOn(at, {.value = value, .name = nameOf(subject), .isProbe = true},
+          [&](Stepper &stepper, const Case &each, Cases &) {
+            recheck(subject, stepper, each);
+          });
+    if (const TermId given = run.asGiven(identityOf(terms, value));
+        given && run.subjects.contains(given))
+      run.subjectOf(given).moves |= subject.moves;
+  }
+
+  void passOn(const Finding &finding) {
+    Finding own = finding;
+    own.guard = at.tuple.facts;
+    own.effect.popped.clear();
+    own.effect.pushed.clear();
+    if (!finding.isForRoots && instance.assume(own.guard, finding.guard))
+      at.report(std::move(own));
+  }
+
+  void applyShares(Transfer &after, const Tuple &row, uint8_t ways) {
+    if (run.program[after.choices.callee].isNamedBy(run.analysis.propertyId))
+      ways &= ~Share::Handed;
+    for (const Share &each : row.shares)
+      share(after, {instance(each.value),
+                    static_cast<uint8_t>(each.ways & ways), each.receiver});
+  }
+
+  void applyWrites(Transfer &after, const Tuple &row) {
+    const std::optional<Tuple> before =
+        row.regions.empty() ? std::nullopt : std::optional(after.tuple);
+    loseCells(after, row.lost);
+    clobber(after, row.changed);
+    const size_t shares = after.tuple.shares.size();
+    for (Region region : row.regions) {
+      region.address = instance(region.address);
+      region.source = instance(region.source);
+      region.isStale &= !after.isSearch() &&
+                        isExposed(after, resolve(terms, region.address));
+      fill(after, region, *before);
+    }
+    for (Slot slot : row.memory.all()) {
+      slot.address = instance(slot.address);
+      slot.value = instance(slot.value);
+      slot.isStale &=
+          !after.isSearch() && isExposed(after, resolve(terms, slot.address));
+      // The row may stand for paths that do not write it.
+      const Facts facts = after.tuple.facts;
+      const size_t tests = after.choices.tests.size();
+      write(after, slot);
+      if (after.isSearch() && summary.notes.has(Notes::IsInexact)) {
+        after.tuple.facts = facts;
+        after.choices.tests.truncate(tests);
+        after.isImpossible = false;
+      }
+    }
+    // The callee may have published a block before it called unseen code.
+    if (after.tuple.shares.size() > shares)
+      clobber(after, row.changed);
+  }
+
+  void applyObject(Transfer &after, const Object &callee) {
+    const TermId value = instance(callee.identity);
+    if (isNothing(terms, value))
+      return;
+    const TermId identity = identityOf(terms, value);
+    const bool isNew =
+        !after.tuple.find(identity) &&
+        llvm::none_of(summary.subjects, [&](const Subject &subject) {
+          return subject.identity == callee.identity;
+        });
+    if (!isNew) {
+      actOn(after, {value}, [&](Stepper &stepper, const Case &each, Cases &out) {
+        for (const Case &theirs : callee.cases)
+          if (Case both = each; instance.assume(both.guard, theirs.guard))
+            stepper.compose(std::move(both), instance.effectOf(theirs.effect),
+                            out);
+      });
+      return;
+    }
+    Cases cases;
+    for (const Case &theirs : callee.cases)
+      if (Case own{instance.effectOf(theirs.effect), after.tuple.facts};
+          instance.assume(own.guard, theirs.guard))
+        cases.push_back(std::move(own));
+    run.addWay(identity);
+    if (callee.variant != 0)
+      run.variants[identity] = callee.variant;
+    storeCases(after, {identity, callee.variant, callee.refuted},
+               std::move(cases));
+  }
+
+  bool applyFacts(Transfer &after, const Tuple &row) {
+    for (const Fact &fact : row.facts.all()) {
+      const TermId term = instance(fact.term);
+      if (after.isSearch() && terms.hasGuess(term) && after.doubt == Doubt::None &&
+          summary.rows.size() > 1 && !isMadeByCallee(fact.term))
+        after.doubt = Doubt::GuessedValue;
+      if (!after.restrict(term, fact.values))
+        return false;
+    }
+    if (!row.relations.empty() && !after.isSearch())
+      after.tuple.relations.append(relationsOf(row));
+    return after.isConsistent(after.tuple.facts);
+  }
+
+  bool isMadeByCallee(TermId packed) const {
+    if (!packed)
+      return false;
+    const Term &term = summary.terms[packed.index];
+    return term.kind >= Term::Symbol || isMadeByCallee(term.left) ||
+           isMadeByCallee(term.right);
+  }
+
+  Relations relationsOf(const Tuple &row) {
+    // Each atom gets a name of its own, since two may come to be one term.
+    Relations all;
+    Arithmetic arithmetic(terms, at.tuple.facts, {});
+    llvm::SmallDenseMap<TermId, TermId> names;
+    for (const TermId atom : row.relations.atoms()) {
+      const TermId name = names[atom] =
+          at.fresh(Term::Symbol, terms[instance(atom)].type);
+      all.requireZero(LinearForm::of(name) - arithmetic.formOf(instance(atom)));
+    }
+    all.append(row.relations.renamed([&](TermId atom) { return names[atom]; }));
+    return all.projected([&](TermId atom) {
+      return !llvm::is_contained(llvm::make_second_range(names), atom);
+    });
+  }
+
+  void applyRow(Transfer &&after, const Tuple &row, Transfer::Sink sink) {
+    if (!applyFacts(after, row))
+      return;
+    for (const Object &object : row.objects)
+      applyObject(after, object);
+    applyShares(after, row, Share::Exposed | Share::Handed | Share::Kept);
+    applyWrites(after, row);
+    applyShares(after, row, Share::Freed | Share::MaybeFreed);
+    CallValues done = values;
+    for (const Slot &slot : row.variables.all())
+      if (slot.cell)
+        done.result = instance(slot.value);
+      else
+        writeConstraint(after, instance(slot.address), instance(slot.value));
+    after.choices.endsAbruptly = after.tuple.isAbrupt = row.isAbrupt;
+    if (row.isAbrupt && (row.exception.kind != Exception::Rethrown ||
+                         after.tuple.exception.kind == Exception::None))
+      after.tuple.exception = row.exception;
+    if (row.isAbrupt && summary.isGivenUp)
+      after.doubt = Doubt::GuessedExit;
+    resumeCall(std::move(after), call, std::move(done), sink);
+  }
+
+  Transfer &at;
+  Run &run;
+  Terms &terms;
+  const Call &call;
+  const CallValues &values;
+  Instance &instance;
+  const Summary &summary;
+};
+
+} // namespace
+
+/// Whether more of the callee's paths are worth keeping apart for this call.
+static bool deservesPrecision(Transfer &at, const Call &call,
+                              const CallValues &values, const Summary &coarse) {
+  if (!coarse.notes.has(Notes::IsInexact) || coarse.isGivenUp)
+    return false;
+  const Terms &terms = at.run->terms;
+  const bool isSmall =
+      at.run->program.body(at.choices.callee).nodes.size() <= MaxSmallNodes;
+  if (isSmall &&
+      (call.result || llvm::any_of(values.arguments, [&](TermId value) {
+         return terms[terms.address(value).base].isPrivate() ||
+                terms[value].kind == Term::Input || at.run->isWay(value);
+       })))
+    return true;
+  return coarse.makesObjects ||
+         llvm::any_of(coarse.subjects,
+                      [](const Subject &one) { return one.isLeftMoved; }) ||
+         llvm::any_of(coarse.findings, [&](const Finding &finding) {
+           return !finding.object || finding.kind == Finding::Gap ||
+                  finding.effect.hasMoved;
+         });
+}
+
+/// The callee can reach its variadic arguments only in ways that are not
+/// modelled.
+static void loseVariadic(Transfer &at, const Call &call,
+                         const CallValues &values, const SummaryKey &key) {
+  const Terms &terms = at.run->terms;
+  for (const auto [argument, value] :
+       llvm::zip(call.arguments, values.arguments))
+    // A number is mostly there to be printed.
+    if (argument.variadic &&
+        (terms[value].type.isPointer || key.property || call.result))
+      lose(at, value);
+}
+
+void applySummary(Transfer &&at, const Call &call, CallValues values,
+                  Transfer::Sink sink) {
+  Run &run = *at.run;
+  Analysis &analysis = run.analysis;
+  const FunctionId callee = at.choices.callee;
+  SummaryKey key{callee, run.hasEvents && analysis.isEventful(callee)
+                             ? analysis.propertyId
+                             : ProtocolId()};
+  key.context.hasHandler = call.onThrow &&
+                           (call.hasHandler || at.frame->hasHandler) &&
+                           analysis.calls.reach(callee).throwsUnseen;
+  loseVariadic(at, call, values, key);
+  const auto find = [&] {
+    const Summary *found = analysis.summaries.find(run, key);
+    run.isPostponed |= !found;
+    return found;
+  };
+  const Summary *summary = find();
+  if (summary && run.precision != Precision::Coarse &&
+      (deservesPrecision(at, call, values, *summary) ||
+       (run.precision == Precision::Solved && key.property))) {
+    key.precision = key.property ? run.precision : Precision::Fine;
+    summary = find();
+  }
+  if (summary && summary->wishesResultUse && isResultTested(at)) {
+    key.context.isResultTested = true;
+    summary = find();
+  }
+  for (unsigned turn = 0; summary; ++turn, summary = find()) {
+    run.steps += summary->appliedTerms / TermsPerStep;
+    Instance instance(at, *summary, values.arguments);
+    if (specialise(at, instance, key)) {
+      if (turn < MaxSpecialisations)
+        continue;
+      at.giveUp("the arguments of '" + run.program[callee].name +
+                "' overlap in too many ways");
+    }
+    Application application(at, call, values, instance);
+    if (!at.isSearch() || !application.bearsOnFocus())
+      return application.apply(sink);
+    at.flow = Transfer::Flow::Enters;
+    at.arguments = std::move(values);
+    return sink(std::move(at));
+  }
+}
+
+} // namespace pathverify

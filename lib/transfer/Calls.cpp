@@ -1,0 +1,228 @@
+#include "transfer/Calls.h"
+
+#include "transfer/Accesses.h"
+#include "transfer/Apply.h"
+#include "transfer/Events.h"
+#include "transfer/Unseen.h"
+
+namespace pathverify {
+
+/// With more possible targets than this, those without events are taken for
+/// unseen code.
+constexpr size_t MaxQuietTargets = 4;
+
+namespace {
+
+struct Callee {
+  /// None for unknown code.
+  FunctionId function;
+  int64_t receiverOffset = 0;
+  bool isGuess = false;
+  /// Unknown code stands for functions with a body.
+  bool isStandIn = false;
+};
+using Callees = llvm::SmallVector<Callee, 1>;
+
+} // namespace
+
+/// Whether a path that runs nothing in the place of a function with events is
+/// one that no warning may rest on.
+static bool isGuessToSkip(const Transfer &at) {
+  return at.run->kind != Root::Callable ||
+         llvm::any_of(at.tuple.objects,
+                      [](const Object &object) { return !object.isNeutral(); });
+}
+
+/// The flag of a call that runs a task once is not followed, so the task may
+/// run or not.
+static Callees calleesOfOnce(Transfer &at, const Call &call) {
+  Analysis &analysis = at.run->analysis;
+  const FunctionId &invocation = analysis.program[call.callee].invocation;
+  Callees callees;
+  bool hasEvents = false;
+  for (const FunctionId task :
+       invocation ? llvm::ArrayRef(invocation) : llvm::ArrayRef(call.callbacks))
+    if (analysis.calls.isSearched(task)) {
+      const bool isEventful = analysis.calls.reach(task).hasEvents();
+      callees.push_back({.function = task, .isGuess = isEventful});
+      hasEvents |= isEventful;
+    }
+  callees.push_back(
+      {.function = call.callee, .isGuess = hasEvents && isGuessToSkip(at)});
+  return callees;
+}
+
+/// The one target that the pointer or the receiver's type is known to give.
+static std::optional<Callee> knownCallee(Transfer &at, const Call &call) {
+  Run &run = *at.run;
+  Terms &terms = run.terms;
+  TermId value = terms.unconverted(
+      at.valueOf(call.pointer ? call.pointer : call.dynamicType));
+  // An object keeps its type.
+  if (terms.is(value, Form::Same) ||
+      (terms.is(value, Form::Stale) && call.dynamicType))
+    value = terms.unconverted(terms[value].left);
+  const Term &term = terms[value];
+  if (call.pointer && term.kind == Term::Function)
+    return Callee{FunctionId(term.value)};
+  if (const auto type = at.tuple.facts.valuesOf(terms, value).single();
+      call.dynamicType && type) {
+    const Dispatch found = run.program.source().dispatch(
+        call.callee, TypeId(static_cast<size_t>(*type)));
+    if (found.function)
+      return Callee{found.function, found.receiverOffset};
+  }
+  run.wishFor(identityOf(terms, value));
+  return std::nullopt;
+}
+
+static Callees calleesOf(Transfer &at, const Call &call) {
+  Analysis &analysis = at.run->analysis;
+  const auto isNamed = [&](FunctionId function) {
+    return function &&
+           analysis.program[function].isDescribedBy(analysis.propertyId);
+  };
+  if (call.callee && !isNamed(call.callee) &&
+      analysis.program[call.callee].runsTaskOnce())
+    return calleesOfOnce(at, call);
+  if ((!call.pointer && !call.dynamicType) || isNamed(call.callee))
+    return {{call.callee}};
+  if (isNamed(call.namedAs))
+    return {Callee()};
+  if (const auto known = knownCallee(at, call))
+    return {*known};
+  if (call.candidatesComplete && call.candidates.size() == 1)
+    return {{call.candidates.front()}};
+
+  const bool areFew =
+      call.candidatesComplete && call.candidates.size() <= MaxQuietTargets;
+  Callees callees;
+  bool matters = false;
+  for (const FunctionId candidate : call.candidates) {
+    const Reach &reach = analysis.calls.reach(candidate);
+    const bool isGuess =
+        reach.hasEvents() || reach.otherBindings || reach.throws;
+    if (isGuess || areFew)
+      callees.push_back({.function = candidate, .isGuess = isGuess});
+    matters |= isGuess;
+  }
+  if (!call.candidatesComplete || callees.size() < call.candidates.size() ||
+      callees.empty())
+    callees.push_back({.isStandIn = call.candidatesComplete && call.pointer});
+  for (Callee &callee : callees)
+    callee.isGuess |= matters && isGuessToSkip(at);
+  return callees;
+}
+
+static void unwind(Transfer &&at, const Call &call, Transfer::Sink sink) {
+  const Exception::Kind kind = at.tuple.exception.kind;
+  at.tuple.isAbrupt = false;
+  at.flow = Transfer::Flow::Unwinds;
+  if (kind == Exception::ThreadEnd || (kind == Exception::Jump && !call.onJump))
+    std::move(at).leave(true, sink);
+  else if (kind != Exception::Jump && !call.onThrow)
+    at.run->notes.set(Notes::MayStop);
+  else if (kind != Exception::Unseen || call.hasHandler || at.frame->hasHandler)
+    sink(std::move(at));
+}
+
+static void finishCall(Transfer &&at, const Call &call, CallValues values,
+                       Transfer::Sink sink) {
+  Run &run = *at.run;
+  const FunctionId callee = at.choices.callee;
+  const auto bindings = run.hasEvents ? bindingsAt(run.analysis, call, callee)
+                                      : llvm::SmallVector<const Binding *, 2>();
+  const ScalarType type = call.result ? run.program[call.result].type
+                                      : ScalarType::integer();
+  if (!values.result && (call.result || !bindings.empty()))
+    values.result = at.fresh(Term::Symbol, type);
+  const Role role = callee ? run.program[callee].role : Role::None;
+  emitEvents(std::move(at), call, std::move(values), bindings,
+             [&](Transfer &&done, TermId result) {
+               if (role == Role::EndsThread) {
+                 done.tuple.exception = {Exception::ThreadEnd};
+                 return unwind(std::move(done), call, sink);
+               }
+               const bool stops = role == Role::NoReturn ||
+                                  role == Role::Jumps ||
+                                  done.current().successors.empty();
+               run.notes.set(Notes::MayStop, stops);
+               if (call.result)
+                 write(done, {done.addressOf(call.result),
+                              run.terms.convert(result, type), call.result});
+               if (!stops && !done.isImpossible)
+                 sink(std::move(done));
+             });
+}
+
+void resumeCall(Transfer &&at, const Call &call, CallValues values,
+                Transfer::Sink sink) {
+  if (at.tuple.isAbrupt)
+    unwind(std::move(at), call, sink);
+  else
+    finishCall(std::move(at), call, std::move(values), sink);
+}
+
+/// The ways in which a callee without a body may not return.
+static void endAbruptly(const Transfer &at, const Call &call,
+                        Transfer::Sink sink) {
+  const FunctionId id = at.choices.callee;
+  const Function *callee = id ? &at.run->program[id] : nullptr;
+  const bool isNamed = callee && !callee->bindings.empty();
+  const bool isLibrary = callee && callee->inSystemHeader;
+  const auto endBy = [&](Exception::Kind kind, bool isGuess) {
+    Transfer ending = at;
+    ending.tuple.exception = {kind};
+    ending.choices.endsAbruptly = true;
+    if (isGuess)
+      ending.doubt = Doubt::GuessedExit;
+    unwind(std::move(ending), call, sink);
+  };
+  if (call.onThrow && (call.hasHandler || at.frame->hasHandler) &&
+      !(isNamed && isLibrary) && (!callee || callee->mayThrow))
+    endBy(Exception::Unseen, isNamed);
+  if (callee && callee->role == Role::Jumps)
+    endBy(Exception::Jump, false);
+  else if (call.onJump && !isLibrary)
+    endBy(Exception::Jump, true);
+}
+
+static void callOne(Transfer &&at, const Call &call, const Callee &callee,
+                    CallValues values, Transfer::Sink sink) {
+  Run &run = *at.run;
+  const FunctionId id = at.choices.callee = callee.function;
+  if (callee.isGuess && at.doubt == Doubt::None)
+    at.doubt = Doubt::GuessedTarget;
+  if (callee.receiverOffset != 0)
+    values.arguments[call.receiver] = run.terms.advance(
+        values.arguments[call.receiver], callee.receiverOffset);
+  if (id && run.analysis.calls.isSearched(id)) {
+    // The callee may call unseen code that jumps back to here.
+    if (const Reach &reach = run.analysis.calls.reach(id);
+        call.onJump && !run.program[id].inSystemHeader &&
+        (reach.halts || !reach.unseen.empty())) {
+      Transfer jumping = at;
+      clobber(jumping, {.extent = CellSet::All});
+      jumping.tuple.exception = {Exception::Jump};
+      jumping.choices.endsAbruptly = true;
+      jumping.doubt = Doubt::GuessedExit;
+      unwind(std::move(jumping), call, sink);
+    }
+    return applySummary(std::move(at), call, std::move(values), sink);
+  }
+  values.result = callUnseen(at, call, values.arguments, callee.isStandIn);
+  endAbruptly(at, call, sink);
+  finishCall(std::move(at), call, std::move(values), sink);
+}
+
+void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
+  CallValues values;
+  for (const Argument &argument : call.arguments)
+    values.arguments.push_back(at.valueOf(argument.value));
+  const Callees callees = calleesOf(at, call);
+  for (const Callee &callee : llvm::drop_end(callees))
+    callOne(Transfer(at), call, callee, values, sink);
+  callOne(std::move(at), call, callees.back(), std::move(values), sink);
+}
+
+} // namespace pathverify

@@ -1,0 +1,15 @@
+// The targets of a call, and what follows each.
+#pragma once
+
+#include "transfer/Transfer.h"
+
+namespace pathverify {
+
+void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink);
+
+/// Goes on after a callee with a body, which `at.choices` names. If the tuple
+/// `isAbrupt`, its exception leaves the call.
+void resumeCall(Transfer &&at, const Call &call, CallValues values,
+                Transfer::Sink sink);
+
+} // namespace pathverify

@@ -1,0 +1,332 @@
+#include "transfer/Events.h"
+
+#include "graph/ResultUse.h"
+#include "transfer/Accesses.h"
+#include "transfer/Constraints.h"
+#include "transfer/Objects.h"
+
+namespace pathverify {
+
+/// A search tries each count up to this.
+constexpr int64_t MaxTriedTimes = 8;
+
+llvm::SmallVector<const Binding *, 2>
+bindingsAt(Analysis &analysis, const Call &call, FunctionId callee) {
+  llvm::SmallVector<const Binding *, 2> found;
+  for (const FunctionId function : {call.namedAs, callee}) {
+    if (!function)
+      continue;
+    const size_t ofField = found.size();
+    for (const Binding &binding : analysis.program[function].bindings) {
+      const bool isCounted = llvm::any_of(
+          llvm::ArrayRef(found).take_front(ofField), [&](const Binding *other) {
+            return other->protocol == binding.protocol;
+          });
+      if ((binding.protocol == analysis.propertyId ||
+           analysis.rules[binding.protocol].isConstraint) &&
+          !isCounted && appliesTo(analysis.program, binding, call))
+        found.push_back(&binding);
+    }
+  }
+  std::ranges::stable_partition(found, [&](const Binding *each) {
+    return each->protocol != analysis.propertyId;
+  });
+  return found;
+}
+
+bool isResultTested(Transfer &at) {
+  Program &program = at.run->program;
+  const ResultUse use =
+      useOfResult(program, program.body(at.frame->function), at.node);
+  at.run->wishesResultUse |= use == ResultUse::Returned;
+  return use == ResultUse::Tested ||
+         (use == ResultUse::Returned && at.frame->isResultTested);
+}
+
+/// The argument that the binding takes the result to be, as that of `freopen`.
+static std::optional<size_t> argumentReturned(const Program &program,
+                                              const Binding &binding) {
+  if (!binding.assumed || program[binding.assumed].op != Op::Equal)
+    return std::nullopt;
+  const Expr &left = program[program[binding.assumed].left];
+  const Expr &right = program[program[binding.assumed].right];
+  const Expr &other = left.op == Op::Result ? right : left;
+  if ((left.op != Op::Result && right.op != Op::Result) ||
+      other.op != Op::Argument || !other.type.isPointer)
+    return std::nullopt;
+  return other.value;
+}
+
+namespace {
+
+/// Takes one tuple through the bindings in turn, and forks where they do.
+class Emitter {
+public:
+  using Sink = llvm::function_ref<void(Transfer &&, TermId)>;
+
+  Emitter(Run &run, const Call &call, llvm::ArrayRef<const Binding *> bindings,
+          Sink sink)
+      : run(run), analysis(run.analysis), terms(run.terms), call(call),
+        bindings(bindings), sink(sink) {}
+
+  void begin(Transfer &&at, CallValues given) {
+    values = std::move(given);
+    for (const Binding *binding : bindings)
+      makeObject(at, *binding);
+    for (const Binding *binding : bindings)
+      if (const auto index = argumentReturned(run.program, *binding);
+          index && terms[values.result].kind != Term::Handle) {
+        if (isResultTested(at)) {
+          values.result = terms.constant(0, ScalarType::pointer());
+          emit(Transfer(at), 0);
+        }
+        values.result = values.arguments[*index];
+        break;
+      }
+    emit(std::move(at), 0);
+  }
+
+private:
+  bool isOwn(const Binding &binding) const {
+    return binding.protocol == analysis.propertyId;
+  }
+
+  void makeObject(Transfer &at, const Binding &binding) {
+    const Term::Kind kind = isOwn(binding) ? Term::Handle : Term::Symbol;
+    if (binding.place == Binding::Returned && isOwn(binding) &&
+        terms[values.result].kind != Term::Handle)
+      values.result = at.fresh(kind, terms[values.result].type);
+    if (binding.place == Binding::Written &&
+        (isOwn(binding) || !outputs.contains(binding.object)))
+      outputs[binding.object] = at.fresh(kind, binding.outputType);
+  }
+
+  TermId valueOf(Transfer &at, ExprId part) {
+    return part ? at.valueOf(part, &values) : TermId();
+  }
+
+  Span spellingOf(const Binding &binding, const Transfer &at) const {
+    Span name;
+    run.program.walk(binding.object, [&](const Expr &expr) {
+      if (expr.op == Op::Argument)
+        name = call.arguments[expr.value].span;
+    });
+    return run.program[at.frame->function].inSystemHeader ? Span() : name;
+  }
+
+  void note(Transfer &at, const Binding &binding, BindingOutcome::Kind kind,
+            TermId object, int64_t times = 1) {
+    at.choices.outcomes.push_back(
+        {&binding, kind, identityOf(terms, object), times});
+  }
+
+  /// An event happens once for each object, however many patterns match.
+  bool hasHappened(const Transfer &at, const Binding &binding,
+                   TermId object) const {
+    return llvm::any_of(at.choices.outcomes, [&](const BindingOutcome &each) {
+      return each.kind == BindingOutcome::Happens &&
+             each.object == identityOf(terms, object) &&
+             each.binding->protocol == binding.protocol &&
+             each.binding->event == binding.event &&
+             each.binding->effect == binding.effect;
+    });
+  }
+
+  TermId objectOf(Transfer &at, const Binding &binding) {
+    switch (binding.place) {
+    case Binding::NoObject:
+      return wholeRun(terms);
+    case Binding::Passed:
+      return valueOf(at, binding.object);
+    case Binding::Returned:
+      return values.result;
+    case Binding::Written:
+      break;
+    }
+    return outputs.lookup(binding.object);
+  }
+
+  static bool isNew(const Binding &binding) {
+    return binding.place == Binding::Returned ||
+           binding.place == Binding::Written;
+  }
+
+  /// An event that cannot be an object's first says that none is made.
+  bool makesNothing(const Transfer &at, const Binding &binding,
+                    TermId object) const {
+    if (!isNew(binding) || !isOwn(binding) || at.tuple.find(object))
+      return false;
+    Acceptor &acceptor = *analysis.property.acceptor;
+    return acceptor.power() == Acceptor::Power::Finite &&
+           acceptor.step(acceptor.start(), binding.event).kind ==
+               Transition::Impossible;
+  }
+
+  void emit(Transfer &&at, size_t index) {
+    if (index == bindings.size())
+      return sink(std::move(at), values.result);
+    const Binding &binding = *bindings[index];
+    if (binding.effect == Binding::Borrows)
+      return emit(std::move(at), index + 1);
+    run.notes.set(Notes::MeetsEvent,
+                  isOwn(binding) && binding.effect == Binding::Emits);
+    const TermId object = objectOf(at, binding);
+    if (hasHappened(at, binding, object) || makesNothing(at, binding, object))
+      return emit(std::move(at), index + 1);
+    // Sends on the paths on which `condition` is false.
+    const auto holds = [&](TermId condition, BindingOutcome::Kind otherwise) {
+      if (!condition)
+        return true;
+      if (at.tuple.facts.allows(terms, condition, false))
+        if (Transfer other = at; other.assume(condition, false)) {
+          note(other, binding, otherwise, object);
+          emit(std::move(other), index + 1);
+        }
+      return at.assume(condition, true);
+    };
+    if (!holds(valueOf(at, binding.condition), BindingOutcome::Refused))
+      return;
+    if (const TermId assumed = valueOf(at, binding.assumed)) {
+      const bool isTested = isResultTested(at);
+      run.notes.set(Notes::AssumesSuccess, !isTested && isOwn(binding));
+      if (isTested ? !holds(assumed, BindingOutcome::Fails)
+                   : !at.assume(assumed, true))
+        return;
+    }
+    TermId counts;
+    if (binding.ignored) {
+      CallValues withObject = values;
+      withObject.result = isNew(binding) ? object : values.result;
+      counts = terms.negate(at.valueOf(binding.ignored, &withObject));
+    }
+    if (isNew(binding) || !isOwn(binding) ||
+        (counts && !at.tuple.facts.allows(terms, counts, true))) {
+      if (!holds(counts, BindingOutcome::Refused))
+        return;
+      counts = {};
+    }
+    happen(std::move(at), index, object, counts);
+  }
+
+  /// As `fcntl` makes a descriptor for some commands only.
+  bool dependsOnUnknownArgument(const Binding &binding) const {
+    bool depends = false;
+    run.program.walk(binding.condition, [&](const Expr &expr) {
+      depends |= expr.op == Op::Argument &&
+                 !terms.constantValue(values.arguments[expr.value]);
+    });
+    return depends;
+  }
+
+  void create(Transfer &at, const Binding &binding, TermId handle) {
+    if (binding.place == Binding::Written) {
+      run.addWay(handle);
+      write(at, {valueOf(at, binding.object), handle,
+                 run.program.pointeeCell(binding.outputType)});
+    }
+    if (!isOwn(binding) || at.tuple.find(handle))
+      return;
+    Object object{handle, run.variants.lookup(handle)};
+    const uint32_t start = analysis.automaton(object.variant).entries.front();
+    object.cases.edit().push_back(
+        {{.from = start,
+          .to = start,
+          .isGrounded = true,
+          .isKnown = true,
+          .doubt = dependsOnUnknownArgument(binding) ? Doubt::UnknownArgument
+                                                     : Doubt::None}});
+    at.tuple.put(std::move(object));
+  }
+
+  void happen(Transfer &&at, size_t index, TermId object, TermId counts) {
+    const Binding &binding = *bindings[index];
+    if (isNew(binding))
+      create(at, binding, object);
+    const TermId times = binding.times
+                             ? valueOf(at, binding.times)
+                             : terms.constant(1, Symbols::CountType);
+    if (!isOwn(binding)) {
+      note(at, binding, BindingOutcome::Happens, object);
+      return repeatConstraint(std::move(at), index, object,
+                              terms.constantValue(times));
+    }
+    if (!at.isSearch() || terms.constantValue(times))
+      return step(std::move(at), index, object, counts, times);
+    for (int64_t count = 0; count <= MaxTriedTimes; ++count) {
+      const TermId number = terms.constant(count, terms[times].type);
+      if (Transfer each = at;
+          count == 0
+              ? each.assume(terms.binary(Op::Less, number, times), false)
+              : each.assume(terms.binary(Op::Equal, times, number), true))
+        step(std::move(each), index, object, counts, number);
+    }
+  }
+
+  void repeatConstraint(Transfer &&at, size_t index, TermId object,
+                        std::optional<int64_t> times) {
+    if (!times)
+      at.giveUp("it is not known how often an event happens");
+    if (times.value_or(0) <= 0)
+      return emit(std::move(at), index + 1);
+    const Binding &binding = *bindings[index];
+    constrain(std::move(at), binding,
+              binding.place == Binding::NoObject ? TermId() : object,
+              [&](Transfer &&next) {
+                repeatConstraint(std::move(next), index, object,
+                                 *times <= MaxTriedTimes
+                                     ? std::optional(*times - 1)
+                                     : std::nullopt);
+              });
+  }
+
+  /// `counts` is false for a value that the rules ignore.
+  void step(Transfer &&at, size_t index, TermId object, TermId counts,
+            TermId times) {
+    const Binding &binding = *bindings[index];
+    note(at, binding, BindingOutcome::Happens, object,
+         terms.constantValue(times).value_or(1));
+    // If the object's own value is ignored, so are all its events, and those
+    // paths need no case.
+    const bool isOwnValue =
+        terms.unconverted(object) == identityOf(terms, object);
+    const Target target{object, spellingOf(binding, at),
+                        isOwnValue && !terms.hasAlternatives(object) ? TermId()
+                                                                     : counts};
+    const bool goesOn =
+        actOn(at, target, [&](Stepper &stepper, Case each, Cases &out) {
+          if (counts && !each.guard.assume(terms, counts, true)) {
+            if (each.effect.isAbsent)
+              out.push_back(std::move(each));
+          } else if (binding.effect == Binding::Takes) {
+            each.effect.isTaken = !each.effect.isAbsent;
+            out.push_back(std::move(each));
+          } else {
+            stepper.step(std::move(each), binding.event, times, out);
+          }
+        });
+    if (goesOn)
+      emit(std::move(at), index + 1);
+  }
+
+  Run &run;
+  Analysis &analysis;
+  Terms &terms;
+  const Call &call;
+  llvm::ArrayRef<const Binding *> bindings;
+  Sink sink;
+  CallValues values;
+  /// The new object of each output, by the expression of its address.
+  llvm::SmallDenseMap<ExprId, TermId, 2> outputs;
+};
+
+} // namespace
+
+void emitEvents(Transfer &&at, const Call &call, CallValues values,
+                llvm::ArrayRef<const Binding *> bindings,
+                llvm::function_ref<void(Transfer &&, TermId)> sink) {
+  if (bindings.empty())
+    return sink(std::move(at), values.result);
+  Emitter(*at.run, call, bindings, sink).begin(std::move(at), std::move(values));
+}
+
+} // namespace pathverify

@@ -1,0 +1,114 @@
+#include "transfer/Instance.h"
+
+#include "transfer/Accesses.h"
+#include "transfer/Sharing.h"
+
+namespace pathverify {
+
+Instance::Instance(Transfer &before, const Summary &summary,
+                   llvm::ArrayRef<TermId> arguments)
+    : summary(summary), before(before), terms(before.run->terms),
+      arguments(arguments), mapped(summary.appliedTerms) {}
+
+TermId Instance::operator()(TermId packed) {
+  if (!packed)
+    return packed;
+  if (!mapped[packed.index])
+    mapped[packed.index] = map(summary.terms[packed.index]);
+  return mapped[packed.index];
+}
+
+static bool isForm(const Term &term, Form form) {
+  return term.is(Op::Opaque) && term.value == static_cast<int64_t>(form);
+}
+
+void Instance::complete() {
+  for (size_t index = 0; index < mapped.size(); ++index)
+    if (const Term &term = summary.terms[index];
+        term.kind != Term::Version && term.kind != Term::Local &&
+        !isForm(term, Form::Pair))
+      (*this)(TermId(index));
+}
+
+/// What the callee could not be sure of, the caller may know to be private.
+TermId Instance::mapStale(const Term &term) {
+  const TermId was = terms.convert((*this)(term.left), term.type);
+  const TermId address = (*this)(summary.terms[term.right.index].left);
+  return terms[address].type.isPointer &&
+                 !isExposed(before, resolve(terms, address))
+             ? was
+             : staleValue(before, address, was);
+}
+
+TermId Instance::mapAlternatives(const Term &term) {
+  Names names{.isOpen = isForm(term, Form::Among)};
+  if (!names.isOpen)
+    names.add(terms, (*this)(term.left));
+  else
+    for (TermId list = term.left; list; list = summary.terms[list.index].right)
+      names.add(terms, (*this)(summary.terms[list.index].left));
+  const TermId value = names.valueWith(terms, (*this)(term.right));
+  if (terms[value].kind == Term::Lost)
+    for (const TermId name : names.all)
+      lose(before, name);
+  return value;
+}
+
+TermId Instance::map(const Term &term) {
+  switch (term.kind) {
+  case Term::Constant:
+  case Term::Global:
+  case Term::Function:
+    return terms.leaf(term);
+  case Term::Input:
+    return static_cast<size_t>(term.value) < arguments.size()
+               ? terms.convert(arguments[term.value], term.type)
+               : before.fresh(Term::Lost, term.type, Loss::Unset);
+  case Term::Initial: {
+    // The callee may read it on some paths only.
+    const Facts facts = before.tuple.facts;
+    const size_t tests = before.choices.tests.size();
+    const bool wasImpossible = before.isImpossible;
+    const TermId value = read(before, (*this)(term.left), term.cell(), term.type);
+    before.tuple.facts = facts;
+    before.choices.tests.truncate(tests);
+    before.isImpossible = wasImpossible;
+    return terms.convert(value, term.type);
+  }
+  case Term::Somewhere:
+    return terms.leaf(Term::Somewhere, before.site().code(), term.type);
+  case Term::Operation:
+    break;
+  default: {
+    Term leaf = terms[before.fresh(
+        term.kind == Term::Local ? Term::Symbol : term.kind, term.type,
+        term.loss)];
+    leaf.value = term.kind == Term::Handle ? term.value : leaf.value;
+    return terms.leaf(leaf);
+  }
+  }
+  if (isForm(term, Form::Stale))
+    return mapStale(term);
+  if (isForm(term, Form::Same) || isForm(term, Form::Among))
+    return mapAlternatives(term);
+  const TermId left = (*this)(term.left);
+  const TermId right = (*this)(term.right);
+  if (isForm(term, Form::Is) || isForm(term, Form::Below) ||
+      isForm(term, Form::Ghost))
+    return terms.rebuild(term, identityOf(terms, left),
+                         right ? identityOf(terms, right) : right);
+  return before.bounded(terms.rebuild(term, left, right));
+}
+
+bool Instance::assume(Facts &known, const Facts &callee) {
+  return llvm::all_of(callee.all(), [&](const Fact &fact) {
+    return known.restrict(terms, (*this)(fact.term), fact.values);
+  });
+}
+
+Effect Instance::effectOf(Effect packed) {
+  mapTerms(packed, [&](TermId count) { return (*this)(count); });
+  return packed;
+}
+
+} // namespace pathverify

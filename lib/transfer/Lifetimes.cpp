@@ -1,0 +1,567 @@
+#include "transfer/Lifetimes.h"
+
+#include "constraints/Arithmetic.h"
+#include "transfer/Accesses.h"
+#include "transfer/Objects.h"
+#include "transfer/Sharing.h"
+
+namespace pathverify {
+
+static bool mayStayUnfinished(const Transfer &at) {
+  return at.run->kind == Root::Main && !at.frame->caller &&
+         at.run->analysis.property.unfinishedAtExit && at.current().as<Exit>();
+}
+
+static bool isOwn(const Terms &terms, TermId identity) {
+  const Term &base = terms[terms.address(identity).base];
+  return base.isPrivate() || terms[identity].kind == Term::Handle;
+}
+
+/// Reports the cases in which the object ends unfinished.
+static void requireFinished(Transfer &at, Finding::Kind kind, Object object,
+                            Doubt doubt = Doubt::None) {
+  if (mayStayUnfinished(at))
+    return;
+  Stepper stepper(at, object);
+  const Automaton &automaton = at.run->analysis.automaton(object.variant);
+  for (Case &each : possibleCases(at, object)) {
+    Effect &effect = each.effect;
+    if (!isUnfinished(at, object, effect) ||
+        (!effect.isKnown && effect.isNeutral()))
+      continue;
+    effect.doubt = effect.doubt == Doubt::None ? doubt : effect.doubt;
+    if (accepts(automaton, effect) == Acceptance::Undecided)
+      at.giveUp("the property's machine does not halt within its budget");
+    else if (!effect.isKept || kind != Finding::Lost)
+      stepper.report(kind, each);
+    else
+      at.report({.guard = each.guard,
+                 .text = "an object is left where an unknown pointer leads",
+                 .isForEntries = true});
+  }
+}
+
+static void endStorage(Transfer &at, llvm::function_ref<bool(TermId)> isEnded) {
+  const Terms &terms = at.run->terms;
+  const auto liesInside = [&](TermId address) {
+    return isEnded(terms.address(address).base);
+  };
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &object : all)
+    if (liesInside(object.identity))
+      requireFinished(at, Finding::Unfinished, object);
+  Tuple &tuple = at.tuple;
+  tuple.objects.erase(
+      [&](const Object &object) { return liesInside(object.identity); });
+  tuple.memory.erase([&](const Slot &slot) { return liesInside(slot.address); });
+  tuple.regions.erase(
+      [&](const Region &region) { return liesInside(region.address); });
+  tuple.shares.erase([&](const Share &one) { return isEnded(one.value); });
+}
+
+void endVariable(Transfer &at, CellId variable) {
+  const TermId address = at.addressOf(variable);
+  if (at.run->program[variable].inMemory)
+    endStorage(at, [&](TermId base) { return base == address; });
+  else
+    at.tuple.variables.erase(
+        [&](const Slot &slot) { return slot.address == address; });
+}
+
+void endBlock(Transfer &at, TermId pointer, bool isSure) {
+  Terms &terms = at.run->terms;
+  const Names names = namesOf(terms, pointer);
+  isSure &= names.all.size() == 1 && !names.isOpen;
+  const auto liesInside = [&](const Object &object) {
+    return terms[object.identity].kind != Term::Handle &&
+           llvm::is_contained(names.all, terms.address(object.identity).base) &&
+           (terms[object.identity].kind != Term::Initial ||
+            !llvm::is_contained(names.all, object.identity));
+  };
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &object : all)
+    if (liesInside(object))
+      requireFinished(at, Finding::Unfinished, object,
+                      isSure ? Doubt::None : Doubt::Aliased);
+  at.tuple.objects.erase([&](const Object &object) {
+    return isSure && liesInside(object) && isOwn(terms, object.identity);
+  });
+}
+
+void endFrame(Transfer &at) {
+  const Terms &terms = at.run->terms;
+  const CellId result = at.tuple.isAbrupt
+                            ? CellId()
+                            : at.run->program.body(at.frame->function).result;
+  const auto isEnded = [&](TermId base) {
+    const Term &term = terms[base];
+    return term.kind == Term::Local && term.ordinal == at.frame->depth &&
+           term.cell() != result;
+  };
+  at.tuple.variables.erase(
+      [&](const Slot &slot) { return isEnded(slot.address); });
+  endStorage(at, isEnded);
+  collect(at);
+  findLeaks(at);
+}
+
+/// Reports how an object is left, with each sign that the result can have,
+/// since the result may tell the caller.
+static void reportOutcomes(Transfer &at, const Object &object, TermId result) {
+  Terms &terms = at.run->terms;
+  for (const Case &each : possibleCases(at, object)) {
+    if (each.effect.isTaken || each.effect.isAbsent)
+      continue;
+    Finding outcome{Finding::Outcome, object.identity, object.variant,
+                    each.effect,      {},              each.guard};
+    if (!result) {
+      at.report(outcome);
+      continue;
+    }
+    outcome.returnsObject = terms.address(identityOf(terms, result)).base ==
+                            terms.address(object.identity).base;
+    outcome.returnsOne = terms.constantValue(result) == 1;
+    for (const int8_t sign : {0, -1, 1}) {
+      outcome.resultSign = sign;
+      outcome.guard = each.guard;
+      if (outcome.guard.assume(terms, terms.hasSign(result, sign), true))
+        at.report(outcome);
+    }
+  }
+}
+
+static TermId resultOf(Transfer &at) {
+  const CellId result = at.run->program.body(at.frame->function).result;
+  const Slot *slot = result && !at.frame->caller && at.current().as<Exit>()
+                         ? at.tuple.variables.find(at.addressOf(result))
+                         : nullptr;
+  return slot ? slot->value : TermId();
+}
+
+static void reportUnfinished(Transfer &at, const Object &object,
+                             llvm::StringRef why, bool isForRoots) {
+  for (const Case &each : possibleCases(at, object))
+    if (const Effect &effect = each.effect;
+        !effect.isNeutral() && isUnfinished(at, object, effect) &&
+        (effect.popped.empty() || !effect.pushed.empty()))
+      at.report({.object = object.identity,
+                 .variant = object.variant,
+                 .effect = each.effect,
+                 .guard = each.guard,
+                 .text = why.str(),
+                 .isForRoots = isForRoots});
+}
+
+/// Judges an object that no later event can name.
+static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
+  Terms &terms = at.run->terms;
+  if (isOwn(terms, object.identity))
+    return requireFinished(at, Finding::Lost, object,
+                           isExposedBlock ? Doubt::Handed : Doubt::None);
+  if (at.isSearch())
+    reportOutcomes(at, object, resultOf(at));
+  if (!mayStayUnfinished(at))
+    reportUnfinished(at, object, "the identity of {} is lost while it is {state}",
+                     false);
+}
+
+namespace {
+
+/// Finds the leaves that the rest of a path can still name.
+class Collector {
+public:
+  explicit Collector(Transfer &at)
+      : at(at), run(*at.run), terms(run.terms), tuple(at.tuple) {}
+
+  void collect() {
+    mark();
+    forgetStorage();
+    forgetObjects();
+    tuple.shares.erase([&](const Share &one) { return !isAlive(one.value); });
+    forgetFacts();
+  }
+
+private:
+  void keep(TermId term) {
+    for (const TermId leaf : terms.leaves(term))
+      alive.insert(leaf);
+  }
+
+  bool isAlive(TermId term) const {
+    return terms.isLasting(term) ||
+           llvm::all_of(terms.leaves(term), [&](TermId leaf) {
+             const Term::Kind kind = terms[leaf].kind;
+             return kind < Term::Symbol || kind == Term::Local ||
+                    alive.contains(leaf);
+           });
+  }
+
+  /// `address` without the indices that are gone.
+  TermId remainderOf(TermId address) {
+    if (isAlive(address))
+      return address;
+    const TermId rest = withoutIndices(
+        terms, address, [&](TermId leaf) { return !isAlive(leaf); });
+    return isAlive(rest) ? rest : TermId();
+  }
+
+  /// Also where only an index is gone.
+  bool isReachable(TermId address) const {
+    return isAlive(address) || isAlive(rootOf(terms, address));
+  }
+
+  void mark() {
+    for (const Slot &slot : tuple.variables.all())
+      keep(slot.value);
+    for (const Object &object : tuple.objects)
+      for (const Case &each : object.cases)
+        for (const Symbols &symbols :
+             llvm::concat<const Symbols>(each.effect.popped, each.effect.pushed))
+          keep(symbols.count);
+    for (size_t before = SIZE_MAX; before != alive.size();) {
+      before = alive.size();
+      bool isComplete = true;
+      for (const Slot &slot : tuple.memory.all())
+        if (isReachable(slot.address))
+          keep(terms.isLasting(slot.address) || isAlive(slot.address)
+                   ? slot.value
+                   : ownPartOf(slot.value));
+        else
+          isComplete = false;
+      for (const Region &region : tuple.regions)
+        if (region.source && isReachable(region.address))
+          keep(region.source);
+      if (isComplete)
+        break;
+    }
+  }
+
+  /// An element that can no longer be told apart keeps only objects alive.
+  TermId ownPartOf(TermId value) {
+    for (const TermId leaf : terms.leaves(value))
+      if (terms[leaf].kind == Term::Handle ||
+          terms[leaf].kind == Term::Allocation)
+        alive.insert(leaf);
+    return terms.truth(true);
+  }
+
+  /// What becomes of the contents of a block that is out of reach.
+  uint8_t fateOf(TermId address) const {
+    const TermId base = terms.address(address).base;
+    if (!terms[base].isPrivate())
+      return terms.is(base, Form::Among) || terms[base].kind == Term::Lost
+                 ? Share::Exposed | Share::Handed
+                 : Share::Exposed | Share::Kept;
+    const uint8_t ways = tuple.waysOf(base);
+    if ((ways & Share::Freed) != 0)
+      return 0;
+    return (ways & (Share::Exposed | Share::Handed | Share::Kept)) |
+           ((ways & Share::Exposed) != 0 ? Share::Handed : 0);
+  }
+
+  void blur(const Slot &slot, TermId address) {
+    Names names{.isOpen = true};
+    for (TermId name : namesOf(terms, slot.value).all)
+      if ((name = remainderOf(name)))
+        names.add(terms, name);
+    names.loss = namesOf(terms, slot.value).loss;
+    if (const Slot *other = tuple.memory.find(address))
+      names.add(terms, other->value);
+    tuple.memory.put(
+        {address, at.oneOf(names, terms[slot.value].type, Loss::Index),
+         slot.cell, true, slot.isStale});
+    keep(tuple.memory.find(address)->value);
+  }
+
+  void forgetStorage() {
+    llvm::SmallVector<Slot, 4> dead;
+    for (const Slot &slot : tuple.memory.all())
+      if (!isAlive(slot.address))
+        dead.push_back(slot);
+    for (const Slot &slot : dead) {
+      if (!slot.isWritten)
+        continue;
+      if (const TermId rest = remainderOf(slot.address)) {
+        blur(slot, rest);
+        continue;
+      }
+      share(at, {slot.value, fateOf(slot.address)});
+      if (!terms[terms.address(slot.address).base].isPrivate() && !at.isSearch())
+        tuple.changed.insert(slot.cell);
+    }
+    if (!dead.empty())
+      tuple.memory.erase(
+          [&](const Slot &slot) { return !isAlive(slot.address); });
+    if (llvm::any_of(tuple.regions, [&](const Region &region) {
+          return !isAlive(region.address);
+        }))
+      for (Region region : std::exchange(tuple.regions, {})) {
+        const TermId rest = remainderOf(region.address);
+        if (rest != region.address && region.kind == Region::Copy)
+          region = {.bytes = region.bytes};
+        region.address = rest;
+        if (rest && !llvm::is_contained(tuple.regions, region))
+          tuple.regions.edit().push_back(region);
+      }
+    tuple.variables.erase([&](const Slot &slot) {
+      return !slot.cell && !isAlive(slot.address);
+    });
+  }
+
+  void forgetObjects() {
+    for (const SharedList<Object> all = tuple.objects; const Object &one : all) {
+      if (isAlive(one.identity))
+        continue;
+      const Object object = *tuple.find(one.identity);
+      const TermId rest = remainderOf(object.identity);
+      const uint8_t ways = tuple.waysOf(terms.address(object.identity).base);
+      if (!rest || !run.isGiven(rest) || at.isSearch())
+        retire(at, object,
+               rest || (ways & (Share::Exposed | Share::Handed)) != 0);
+      else
+        reportUnfinished(at, object,
+                         "the identity of {} is lost while it is {state}", false);
+      tuple.objects.erase(
+          [&](const Object &each) { return each.identity == one.identity; });
+      if (!rest || object.isNeutral() || at.isSearch())
+        continue;
+      Object many = objectFor(at, rest);
+      many.variant = object.variant;
+      Cases cases = possibleCases(at, many);
+      llvm::append_range(cases, possibleCases(at, object));
+      for (Case &each : cases)
+        each.guard = {};
+      storeCases(at, std::move(many), std::move(cases));
+    }
+  }
+
+  void forgetFacts() {
+    const auto isDead = [&](const Fact &fact) { return !isAlive(fact.term); };
+    const bool hasDead = llvm::any_of(tuple.facts.all(), isDead);
+    for (const SharedList<Object> all = tuple.objects; Object object : all) {
+      if (llvm::none_of(object.cases, [&](const Case &each) {
+            return !each.guard.empty() &&
+                   (hasDead || llvm::any_of(each.guard.all(), isDead));
+          }))
+        continue;
+      Cases cases = possibleCases(at, object);
+      for (Case &each : cases)
+        each.guard.forget(isDead);
+      storeCases(at, std::move(object), std::move(cases));
+    }
+    if (!tuple.relations.empty())
+      tuple.relations =
+          Arithmetic(terms, tuple.facts, tuple.relations)
+              .known.projected([&](TermId atom) { return isAlive(atom); });
+    if (hasDead)
+      tuple.facts.forget(isDead);
+  }
+
+  Transfer &at;
+  Run &run;
+  Terms &terms;
+  Tuple &tuple;
+  llvm::SmallDenseSet<TermId, 32> alive;
+};
+
+} // namespace
+
+/// Whether `value` may be all that keeps an unfinished object within reach. Such
+/// a variable lives to the end of its scope, where users expect the warning.
+static bool anchorsObject(Transfer &at, TermId value) {
+  const Terms &terms = at.run->terms;
+  if (terms.isLasting(value))
+    return false;
+  return llvm::any_of(at.tuple.objects, [&](const Object &object) {
+    return !terms.isLasting(object.identity) &&
+           llvm::any_of(terms.leaves(value),
+                        [&](TermId leaf) {
+                          return terms[leaf].kind == Term::Allocation ||
+                                 (terms[leaf].kind >= Term::Symbol &&
+                                  llvm::is_contained(
+                                      terms.leaves(object.identity), leaf));
+                        }) &&
+           llvm::any_of(object.cases, [&](const Case &each) {
+             return !each.effect.isNeutral() &&
+                    isUnfinished(at, object, each.effect);
+           });
+  });
+}
+
+void collect(Transfer &at, NodeId next) {
+  Run &run = *at.run;
+  if (next) {
+    const FunctionGraph &graph = run.analysis.graph.graphOf(at.frame->function);
+    const unsigned place = graph.loops.placeOf(next);
+    const Memory known = at.tuple.variables;
+    at.tuple.variables.erase([&](const Slot &slot) {
+      return slot.cell && run.terms[slot.address].ordinal == at.frame->depth &&
+             !graph.liveness.isLive(slot.cell, place) &&
+             (run.program[slot.cell].isTemporary ||
+              !anchorsObject(at, slot.value));
+    });
+  }
+  Collector(at).collect();
+}
+
+namespace {
+
+/// The values that the variables and outside memory lead to.
+struct Holdings {
+  /// `isRoot` says which addresses count from the start.
+  Holdings(Transfer &at, bool withVariables,
+           llvm::function_ref<bool(TermId)> isRoot)
+      : at(at), terms(at.run->terms) {
+    if (withVariables)
+      for (const Slot &slot : at.tuple.variables.all())
+        add(slot.value, true);
+    for (size_t before = SIZE_MAX; before != sure.size() + maybe.size();) {
+      before = sure.size() + maybe.size();
+      for (const Slot &slot : at.tuple.memory.all()) {
+        const TermId base = terms.address(slot.address).base;
+        const uint8_t ways = at.tuple.waysOf(base);
+        if ((ways & Share::Freed) != 0 || !(isRoot(base) || maybe.contains(base)))
+          continue;
+        add(slot.value, (isRoot(base) || sure.contains(base)) &&
+                            (ways & Share::MaybeFreed) == 0);
+      }
+    }
+  }
+
+  void add(TermId value, bool isSure) {
+    if (terms.isLasting(value))
+      return;
+    for (const TermId leaf : terms.leaves(value))
+      if (terms[leaf].kind == Term::Handle || terms[leaf].isPrivate())
+        maybe.insert(leaf);
+    const TermId base = terms.address(terms.unconverted(value)).base;
+    const bool mayBeNothing =
+        terms.is(base, Form::Same) &&
+        at.tuple.facts.valuesOf(terms, base).min() <
+            (terms[base].type.isPointer ? 1 : 0);
+    if (isSure && !mayBeNothing)
+      sure.insert(terms.address(identityOf(terms, value)).base);
+  }
+
+  Transfer &at;
+  Terms &terms;
+  llvm::SmallDenseSet<TermId, 8> sure, maybe;
+};
+
+} // namespace
+
+static bool hasOwnObjects(const Transfer &at) {
+  return llvm::any_of(at.tuple.objects, [&](const Object &object) {
+    return isOwn(at.run->terms, object.identity) && !object.isNeutral();
+  });
+}
+
+static Holdings holdingsOf(Transfer &at) {
+  return {at, true, [&](TermId base) {
+            return at.run->terms[base].kind != Term::Allocation ||
+                   (at.tuple.waysOf(base) & (Share::Kept | Share::Handed)) != 0;
+          }};
+}
+
+void findLeaks(Transfer &at) {
+  if (!hasOwnObjects(at))
+    return;
+  const Terms &terms = at.run->terms;
+  const Holdings holdings = holdingsOf(at);
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &object : all) {
+    if (terms[object.identity].kind != Term::Handle ||
+        holdings.maybe.contains(object.identity))
+      continue;
+    requireFinished(at, Finding::Lost, object);
+    changeEffects(at, object, [&](Effect &effect) {
+      if (isUnfinished(at, object, effect))
+        effect = {.isAbsent = true};
+    });
+  }
+}
+
+/// An object of the root's own that is still within reach as it ends.
+static void leaveOwn(Transfer &at, const Object &object) {
+  Terms &terms = at.run->terms;
+  const TermId base = terms.address(object.identity).base;
+  if (at.run->kind != Root::Callable) {
+    const Holdings globals(at, false, [&](TermId holder) {
+      return terms[holder].kind == Term::Global;
+    });
+    if (globals.maybe.contains(base))
+      return requireFinished(at, Finding::Unfinished, object,
+                             globals.sure.contains(base) ? Doubt::None
+                                                         : Doubt::Blurred);
+    const Holdings given(at, true, [&](TermId holder) {
+      return terms[rootOf(terms, holder)].kind == Term::Input;
+    });
+    if (!given.maybe.contains(base) && !mayStayUnfinished(at))
+      reportUnfinished(at, object, "{} is left where an unknown pointer leads",
+                       true);
+  }
+  if (holdingsOf(at).sure.contains(base) || mayStayUnfinished(at))
+    return;
+  // The paths on which it is unfinished may be those on which it is held.
+  for (const Case &each : possibleCases(at, object)) {
+    if (!isUnfinished(at, object, each.effect) || each.effect.isKept)
+      continue;
+    Transfer only = at;
+    only.tuple.facts = each.guard;
+    const auto isHeld = [&](const Slot &slot) {
+      return !each.guard.allows(
+          terms,
+          terms.make(Form::Is, slot.value, base, ScalarType::boolean()), false);
+    };
+    if (!holdingsOf(only).sure.contains(base) &&
+        llvm::none_of(at.tuple.variables.all(), isHeld) &&
+        llvm::none_of(at.tuple.memory.all(), [&](const Slot &slot) {
+          return terms.isLasting(slot.address) && isHeld(slot);
+        }))
+      at.report({.object = object.identity,
+                 .variant = object.variant,
+                 .effect = each.effect,
+                 .guard = each.guard,
+                 .text = "{} is kept where it cannot be told from its "
+                         "neighbours",
+                 .isForRoots = true});
+  }
+}
+
+void leaveRoot(Transfer &at) {
+  Terms &terms = at.run->terms;
+  const Exception::Kind how = at.tuple.exception.kind;
+  if (at.tuple.isAbrupt && how == Exception::Unseen)
+    return;
+  const bool isCutShort = at.tuple.isAbrupt && (how == Exception::Jump ||
+                                                how == Exception::ThreadEnd);
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &object : all) {
+    if (isCutShort)
+      reportUnfinished(at, object,
+                       how == Exception::Jump
+                           ? "a jump leaves the function while {} is {state}"
+                           : "the thread ends while {} is {state}",
+                       true);
+    else if (isOwn(terms, object.identity))
+      leaveOwn(at, object);
+    else if (llvm::any_of(object.cases,
+                          [](const Case &each) { return each.effect.isKnown; }))
+      requireFinished(at, Finding::Unfinished, object);
+  }
+  if (isCutShort)
+    return;
+  const TermId result = resultOf(at);
+  for (const Object &object : at.tuple.objects)
+    if (!isOwn(terms, object.identity) && !at.run->isGiven(object.identity) &&
+        (at.isSearch() || !object.isNeutral()))
+      reportOutcomes(at, object, result);
+  for (const auto &[identity, subject] : at.run->subjects) {
+    if (subject.isStatic && !at.tuple.find(identity))
+      requireFinished(at, Finding::Unfinished, objectFor(at, identity));
+    if (!subject.isStatic && (at.isSearch() || subject.isLeftMoved))
+      reportOutcomes(at, objectFor(at, identity), result);
+  }
+}
+
+} // namespace pathverify

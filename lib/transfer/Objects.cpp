@@ -1,0 +1,362 @@
+#include "transfer/Objects.h"
+
+#include <numeric>
+
+namespace pathverify {
+
+/// An object with more effects than this is given up.
+constexpr size_t MaxExtraCases = 48;
+
+Acceptance accepts(const Automaton &automaton, const Effect &effect) {
+  if (!automaton.pushdown)
+    return automaton.acceptor->acceptance(Configuration(effect.to));
+  return effect.pushed.empty() &&
+                 automaton.pushdown->diagram().states[effect.to].accepts
+             ? Acceptance::Accepts
+             : Acceptance::Rejects;
+}
+
+bool isViable(const Terms &terms, const Automaton &automaton,
+              const Effect &effect) {
+  llvm::SmallVector<StackSymbol> stack;
+  bool isWhole = effect.isGrounded;
+  for (const Symbols &run : effect.pushed) {
+    const auto count = terms.constantValue(run.count);
+    if (!count || *count > PushdownAutomaton::MaxDepth) {
+      stack.clear();
+      isWhole = false;
+    }
+    stack.append(isWhole || stack.size() > 0 ? count.value_or(1) : 1,
+                 run.symbol);
+  }
+  return automaton.pushdown->isViable(effect.to, stack, isWhole);
+}
+
+Configuration configurationAfter(const Terms &terms, const Automaton &automaton,
+                                 const Effect &effect) {
+  if (!automaton.pushdown)
+    return Configuration(effect.to);
+  std::vector<StackSymbol> stack;
+  for (const Symbols &run : effect.pushed)
+    stack.insert(stack.end(),
+                 std::min<int64_t>(terms.constantValue(run.count).value_or(1),
+                                   PushdownAutomaton::MaxDepth),
+                 run.symbol);
+  return automaton.pushdown->configuration(effect.to, stack);
+}
+
+bool isRefuted(const Automaton &automaton, const Object &object) {
+  return llvm::all_of(automaton.entries, [&](uint32_t state) {
+    return state < 64 && (object.refuted >> state & 1U) != 0;
+  });
+}
+
+bool isUnfinished(Transfer &at, const Object &object, const Effect &effect) {
+  return effect.from != Effect::Untouched && !effect.isTaken &&
+         accepts(at.run->analysis.automaton(object.variant), effect) !=
+             Acceptance::Accepts;
+}
+
+Object unmetObject(Run &run, TermId identity) {
+  const Terms &terms = run.terms;
+  Object object{identity, run.variants.lookup(identity)};
+  const Term &base = terms[terms.address(identity).base];
+  Effect effect{.isAbsent = base.kind == Term::Handle &&
+                            terms.address(identity).base == identity};
+  if (base.isPrivate() ||
+      (run.kind != Root::Callable &&
+       (base.kind == Term::Global || !run.analysis.property.hasObject()))) {
+    effect.from = effect.to =
+        run.analysis.automaton(object.variant).entries.front();
+    effect.isKnown = effect.isGrounded = true;
+  }
+  object.cases.edit().push_back({effect});
+  return object;
+}
+
+Object objectFor(Transfer &at, TermId identity) {
+  const Object *known = at.tuple.find(identity);
+  return known ? *known : unmetObject(*at.run, identity);
+}
+
+Cases possibleCases(Transfer &at, const Object &object) {
+  Cases cases;
+  for (const Case &each : object.cases)
+    if (Facts all = at.tuple.facts;
+        each.guard.empty() ||
+        (all.meet(at.run->terms, each.guard) && at.isConsistent(all)))
+      cases.push_back({each.effect, std::move(all)});
+  return cases;
+}
+
+void storeCases(Transfer &at, Object object, Cases cases) {
+  Cases merged;
+  for (Case &each : cases) {
+    each.guard = each.guard.without(at.tuple.facts);
+    addCase(at.run->terms, merged, std::move(each));
+  }
+  const size_t limit =
+      (2 * at.run->analysis.automaton(object.variant).entries.size()) +
+      MaxExtraCases;
+  if (merged.size() > limit) {
+    at.giveUp("{} may be in too many states", object.identity, true);
+    merged.clear();
+  }
+  object.setCases(std::move(merged));
+  at.tuple.put(std::move(object));
+}
+
+void changeEffects(Transfer &at, const Object &object,
+                   llvm::function_ref<void(Effect &)> change) {
+  Cases cases;
+  for (Case each : object.cases) {
+    change(each.effect);
+    addCase(at.run->terms, cases, std::move(each));
+  }
+  Object changed = object;
+  changed.setCases(std::move(cases));
+  at.tuple.put(std::move(changed));
+}
+
+static void doubtSome(Transfer &at, Doubt doubt, bool onlyOwn) {
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &object : all)
+    if (!onlyOwn || !at.run->terms.isLasting(object.identity))
+      changeEffects(at, object, [&](Effect &effect) {
+        if (effect.hasMoved && effect.doubt == Doubt::None)
+          effect.doubt = doubt;
+      });
+}
+
+void doubtAll(Transfer &at, Doubt doubt) { doubtSome(at, doubt, false); }
+void doubtOwn(Transfer &at, Doubt doubt) { doubtSome(at, doubt, true); }
+
+/// A number that divides every value of an index.
+static int64_t strideOf(const Terms &terms, TermId index) {
+  const Term &term = terms[index];
+  if (term.kind == Term::Constant)
+    return term.value;
+  if (term.is(Op::Add))
+    return std::gcd(strideOf(terms, term.left), strideOf(terms, term.right));
+  return term.is(Op::Multiply) ? terms.constantValue(term.right).value_or(1)
+                               : 1;
+}
+
+/// Whether `block` may be one of those that a `Below` stands for.
+static bool liesBelow(const Terms &terms, TermId block, TermId below) {
+  const TermId prefix = terms.address(terms[below].left).base;
+  if (terms[prefix].isPrivate() || terms[block].isPrivate())
+    return terms[prefix].isPrivate() && terms[block].isPrivate();
+  return block != prefix && terms.contains(block, prefix);
+}
+
+TermId sameness(Transfer &at, TermId first, TermId second) {
+  Terms &terms = at.run->terms;
+  if (terms[first].type != terms[second].type ||
+      (terms[first].kind == Term::Initial) !=
+          (terms[second].kind == Term::Initial))
+    return {};
+  const TermId here = placeOf(terms, first);
+  const TermId there = placeOf(terms, second);
+  const Address a = terms.address(here);
+  const Address b = terms.address(there);
+  const auto unknown = [&] {
+    return terms.make(Form::Is, first, second, ScalarType::boolean());
+  };
+  if (a.base != b.base) {
+    const bool mayMeet =
+        terms.is(a.base, Form::Below)   ? liesBelow(terms, b.base, a.base)
+        : terms.is(b.base, Form::Below) ? liesBelow(terms, a.base, b.base)
+                                        : terms[a.base].kind == Term::Initial &&
+                                              sameness(at, a.base, b.base);
+    return mayMeet && a.offset == b.offset ? unknown() : TermId();
+  }
+  if (!a.hasIndex() && !b.hasIndex())
+    return {};
+  const int64_t stride = std::gcd(strideOf(terms, terms.offsetOf(a.stem)),
+                                  strideOf(terms, terms.offsetOf(b.stem)));
+  if (stride != 0 && (a.offset - b.offset) % stride != 0)
+    return {};
+  if (!terms.hasSomewhere(here) && !terms.hasSomewhere(there))
+    return terms.binary(Op::Equal, terms.offsetOf(here), terms.offsetOf(there));
+  // The turns of one loop are taken to reach different elements.
+  const auto all = [](TermId) { return true; };
+  return withoutIndices(terms, first, all) == withoutIndices(terms, second, all)
+             ? TermId()
+             : unknown();
+}
+
+namespace {
+
+class Actor {
+public:
+  Actor(Transfer &at, const Target &target, CaseAction action)
+      : at(at), run(*at.run), terms(run.terms), target(target), action(action) {
+  }
+
+  bool act() {
+    TermId identity = equalObject(identityOf(terms, target.value));
+    if (isNearNull(terms, identity))
+      return true;
+    if (const TermId given = run.asGiven(identity);
+        given && terms.isLasting(identity))
+      identity = given;
+    if (target.name != Span())
+      run.spellings.try_emplace(identity, target.name);
+    if (const Loss loss = lossOf(terms, identity); loss != Loss::None)
+      meetLost(identity, loss);
+    for (const Alias &alias : othersFor(identity))
+      apply(alias.term, alias.condition);
+    return apply(identity, {});
+  }
+
+private:
+  /// Another name of the object, if a test has shown the two to be equal.
+  TermId equalObject(TermId identity) {
+    if (at.tuple.find(identity) || at.tuple.objects.empty())
+      return identity;
+    for (const Fact &fact : at.tuple.facts.all()) {
+      const auto value = fact.values.single();
+      const Term &term = terms[fact.term];
+      if (!value || (term.is(Op::Equal) && *value == 0))
+        continue;
+      const TermId first =
+          identityOf(terms, term.is(Op::Equal) ? term.left : fact.term);
+      const TermId second =
+          term.is(Op::Equal)
+              ? identityOf(terms, term.right)
+              : terms.constant(static_cast<int64_t>(*value), term.type);
+      if (terms[first].type != terms[second].type ||
+          (!term.is(Op::Equal) && (term.type.isPointer || term.type.bits == 1)))
+        continue;
+      for (const Object &object : at.tuple.objects)
+        if (!object.isNeutral() &&
+            terms.replace(object.identity, first, second) ==
+                terms.replace(identity, first, second))
+          return object.identity;
+    }
+    return identity;
+  }
+
+  void meetLost(TermId identity, Loss loss) {
+    static constexpr llvm::StringLiteral Reasons[] = {
+        "", "it has too many names", "",
+        "it is passed in a way that is not followed",
+        "it is picked by an unknown index",
+        "it is put together from bytes or bits", "it may not be set",
+        "it changes in a loop", "its value is not followed"};
+    at.giveUp("{} may be any object, since " +
+                  Reasons[static_cast<size_t>(loss)].str(),
+              identity);
+    doubtAll(at, Doubt::Blurred);
+  }
+
+  llvm::SmallVector<Alias, 2> othersFor(TermId identity) {
+    llvm::SmallVector<Alias, 2> others = aliasesOf(terms, identity);
+    for (Alias &alias : others)
+      alias.term = identityOf(terms, alias.term);
+    for (const Object &object : at.tuple.objects) {
+      if (object.identity == identity)
+        continue;
+      run.notes.set(Notes::AssumesDistinct,
+                    terms[object.identity].kind != Term::Handle &&
+                        terms[identity].kind != Term::Handle &&
+                        !(terms[terms.address(identity).base].isStorage() &&
+                          terms[terms.address(object.identity).base]
+                              .isStorage()));
+      // One that is as it was found is checked against this at its next event.
+      if (const TermId same = object.isNeutral()
+                                  ? TermId()
+                                  : sameness(at, object.identity, identity))
+        others.push_back({object.identity, same});
+    }
+    return others;
+  }
+
+  void noteSubject(const Object &object, const Cases &after) {
+    run.addWay(object.identity);
+    run.notes.set(Notes::AssumesStablePath,
+                  terms.readsInitialMemory(object.identity));
+    run.notes.set(Notes::AssumesNoTrait,
+                  object.variant == 0 &&
+                      !run.analysis.property.variants.empty());
+    const TermId given = run.asGiven(object.identity);
+    if (!given)
+      return;
+    Subject &subject = run.subjectOf(given);
+    subject.variant = object.variant;
+    if (subject.name == Span())
+      subject.name = target.name;
+    for (const Case &each : after) {
+      subject.moves |= each.effect.hasMoved;
+      subject.isStatic |= each.effect.isKnown;
+    }
+  }
+
+  /// `same` is none for the object itself.
+  bool apply(TermId identity, TermId same) {
+    if (isNearNull(terms, identity) ||
+        (same && !at.tuple.facts.allows(terms, same, true)))
+      return true;
+    // One name for many objects says nothing of the next of them.
+    const bool isMany = !same && terms.hasSomewhere(identity);
+    Object object =
+        isMany ? unmetObject(run, identity) : objectFor(at, identity);
+    const TermId tag = tagOf(terms, terms.unconverted(target.value));
+    const Doubt doubt = same && at.tuple.facts.allows(terms, same, false)
+                            ? Doubt::Aliased
+                        : tag && terms[tag].loss == Loss::Replaced
+                            ? Doubt::Replaced
+                            : Doubt::None;
+    Stepper stepper(at, object);
+    Cases after;
+    Cases before = possibleCases(at, object);
+    for (Case &each : before) {
+      if (!meets(each, same, after) || !meets(each, target.condition, after))
+        continue;
+      const bool isSure =
+          same && !each.guard.without(at.tuple.facts).recorded(same);
+      if (each.effect.doubt == Doubt::None && at.isSearch() && !isSure)
+        each.effect.doubt = doubt;
+      action(stepper, std::move(each), after);
+    }
+    noteSubject(object, after);
+    if (target.isProbe) {
+      Object known = objectFor(at, identity);
+      if ((object.refuted & ~known.refuted) != 0 && !isMany) {
+        known.refuted = object.refuted;
+        at.tuple.put(std::move(known));
+      }
+      return true;
+    }
+    const bool isImpossible = after.empty() && !before.empty() &&
+                              stepper.metImpossible && stepper.findings == 0;
+    if (isMany)
+      llvm::append_range(after, possibleCases(at, objectFor(at, identity)));
+    storeCases(at, std::move(object), std::move(after));
+    return !isImpossible;
+  }
+
+  /// Sets aside the part of a case in which `condition` is false.
+  bool meets(Case &each, TermId condition, Cases &aside) {
+    if (!condition)
+      return true;
+    if (Case other = each; other.guard.assume(terms, condition, false))
+      aside.push_back(std::move(other));
+    return each.guard.assume(terms, condition, true);
+  }
+
+  Transfer &at;
+  Run &run;
+  Terms &terms;
+  const Target &target;
+  CaseAction action;
+};
+
+} // namespace
+
+bool actOn(Transfer &at, const Target &target, CaseAction action) {
+  return Actor(at, target, action).act();
+}
+
+} // namespace pathverify

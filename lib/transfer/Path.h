@@ -1,0 +1,53 @@
+// One way through the program.
+#pragma once
+
+#include "constraints/Terms.h"
+#include "model/Program.h"
+
+namespace pathverify {
+
+/// What became of one binding at one call.
+struct BindingOutcome {
+  enum Kind : uint8_t {
+    Happens,
+    /// Its condition was false.
+    Refused,
+    /// What it takes for granted was false.
+    Fails,
+  };
+  const Binding *binding = nullptr;
+  Kind kind = Happens;
+  TermId object;
+  int64_t times = 1;
+};
+
+/// The choices made at one node.
+struct Choices {
+  /// For a call, its target; none for unknown code.
+  FunctionId callee;
+  llvm::SmallVector<BindingOutcome, 0> outcomes;
+  /// Booleans that hold from here on.
+  llvm::SmallVector<TermId, 2> tests;
+  /// A call that was stepped over ends by an exception or a jump.
+  bool endsAbruptly = false;
+  /// Any number of turns like the last are left out before this loop head.
+  bool skipsTurns = false;
+};
+
+struct Step {
+  enum Kind : uint8_t {
+    /// For a call, this steps over the callee.
+    Executes,
+    Enters,
+    /// Back at the call, however the callee ended.
+    Resumes,
+  };
+  FunctionId function;
+  NodeId node;
+  Kind kind = Executes;
+  Choices choices;
+};
+
+using Path = std::vector<Step>;
+
+} // namespace pathverify

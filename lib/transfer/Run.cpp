@@ -1,0 +1,89 @@
+#include "transfer/Run.h"
+
+#include "constraints/Values.h"
+
+namespace pathverify {
+
+/// Longer access paths are folded into "any block below".
+constexpr unsigned MaxLoads = 5, MaxLoadsInCycle = 2;
+constexpr size_t MaxWishes = 12;
+
+Run::Run(Analysis &analysis, const SummaryKey &key)
+    : analysis(analysis), program(analysis.program),
+      root{.function = key.function,
+           .hasHandler = key.context.hasHandler,
+           .isResultTested = key.context.isResultTested},
+      kind(key.context.kind), precision(key.precision),
+      hasEvents(key.property),
+      usesConstraints(analysis.options.variableConstraints) {
+  const std::vector<TermId> ids = unpack(key.context.terms, terms, cells);
+  for (const auto &[term, value] : key.context.values)
+    presets[ids[term.index]] = ids[value.index];
+  for (const Context::Start &start : key.context.starts) {
+    const TermId identity = ids[start.identity.index];
+    variants[identity] = start.variant;
+    subjectOf(identity).entries = start.entries;
+  }
+}
+
+TermId Run::asGiven(TermId identity) {
+  if (!terms.isLasting(identity) || terms.hasAlternatives(identity))
+    identity = withoutIndices(terms, identity, [](TermId) { return true; });
+  if (!terms.isLasting(identity) || terms.hasAlternatives(identity))
+    return {};
+  const TermId place = placeOf(terms, identity);
+  const TermId base = terms.address(place).base;
+  const unsigned limit = isInCycle ? MaxLoadsInCycle : MaxLoads;
+  if (loadsIn(terms, base) <= limit)
+    return identity;
+  TermId prefix = base;
+  while (loadsIn(terms, prefix) > 1 || terms.is(prefix, Form::Below))
+    prefix = terms.address(terms[prefix].left).base;
+  return terms.replace(
+      identity, base,
+      terms.make(Form::Below, prefix, {}, ScalarType::pointer()));
+}
+
+bool Run::isGiven(TermId identity) { return bool(asGiven(identity)); }
+
+Subject &Run::subjectOf(TermId identity) {
+  Subject &subject = subjects[identity];
+  subject.identity = identity;
+  return subject;
+}
+
+void Run::addWay(TermId identity) {
+  if (!identity || terms.constantValue(identity) ||
+      !ways.insert(identity).second)
+    return;
+  if (terms.hasAlternatives(identity) && tagOf(terms, identity))
+    return;
+  addWay(terms[identity].left);
+  addWay(terms[identity].right);
+}
+
+bool Run::isWay(TermId value) {
+  if (ways.empty())
+    return false;
+  const TermId identity = identityOf(terms, value);
+  const TermId base = terms.address(identity).base;
+  const bool isWay = ways.contains(identity) ||
+                     (terms[base].isPrivate() && ways.contains(base));
+  notes.set(Notes::AssumesStablePath, isWay);
+  return isWay;
+}
+
+void Run::wishFor(TermId value) {
+  const Term &term = terms[value];
+  if ((term.kind == Term::Input || term.kind == Term::Initial) &&
+      terms.isStable(value) && !terms.hasSomewhere(value) &&
+      loadsIn(terms, value) <= (isInCycle ? MaxLoadsInCycle : MaxLoads) &&
+      wishes.size() < MaxWishes)
+    wishes.insert(value);
+}
+
+Solver &Run::solver() {
+  return madeSolver ? *madeSolver : madeSolver.emplace(terms);
+}
+
+} // namespace pathverify

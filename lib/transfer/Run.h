@@ -1,0 +1,103 @@
+// One pass over one function: a propagation that makes its summary, or a search
+// for a real path. Both run the same transfer function.
+#pragma once
+
+#include "constraints/Solver.h"
+#include "transfer/Analysis.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace pathverify {
+
+class Transfer;
+
+/// The caller's side of a call that a search has entered.
+struct Frame {
+  FunctionId function;
+  const Frame *caller = nullptr;
+  NodeId call;
+  uint32_t depth = 0;
+  bool hasHandler = false;
+  bool isResultTested = false;
+  /// A caller waits for a `longjmp`.
+  bool catchesJumps = false;
+};
+
+/// What a search follows.
+struct Focus {
+  enum Kind : uint8_t {
+    /// The one object `given`.
+    Given,
+    /// On each path, any one object that the root's caller cannot name.
+    Own,
+    /// On each path, any one object.
+    Any,
+    /// All objects, and so it enters every call with events.
+    All,
+  };
+  Kind kind = Own;
+  TermId given;
+
+  /// Whether a path that follows nothing yet may begin to follow the object.
+  bool mayChoose(const Terms &terms, TermId identity) const {
+    return kind == Any || (kind == Own && !terms.isLasting(identity));
+  }
+};
+
+struct Run {
+  Run(Analysis &analysis, const SummaryKey &key);
+
+  /// Whether a caller can name the object, at least as one of an array.
+  bool isGiven(TermId identity);
+  /// The one name of all the objects that a caller knows by it.
+  TermId asGiven(TermId identity);
+  Subject &subjectOf(TermId identity);
+  /// Notes that unseen code is taken to leave the way to an object as it is.
+  void addWay(TermId identity);
+  bool isWay(TermId value);
+  void wishFor(TermId value);
+  Solver &solver();
+
+  Analysis &analysis;
+  Program &program;
+  Terms terms;
+  Frame root;
+  Root::Kind kind;
+  Precision precision;
+  bool hasEvents;
+  /// Set in a search. That allows only for what a warning may rest on: unseen
+  /// code and other pointers change nothing, and every test is noted.
+  std::optional<Focus> focus;
+  /// Whether tests rule paths out.
+  bool usesConstraints;
+  /// Is told of each finding, with the tuple that it arose from.
+  std::function<void(Transfer &, Finding)> report;
+
+  /// What the context says of parameters and initial values.
+  llvm::DenseMap<TermId, TermId> presets;
+  /// The cell that each `Initial` term was first read as.
+  llvm::DenseMap<TermId, CellId> cells;
+  llvm::DenseMap<TermId, uint8_t> variants;
+  /// Where the user first wrote each value that may be an object.
+  llvm::DenseMap<TermId, Span> spellings;
+  llvm::MapVector<TermId, Subject> subjects;
+  llvm::SmallSetVector<TermId, 4> wishes;
+  bool wishesResultUse = false;
+  Notes notes;
+  /// The constraint that last ruled a path out.
+  ProtocolId droppedBy;
+  /// No leaf has this number or a higher one.
+  uint32_t nextOrdinal = 0;
+  /// The work done, in nodes and in terms of summaries.
+  size_t steps = 0;
+  /// A callee's summary has to be made first.
+  bool isPostponed = false;
+  /// A callee's summary is still being worked out, and this one is part of it.
+  bool isInCycle = false;
+
+private:
+  llvm::DenseSet<TermId> ways;
+  std::optional<Solver> madeSolver;
+};
+
+} // namespace pathverify

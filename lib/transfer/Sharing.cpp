@@ -1,0 +1,151 @@
+#include "transfer/Sharing.h"
+
+#include "transfer/Lifetimes.h"
+#include "transfer/Objects.h"
+
+namespace pathverify {
+
+/// Past this many, a share of a caller's value becomes one of the parameter that
+/// it is reached from.
+constexpr size_t MaxShares = 16;
+
+static bool isOrHolds(const Terms &terms, TermId value, TermId identity) {
+  return value == identity ||
+         (terms[value].type.isPointer &&
+          terms.address(placeOf(terms, identity)).base == value);
+}
+
+/// Notes it in the tuple, if a later node or a caller has to know.
+static void record(Transfer &at, Share how) {
+  Terms &terms = at.run->terms;
+  const TermId base = terms.address(how.value).base;
+  if (terms[base].isPrivate()) {
+    how.value = base;
+    return at.tuple.addShare(how);
+  }
+  const TermId root = rootOf(terms, how.value);
+  const bool isFree = (how.ways & (Share::Freed | Share::MaybeFreed)) != 0;
+  if (!isFree &&
+      (at.isSearch() || !terms.isStable(how.value) ||
+       terms.constantValue(root) || terms[root].kind == Term::Function ||
+       (terms[root].kind == Term::Global &&
+        (at.run->program[terms[root].cell()].isConstant ||
+         (how.ways & ~Share::Exposed) == 0))))
+    return;
+  if (!isFree && (how.ways & ~at.tuple.waysOf(root)) == 0)
+    return;
+  if (at.tuple.shares.size() >= MaxShares && at.tuple.waysOf(how.value) == 0 &&
+      how.value != root) {
+    if (terms[root].kind != Term::Input)
+      return;
+    how = {root, Share::Exposed | Share::Handed, how.receiver};
+  }
+  at.tuple.addShare(how);
+}
+
+static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
+  if ((how.ways & (Share::Handed | Share::Kept)) == 0)
+    return;
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &object : all) {
+    if (!isOrHolds(at.run->terms, how.value, object.identity))
+      continue;
+    changeEffects(at, object, [&](Effect &effect) {
+      if (!isUnfinished(at, object, effect))
+        return;
+      if ((how.ways & Share::Kept) != 0) {
+        effect.isKept = !at.run->terms.isLasting(object.identity);
+      } else if (effect.doubt == Doubt::None) {
+        effect.doubt = doubt;
+        effect.receiver = how.receiver;
+      }
+    });
+  }
+}
+
+static void spread(Transfer &at, Share first, Doubt doubt, bool skipsFirst) {
+  Terms &terms = at.run->terms;
+  llvm::SmallVector<Share, 4> pending{first};
+  llvm::SmallVector<TermId, 4> seen;
+  for (bool isFirst = true; !pending.empty(); isFirst = false) {
+    Share how = pending.pop_back_val();
+    const Names names = namesOf(terms, how.value);
+    if (names.all.size() > 1 || names.isOpen)
+      how.ways = Share::weakened(how.ways);
+    for (const TermId name : names.all) {
+      how.value = name;
+      const TermId base = terms.address(name).base;
+      const bool wasExposed = (at.tuple.waysOf(base) & Share::Exposed) != 0;
+      if (!(isFirst && skipsFirst) || !terms[base].isPrivate())
+        record(at, how);
+      if (!(isFirst && skipsFirst))
+        markObjects(at, how, doubt);
+      const uint8_t inner = how.ways & ~(Share::Freed | Share::MaybeFreed);
+      // What exposed storage holds is exposed already.
+      if (inner == 0 || !terms[name].type.isPointer ||
+          llvm::is_contained(seen, base) ||
+          (inner == Share::Exposed && (wasExposed || !terms[base].isPrivate())))
+        continue;
+      seen.push_back(base);
+      for (const Slot &slot : at.tuple.memory.all())
+        if (slot.isWritten && terms.address(slot.address).base == base &&
+            !terms.constantValue(slot.value))
+          pending.push_back({slot.value, inner, how.receiver});
+      for (const Region &region : at.tuple.regions)
+        if (region.source && terms.address(region.address).base == base)
+          pending.push_back(
+              {region.source, Share::weakened(inner), how.receiver});
+    }
+  }
+}
+
+void share(Transfer &at, const Share &how) {
+  if (how.ways == 0 || at.run->terms.constantValue(how.value))
+    return;
+  spread(at, how, Doubt::Handed, false);
+  if ((how.ways & (Share::Freed | Share::MaybeFreed)) != 0)
+    endBlock(at, how.value, (how.ways & Share::Freed) != 0);
+}
+
+void publish(Transfer &at, TermId value) {
+  const Terms &terms = at.run->terms;
+  if (llvm::any_of(terms.leaves(value),
+                   [&](TermId leaf) { return terms[leaf].isPrivate(); }))
+    share(at, {value, Share::Exposed});
+}
+
+void lose(Transfer &at, TermId value) {
+  const Terms &terms = at.run->terms;
+  if (terms.constantValue(value))
+    return;
+  constexpr uint8_t Ways = Share::Exposed | Share::Handed;
+  if (!isComputed(terms, terms.address(value).base))
+    return spread(at, {value, Ways}, Doubt::Blurred, false);
+  for (const TermId leaf : terms.leaves(value))
+    if (terms[leaf].isPrivate() || terms[leaf].kind == Term::Handle ||
+        (terms[leaf].kind == Term::Input && terms[leaf].type.isPointer &&
+         !terms.readsInitialMemory(value)))
+      spread(at, {leaf, Ways}, Doubt::Blurred, false);
+}
+
+void loseContents(Transfer &at, TermId address) {
+  spread(at, {address, Share::Exposed | Share::Handed}, Doubt::Blurred, true);
+}
+
+bool leadsTo(Transfer &at, TermId pointer, TermId identity) {
+  Terms &terms = at.run->terms;
+  llvm::SmallSetVector<TermId, 4> reached;
+  for (const TermId name : namesOf(terms, pointer).all)
+    reached.insert(name);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    if (isOrHolds(terms, reached[next], identity))
+      return true;
+    for (const Slot &slot : at.tuple.memory.all())
+      if (terms.address(slot.address).base == terms.address(reached[next]).base)
+        for (const TermId name : namesOf(terms, slot.value).all)
+          reached.insert(name);
+  }
+  return false;
+}
+
+} // namespace pathverify

@@ -1,0 +1,29 @@
+// Values that get out of the function's hands.
+#pragma once
+
+#include "transfer/Transfer.h"
+
+namespace pathverify {
+
+/// Whether outside code can reach the storage that `address` lies in.
+inline bool isExposed(const Transfer &at, TermId address) {
+  const Terms &terms = at.run->terms;
+  const TermId base = terms.address(address).base;
+  return !terms[base].isPrivate() ||
+         (at.tuple.waysOf(base) & Share::Exposed) != 0;
+}
+
+/// Notes what becomes of a value, and so of all that it leads to.
+void share(Transfer &at, const Share &how);
+/// For a value that is stored in exposed memory.
+void publish(Transfer &at, TermId value);
+/// The one way to stop following a value. Whatever it may be can come back as a
+/// `Term::Lost`, so no warning rests on what becomes of that.
+void lose(Transfer &at, TermId value);
+/// Likewise for what lies at an address.
+void loseContents(Transfer &at, TermId address);
+
+/// Whether a pointer leads to the object, or to the variable that holds it.
+bool leadsTo(Transfer &at, TermId pointer, TermId identity);
+
+} // namespace pathverify

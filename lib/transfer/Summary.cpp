@@ -1,0 +1,65 @@
+#include "transfer/Summary.h"
+
+namespace pathverify {
+
+constexpr size_t MaxListedFunctions = 16;
+
+void Notes::add(llvm::SmallVectorImpl<FunctionId> &list, FunctionId function) {
+  if (llvm::is_contained(list, function) ||
+      llvm::is_contained(list, FunctionId()))
+    return;
+  if (!function || list.size() == MaxListedFunctions)
+    list.assign({FunctionId()});
+  else
+    list.push_back(function);
+}
+
+void Notes::merge(const Notes &other) {
+  flags |= other.flags;
+  for (const FunctionId callback : other.callbacks)
+    add(callbacks, callback);
+  for (const FunctionId task : other.tasks)
+    add(tasks, task);
+}
+
+static bool isNumbered(const Term &term) {
+  return term.isLeaf() && term.kind != Term::Input &&
+         term.kind != Term::Somewhere && term.kind != Term::Local;
+}
+
+TermId Packer::operator()(TermId id) {
+  if (!id)
+    return id;
+  if (const auto found = done.find(id); found != done.end())
+    return found->second;
+  Term term = terms[id];
+  term.left = (*this)(term.left);
+  term.right = (*this)(term.right);
+  if (term.kind == Term::Initial)
+    term.value = cells.lookup(id).index;
+  if (isNumbered(term))
+    term.ordinal = 0;
+  packed.push_back(term);
+  return done[id] = TermId(packed.size() - 1);
+}
+
+std::vector<TermId> unpack(const PackedTerms &packed, Terms &terms,
+                           llvm::DenseMap<TermId, CellId> &cells,
+                           uint32_t firstOrdinal) {
+  std::vector<TermId> ids;
+  ids.reserve(packed.size());
+  for (Term term : packed) {
+    const TermId left = term.left ? ids[term.left.index] : TermId();
+    if (isNumbered(term))
+      term.ordinal = firstOrdinal + ids.size();
+    ids.push_back(left ? terms.rebuild(term, left,
+                                       term.right ? ids[term.right.index]
+                                                  : TermId())
+                       : terms.leaf(term));
+    if (term.kind == Term::Initial)
+      cells.try_emplace(ids.back(), term.cell());
+  }
+  return ids;
+}
+
+} // namespace pathverify

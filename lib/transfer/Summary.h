@@ -1,0 +1,181 @@
+// All that a caller has to know of a function. A summary depends on the
+// function's body, its callees' summaries and the rules, and on nothing else.
+#pragma once
+
+#include "transfer/Tuple.h"
+
+namespace pathverify {
+
+/// Something that some paths run into.
+struct Finding {
+  enum Kind : uint8_t {
+    /// The automaton refuses `event`.
+    BadEvent,
+    /// It says that `event` cannot happen, so no path begins in that state.
+    Vacuous,
+    /// The object is moved on after a function has taken it over.
+    Taken,
+    /// The last reference to an unfinished object goes.
+    Lost,
+    /// The object's life, or the run, ends in a state that does not accept.
+    Unfinished,
+    /// How an object is left. Wrong only if another path disagrees.
+    Outcome,
+    /// Nothing is proved of these paths; `text` says why.
+    Gap,
+  };
+  Kind kind = Gap;
+  /// In a summary, none for an object that no caller can name.
+  TermId object;
+  uint8_t variant = 0;
+  /// Up to here, but for `event`.
+  Effect effect;
+  EventId event;
+  Facts guard;
+  /// With `{}` for the object's name.
+  std::string text;
+  /// Where it is, and the innermost place on the way that the user wrote.
+  Site site;
+  Span place;
+  /// The object, as the user wrote it.
+  Span name;
+  /// A gap that has to do with how often something repeats.
+  bool isUnbounded = false;
+  /// A gap for a whole run only; one for a function without known callers only.
+  bool isForEntries = false, isForRoots = false;
+  /// For an outcome at an exit: the sign of the result, if there is one.
+  std::optional<int8_t> resultSign;
+  bool returnsObject = false;
+  bool returnsOne = false;
+
+  bool isError() const { return kind <= Unfinished; }
+};
+
+/// An object that a caller can name, and that the function has events on.
+struct Subject {
+  TermId identity;
+  uint8_t variant = 0;
+  /// It begins in the start state, because the function is a whole run.
+  bool isStatic = false;
+  /// Some event moves its automaton; some exit leaves it moved.
+  bool moves = false, isLeftMoved = false;
+  /// As the user wrote it.
+  Span name;
+  /// For an automaton with no finite effect: more states to begin in.
+  std::vector<uint32_t> entries;
+};
+
+/// What holds for the function as a whole, with its callees.
+struct Notes {
+  enum Flag : uint16_t {
+    AssumesDistinct = 1U << 0U,
+    AssumesStablePath = 1U << 1U,
+    AssumesSuccess = 1U << 2U,
+    AssumesNoOverflow = 1U << 3U,
+    AssumesNoTrait = 1U << 4U,
+    TestsMemory = 1U << 5U,
+    UsesConstraint = 1U << 6U,
+    MeetsEvent = 1U << 7U,
+    /// Some path ends the process, or may go on for ever.
+    MayStop = 1U << 8U,
+    /// Some path goes round a loop or a recursion that has events.
+    GoesRound = 1U << 9U,
+    /// Unseen code of the user's is given a pointer that it may write through.
+    MayReplace = 1U << 10U,
+    UsesStack = 1U << 11U,
+    UsesGeneral = 1U << 12U,
+    /// Some paths were merged that a finer summary may keep apart.
+    IsInexact = 1U << 13U,
+    RanOutOfBudget = 1U << 14U,
+  };
+  uint16_t flags = 0;
+  /// Functions that unseen code is given to call, and to run in a new thread.
+  /// None stands for any whose address is taken.
+  llvm::SmallVector<FunctionId, 0> callbacks, tasks;
+
+  bool has(Flag flag) const { return (flags & flag) != 0; }
+  void set(Flag flag, bool value = true) { flags |= value ? flag : 0; }
+  static void add(llvm::SmallVectorImpl<FunctionId> &list, FunctionId function);
+  void merge(const Notes &other);
+  bool operator==(const Notes &) const = default;
+};
+
+/// Terms that outlive the table they were made in. Operands come first, and an
+/// `Initial` term's `value` is the cell that it was read as.
+using PackedTerms = std::vector<Term>;
+
+struct Summary {
+  PackedTerms terms;
+  /// How many of those a call needs; the rest are for `outcomes`.
+  size_t appliedTerms = 0;
+  std::vector<Subject> subjects;
+  std::vector<Finding> findings;
+  /// The tuples at the exits. Of the variables, only the result is left.
+  std::vector<Tuple> rows;
+  /// For the subjects that are left moved, exit by exit.
+  std::vector<Finding> outcomes;
+  /// Values on entry that would decide a call or a constraint.
+  std::vector<TermId> wishes;
+  /// It returns a result that an `assuming` clause is about.
+  bool wishesResultUse = false;
+  /// It leaves an object of its own to the caller.
+  bool makesObjects = false;
+  /// The function was given up, and the rows allow for anything.
+  bool isGivenUp = false;
+  Notes notes;
+};
+
+/// How many paths are kept apart.
+enum class Precision : uint8_t {
+  /// Those that keep objects in different places.
+  Coarse,
+  /// Also those whose values differ, up to a number.
+  Fine,
+  /// Likewise, and the solver decides the tests that ranges leave open.
+  Solved,
+};
+
+/// What a specialised summary takes for granted, in the callee's terms.
+struct Context {
+  struct Start {
+    TermId identity;
+    uint8_t variant = 0;
+    std::vector<uint32_t> entries;
+    bool operator==(const Start &) const = default;
+  };
+
+  Root::Kind kind = Root::Callable;
+  /// A caller is in a `try` block.
+  bool hasHandler = false;
+  bool isResultTested = false;
+  PackedTerms terms;
+  /// A parameter or an initial value, and what it is.
+  std::vector<std::pair<TermId, TermId>> values;
+  std::vector<Start> starts;
+
+  bool operator==(const Context &) const = default;
+};
+
+/// Copies terms into a list of their own.
+class Packer {
+public:
+  Packer(const Terms &terms, const llvm::DenseMap<TermId, CellId> &cells,
+         PackedTerms &packed)
+      : terms(terms), cells(cells), packed(packed) {}
+
+  TermId operator()(TermId id);
+
+private:
+  const Terms &terms;
+  const llvm::DenseMap<TermId, CellId> &cells;
+  PackedTerms &packed;
+  Substitution done;
+};
+
+/// The same terms in `terms`, by their places in `packed`. Each leaf that a
+/// site made is numbered by its place, from `firstOrdinal`.
+std::vector<TermId> unpack(const PackedTerms &packed, Terms &terms,
+                           llvm::DenseMap<TermId, CellId> &cells,
+                           uint32_t firstOrdinal = 0);
+
+} // namespace pathverify

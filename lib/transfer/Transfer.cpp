@@ -1,0 +1,296 @@
+#include "transfer/Transfer.h"
+
+#include "constraints/Arithmetic.h"
+#include "transfer/Accesses.h"
+#include "transfer/Calls.h"
+#include "transfer/Lifetimes.h"
+#include "transfer/Objects.h"
+#include "transfer/Sharing.h"
+
+namespace pathverify {
+
+constexpr unsigned MaxTermDepth = 20, MaxTermDepthInSearch = 64;
+
+Transfer::Transfer(Run &run, const Frame &frame, NodeId node, Tuple tuple,
+                   uint32_t ordinal)
+    : Evaluator(run.program, run.terms), run(&run), frame(&frame), node(node),
+      tuple(std::move(tuple)), ordinal(ordinal) {}
+
+TermId Transfer::localAddress(CellId variable) {
+  return terms->leaf(Term::Local, variable.index, ScalarType::pointer(),
+                     frame->depth);
+}
+
+TermId Transfer::load(TermId address, CellId cell, ScalarType type) {
+  return read(*this, address, cell, type);
+}
+
+TermId Transfer::unstable(const Expr &read) {
+  if (!read.left)
+    return fresh(Term::Lost, read.type, Loss::Unmodelled);
+  return oneOf(namesOf(*terms, evaluate(read.left)), read.type, Loss::None);
+}
+
+void Transfer::noteTraits(TermId object, uint32_t traits) {
+  if (!run->hasEvents)
+    return;
+  for (const auto [index, variant] :
+       llvm::enumerate(run->analysis.property.variants))
+    if ((traits >> variant.trait.index & 1U) != 0) {
+      run->variants[identityOf(*terms, object)] = index + 1;
+      return;
+    }
+}
+
+TermId Transfer::fresh(Term::Kind kind, ScalarType type, Loss loss) {
+  run->nextOrdinal = std::max(run->nextOrdinal, ordinal + 1);
+  return terms->leaf({.kind = kind,
+                      .type = type,
+                      .value = site().code(),
+                      .ordinal = ordinal++,
+                      .loss = loss});
+}
+
+TermId Transfer::oneOf(const Names &names, ScalarType type, Loss loss) {
+  const TermId value = names.valueWith(*terms, fresh(Term::Symbol, type, loss));
+  if ((*terms)[value].kind == Term::Lost)
+    for (const TermId name : names.all)
+      lose(*this, name);
+  return value;
+}
+
+TermId Transfer::bounded(TermId value) {
+  if (terms->depth(value) <= (isSearch() ? MaxTermDepthInSearch : MaxTermDepth))
+    return value;
+  lose(*this, value);
+  return fresh(Term::Lost, (*terms)[value].type, Loss::Limit);
+}
+
+TermId Transfer::valueOf(ExprId expr, const CallValues *call) {
+  return bounded(evaluate(expr, call));
+}
+
+bool Transfer::isConsistent(const Facts &facts) {
+  return tuple.relations.empty() ||
+         Arithmetic(*terms, facts, tuple.relations).known.isSatisfiable();
+}
+
+/// Whether ranges alone tell all about it.
+static bool isSimple(const Terms &terms, TermId id) {
+  const Term &term = terms[terms.unconverted(id)];
+  if (term.kind != Term::Operation || term.op == Op::Opaque)
+    return true;
+  return (term.op == Op::Equal || term.op == Op::Less) &&
+         ((terms.constantValue(term.left) && isSimple(terms, term.right)) ||
+          (terms.constantValue(term.right) && isSimple(terms, term.left)));
+}
+
+static bool needsSolver(const Terms &terms, const Facts &facts, TermId test) {
+  return !isSimple(terms, test) ||
+         llvm::any_of(facts.all(), [&](const Fact &fact) {
+           return !isSimple(terms, fact.term) &&
+                  !connectedTo(terms, test, fact.term).empty();
+         });
+}
+
+bool Transfer::assume(TermId condition, bool holds) {
+  if (const auto value = terms->constantValue(condition))
+    return (*value != 0) == holds;
+  if (isSearch())
+    choices.tests.push_back(holds ? condition : terms->negate(condition));
+  if (run->precision == Precision::Solved &&
+      needsSolver(*terms, tuple.facts, condition) &&
+      !run->solver().allows(tuple.facts, condition, holds))
+    return false;
+  return tuple.facts.assume(*terms, condition, holds) &&
+         isConsistent(tuple.facts);
+}
+
+bool Transfer::restrict(TermId term, const ValueSet &values) {
+  if (run->precision == Precision::Solved && !terms->constantValue(term) &&
+      needsSolver(*terms, tuple.facts, term) &&
+      !run->solver().allows(tuple.facts, asCondition(*terms, {term, values}),
+                            true))
+    return false;
+  if (isSearch() && !terms->constantValue(term))
+    choices.tests.push_back(asCondition(*terms, {term, values}));
+  return tuple.facts.restrict(*terms, term, values);
+}
+
+void Transfer::report(Finding finding) {
+  constexpr llvm::StringLiteral State = "{state}";
+  if (const size_t at = finding.text.find(State); at != std::string::npos) {
+    const Automaton &automaton = run->analysis.automaton(finding.variant);
+    finding.text.replace(at, State.size(),
+                         automaton.acceptor->describe(configurationAfter(
+                             *terms, automaton, finding.effect)));
+  }
+  if (!finding.site.function)
+    finding.site = site();
+  if (finding.place == Span() && !(*program)[frame->function].inSystemHeader)
+    finding.place = current().span;
+  if (finding.name == Span())
+    finding.name = run->spellings.lookup(finding.object);
+  if (finding.guard.empty())
+    finding.guard = tuple.facts;
+  run->report(*this, std::move(finding));
+}
+
+void Transfer::giveUp(std::string why, TermId object, bool isUnbounded) {
+  if (run->hasEvents)
+    report(
+        {.object = object, .text = std::move(why), .isUnbounded = isUnbounded});
+}
+
+/// Whether this test, or the other arm of its branch, leaves a loop.
+bool Transfer::leavesLoop() const {
+  const LoopNest &loops = run->analysis.graph.graphOf(frame->function).loops;
+  const NodeId fork = loops.predecessors(node).front();
+  const NodeId head = loops.loopOf(fork);
+  return head && llvm::any_of(program->body(frame->function)[fork].successors,
+                              [&](NodeId arm) {
+                                return !loops.contains(head, arm);
+                              });
+}
+
+bool Transfer::pass(const Assume &test) {
+  const TermId condition = valueOf(test.condition);
+  if (!run->usesConstraints && test.wording != Assume::Silent)
+    return true;
+  if (terms->constantValue(condition)) {
+    if (run->precision != Precision::Coarse && !tuple.isCounting)
+      tuple.isCounting = leavesLoop();
+  } else if (isSearch() && terms->hasGuess(condition) &&
+             tuple.facts.allows(*terms, condition, !test.holds)) {
+    // A loop whose turns are skipped is taken to end.
+    const bool endsLoop =
+        leavesLoop() && llvm::all_of(terms->leaves(condition), [&](TermId leaf) {
+          const Term &term = (*terms)[leaf];
+          return term.loss < Loss::Index ||
+                 (term.loss == Loss::Turns &&
+                  term.origin().function == frame->function &&
+                  run->analysis.graph.graphOf(frame->function)
+                          .loops.loopOf(run->analysis.graph
+                                            .graphOf(frame->function)
+                                            .loops.predecessors(node)
+                                            .front()) == term.origin().node);
+        });
+    doubt = endsLoop || doubt != Doubt::None ? doubt : Doubt::GuessedValue;
+  }
+  if (assume(condition, test.holds))
+    return true;
+  program->walk(test.condition, [&](const Expr &expr) {
+    if (expr.op != Op::Load)
+      return;
+    const Cell &cell = (*program)[expr.cell()];
+    run->notes.set(Notes::AssumesNoOverflow, cell.type.isSigned);
+    run->notes.set(Notes::TestsMemory, cell.kind != Cell::Local);
+  });
+  return false;
+}
+
+bool Transfer::raise(const Throw &thrown) {
+  Exception &current = tuple.exception;
+  if (thrown.type)
+    current = {thrown.byLibrary ? Exception::Unseen : Exception::Thrown,
+               thrown.type};
+  else if (current.kind == Exception::None)
+    current.kind = Exception::Rethrown;
+  else if (current.kind == Exception::Jump)
+    current = {Exception::Thrown};
+  return current.kind != Exception::Unseen || thrown.hasHandler ||
+         frame->hasHandler;
+}
+
+bool Transfer::handle(const Catch &handler) {
+  Exception &current = tuple.exception;
+  const auto catches = [&](TypeId type) {
+    return program->source().catches(type, current.type);
+  };
+  if (current.type && (llvm::any_of(handler.earlier, catches) ||
+                       (handler.type && !catches(handler.type))))
+    return false;
+  if (handler.passesOn)
+    return current.kind != Exception::Unseen || handler.hasHandler ||
+           frame->hasHandler;
+  if (current.kind == Exception::Unseen)
+    current.kind = Exception::Thrown;
+  return true;
+}
+
+/// The construct may do anything to what exists, and nothing to what is made
+/// after it.
+void Transfer::skip(const Unmodelled &construct) {
+  giveUp(construct.what + " is not modelled");
+  for (const Slot &slot : tuple.variables.all().vec())
+    if (slot.cell)
+      lose(*this, slot.value);
+  clobber(*this, {.extent = CellSet::All});
+  doubtAll(*this, Doubt::Unmodelled);
+}
+
+void Transfer::bindParameters(llvm::ArrayRef<TermId> values) {
+  for (const auto [index, cell] :
+       llvm::enumerate(program->body(frame->function).parameters)) {
+    const ScalarType type = (*program)[cell].type;
+    write(*this, {addressOf(cell),
+                  index < values.size() ? terms->convert(values[index], type)
+                                        : fresh(Term::Lost, type, Loss::Unset),
+                  cell});
+  }
+}
+
+void Transfer::leave(bool isAbrupt, Sink sink) && {
+  tuple.isAbrupt = isAbrupt;
+  if (!isAbrupt)
+    tuple.exception = {};
+  const Exception::Kind how = tuple.exception.kind;
+  if (how == Exception::Unseen && !frame->hasHandler)
+    return;
+  if (how == Exception::ThreadEnd ||
+      (how == Exception::Jump && !frame->catchesJumps))
+    doubtOwn(*this, Doubt::GuessedExit);
+  endFrame(*this);
+  flow = Flow::Leaves;
+  sink(std::move(*this));
+}
+
+void Transfer::execute(Sink sink) && {
+  ++run->steps;
+  const Node &at = current();
+  bool goesOn = true;
+  if (const auto *assign = at.as<Assign>()) {
+    const TermId value = valueOf(assign->value);
+    write(*this, {valueOf(assign->address), value, assign->cell});
+  } else if (const auto *test = at.as<Assume>()) {
+    goesOn = pass(*test);
+  } else if (const auto *call = at.as<Call>()) {
+    return makeCall(std::move(*this), *call, sink);
+  } else if (const auto *end = at.as<EndScope>()) {
+    endVariable(*this, end->variable);
+  } else if (const auto *bytes = at.as<Overwrite>()) {
+    overwrite(*this, *bytes);
+  } else if (const auto *exit = at.as<Exit>()) {
+    return std::move(*this).leave(exit->byException, sink);
+  } else if (const auto *thrown = at.as<Throw>()) {
+    goesOn = raise(*thrown);
+  } else if (const auto *handler = at.as<Catch>()) {
+    goesOn = handle(*handler);
+  } else if (const auto *construct = at.as<Unmodelled>()) {
+    skip(*construct);
+  }
+  run->notes.set(Notes::MayStop, goesOn && at.successors.empty());
+  if (goesOn && !isImpossible)
+    sink(std::move(*this));
+}
+
+llvm::ArrayRef<NodeId> Transfer::successors() const {
+  if (flow == Flow::GoesOn)
+    return current().successors;
+  if (flow != Flow::Unwinds)
+    return {};
+  const Call &call = *current().as<Call>();
+  return tuple.exception.kind == Exception::Jump ? call.onJump : call.onThrow;
+}
+
+} // namespace pathverify

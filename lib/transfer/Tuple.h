@@ -1,0 +1,131 @@
+// What is known on one class of paths, relative to the call of the function:
+// the states of the property's automata, and of the variable constraints.
+#pragma once
+
+#include "constraints/Memory.h"
+#include "constraints/Relations.h"
+#include "transfer/Effect.h"
+
+namespace pathverify {
+
+/// Bytes that were written all at once. A slot among them is newer.
+struct Region {
+  enum Kind : uint8_t {
+    Zeros,
+    /// Of what `source` held when the function was called.
+    Copy,
+    /// Values from unseen code.
+    Fresh,
+    /// Some of the bytes, with data that is no object.
+    Changed,
+    Lost,
+  };
+  TermId address;
+  /// 0 reaches to the end of the object.
+  uint64_t bytes = 0;
+  Kind kind = Lost;
+  TermId source;
+  bool isStale = false;
+
+  bool operator==(const Region &) const = default;
+};
+
+/// What has become of a block or of a caller's value.
+struct Share {
+  enum Way : uint8_t {
+    /// Unseen code may write through it.
+    Exposed = 1,
+    /// Unseen code may finish the protocol of what it is or leads to.
+    Handed = 2,
+    /// On all these paths, something that outlives the run refers to it.
+    Kept = 4,
+    /// On all these paths; on some.
+    Freed = 8,
+    MaybeFreed = 16,
+  };
+  TermId value;
+  uint8_t ways = 0;
+  FunctionId receiver;
+
+  /// For a value that is only perhaps the one shared.
+  static uint8_t weakened(uint8_t ways) {
+    return (ways & ~(Kept | Freed)) | ((ways & Kept) != 0 ? Handed : 0) |
+           ((ways & Freed) != 0 ? MaybeFreed : 0);
+  }
+  bool operator==(const Share &other) const {
+    return value == other.value && ways == other.ways;
+  }
+};
+
+struct CellSet {
+  enum Extent : uint8_t { Listed, AllButFields, All };
+  Extent extent = Listed;
+  /// Sorted.
+  SharedList<CellId> cells;
+
+  bool empty() const { return extent == Listed && cells.empty(); }
+  bool lists(CellId cell) const {
+    return std::binary_search(cells.begin(), cells.end(), cell);
+  }
+  /// Whether a write to one of them can change `cell`.
+  bool mayChange(Program &program, CellId cell) const;
+  void insert(CellId cell);
+  void insert(const CellSet &other);
+  bool operator==(const CellSet &) const = default;
+};
+
+struct Exception {
+  enum Kind : uint8_t {
+    None,
+    Thrown,
+    /// By unseen code, which happens only if a handler catches it.
+    Unseen,
+    /// The one that was current when the function was called.
+    Rethrown,
+    Jump,
+    ThreadEnd,
+  };
+  Kind kind = None;
+  /// None if it is not known.
+  TypeId type;
+
+  bool operator==(const Exception &) const = default;
+};
+
+struct Tuple {
+  /// The locals that are not in memory and, without a cell, the states of the
+  /// user's constraints.
+  Memory variables;
+  Memory memory;
+  /// The latest last.
+  SharedList<Region> regions;
+  /// Sorted by value.
+  SharedList<Share> shares;
+  /// Where outside memory without a slot may have been written: by unseen code
+  /// and other pointers, or by a write that was not kept.
+  CellSet changed, lost;
+  Facts facts;
+  /// Only while the depth of a stack is no constant.
+  Relations relations;
+  /// Sorted by identity.
+  SharedList<Object> objects;
+  Exception exception;
+  /// At an exit: it is left by `exception`.
+  bool isAbrupt = false;
+  /// A loop is going round because constants say so.
+  bool isCounting = false;
+
+  const Object *find(TermId identity) const;
+  void put(Object object);
+  uint8_t waysOf(TermId value) const;
+  void addShare(const Share &share);
+  /// Replaces every term. Slots that come to share an address must agree.
+  void mapTerms(llvm::function_ref<TermId(TermId)> map);
+
+  bool operator==(const Tuple &) const = default;
+};
+
+void mapTerms(Facts &facts, llvm::function_ref<TermId(TermId)> map);
+void mapTerms(Effect &effect, llvm::function_ref<TermId(TermId)> map);
+
+} // namespace pathverify

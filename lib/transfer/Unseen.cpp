@@ -1,0 +1,284 @@
+#include "transfer/Unseen.h"
+
+#include "transfer/Accesses.h"
+#include "transfer/Objects.h"
+#include "transfer/Sharing.h"
+
+namespace pathverify {
+
+static bool mayHaveEvents(Transfer &at, llvm::ArrayRef<FunctionId> functions) {
+  CallGraph &calls = at.run->analysis.calls;
+  return llvm::any_of(functions, [&](FunctionId function) {
+    return calls.leadsToEvents(function ? function : at.frame->function);
+  });
+}
+
+/// A function with events may run on what it can reach.
+static void allowForCallbacks(Transfer &at, llvm::ArrayRef<TermId> arguments) {
+  const Terms &terms = at.run->terms;
+  if (!at.run->analysis.property.hasObject())
+    return at.giveUp("a function with events is handed to unseen code");
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &object : all) {
+    const bool isGlobal =
+        terms[terms.address(object.identity).base].kind == Term::Global;
+    const bool isReached = llvm::any_of(arguments, [&](TermId argument) {
+      return leadsTo(at, argument, object.identity);
+    });
+    for (const Case &each : possibleCases(at, object))
+      if (!each.effect.isAbsent && each.effect.hasMoved &&
+          (isGlobal ? !each.effect.isNeutral()
+                    : isReached && !at.run->analysis.property.perThread &&
+                          !isUnfinished(at, object, each.effect)))
+        at.report({.object = object.identity,
+                   .variant = object.variant,
+                   .effect = each.effect,
+                   .guard = each.guard,
+                   .text = "a function with events is handed to unseen code, "
+                           "which may run it on {}"});
+    changeEffects(at, object, [&](Effect &effect) {
+      if (effect.doubt == Doubt::None && !effect.isNeutral() &&
+          isUnfinished(at, object, effect)) {
+        effect.doubt = Doubt::Handed;
+        effect.receiver = at.choices.callee;
+      }
+    });
+  }
+}
+
+/// What is read again from where a finished object was may be a new one.
+static void allowForReplacement(Transfer &at) {
+  Terms &terms = at.run->terms;
+  for (const Object &object : at.tuple.objects) {
+    const TermId identity = object.identity;
+    if (llvm::none_of(object.cases, [&](const Case &each) {
+          return each.effect.hasMoved && !isUnfinished(at, object, each.effect);
+        }))
+      continue;
+    const TermId other = terms.make(
+        Form::Same, identity,
+        at.fresh(Term::Symbol, terms[identity].type, Loss::Replaced),
+        terms[identity].type);
+    for (const Memory known = at.tuple.memory; Slot slot : known.all())
+      if (identityOf(terms, slot.value) == identity &&
+          isExposed(at, slot.address)) {
+        slot.value = terms.convert(other, terms[slot.value].type);
+        at.tuple.memory.put(slot);
+      }
+    if (const CellId cell = at.run->cells.lookup(identity);
+        cell && !at.tuple.memory.find(terms[identity].left))
+      at.tuple.memory.put({terms[identity].left, other, cell, false});
+  }
+}
+
+void allowForUnseen(Transfer &at, const Notes &notes,
+                    llvm::ArrayRef<TermId> arguments) {
+  Run &run = *at.run;
+  run.notes.merge(notes);
+  if (!run.hasEvents)
+    return;
+  if (!notes.callbacks.empty() &&
+      (!at.tuple.objects.empty() || !run.analysis.property.hasObject()) &&
+      mayHaveEvents(at, notes.callbacks))
+    allowForCallbacks(at, arguments);
+  if (at.isSearch() && notes.has(Notes::MayReplace))
+    allowForReplacement(at);
+  // A fault still shows here if no other thread can have prevented it.
+  if (at.isSearch() && run.focus->kind == Focus::Given &&
+      !run.analysis.property.perThread && mayHaveEvents(at, notes.tasks))
+    at.doubt = Doubt::Unmodelled;
+}
+
+namespace {
+
+class UnseenCall {
+public:
+  UnseenCall(Transfer &at, const Call &call, llvm::ArrayRef<TermId> values)
+      : at(at), run(*at.run), terms(run.terms), call(call), values(values),
+        id(at.choices.callee ? at.choices.callee : call.namedAs),
+        callee(id ? &run.program[id] : nullptr),
+        role(callee ? callee->role : Role::None) {}
+
+  void apply() {
+    if (role == Role::Frees && !values.empty())
+      return share(at, {values.front(), Share::Freed});
+    if ((callee && callee->isPure) || role == Role::Allocates ||
+        role == Role::AllocatesZeroed)
+      return;
+    const bool isDescribed =
+        callee && (!callee->bindings.empty() || role != Role::None) &&
+        role != Role::StartsThread;
+    allowForUnseen(at, notes(isDescribed), values);
+    for (const auto [index, value] : llvm::enumerate(values)) {
+      if (terms.constantValue(value))
+        continue;
+      share(at, {value,
+                 static_cast<uint8_t>((isDescribed ? 0 : Share::Exposed) |
+                                      (hands(index) ? Share::Handed : 0)),
+                 id});
+      if (call.arguments[index].writable && !isObject(index))
+        writeOutput(call.arguments[index], value);
+    }
+    if (!isDescribed || role == Role::Waits)
+      clobber(at, {.extent = callee && callee->isLeaf &&
+                                     call.callbacks.empty() &&
+                                     role != Role::Waits
+                                 ? CellSet::AllButFields
+                                 : CellSet::All});
+  }
+
+  TermId result(bool isStandIn) {
+    const ScalarType type = call.result ? run.program[call.result].type
+                            : callee    ? callee->resultType
+                                        : ScalarType();
+    if (type.bits == 0 || (!call.result && (!callee || callee->bindings.empty())))
+      return {};
+    if (call.isMacro && call.result)
+      return read(at, at.addressOf(call.result), call.result, type);
+    if ((role == Role::Allocates || role == Role::AllocatesZeroed) &&
+        type.isPointer) {
+      const TermId block = at.fresh(Term::Allocation, type);
+      if (role == Role::AllocatesZeroed)
+        fill(at, {block, 0, Region::Zeros}, at.tuple);
+      return block;
+    }
+    if (!values.empty() && callee && callee->bindings.empty() &&
+        (role == Role::Pure || callee->isPure || callee->isObserver))
+      return answer(type);
+    Names names{.isOpen = true};
+    for (const TermId value : values)
+      if (isStandIn && terms[value].type == type)
+        names.add(terms, value);
+    return at.oneOf(names, type, Loss::None);
+  }
+
+private:
+  TermId versionAddress(TermId pointer) {
+    return terms.make(Form::Ghost, terms.constant(-1, ScalarType::integer()),
+                      terms.address(resolve(terms, pointer)).base,
+                      ScalarType::pointer());
+  }
+
+  /// No warning rests on getting two answers to one question.
+  TermId answer(ScalarType type) {
+    TermId value = terms.leaf(Term::Function, id.index, ScalarType::pointer());
+    for (const TermId argument : values) {
+      value = terms.make(Form::Answer, value, identityOrValue(argument), type);
+      if (const Slot *version =
+              at.isSearch() && role != Role::Pure
+                  ? at.tuple.variables.find(versionAddress(argument))
+                  : nullptr)
+        value = terms.make(Form::Answer, value, version->value, type);
+    }
+    return at.bounded(role == Role::Pure ? value
+                                         : staleValue(at, terms.truth(false),
+                                                      value));
+  }
+
+  TermId identityOrValue(TermId value) {
+    return terms[value].type.isPointer ? resolve(terms, value) : value;
+  }
+
+  Notes notes(bool isDescribed) const {
+    Notes found;
+    if (role == Role::StartsThread && call.callbacks.empty())
+      Notes::add(found.tasks, {});
+    if (!callee || !callee->runsTaskOnce())
+      for (const FunctionId callback : call.callbacks)
+        Notes::add(role == Role::StartsThread ? found.tasks : found.callbacks,
+                   callback);
+    found.set(Notes::MayReplace,
+              !callee || (!callee->inSystemHeader && !isDescribed));
+    return found;
+  }
+
+  /// Whether a rule names the argument as an object or as an output.
+  bool isObject(size_t index) const {
+    bool isNamed = false;
+    if (callee)
+      for (const Binding &binding : callee->bindings)
+        if (binding.place == Binding::Passed ||
+            (run.hasEvents && binding.protocol == run.analysis.propertyId))
+          run.program.walk(binding.object, [&](const Expr &expr) {
+            isNamed |= expr.op == Op::Argument &&
+                       static_cast<size_t>(expr.value) == index;
+          });
+    return isNamed;
+  }
+
+  bool hands(size_t index) const {
+    const TermId value = identityOf(terms, values[index]);
+    if (callee && callee->isNamedBy(run.analysis.propertyId))
+      return false;
+    // A number is mostly there to be printed.
+    if (!terms[value].type.isPointer)
+      return !call.arguments[index].variadic && terms[value].type.bits >= 32;
+    // The bytes that a library function is shown lead nowhere else.
+    return role != Role::Waits &&
+           !(callee && callee->inSystemHeader && role == Role::None &&
+             call.callbacks.empty() && terms.address(value).base != value);
+  }
+
+  void writeOutput(const Argument &argument, TermId pointer) {
+    if (at.isSearch())
+      at.tuple.variables.put({versionAddress(pointer),
+                              at.fresh(Term::Symbol, ScalarType::integer())});
+    const TermId base = terms.address(resolve(terms, pointer)).base;
+    // The callbacks may move what they are given to any place in it.
+    if (!call.callbacks.empty() && terms[base].isPrivate())
+      loseEmptySlots(base);
+    if (!isOutput(callee, argument)) {
+      if (terms[base].isPrivate() || terms[base].kind == Term::Input)
+        share(at, {pointer, Share::Exposed});
+      return clobber(at, {.extent = CellSet::All});
+    }
+    // A pointer to one element of an array is as good as the array.
+    const bool isScalar =
+        argument.pointeeBytes != 0 && argument.pointeeBytes <= sizeof(int64_t);
+    const Slot *slot = at.tuple.memory.find(pointer);
+    const bool isField =
+        slot && run.program[slot->cell].kind == Cell::Field;
+    if (!isScalar || (terms[base].isStorage() && !isField &&
+                      (terms[base].kind == Term::Allocation ||
+                       run.program[terms[base].cell()].type.bits != 0)))
+      fill(at, {pointer, isScalar ? 0 : argument.pointeeBytes, Region::Changed},
+           at.tuple);
+    if (isScalar)
+      fill(at, {pointer, argument.pointeeBytes, Region::Fresh}, at.tuple);
+  }
+
+  void loseEmptySlots(TermId base) {
+    if (llvm::none_of(at.tuple.memory.all(), [&](const Slot &slot) {
+          return terms.address(slot.address).base == base &&
+                 !namesOf(terms, slot.value).all.empty();
+        }))
+      return;
+    for (const Memory known = at.tuple.memory; Slot slot : known.all())
+      if (terms.address(slot.address).base == base &&
+          terms.constantValue(slot.value)) {
+        slot.value = at.fresh(Term::Lost, terms[slot.value].type, Loss::Joined);
+        at.tuple.memory.put(slot);
+      }
+  }
+
+  Transfer &at;
+  Run &run;
+  Terms &terms;
+  const Call &call;
+  llvm::ArrayRef<TermId> values;
+  FunctionId id;
+  const Function *callee;
+  Role role;
+};
+
+} // namespace
+
+TermId callUnseen(Transfer &at, const Call &call,
+                  llvm::ArrayRef<TermId> arguments, bool isStandIn) {
+  UnseenCall unseen(at, call, arguments);
+  if (!call.isMacro)
+    unseen.apply();
+  return unseen.result(isStandIn);
+}
+
+} // namespace pathverify

@@ -1,0 +1,250 @@
+#include "verdict/Confirm.h"
+
+#include "engine/StatePropagation.h"
+#include "report/Wording.h"
+#include "transfer/Objects.h"
+#include "verdict/Contracts.h"
+#include "verdict/Explain.h"
+
+namespace pathverify {
+
+/// Each search is this much wider than the one before.
+constexpr size_t FirstWidth = 2, Widening = 6;
+/// The wider searches of one root share this part of the budget.
+constexpr size_t WiderShare = 8;
+
+/// The outermost operation in `id` that the model leaves open.
+static TermId opaquePart(const Terms &terms, TermId id, unsigned depth = 4) {
+  if (!id || depth == 0 || terms[id].kind != Term::Operation)
+    return {};
+  if (terms[id].op == Op::Opaque)
+    return terms[id].value >= 0 ? id : TermId();
+  const TermId left = opaquePart(terms, terms[id].left, depth - 1);
+  return left ? left : opaquePart(terms, terms[id].right, depth - 1);
+}
+
+/// Whether two tests apply different operations of that kind, such as
+/// comparisons of floats, to one value.
+static bool relatesOpaqueValues(const Terms &terms,
+                                llvm::ArrayRef<TermId> conditions) {
+  llvm::SmallVector<TermId> parts;
+  for (const TermId condition : conditions)
+    if (const TermId part = opaquePart(terms, condition);
+        part && !llvm::is_contained(parts, part))
+      parts.push_back(part);
+  return llvm::any_of(parts, [&](TermId part) {
+    return (terms.leaves(part).empty() && !terms.readsInitialMemory(part)) ||
+           llvm::any_of(parts, [&](TermId other) {
+             return other != part &&
+                    llvm::any_of(std::array{terms[part].left, terms[part].right},
+                                 [&](TermId operand) {
+                                   return operand &&
+                                          !terms.constantValue(operand) &&
+                                          terms.contains(other, operand);
+                                 });
+           });
+  });
+}
+
+namespace {
+
+class SearchJudge {
+public:
+  SearchJudge(Search &search, bool isCallee, Confirmation &out)
+      : search(search), run(search.run), analysis(run.analysis),
+        terms(run.terms), isCallee(isCallee), out(out) {}
+
+  void judge() {
+    // Paths make their own leaves, so an object is known by its shape.
+    llvm::MapVector<uint64_t, std::vector<const Finding *>> byObject;
+    for (const Witness &witness : search.witnesses) {
+      const Finding &finding = witness.finding;
+      witnesses[&finding] = &witness;
+      if (finding.object)
+        byObject[(terms.shape(finding.object) >> 2U) ^
+                 (finding.effect.isKnown ? 1 : 0)]
+            .push_back(&finding);
+      else if (!finding.isForEntries)
+        leaveOpen(finding.text, {&finding});
+    }
+    for (const auto &findings : llvm::make_second_range(byObject)) {
+      const Automaton &automaton = analysis.automaton(findings.front()->variant);
+      const Opinion opinion = judgeObject(
+          {analysis, terms, {run.root.function, run.kind}, isCallee, automaton,
+           findings,
+           [&](llvm::ArrayRef<const Finding *> all) { return arePossible(all); },
+           [&](const Finding &one) {
+             return witnesses[&one]->doubt != Doubt::None;
+           },
+           [&](const Finding &one) {
+             return storyOf({&one}).eventSteps().size();
+           }});
+      for (const Charge &charge : opinion.charges)
+        judgeCharge(automaton, charge);
+    }
+  }
+
+private:
+  /// Two new objects are equal only if both fail.
+  void addDistinctness(std::vector<TermId> &conditions) {
+    for (const TermId test : std::vector(conditions)) {
+      llvm::SmallVector<TermId, 2> made;
+      llvm::copy_if(terms.leaves(test), std::back_inserter(made),
+                    [&](TermId leaf) { return terms[leaf].kind == Term::Handle; });
+      if (made.size() == 2 && terms[made[0]].type == terms[made[1]].type)
+        conditions.push_back(terms.binary(
+            Op::Or, terms.negate(terms.binary(Op::Equal, made[0], made[1])),
+            terms.hasSign(made[0], terms[made[0]].type.isPointer ? 0 : -1)));
+    }
+  }
+
+  bool arePossible(llvm::ArrayRef<const Finding *> findings) {
+    if (findings.size() == 1)
+      if (const auto known = possible.find(findings[0]); known != possible.end())
+        return known->second;
+    std::vector<TermId> conditions;
+    for (const Finding *finding : findings)
+      for (const TermId test : search.conditionsOf(*witnesses[finding]))
+        // Each path may find other memory, and get other answers.
+        if (findings.size() == 1 ||
+            (terms.isStable(test) && !terms.readsInitialMemory(test)))
+          conditions.push_back(test);
+    addDistinctness(conditions);
+    const Solver::Answer answer = run.solver().check(conditions);
+    out.neededSolver |= answer == Solver::Answer::Impossible;
+    if (findings.size() != 1)
+      return answer == Solver::Answer::Possible;
+    if (answer == Solver::Answer::Unknown)
+      leaveOpen("the solver could not tell whether a bad path is possible",
+                {findings[0]}, false);
+    if (relatesOpaqueValues(terms, conditions))
+      restsOnOpaque.insert(findings[0]);
+    return possible[findings[0]] = answer == Solver::Answer::Possible;
+  }
+
+  Story storyOf(const Instanced &seen) {
+    const Finding &finding = *seen.finding;
+    return {analysis, search.pathTo(witnesses[&finding]->last), finding.object,
+            *analysis.automaton(finding.variant).acceptor, seen.entry};
+  }
+
+  std::string nameIn(const Story &story, const Finding &finding) const {
+    if (finding.object && terms[finding.object].kind == Term::Handle)
+      return story.nameOfCreated();
+    return nameOf(analysis, terms, finding.object,
+                  run.spellings.lookup(finding.object));
+  }
+
+  void leaveOpen(const std::string &reason, const Instanced &about,
+                 bool checks = true) {
+    if (!out.doubt.empty() || (checks && !arePossible(about.finding)))
+      return;
+    const Story story = storyOf(about);
+    out.doubt = withPlace(fillIn(reason, nameIn(story, *about.finding)),
+                          story.positionOf(story.lastUserStep()));
+  }
+
+  void judgeCharge(const Automaton &automaton, const Charge &charge) {
+    if (charge.kind == Charge::Open)
+      return leaveOpen(charge.reason, charge.main);
+    const auto isDoubtful = [&](const Finding *finding) {
+      const Doubt doubt = witnesses[finding]->doubt;
+      if (doubt == Doubt::None && !restsOnOpaque.contains(finding))
+        return false;
+      leaveOpen(describeDoubt(run.program, doubt, finding->effect.receiver),
+                {finding, finding->kind, charge.main.entry});
+      return true;
+    };
+    if (isDoubtful(charge.main.finding) || llvm::any_of(charge.grounds, isDoubtful))
+      return;
+    const Story story = storyOf(charge.main);
+    Violation violation = explain(analysis, automaton, charge, story,
+                                  nameIn(story, *charge.main.finding));
+    const std::pair place(violation.position,
+                          terms.shape(charge.main.finding->object));
+    if (shown.insert(place).second &&
+        llvm::none_of(out.violations, [&](const Violation &other) {
+          return other.position == violation.position &&
+                 other.message == violation.message;
+        }))
+      out.violations.push_back(std::move(violation));
+  }
+
+  Search &search;
+  Run &run;
+  Analysis &analysis;
+  Terms &terms;
+  bool isCallee;
+  Confirmation &out;
+  llvm::DenseMap<const Finding *, const Witness *> witnesses;
+  llvm::DenseMap<const Finding *, bool> possible;
+  llvm::DenseSet<const Finding *> restsOnOpaque;
+  std::set<std::pair<Position, uint64_t>> shown;
+};
+
+} // namespace
+
+void judgeSearch(Search &search, bool isCallee, Confirmation &confirmation) {
+  SearchJudge(search, isCallee, confirmation).judge();
+}
+
+void focusOn(Search &search, const Summary &summary, size_t index) {
+  Run &run = search.run;
+  const Subject &subject = summary.subjects[index];
+  const TermId identity =
+      unpack(summary.terms, run.terms, run.cells)[subject.identity.index];
+  run.focus = {Focus::Given, identity};
+  run.subjectOf(identity).isStatic = subject.isStatic;
+  if (subject.variant != 0)
+    run.variants[identity] = subject.variant;
+  if (subject.name != Span())
+    run.spellings[identity] = subject.name;
+}
+
+Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
+                     const Proof &proof) {
+  Confirmation all;
+  const size_t budget = budgetFor(analysis, root.function);
+  size_t left = budget * 2;
+  size_t leftForWider = budget / WiderShare;
+  const auto follow = [&](llvm::function_ref<void(Search &)> focus) {
+    Confirmation best;
+    for (size_t width = FirstWidth;; width *= Widening) {
+      size_t &steps = width == FirstWidth ? left : leftForWider;
+      Search search(analysis, root, width);
+      focus(search);
+      search.explore(std::min(steps, budget));
+      steps -= std::min(steps, search.run.steps);
+      Confirmation found;
+      judgeSearch(search, isCallee, found);
+      found.isIncomplete = search.isNarrow || search.ranOutOfBudget;
+      found.ranOutOfBudget = search.ranOutOfBudget && width == FirstWidth;
+      all.neededSolver |= found.neededSolver;
+      // A later search has the same paths, and perhaps more.
+      if (width == FirstWidth || found.violations.size() > best.violations.size() ||
+          (best.violations.empty() && best.doubt.empty()))
+        best = std::move(found);
+      if (!search.isNarrow || search.ranOutOfBudget || leftForWider == 0)
+        break;
+    }
+    llvm::append_range(all.violations, best.violations);
+    all.doubt = all.doubt.empty() ? best.doubt : all.doubt;
+    all.isIncomplete |= best.isIncomplete;
+    all.ranOutOfBudget |= best.ranOutOfBudget;
+  };
+  for (const size_t subject : proof.suspects)
+    follow([&](Search &search) { focusOn(search, *proof.summary, subject); });
+  if (!analysis.property.hasObject() && proof.suspects.empty())
+    follow([](Search &search) {
+      search.run.focus = {Focus::Given, wholeRun(search.run.terms)};
+    });
+  if (proof.suspectsOwnObjects)
+    follow([](Search &) {});
+  // With no summary, nothing says which objects there are.
+  if (proof.summary->notes.has(Notes::RanOutOfBudget) &&
+      analysis.property.hasObject())
+    follow([](Search &search) { search.run.focus = {Focus::Any}; });
+  return all;
+}
+
+} // namespace pathverify

@@ -1,0 +1,32 @@
+// From a suspicion to a warning: only a path that a search has run, and that the
+// solver finds possible, is shown.
+#pragma once
+
+#include "engine/Search.h"
+#include "report/Result.h"
+#include "verdict/Proof.h"
+
+namespace pathverify {
+
+struct Confirmation {
+  std::vector<Violation> violations;
+  /// Why a possible path is no more than a suspicion.
+  std::string doubt;
+  /// The solver ruled out a path that ranges let through.
+  bool neededSolver = false;
+  /// Some paths were not followed.
+  bool isIncomplete = false;
+  bool ranOutOfBudget = false;
+};
+
+/// Adds what a search that has been run shows.
+void judgeSearch(Search &search, bool isCallee, Confirmation &confirmation);
+
+/// Searches for each object that the proof suspects.
+Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
+                     const Proof &proof);
+
+/// Makes `search` follow one of the summary's subjects.
+void focusOn(Search &search, const Summary &summary, size_t subject);
+
+} // namespace pathverify

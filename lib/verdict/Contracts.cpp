@@ -1,0 +1,330 @@
+#include "verdict/Contracts.h"
+
+#include "transfer/Objects.h"
+#include "verdict/Accidents.h"
+#include "verdict/Unreleased.h"
+#include "llvm/ADT/StringExtras.h"
+#include <fmt/format.h>
+
+namespace pathverify {
+
+/// Sets of errors that are tried, with one error for each state.
+constexpr unsigned MaxCombinations = 4096, MaxJointChecks = 16;
+constexpr size_t MaxDeeperStates = 12;
+
+std::string describeContract(const std::string &name, Acceptor &acceptor,
+                             Configuration entry, bool isNeeded,
+                             llvm::ArrayRef<Configuration> exits) {
+  std::vector<std::string> parts;
+  if (isNeeded)
+    parts.push_back(fmt::format("needs {} {}", name, acceptor.describe(entry)));
+  std::vector<std::string> states;
+  for (const Configuration exit : exits)
+    states.push_back(acceptor.describe(exit));
+  if (llvm::any_of(exits, [&](Configuration exit) { return exit != entry; }))
+    parts.push_back(fmt::format("leaves {} {}", isNeeded ? "it" : name,
+                                llvm::join(states, " or ")));
+  return llvm::join(parts, ", ");
+}
+
+Configuration restingState(Acceptor &acceptor,
+                           const llvm::SmallBitVector &events) {
+  for (const Configuration state : acceptor.entryCandidates())
+    if (llvm::all_of(events.set_bits(), [&](unsigned event) {
+          const Transition move = acceptor.step(state, EventId(event));
+          return move.kind == Transition::Moves && move.next == state;
+        }))
+      return state;
+  return {};
+}
+
+namespace {
+
+using Errors = std::vector<Instanced>;
+
+class ContractJudge {
+public:
+  explicit ContractJudge(const Evidence &evidence)
+      : evidence(evidence), analysis(evidence.analysis), terms(evidence.terms),
+        acceptor(*evidence.automaton.acceptor),
+        pushdown(evidence.automaton.pushdown) {}
+
+  Opinion judge() {
+    if (llvm::any_of(evidence.findings,
+                     [](const Finding *one) { return one->effect.isKnown; }))
+      return judgeKnown();
+    findEntries();
+    for (const Configuration entry : entries)
+      errors.push_back(errorsFrom(entry));
+    for (const auto [entry, wrong] : llvm::zip(entries, errors))
+      if (wrong.empty()) {
+        opinion.entry = entry;
+        opinion.isNeeded = llvm::any_of(
+            errors, [](const Errors &some) { return !some.empty(); });
+        opinion.outcomes = judgeRest(entry);
+        return std::move(opinion);
+      }
+    Errors chosen;
+    if (findRefutation(chosen, {}))
+      blame(chosen);
+    else if (combinations > MaxCombinations || jointChecks > MaxJointChecks)
+      leaveOpen("the contract of {} has too many cases", errors[0][0]);
+    else
+      for (const Configuration entry : entries)
+        judgeRest(entry);
+    return std::move(opinion);
+  }
+
+private:
+  Opinion judgeKnown() {
+    opinion.entry = acceptor.start();
+    for (const Finding *finding : evidence.findings) {
+      const Instanced seen{
+          finding, finding->kind, opinion.entry,
+          finding->effect.from == Effect::Untouched
+              ? opinion.entry
+              : configurationAfter(terms, evidence.automaton, finding->effect)};
+      if (finding->isError() && evidence.arePossible(finding))
+        opinion.charges.push_back({Charge::Error, seen});
+      else if (finding->kind == Finding::Gap)
+        leaveOpen(finding->text, seen);
+    }
+    return std::move(opinion);
+  }
+
+  void leaveOpen(std::string reason, const Instanced &about) {
+    opinion.charges.push_back(
+        {.kind = Charge::Open, .main = about, .reason = std::move(reason)});
+  }
+
+  /// A stack needs at least what the paths take from it.
+  void findEntries() {
+    entries = pushdown && pushdown->isBalance()
+                  ? std::vector{acceptor.start()}
+                  : acceptor.entryCandidates();
+    if (!pushdown || !pushdown->isBalance())
+      return;
+    for (size_t next = 0; next < entries.size(); ++next)
+      for (const Instanced &error : errorsFrom(entries[next])) {
+        if (error.kind != Finding::BadEvent ||
+            !pushdown->stackOf(error.state).empty())
+          continue;
+        for (const StateDiagram::Edge &edge : pushdown->diagram().edges) {
+          if (edge.event != error.finding->event || !edge.top ||
+              edge.kind != Transition::Moves)
+            continue;
+          std::vector<StackSymbol> stack = pushdown->stackOf(error.entry);
+          stack.insert(stack.begin(), edge.top);
+          const Configuration deeper = pushdown->configuration(0, stack);
+          if (llvm::is_contained(entries, deeper))
+            continue;
+          isCut |= entries.size() > MaxDeeperStates;
+          if (!isCut)
+            entries.push_back(deeper);
+        }
+      }
+  }
+
+  /// Where the effect leads from `entry`; none if it does not begin there. A
+  /// count that is no constant takes all that it can.
+  Configuration after(const Effect &effect, Configuration entry) const {
+    if (effect.from == Effect::Untouched)
+      return entry;
+    if (!pushdown)
+      return effect.from == entry.index ? Configuration(effect.to)
+                                        : Configuration();
+    if (effect.from != PushdownAutomaton::stateIn(entry))
+      return {};
+    std::vector<StackSymbol> stack = pushdown->stackOf(entry);
+    for (const Symbols &run : effect.popped) {
+      const auto count = terms.constantValue(run.count);
+      int64_t taken = 0;
+      for (; !stack.empty() && stack.back() == run.symbol && taken != count;
+           ++taken)
+        stack.pop_back();
+      if (taken == 0 || taken != count.value_or(taken))
+        return {};
+    }
+    if (effect.isGrounded && !stack.empty())
+      return {};
+    llvm::append_range(stack, pushdown->stackOf(configurationAfter(
+                                  terms, evidence.automaton, effect)));
+    return pushdown->configuration(effect.to, stack);
+  }
+
+  bool varies(const Effect &effect) const {
+    return !effect.isNeutral() &&
+           llvm::any_of(llvm::concat<const Symbols>(effect.popped, effect.pushed),
+                        [&](const Symbols &run) {
+                          return !terms.constantValue(run.count);
+                        });
+  }
+
+  /// Whether a callee that is judged alone is short and only opens or only
+  /// closes.
+  bool mayBeWrapper() const {
+    const FunctionId function = evidence.root.function;
+    if (!evidence.isCallee || !pushdown)
+      return evidence.isCallee;
+    bool opens = false;
+    bool closes = false;
+    for (const StateDiagram::Edge &edge : pushdown->diagram().edges)
+      if (analysis.calls.reach(function).events.test(edge.event.index)) {
+        opens |= static_cast<bool>(edge.pushed);
+        closes |= edge.pops;
+      }
+    return !(opens && closes) &&
+           analysis.program.body(function).nodes.size() <= MaxWrapperNodes;
+  }
+
+  bool mustBeNeutral() const {
+    const std::string &name = analysis.program[evidence.root.function].name;
+    return analysis.property.neutral && !mayBeWrapper() &&
+           !isConstructorOrDestructor(name) &&
+           llvm::none_of(analysis.property.neutralExceptions,
+                         [&](const auto &one) { return one.matches(name); });
+  }
+
+  bool isLeftWrongly(const Instanced &outcome) const {
+    const auto accepts = [&](Configuration state) {
+      return acceptor.acceptance(state) == Acceptance::Accepts;
+    };
+    if (evidence.root.kind == Root::Callable || !accepts(outcome.entry))
+      return outcome.state != outcome.entry && mustBeNeutral();
+    return !accepts(outcome.state) && !(evidence.root.kind == Root::Main &&
+                                        analysis.property.unfinishedAtExit);
+  }
+
+  Errors errorsFrom(Configuration entry) const {
+    Errors found;
+    for (const Finding *finding : evidence.findings) {
+      Instanced seen{finding, finding->kind, entry, after(finding->effect, entry)};
+      if (!seen.state || finding->kind == Finding::Gap)
+        continue;
+      if (finding->kind == Finding::Outcome) {
+        if (varies(finding->effect) || !isLeftWrongly(seen))
+          continue;
+        seen.kind = Finding::Unfinished;
+      } else if (pushdown && finding->kind == Finding::BadEvent &&
+                 finding->effect.pushed.empty() &&
+                 acceptor.step(seen.state, finding->event).kind ==
+                     Transition::Moves) {
+        continue;
+      }
+      if (evidence.arePossible(finding))
+        found.push_back(seen);
+    }
+    std::ranges::stable_partition(found, [&](const Instanced &error) {
+      return !evidence.isDoubtful(*error.finding);
+    });
+    return found;
+  }
+
+  /// What can still be wrong when no event is.
+  std::vector<Instanced> judgeRest(Configuration entry) {
+    std::vector<Instanced> outcomes;
+    for (const Finding *finding : evidence.findings) {
+      const Instanced seen{finding, finding->kind, entry,
+                           after(finding->effect, entry)};
+      if (seen.state && finding->kind == Finding::Gap)
+        leaveOpen(finding->text, seen);
+      else if (seen.state && finding->kind == Finding::Outcome &&
+               varies(finding->effect))
+        leaveOpen("{} is left at a depth that varies", seen);
+      else if (seen.state && finding->kind == Finding::Outcome)
+        outcomes.push_back(seen);
+    }
+    findAccidents(evidence, outcomes, opinion.charges);
+    return outcomes;
+  }
+
+  bool addFlags(Facts &flags, const Finding &error) const {
+    return llvm::all_of(error.guard.all(), [&](const Fact &fact) {
+      return !isAboutFlag(terms, fact) ||
+             flags.restrict(terms, fact.term, fact.values);
+    });
+  }
+
+  static std::vector<const Finding *> findingsOf(const Errors &chosen) {
+    std::vector<const Finding *> all;
+    for (const Instanced &error : chosen)
+      all.push_back(error.finding);
+    return all;
+  }
+
+  /// Looks for one error in each state, all under the same arguments.
+  bool findRefutation(Errors &chosen, const Facts &flags) {
+    if (chosen.size() == errors.size()) {
+      if (evidence.arePossible(findingsOf(chosen)))
+        return true;
+      ++jointChecks;
+      return false;
+    }
+    for (const Instanced &error : errors[chosen.size()]) {
+      if (++combinations > MaxCombinations || jointChecks > MaxJointChecks)
+        return false;
+      Facts both = flags;
+      if (!addFlags(both, *error.finding))
+        continue;
+      chosen.push_back(error);
+      if (findRefutation(chosen, both))
+        return true;
+      chosen.pop_back();
+    }
+    return false;
+  }
+
+  /// Reports the errors of the state that explains the most events.
+  void blame(Errors chosen) {
+    const auto progress = [&](const Instanced &error) {
+      return std::pair(error.kind != Finding::Vacuous,
+                       evidence.eventsOf(*error.finding) +
+                           (error.kind == Finding::BadEvent ? 0 : 1));
+    };
+    size_t worst = llvm::max_element(chosen,
+                                     [&](const auto &a, const auto &b) {
+                                       return progress(a) < progress(b);
+                                     }) -
+                   chosen.begin();
+    const bool isShallow = acceptor.power() != Acceptor::Power::Finite;
+    // A surplus closer is best shown where it stands.
+    if (isShallow && chosen[worst].kind != Finding::BadEvent &&
+        acceptor.acceptance(chosen[worst].state) == Acceptance::Accepts)
+      worst = 0;
+    if (isCut || (isShallow && !(pushdown && pushdown->isBalance()) &&
+                  worst != 0 && chosen[worst].kind == Finding::BadEvent &&
+                  !(pushdown && !chosen[worst].finding->effect.pushed.empty())))
+      return leaveOpen("the state that {} needs on entry is deeper than those "
+                       "tried",
+                       chosen[worst]);
+    const Instanced first = chosen[worst];
+    opinion.charges.push_back({Charge::Error, first, {}, findingsOf(chosen)});
+    // Another of its errors is a defect too if no other state avoids it.
+    for (const Instanced &error : errors[worst])
+      if (error.finding != first.finding && error.finding->effect.hasMoved &&
+          error.kind != Finding::Vacuous &&
+          progress(error).second >= progress(first).second)
+        opinion.charges.push_back({Charge::Error, error, {}, {}});
+  }
+
+  const Evidence &evidence;
+  Analysis &analysis;
+  Terms &terms;
+  Acceptor &acceptor;
+  PushdownAutomaton *pushdown;
+  Opinion opinion;
+  std::vector<Configuration> entries;
+  /// Deeper entries may suit.
+  bool isCut = false;
+  /// In the order of the entries.
+  std::vector<Errors> errors;
+  unsigned combinations = 0, jointChecks = 0;
+};
+
+} // namespace
+
+Opinion judgeObject(const Evidence &evidence) {
+  return ContractJudge(evidence).judge();
+}
+
+} // namespace pathverify

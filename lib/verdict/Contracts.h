@@ -1,0 +1,23 @@
+// An object that comes from a caller may be in any state. The root is right if
+// one state suits all its paths, and that is then its contract.
+#pragma once
+
+#include "verdict/Evidence.h"
+
+namespace pathverify {
+
+/// A longer function is no mere wrapper.
+constexpr size_t MaxWrapperNodes = 150;
+
+Opinion judgeObject(const Evidence &evidence);
+
+/// As in "needs 'm' held, leaves it free"; empty if there is nothing to say.
+std::string describeContract(const std::string &name, Acceptor &acceptor,
+                             Configuration entry, bool isNeeded,
+                             llvm::ArrayRef<Configuration> exits);
+
+/// The state that all of `events` leave as it is, if there is one.
+Configuration restingState(Acceptor &acceptor,
+                           const llvm::SmallBitVector &events);
+
+} // namespace pathverify

@@ -1,0 +1,180 @@
+#include "verdict/Explain.h"
+
+#include "report/Wording.h"
+#include "llvm/Support/Path.h"
+#include <fmt/format.h>
+
+namespace pathverify {
+
+std::string nameOf(Analysis &analysis, const Terms &terms, TermId identity,
+                   Span spelling) {
+  if (!analysis.property.hasObject())
+    return "'" + analysis.property.name + "'";
+  std::string name = quoteObject(analysis.program, spelling);
+  if (name.empty() && identity)
+    if (const Term &base = terms[terms.address(identity).base];
+        base.kind == Term::Global || base.kind == Term::Local)
+      name = "'" + analysis.program[base.cell()].name + "'";
+  return name.empty() ? "the object" : name;
+}
+
+static std::string withRule(const Protocol &property, std::string what) {
+  return property.description.empty()
+             ? std::move(what)
+             : fmt::format("{}; the rule is: {}", what, property.description);
+}
+
+static llvm::StringRef ownWords(Acceptor &acceptor, Finding::Kind kind,
+                                Configuration state, EventId event) {
+  if (kind == Finding::Taken)
+    return "{} is released after it has been handed over";
+  return kind <= Finding::Vacuous ? acceptor.step(state, event).message
+                                  : acceptor.unfinishedMessage(state);
+}
+
+std::string messageFor(const Protocol &property, Acceptor &acceptor,
+                       Finding::Kind kind, Configuration state, EventId event) {
+  if (const llvm::StringRef own = ownWords(acceptor, kind, state, event);
+      !own.empty())
+    return own.str();
+  const std::string described = acceptor.describe(state);
+  if (kind > Finding::Vacuous)
+    return withRule(property, kind == Finding::Lost && property.hasObject()
+                                  ? "{} is lost while it is " + described
+                                  : "{} is left unfinished: it is " + described);
+  const std::string refused = "'" + property.events[event.index].name + "'";
+  return withRule(property,
+                  property.hasObject()
+                      ? refused + " is not allowed on {}, which is " + described
+                      : refused + " is not allowed here");
+}
+
+static TraceStep aside(Position position, std::string note) {
+  return {.position = std::move(position),
+          .note = std::move(note),
+          .isAside = true};
+}
+
+/// Points at the opener that is still open, and returns its name.
+static std::string pointAtOpener(const Protocol &property, const Story &story,
+                                 Violation &violation) {
+  const auto opener = story.lastOpener();
+  if (!opener)
+    return {};
+  const std::string &opened = property.events[opener->second.index].name;
+  violation.trace.push_back(aside(story.positionOf(opener->first),
+                                  "this '" + opened + "' is still open"));
+  return opened;
+}
+
+/// Words a fault of nesting by the opener that it concerns.
+static void wordNesting(const Protocol &property, PushdownAutomaton &automaton,
+                        const Instanced &error, const std::string &opened,
+                        const std::string &name, Violation &violation) {
+  const bool isEvent = error.kind <= Finding::Vacuous;
+  const bool opener = !opened.empty();
+  if (!automaton.isBalance() ||
+      !ownWords(automaton, error.kind, error.state, error.finding->event).empty())
+    return;
+  const std::string on = property.hasObject() ? " on " + name : "";
+  const std::string event =
+      isEvent ? property.events[error.finding->event.index].name : "";
+  const StateDiagram &diagram = automaton.diagram();
+  const bool closes =
+      llvm::any_of(diagram.edges, [&](const StateDiagram::Edge &edge) {
+        return edge.event == error.finding->event && edge.pops;
+      });
+  if (opener && isEvent)
+    violation.message =
+        fmt::format("'{}'{} comes while '{}' is still open", event, on, opened);
+  else if (opener)
+    violation.message = fmt::format("'{}'{} is never closed", opened, on);
+  else if (isEvent && closes)
+    violation.message = fmt::format("'{}'{} has nothing to close", event, on);
+  else if (!isEvent)
+    violation.message = fmt::format("more is closed{} than was opened", on);
+  else
+    return;
+  violation.message = withRule(property, std::move(violation.message));
+}
+
+static Violation explainError(Analysis &analysis, const Automaton &automaton,
+                              const Instanced &error, const Story &story,
+                              std::string name) {
+  const Protocol &property = analysis.property;
+  const bool isEvent = error.kind <= Finding::Taken;
+  const size_t place = isEvent && property.hasObject()
+                           ? story.stepJoiningLastEvents()
+                           : story.lastUserStep();
+  if (std::string own = isEvent ? story.spellingAt(place) : ""; !own.empty())
+    name = std::move(own);
+  const EventId event = error.finding->event;
+  Violation violation = story.warning(
+      place,
+      fillIn(messageFor(property, *automaton.acceptor, error.kind, error.state,
+                        event),
+             name),
+      error.state, isEvent ? event : EventId());
+  if (automaton.pushdown)
+    wordNesting(property, *automaton.pushdown, error,
+                pointAtOpener(property, story, violation), name, violation);
+  return violation;
+}
+
+Violation explain(Analysis &analysis, const Automaton &automaton,
+                  const Charge &charge, const Story &story, std::string name) {
+  if (charge.kind == Charge::Error)
+    return explainError(analysis, automaton, charge.main, story, std::move(name));
+  Program &program = analysis.program;
+  Acceptor &acceptor = *automaton.acceptor;
+  const std::string given = acceptor.describe(charge.other.state);
+  Violation violation = story.warning(
+      story.lastUserStep(),
+      fmt::format("{} is left {} here, but {} on another path", name,
+                  acceptor.describe(charge.main.state), given),
+      charge.main.state);
+  if (automaton.pushdown)
+    pointAtOpener(analysis.property, story, violation);
+  const Site other = charge.other.finding->site;
+  const Position there =
+      program.source().position(program.body(other.function)[other.node].span);
+  if (there != violation.position && !program[other.function].inSystemHeader)
+    violation.trace.push_back(aside(
+        there, fmt::format("on the other path, {} is {} here", name, given)));
+  return violation;
+}
+
+std::string withPlace(std::string reason, const Position &place) {
+  return fmt::format("{} ({}:{})", std::move(reason),
+                     llvm::sys::path::filename(place.file).str(), place.line);
+}
+
+std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
+  switch (doubt) {
+  case Doubt::Handed:
+    return "{} is handed to " + 
+           (receiver ? "'" + program[receiver].name + "'" : "unseen code") +
+           ", which may finish its protocol";
+  case Doubt::Replaced:
+    return "a call may put another object in the place of {}";
+  case Doubt::Aliased:
+    return "{} may be the same object as another, and it matters";
+  case Doubt::Blurred:
+    return "{} is kept where it cannot be told from its neighbours";
+  case Doubt::GuessedTarget:
+    return "a bad path depends on the target of an indirect call";
+  case Doubt::GuessedExit:
+    return "a bad path exists only if unseen code throws or jumps";
+  case Doubt::GuessedValue:
+    return "a bad path depends on a value that is not followed";
+  case Doubt::UnknownArgument:
+    return "it depends on an argument whether a call makes {}";
+  case Doubt::Unmodelled:
+    return "a bad path passes a construct that is not modelled";
+  case Doubt::None:
+    break;
+  }
+  return "a bad path depends on operations that are not modelled";
+}
+
+} // namespace pathverify

@@ -1,0 +1,18 @@
+// The verdict on a root across the interleavings of its threads.
+#pragma once
+
+#include "verdict/Judge.h"
+#include "threads/Question.h"
+#include "unfold/Unfold.h"
+
+namespace pathverify {
+
+/// From the start state of the object's automaton.
+threads::Question questionAbout(Analysis &analysis, const Root &root,
+                                const threads::Unfolding &unfolding,
+                                threads::ObjectId object);
+
+/// The result lacks the names of the property and the root.
+Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget);
+
+} // namespace pathverify

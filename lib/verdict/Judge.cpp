@@ -1,0 +1,144 @@
+#include "verdict/Judge.h"
+
+#include "verdict/Assumptions.h"
+#include "verdict/Explain.h"
+#include "verdict/PathTesting.h"
+
+namespace pathverify {
+
+void addViolation(Result &result, Violation violation) {
+  result.verdict = Verdict::Violated;
+  result.reason.clear();
+  result.contract.clear();
+  if (llvm::none_of(result.violations, [&](const Violation &other) {
+        return other.position == violation.position &&
+               other.message == violation.message;
+      }))
+    result.violations.push_back(std::move(violation));
+}
+
+namespace {
+
+class RootJudge {
+public:
+  RootJudge(Analysis &analysis, const Root &root, bool isCallee)
+      : analysis(analysis), options(analysis.options), root(root),
+        isCallee(isCallee) {}
+
+  Ruling judge() {
+    prove(Precision::Coarse);
+    if (!proof.holds() && options.variableConstraints &&
+        (notes().has(Notes::IsInexact) || notes().has(Notes::UsesStack)))
+      prove(Precision::Fine);
+    if (!notes().has(Notes::MeetsEvent) && proof.holds() &&
+        !analysis.calls.reach(root.function).hasEvents())
+      return {.proof = std::move(proof)};
+    if (!proof.holds())
+      confirmation = confirm(analysis, root, isCallee, proof);
+    if (confirmation.violations.empty() && confirmation.neededSolver &&
+        options.variableConstraints)
+      prove(Precision::Solved);
+    conclude();
+    result.assumptions = describeAssumptions(analysis, root, notes());
+    const bool isOpen = result.verdict == Verdict::Violated
+                            ? confirmation.isIncomplete || !proof.gap.empty()
+                            : result.verdict != Verdict::Verified;
+    return {std::move(result), isOpen,
+            !proof.holds() && (confirmation.isIncomplete ||
+                               !confirmation.doubt.empty()),
+            findLockUses(analysis, root, proof), std::move(proof)};
+  }
+
+private:
+  const Notes &notes() const { return proof.summary->notes; }
+  bool isFinite() const {
+    return !notes().has(Notes::UsesStack) && !notes().has(Notes::UsesGeneral);
+  }
+
+  void prove(Precision precision) {
+    proof = readProof(
+        analysis, root, isCallee,
+        analysis.summaries.summaryOf(analysis, {root.function,
+                                                analysis.propertyId,
+                                                precision,
+                                                {.kind = root.kind}}));
+  }
+
+  Method method() const {
+    if (options.method == Options::Method::Paths)
+      return Method::FinitePaths;
+    if (isFinite() || (options.method == Options::Method::Propagate &&
+                       !(notes().has(Notes::UsesStack) &&
+                         notes().has(Notes::GoesRound))))
+      return Method::StatePropagation;
+    if (hasFinitePaths(analysis, root, *proof.summary))
+      return Method::FinitePaths;
+    return notes().has(Notes::UsesGeneral) ? Method::StatePropagation
+                                           : Method::StackSummaries;
+  }
+
+  std::string reason() const {
+    if (!confirmation.doubt.empty() || !proof.gap.empty())
+      return confirmation.doubt.empty() ? proof.gap : confirmation.doubt;
+    return withPlace(
+        confirmation.ranOutOfBudget
+            ? "the search for a bad path ran out of its budget of steps"
+        : options.variableConstraints
+            ? "a bad path seems impossible, but that could not be proved of "
+              "all paths like it"
+            : "a bad path is impossible, but variable constraints are off",
+        proof.suspicion);
+  }
+
+  bool wantsTesting() const {
+    if (options.method == Options::Method::Test)
+      return true;
+    return options.method == Options::Method::Auto && !proof.holds() &&
+           notes().has(Notes::GoesRound) && confirmation.doubt.empty() &&
+           (!isFinite() || (proof.isUnbounded &&
+                            analysis.property.acceptor->power() !=
+                                Acceptor::Power::Finite));
+  }
+
+  void conclude() {
+    result.method = method();
+    std::string tested;
+    if (confirmation.violations.empty() && wantsTesting())
+      tested = testPaths(analysis, root, isCallee, confirmation);
+    if (!tested.empty() || options.method == Options::Method::Test)
+      result.method = Method::PathTesting;
+    for (Violation &violation : confirmation.violations)
+      addViolation(result, std::move(violation));
+    if (!result.violations.empty())
+      return;
+    if (options.method == Options::Method::Paths &&
+        !hasFinitePaths(analysis, root, *proof.summary)) {
+      result.reason = "finite-path verification needs code whose events are in "
+                      "no loop or recursion";
+    } else if (!tested.empty() && confirmation.doubt.empty()) {
+      result.verdict = Verdict::Tested;
+      result.reason = tested;
+    } else if (proof.holds() && options.method != Options::Method::Test) {
+      result.verdict = Verdict::Verified;
+      result.contract = proof.contract;
+    } else {
+      result.reason = reason();
+    }
+  }
+
+  Analysis &analysis;
+  const Options &options;
+  const Root &root;
+  bool isCallee;
+  Proof proof;
+  Confirmation confirmation;
+  Result result;
+};
+
+} // namespace
+
+Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee) {
+  return RootJudge(analysis, root, isCallee).judge();
+}
+
+} // namespace pathverify

@@ -1,0 +1,32 @@
+// The verdict on one property in one root: its summary is the proof, and a search
+// confirms what that suspects.
+#pragma once
+
+#include "report/Result.h"
+#include "verdict/Proof.h"
+#include "verdict/Unreleased.h"
+
+namespace pathverify {
+
+struct Ruling {
+  /// Lacks the names of the property and the root. None if no path reaches an
+  /// event.
+  std::optional<Result> result;
+  /// Whatever the verdict, some paths were not decided.
+  bool leavesPathsOpen = false;
+  /// A defect in a callee may lie on paths that were not searched.
+  bool hidesCallees = false;
+  std::vector<LockUse> locks;
+  Proof proof;
+};
+
+/// Makes the verdict `violated`. A violation that is there already is not
+/// added.
+void addViolation(Result &result, Violation violation);
+
+/// As if the threads that it starts had no events.
+Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee);
+/// With those threads.
+Ruling judgeRoot(Analysis &analysis, const Root &root, bool isCallee);
+
+} // namespace pathverify

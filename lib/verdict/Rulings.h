@@ -1,0 +1,31 @@
+// The rulings on one property's roots, and on the callees of undecided ones.
+#pragma once
+
+#include "verdict/Judge.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace pathverify {
+
+class Rulings {
+public:
+  explicit Rulings(Analysis &analysis);
+
+  /// The result is complete, but for the warnings of `findUnreleased`. None if
+  /// the root reaches no event.
+  std::optional<Result> judge(const Root &root);
+  /// What `findUnreleased` needs of the functions that have been judged.
+  const LockUses &lockUses() const { return uses; }
+
+private:
+  const Ruling &judgeAlone(FunctionId function);
+  bool isProved(FunctionId function);
+  void addViolationsOfCallees(FunctionId root, Result &result);
+
+  Analysis &analysis;
+  llvm::DenseSet<FunctionId> roots;
+  std::map<FunctionId, Ruling> rulings;
+  llvm::DenseMap<FunctionId, bool> proved;
+  LockUses uses;
+};
+
+} // namespace pathverify

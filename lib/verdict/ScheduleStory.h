@@ -1,0 +1,20 @@
+// A failing schedule as a user would tell it, thread by thread.
+#pragma once
+
+#include "transfer/Analysis.h"
+#include "report/Result.h"
+#include "threads/Schedule.h"
+#include "unfold/Unfold.h"
+
+namespace pathverify {
+
+/// In quotes.
+std::string nameOf(Analysis &analysis, const threads::Subject &subject);
+
+/// The violation has no thread if the root alone has events on the object.
+Violation explainSchedule(Analysis &analysis,
+                          const threads::Unfolding &unfolding,
+                          const threads::Question &question,
+                          const threads::Schedule &schedule);
+
+} // namespace pathverify

@@ -1,0 +1,122 @@
+// Whether a root's threads have a say in its verdict.
+#include "unfold/Slice.h"
+#include "verdict/Contracts.h"
+#include "verdict/Interleavings.h"
+
+namespace pathverify {
+
+/// Where a root has a verdict without its threads, they get this part of the
+/// budget to overturn it.
+constexpr unsigned SecondOpinionShare = 8;
+
+/// The global that an object is read from, as `stderr` is; else none.
+static CellId globalHolding(const Proof &proof, const GivenObject &object) {
+  const PackedTerms &terms = proof.summary->terms;
+  const Term &identity =
+      terms[proof.summary->subjects[object.subject].identity.index];
+  return identity.kind == Term::Initial &&
+                 terms[identity.left.index].kind == Term::Global
+             ? terms[identity.left.index].cell()
+             : CellId();
+}
+
+static threads::Slice sliceOf(Analysis &analysis, FunctionId root) {
+  return {analysis.program, analysis.rules, analysis.calls, analysis.propertyId,
+          root};
+}
+
+/// Whether each task is right by itself and keeps the objects that it makes to
+/// itself, and all that the threads share rests in one state.
+static bool keepApart(Analysis &analysis, const Root &root, const Proof &own) {
+  if (!analysis.property.hasObject())
+    return false;
+  llvm::SmallVector<CellId> borrowed;
+  Configuration rest;
+  for (const FunctionId task : analysis.calls.eventfulMentions(root.function)) {
+    if (!analysis.calls.isSearched(task) ||
+        analysis.calls.reach(task).startsThread)
+      return false;
+    const Ruling ruling = judgeOwnThread(analysis, {task, Root::Callable}, false);
+    if (ruling.result && ruling.result->verdict != Verdict::Verified)
+      return false;
+    for (const GivenObject &object : ruling.proof.objects) {
+      borrowed.push_back(globalHolding(ruling.proof, object));
+      if (!object.restsIn || !borrowed.back() || (rest && rest != object.restsIn))
+        return false;
+      rest = object.restsIn;
+    }
+    if (sliceOf(analysis, task).mayPublishObjects())
+      return false;
+  }
+  if (borrowed.empty())
+    return true;
+  const threads::Slice slice = sliceOf(analysis, root.function);
+  return llvm::none_of(borrowed,
+                       [&](CellId cell) { return slice.mayHoldObject(cell); }) &&
+         llvm::all_of(own.objects, [&](const GivenObject &object) {
+           return object.restsIn == rest;
+         });
+}
+
+/// One thread's own faults are best told without the others.
+static void addFaultsOfThreads(Result &own, Result all) {
+  for (Violation &violation : all.violations)
+    if (!violation.thread.empty() &&
+        llvm::none_of(own.violations, [&](const Violation &known) {
+          return known.position == violation.position;
+        }))
+      addViolation(own, std::move(violation));
+}
+
+/// Whether all that the root and its threads do to objects from outside leaves
+/// those as they are, in whatever order.
+static bool areEventsInert(Analysis &analysis, const Root &root) {
+  return root.kind == Root::Callable && analysis.property.variants.empty() &&
+         restingState(*analysis.property.acceptor,
+                      analysis.calls.eventsLedTo(root.function));
+}
+
+Ruling judgeRoot(Analysis &analysis, const Root &root, bool isCallee) {
+  Ruling own = judgeOwnThread(analysis, root, isCallee);
+  const Notes &notes = own.proof.summary->notes;
+  if (notes.tasks.empty() || analysis.property.perThread ||
+      areEventsInert(analysis, root))
+    return own;
+  const bool isEventful =
+      llvm::any_of(notes.tasks,
+                   [&](FunctionId task) {
+                     return task ? analysis.calls.leadsToEvents(task)
+                                 : !analysis.calls.eventfulMentions(root.function)
+                                        .empty();
+                   }) &&
+      !keepApart(analysis, root, own.proof);
+  if (isEventful && (!own.result || own.result->verdict != Verdict::Violated)) {
+    own.result = Result{.reason = "a thread with events is started"};
+    own.leavesPathsOpen = true;
+  }
+  // Threads without events may still change what the root tests. What is too
+  // large for one thread is too large for several.
+  if (!own.result || notes.has(Notes::RanOutOfBudget) ||
+      (!isEventful && !notes.has(Notes::TestsMemory) &&
+       !notes.has(Notes::AssumesStablePath) &&
+       own.result->verdict != Verdict::Violated))
+    return own;
+
+  Result all = judgeInterleavings(
+      analysis, root,
+      analysis.options.budget / (isEventful ? 1 : SecondOpinionShare));
+  if (all.verdict == Verdict::Violated &&
+      own.result->verdict == Verdict::Violated) {
+    addFaultsOfThreads(*own.result, std::move(all));
+  } else if (all.verdict == Verdict::Verified
+                 ? own.result->verdict != Verdict::Verified
+                 : all.verdict == Verdict::Violated ||
+                       (isEventful && own.result->verdict != Verdict::Violated)) {
+    own.leavesPathsOpen = all.verdict == Verdict::Inconclusive;
+    own.hidesCallees &= own.leavesPathsOpen;
+    own.result = std::move(all);
+  }
+  return own;
+}
+
+} // namespace pathverify
