@@ -124,7 +124,10 @@ ValueSet Facts::derive(Terms &terms, TermId id, unsigned depth) const {
   case Term::Global:
   case Term::Function:
   case Term::Local:
-    return ValueSet::allOf(term.type).without(0);
+    return {1, LastAddress};
+  case Term::Allocation:
+    values = {0, LastAddress};
+    break;
   case Term::Operation:
     values = deriveOperation(terms, term, depth);
     break;

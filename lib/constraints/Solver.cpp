@@ -120,6 +120,8 @@ private:
       if (term.kind == Term::Global || term.kind == Term::Local ||
           term.kind == Term::Function)
         require(Z3_mk_bvugt(context, value, number(0, term.type.bits)));
+      if (term.isStorage() || term.kind == Term::Function)
+        require(Z3_mk_bvule(context, value, number(LastAddress, term.type.bits)));
     }
     return translated[id] = value;
   }

@@ -36,6 +36,8 @@ enum class Loss : uint8_t {
   Replaced,
   /// The model does not say where it comes from, as with `va_arg`.
   Unmodelled,
+  /// Any entry of a table.
+  Picked,
   Index,
   Bytes,
   Unset,
@@ -87,6 +89,9 @@ struct Term {
   Site origin() const { return Site::ofCode(value); }
   bool operator==(const Term &) const = default;
 };
+
+/// Nothing lies in the last page, so programs keep error codes there.
+constexpr uint64_t LastAddress = UINT64_MAX - 4096;
 
 /// The operations that the analysis adds to the model's, as `Op::Opaque` ones.
 /// Values.h says what they mean.

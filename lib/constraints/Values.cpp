@@ -180,8 +180,7 @@ llvm::SmallVector<Alias, 2> aliasesOf(Terms &terms, TermId identity) {
     const TermId alias = terms.unconverted(
         terms.replace(identity, root, terms.convert(name, terms[root].type)));
     // What the run has put in its own storage was looked for at the load.
-    if (terms[identity].type.isPointer && loadsIn(terms, identity) == 0 ||
-        identity == root || !terms[rootOf(terms, name)].isPrivate())
+    if (loadsIn(terms, identity) == 0 || !terms[rootOf(terms, name)].isPrivate())
       aliases.push_back(
           {alias, terms.make(Form::Is, root, name, ScalarType::boolean())});
   }

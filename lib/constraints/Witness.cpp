@@ -85,7 +85,11 @@ private:
       const bool isAddress = term.kind == Term::Global ||
                              term.kind == Term::Local ||
                              term.kind == Term::Function;
-      return isAddress && value == 0 ? std::nullopt : std::optional(value);
+      const bool isPossible =
+          value == 0 ? !isAddress
+                     : static_cast<uint64_t>(value) <= LastAddress ||
+                           !(isAddress || term.kind == Term::Allocation);
+      return isPossible ? std::optional(value) : std::nullopt;
     }
     const int64_t left = values.lookup(term.left);
     if (term.op == Op::Convert)

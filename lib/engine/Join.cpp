@@ -25,7 +25,7 @@ struct Side {
   };
 
   Transfer at;
-  Substitution renamed;
+  Substitution renamed = Substitution();
   llvm::SmallVector<Link, 4> links;
 };
 
@@ -109,22 +109,22 @@ private:
     if (differences.empty() && counts.empty())
       return false;
     // Whole values come before those that are made from them.
-    llvm::stable_sort(differences, [&](const auto &x, const auto &y) {
-      return bool(tagOf(terms, x.first)) > bool(tagOf(terms, y.first));
-    });
-    for (Difference &each : differences)
-      each.first = merge(each.first, each.second);
+    llvm::SmallVector<TermId, 8> values(differences.size());
+    for (const bool isWhole : {true, false})
+      for (const auto [each, value] : llvm::zip(differences, values))
+        if (isWhole == (tagOf(terms, each.first) || tagOf(terms, each.second)))
+          value = merge(each.first, each.second);
     llvm::SmallVector<TermId> joinedCounts;
     for (const auto &[first, second] : counts)
       joinedCounts.push_back(merge(first, second));
     const bool isRenamed = !a.renamed.empty() || !b.renamed.empty();
     for (Side *side : {&a, &b}) {
       rename(*side);
-      for (const Difference &each : differences) {
+      for (const auto [each, value] : llvm::zip(differences, values)) {
         Memory &memory =
             each.isVariable ? side->at.tuple.variables : side->at.tuple.memory;
         Slot slot = *memory.find(each.address);
-        slot.value = each.first;
+        slot.value = value;
         memory.put(slot);
       }
       setCounts(*side, joinedCounts);

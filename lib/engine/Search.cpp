@@ -1,5 +1,6 @@
 #include "engine/Search.h"
 
+#include "engine/Debug.h" //DBG
 #include "engine/StatePropagation.h"
 #include "transfer/Accesses.h"
 #include "transfer/Calls.h"
@@ -77,6 +78,7 @@ void Search::note(Transfer &at, Finding finding) {
                    : !run.focus->mayChoose(terms, finding.object) ||
  finding.kind == Finding::Outcome))
     return;
+  if (debugs("PVT", run.program, run.root.function)) llvm::errs() << "WITNESS " << Dbg<Terms>{run.program, run.terms}.n(finding) << " doubt " << (int)at.doubt << "\n"; //DBG
   if (guide)
     guide->meets(finding, current->mark);
   const Doubt doubt =
@@ -92,6 +94,7 @@ void Search::note(Transfer &at, Finding finding) {
 }
 
 void Search::advance(Walker walker) {
+  if (debugs("PVT", run.program, run.root.function)) trace(run, walker.frame->function, walker.node, walker.tuple); //DBG
   Transfer at(run, *walker.frame, walker.node, std::move(walker.tuple),
               run.nextOrdinal);
   at.followed = walker.followed;

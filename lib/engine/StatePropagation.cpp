@@ -1,6 +1,7 @@
 #include "engine/StatePropagation.h"
 
 #include "constraints/Arithmetic.h"
+#include "engine/Debug.h" //DBG
 #include "engine/Trim.h"
 #include "transfer/Lifetimes.h"
 #include "transfer/Objects.h"
@@ -162,6 +163,7 @@ void StatePropagation::visit(unsigned place) {
   // Tuples that do the same at this node give the same names to what they make.
   const uint32_t ordinal = run.nextOrdinal;
   for (Tuple &tuple : tuples) {
+    if (debugs("PVT", run.program, run.root.function)) trace(run, run.root.function, node, tuple); //DBG
     Transfer at(run, run.root, node, std::move(tuple), ordinal);
     if (at.tuple.memory.all().size() + at.tuple.facts.all().size() >
             4 * MaxSlots &&

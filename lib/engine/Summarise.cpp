@@ -1,5 +1,6 @@
 #include "engine/Summarise.h"
 
+#include "engine/Debug.h" //DBG
 #include "engine/Findings.h"
 #include "engine/StatePropagation.h"
 #include "engine/Trim.h"
@@ -162,6 +163,11 @@ private:
       if (const TermId given = run.asGiven(object.identity);
           given && !object.isNeutral())
         run.subjectOf(given).isLeftMoved = true;
+    // The next round is to find the row as this one leaves it.
+    if (run.isInCycle)
+      tuple.objects.erase([&](const Object &object) {
+        return object.isNeutral() && terms.isLasting(object.identity);
+      });
     tuple.isCounting = false;
     trim(at, MaxWrites);
     if (slots != tuple.memory.all().size())
@@ -212,6 +218,7 @@ private:
     return summary;
   }
 
+public: //DBG
   Run run;
   Terms &terms;
   Findings findings;
@@ -227,6 +234,7 @@ Summarised summarise(Analysis &analysis, const SummaryKey &key,
                      const Summary *earlier, unsigned round) {
   const llvm::TimeTraceScope scope("pathverify summarise",
                                    analysis.program[key.function].name);
+  if (debugs("PVS", analysis.program, key.function)) { Summariser s(analysis, key); auto m = s.summarise(earlier, round); dump(analysis.program, key, m.summary, s.run.steps); llvm::errs() << "  kind " << (int)m.kind << " round " << round << "\n"; return m; } //DBG
   return Summariser(analysis, key).summarise(earlier, round);
 }
 

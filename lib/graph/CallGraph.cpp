@@ -202,7 +202,7 @@ llvm::ArrayRef<FunctionId> CallGraph::cycleOf(FunctionId function) {
   const auto found = summaries->reaches.cycles.find(shared);
   return found == summaries->reaches.cycles.end()
              ? llvm::ArrayRef<FunctionId>()
-             : found->second;
+             : llvm::ArrayRef(found->second);
 }
 
 /// The variable that `address` certainly lies in.

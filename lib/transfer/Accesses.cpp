@@ -57,6 +57,15 @@ static void dereference(Transfer &at, TermId address) {
         isNearNull(terms, address) || !at.assume(terms.isZero(base), false);
 }
 
+void assumeUsable(Transfer &at, TermId pointer) {
+  Terms &terms = at.run->terms;
+  if (!terms[pointer].type.isPointer)
+    return;
+  if (const TermId isNull = terms.isZero(terms.address(pointer).base);
+      at.tuple.facts.allows(terms, isNull, false))
+    std::ignore = at.assume(isNull, false);
+}
+
 TermId staleValue(Transfer &at, TermId address, TermId value) {
   Terms &terms = at.run->terms;
   if (at.isSearch() || terms[value].kind == Term::Handle ||
@@ -151,7 +160,7 @@ private:
         return value;
       // An index may pick any of the first values.
       if (terms.address(address).hasIndex() && type.isPointer)
-        return at.fresh(Term::Lost, type, Loss::Index);
+        return at.fresh(Term::Lost, type, Loss::Picked);
     }
     const TermId value = terms.initial(address, type);
     run.cells.try_emplace(value, cell);
@@ -308,9 +317,7 @@ static void writeOnce(Transfer &at, Slot slot) {
   if (at.run->hasEvents && at.run->isWay(slot.value) &&
       !terms.isLasting(identityOf(terms, slot.value))) {
     at.run->addWay(slot.address);
-    const TermId base = terms.address(slot.address).base;
-    if (at.tuple.facts.allows(terms, terms.isZero(base), false))
-      std::ignore = at.assume(terms.isZero(base), false);
+    assumeUsable(at, slot.address);
   }
 }
 

@@ -9,6 +9,7 @@
 
 namespace pathverify {
 
+struct Analysis;
 struct Run;
 
 /// One of the bodies of a property.

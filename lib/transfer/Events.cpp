@@ -28,10 +28,12 @@ bindingsAt(Analysis &analysis, const Call &call, FunctionId callee) {
         found.push_back(&binding);
     }
   }
-  std::ranges::stable_partition(found, [&](const Binding *each) {
-    return each->protocol != analysis.propertyId;
-  });
-  return found;
+  llvm::SmallVector<const Binding *, 2> ordered;
+  for (const bool isOfProperty : {false, true})
+    llvm::copy_if(found, std::back_inserter(ordered), [&](const Binding *each) {
+      return (each->protocol == analysis.propertyId) == isOfProperty;
+    });
+  return ordered;
 }
 
 bool isResultTested(Transfer &at) {
@@ -193,7 +195,14 @@ private:
                    : !at.assume(assumed, true))
         return;
     }
+    if (binding.place == Binding::Written) {
+      run.addWay(object);
+      write(at, {valueOf(at, binding.object), object,
+                 run.program.pointeeCell(binding.outputType)});
+    }
     TermId counts;
+    if (!binding.ignored && binding.place == Binding::Passed)
+      assumeUsable(at, object);
     if (binding.ignored) {
       CallValues withObject = values;
       withObject.result = isNew(binding) ? object : values.result;
@@ -219,11 +228,6 @@ private:
   }
 
   void create(Transfer &at, const Binding &binding, TermId handle) {
-    if (binding.place == Binding::Written) {
-      run.addWay(handle);
-      write(at, {valueOf(at, binding.object), handle,
-                 run.program.pointeeCell(binding.outputType)});
-    }
     if (!isOwn(binding) || at.tuple.find(handle))
       return;
     Object object{handle, run.variants.lookup(handle)};

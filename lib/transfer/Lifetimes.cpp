@@ -429,7 +429,8 @@ struct Holdings {
   }
 
   void add(TermId value, bool isSure) {
-    if (terms.isLasting(value))
+    if (terms.isLasting(value) ||
+        terms[terms.unconverted(value)].type == ScalarType::boolean())
       return;
     for (const TermId leaf : terms.leaves(value))
       if (terms[leaf].kind == Term::Handle || terms[leaf].isPrivate())

@@ -242,7 +242,7 @@ private:
     static constexpr llvm::StringLiteral Reasons[] = {
         "", "it has too many names", "",
         "it is passed in a way that is not followed",
-        "it is picked by an unknown index",
+        "it is picked from a table", "it is picked by an unknown index",
         "it is put together from bytes or bits", "it may not be set",
         "it changes in a loop", "its value is not followed"};
     at.giveUp("{} may be any object, since " +

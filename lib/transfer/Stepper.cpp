@@ -290,7 +290,7 @@ void Stepper::step(Case before, EventId event, TermId times, Cases &out) {
     for (const uint32_t state : llvm::concat<const uint32_t>(
              automaton.entries, found == at.run->subjects.end()
                                     ? llvm::ArrayRef<uint32_t>()
-                                    : found->second.entries)) {
+                                    : llvm::ArrayRef(found->second.entries))) {
       before.effect.from = before.effect.to = state;
       if (mayBeginIn(state))
         step(before, event, times, out);

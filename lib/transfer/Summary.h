@@ -80,13 +80,15 @@ struct Notes {
     MayStop = 1U << 8U,
     /// Some path goes round a loop or a recursion that has events.
     GoesRound = 1U << 9U,
-    /// Unseen code of the user's is given a pointer that it may write through.
+    /// Unseen code is given a pointer that it may write through.
     MayReplace = 1U << 10U,
     UsesStack = 1U << 11U,
     UsesGeneral = 1U << 12U,
     /// Some paths were merged that a finer summary may keep apart.
     IsInexact = 1U << 13U,
     RanOutOfBudget = 1U << 14U,
+    /// Unseen code of the user's is called.
+    MayReplaceGlobals = 1U << 15U,
   };
   uint16_t flags = 0;
   /// Functions that unseen code is given to call, and to run in a new thread.

@@ -47,7 +47,7 @@ static void allowForCallbacks(Transfer &at, llvm::ArrayRef<TermId> arguments) {
 }
 
 /// What is read again from where a finished object was may be a new one.
-static void allowForReplacement(Transfer &at) {
+static void allowForReplacement(Transfer &at, bool onlyGlobals) {
   Terms &terms = at.run->terms;
   for (const Object &object : at.tuple.objects) {
     const TermId identity = object.identity;
@@ -61,12 +61,14 @@ static void allowForReplacement(Transfer &at) {
         terms[identity].type);
     for (const Memory known = at.tuple.memory; Slot slot : known.all())
       if (identityOf(terms, slot.value) == identity &&
+          (!onlyGlobals || terms.leaves(slot.address).empty()) &&
           isExposed(at, slot.address)) {
         slot.value = terms.convert(other, terms[slot.value].type);
         at.tuple.memory.put(slot);
       }
     if (const CellId cell = at.run->cells.lookup(identity);
-        cell && !at.tuple.memory.find(terms[identity].left))
+        cell && (!onlyGlobals || terms.leaves(identity).empty()) &&
+ !at.tuple.memory.find(terms[identity].left))
       at.tuple.memory.put({terms[identity].left, other, cell, false});
   }
 }
@@ -81,8 +83,8 @@ void allowForUnseen(Transfer &at, const Notes &notes,
       (!at.tuple.objects.empty() || !run.analysis.property.hasObject()) &&
       mayHaveEvents(at, notes.callbacks))
     allowForCallbacks(at, arguments);
-  if (at.isSearch() && notes.has(Notes::MayReplace))
-    allowForReplacement(at);
+  if (at.isSearch() && (notes.has(Notes::MayReplace) || notes.has(Notes::MayReplaceGlobals)))
+    allowForReplacement(at, !notes.has(Notes::MayReplace));
   // A fault still shows here if no other thread can have prevented it.
   if (at.isSearch() && run.focus->kind == Focus::Given &&
       !run.analysis.property.perThread && mayHaveEvents(at, notes.tasks))
@@ -187,8 +189,13 @@ private:
       for (const FunctionId callback : call.callbacks)
         Notes::add(role == Role::StartsThread ? found.tasks : found.callbacks,
                    callback);
-    found.set(Notes::MayReplace,
+    found.set(Notes::MayReplaceGlobals,
               !callee || (!callee->inSystemHeader && !isDescribed));
+    found.set(Notes::MayReplace,
+              !isDescribed && !(callee && callee->isLeaf) &&
+                  llvm::any_of(call.arguments, [](const Argument &argument) {
+                    return argument.writable;
+                  }));
     return found;
   }
 

@@ -97,6 +97,12 @@ private:
         {.kind = Charge::Open, .main = about, .reason = std::move(reason)});
   }
 
+  /// Whether a deeper stack on entry might avoid the error.
+  bool runsOut(const Instanced &error) const {
+    return pushdown && error.kind == Finding::BadEvent &&
+           pushdown->stackOf(error.state).empty();
+  }
+
   /// A stack needs at least what the paths take from it.
   void findEntries() {
     entries = pushdown && pushdown->isBalance()
@@ -106,8 +112,7 @@ private:
       return;
     for (size_t next = 0; next < entries.size(); ++next)
       for (const Instanced &error : errorsFrom(entries[next])) {
-        if (error.kind != Finding::BadEvent ||
-            !pushdown->stackOf(error.state).empty())
+        if (!runsOut(error))
           continue;
         for (const StateDiagram::Edge &edge : pushdown->diagram().edges) {
           if (edge.event != error.finding->event || !edge.top ||
@@ -197,6 +202,8 @@ private:
 
   Errors errorsFrom(Configuration entry) const {
     Errors found;
+    Errors shallow;
+    Errors doubtful;
     for (const Finding *finding : evidence.findings) {
       Instanced seen{finding, finding->kind, entry, after(finding->effect, entry)};
       if (!seen.state || finding->kind == Finding::Gap)
@@ -212,11 +219,12 @@ private:
         continue;
       }
       if (evidence.arePossible(finding))
-        found.push_back(seen);
+        (evidence.isDoubtful(*finding) ? doubtful
+         : runsOut(seen)               ? shallow
+                                       : found)
+            .push_back(seen);
     }
-    std::ranges::stable_partition(found, [&](const Instanced &error) {
-      return !evidence.isDoubtful(*error.finding);
-    });
+    llvm::append_range(found, llvm::concat<Instanced>(shallow, doubtful));
     return found;
   }
 
@@ -291,7 +299,7 @@ private:
     if (isShallow && chosen[worst].kind != Finding::BadEvent &&
         acceptor.acceptance(chosen[worst].state) == Acceptance::Accepts)
       worst = 0;
-    if (isCut || (isShallow && !(pushdown && pushdown->isBalance()) &&
+    if ((isCut && runsOut(chosen.back())) || (isShallow && !(pushdown && pushdown->isBalance()) &&
                   worst != 0 && chosen[worst].kind == Finding::BadEvent &&
                   !(pushdown && !chosen[worst].finding->effect.pushed.empty())))
       return leaveOpen("the state that {} needs on entry is deeper than those "
