@@ -5,8 +5,8 @@
 
 namespace pathverify {
 
-std::vector<Result> verify(Program &program, const RuleSet &rules,
-                           const Options &options) {
+std::vector<RootResult> verifyRoots(Program &program, const RuleSet &rules,
+                                    const Options &options) {
   if (program.roots.empty())
     return {};
   TraceFlowGraph graph(program);
@@ -18,7 +18,7 @@ std::vector<Result> verify(Program &program, const RuleSet &rules,
                             summaries);
 
   std::vector<Rulings> judges(analyses.begin(), analyses.end());
-  std::vector<Result> results;
+  std::vector<RootResult> results;
   llvm::DenseMap<std::pair<ProtocolId, FunctionId>, size_t> positions;
   for (const Root &root : program.roots)
     for (auto [analysis, judge] : llvm::zip(analyses, judges)) {
@@ -26,13 +26,23 @@ std::vector<Result> verify(Program &program, const RuleSet &rules,
       if (!result)
         continue;
       positions[{analysis.propertyId, root.function}] = results.size();
-      results.push_back(std::move(*result));
+      results.push_back(
+          {root.function, analysis.propertyId, std::move(*result)});
     }
   for (auto [analysis, judge] : llvm::zip(analyses, judges))
-    for (auto &[function, violation] : findUnreleased(analysis, judge.lockUses()))
+    for (auto &[function, violation] :
+         findUnreleased(analysis, judge.lockUses()))
       if (const auto found = positions.find({analysis.propertyId, function});
           found != positions.end())
-        addViolation(results[found->second], std::move(violation));
+        addViolation(results[found->second].result, std::move(violation));
+  return results;
+}
+
+std::vector<Result> verify(Program &program, const RuleSet &rules,
+                           const Options &options) {
+  std::vector<Result> results;
+  for (RootResult &each : verifyRoots(program, rules, options))
+    results.push_back(std::move(each.result));
   return results;
 }
 

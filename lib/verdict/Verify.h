@@ -13,4 +13,14 @@ namespace pathverify {
 std::vector<Result> verify(Program &program, const RuleSet &rules,
                            const Options &options);
 
+struct RootResult {
+  FunctionId root;
+  ProtocolId property;
+  Result result;
+};
+
+/// The same, with the ids that each is about.
+std::vector<RootResult> verifyRoots(Program &program, const RuleSet &rules,
+                                    const Options &options);
+
 } // namespace pathverify

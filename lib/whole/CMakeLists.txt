@@ -1,4 +1,4 @@
 pathverify_library(whole
-  SOURCES Batch.cpp BatchRecord.cpp Cache.cpp Caveats.cpp CheckPrograms.cpp CodeDigester.cpp
-          CalleeTable.cpp Callers.cpp Digests.cpp Rounds.cpp Observations.cpp Silences.cpp Verdicts.cpp
+  SOURCES Cache.cpp Callers.cpp Caveats.cpp CheckPrograms.cpp CodeDigester.cpp
+          Observations.cpp Silences.cpp
   USES pathverify_driver pathverify_link)

@@ -1,7 +1,9 @@
 #include "whole/CheckPrograms.h"
 
 #include "link/MergedRules.h"
-#include "whole/Rounds.h"
+#include "verdict/Verify.h"
+#include "whole/Caveats.h"
+#include "whole/Silences.h"
 #include "llvm/Demangle/Demangle.h"
 
 namespace pathverify {
@@ -56,7 +58,15 @@ llvm::Error checkProgram(const Selection &selection, const ProgramCheck &check,
     return error;
   for (const LinkedFile &file : linked->files)
     unit.sources.push_back(pathOf(file));
-  unit.results = judgeInRounds(*linked, unit.options, check, findings);
+  const Callers callers(*linked);
+  const Caveats caveats(*linked, callers);
+  findings.notes.set_union(caveats.notes());
+  for (RootResult &each :
+       verifyRoots(linked->program, linked->rules.merged, unit.options)) {
+    caveats.apply(each.root, each.property, each.result);
+    unit.results.push_back(std::move(each.result));
+  }
+  suppress(unit.results, *linked);
   dropDisabled(unit);
   findings.units.push_back(std::move(unit));
   return llvm::Error::success();

@@ -14,8 +14,6 @@ struct ProgramCheck {
   /// The number of threads; 0 is one for each core.
   unsigned jobs = 0;
   Cache &cache;
-  /// Summaries are used only if some root reaches more nodes than this.
-  unsigned wholeSearchLimit = 0;
 };
 
 struct ProgramFindings {

@@ -11,8 +11,6 @@ namespace pathverify {
 
 namespace cl = llvm::cl;
 
-constexpr unsigned DefaultSearchLimit = 5000;
-
 /// Of the very program that runs, since any change in it may change a verdict.
 static Digest toolVersion() {
   const std::string path = llvm::sys::fs::getMainExecutable(
@@ -30,13 +28,7 @@ WholeProgram::WholeProgram(cl::SubCommand &command)
       noCache("no-cache", cl::desc("Neither read nor write the cache"),
               cl::sub(command)),
       showsReuse("cache-stats", cl::desc("Say how much came from the cache"),
-                 cl::sub(command)),
-      searchLimit(
-          "summarise-above",
-          cl::desc("Summarise calls between files if a root reaches more "
-                   "than this many operations"),
-          cl::value_desc("N"), cl::init(DefaultSearchLimit), cl::sub(command)) {
-}
+                 cl::sub(command)) {}
 
 std::string WholeProgram::cacheFolder() const {
   if (noCache)
@@ -75,9 +67,8 @@ WholeProgram::checkLinked(llvm::ArrayRef<Input> inputs,
   if (!added)
     return added.takeError();
   Cache cache(cacheFolder(), toolVersion());
-  return check(
-      inputs,
-      {{.addedRules = added->texts}, settings, jobs, cache, searchLimit}, {});
+  return check(inputs, {{.addedRules = added->texts}, settings, jobs, cache},
+               {});
 }
 
 llvm::Expected<Report>
@@ -89,10 +80,9 @@ WholeProgram::checkSources(llvm::ArrayRef<Compilation> compilations,
   if (showsReuse)
     printNote(fmt::format("{} of {} files came from the cache",
                           models.fromCache, compilations.size()));
-  return check(
-      models.inputs,
-      {{.lacksFiles = models.lacksFiles}, settings, jobs, cache, searchLimit},
-      std::move(models.failures));
+  return check(models.inputs,
+               {{.lacksFiles = models.lacksFiles}, settings, jobs, cache},
+               std::move(models.failures));
 }
 
 } // namespace pathverify

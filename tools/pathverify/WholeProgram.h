@@ -28,7 +28,6 @@ private:
 
   llvm::cl::opt<std::string> folder;
   llvm::cl::opt<bool> noCache, showsReuse;
-  llvm::cl::opt<unsigned> searchLimit;
 };
 
 } // namespace pathverify
