@@ -230,8 +230,9 @@ void Search::resume(Walker walker, Transfer &&at) {
 
 /// False if the path has gone round often enough.
 bool Search::goRound(Walker &walker) {
-  if (!std::exchange(walker.tuple.isCounting, false) || guide)
-    return ++walker.turns <= run.analysis.options.loops || guide;
+  const bool isLed = guide && guide->choosesTurns();
+  if (!std::exchange(walker.tuple.isCounting, false) || isLed)
+    return ++walker.turns <= run.analysis.options.loops || isLed;
   auto *turns = llvm::find_if(walker.counted, [&](const Turns &one) {
     return one.frame == walker.frame && one.head == walker.node;
   });

@@ -34,6 +34,8 @@ public:
   virtual void meets(const Finding & /*finding*/, uint64_t /*mark*/) {}
   /// A test or a constraint rules the path out at this node.
   virtual void drops(Site /*site*/, uint64_t /*mark*/) {}
+  /// Whether it says how often each loop goes round.
+  virtual bool choosesTurns() const { return true; }
 };
 
 class Search {
