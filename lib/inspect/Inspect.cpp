@@ -1,12 +1,13 @@
 #include "inspect/Inspect.h"
 
-#include "verdict/Verify.h"
+#include "engine/SummaryTable.h"
 #include "inspect/Lookup.h"
 #include "inspect/PathJudge.h"
 #include "inspect/StateWatcher.h"
 #include "inspect/ThreadGraph.h"
 #include "report/AutomatonPicture.h"
 #include "report/Wording.h"
+#include "verdict/Rulings.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <fmt/format.h>
@@ -18,8 +19,9 @@ namespace {
 class Inspector {
 public:
   Inspector(const Inspection &asked, ProtocolId property, Root root)
-      : analysis(asked.program, asked.rules, asked.options, property, terms,
-                 solver),
+      : graph(asked.program),
+        analysis(asked.program, asked.rules, asked.options, property, graph,
+                 summaries),
         root(root), result(verifyRoot()) {}
 
   llvm::Expected<Picture> drawGraph(Stage stage) {
@@ -72,19 +74,26 @@ private:
     return listing;
   }
 
-  /// As `check` would have it, for which the other roots matter.
+  /// As `check` would have it.
   std::optional<Result> verifyRoot() {
-    Program &program = analysis.program;
-    const llvm::SaveAndRestore roots(program.roots);
-    if (!analysis.isRoot(root.function))
-      program.roots.push_back(root);
-    const Function &function = program[root.function];
-    for (Result &each : verify(program, analysis.rules, analysis.options))
-      if (each.property == analysis.property.name &&
-          each.function == function.name &&
-          each.position == program.source().position(function.span))
-        return std::move(each);
-    return std::nullopt;
+    std::vector<Root> &roots = analysis.program.roots;
+    const llvm::SaveAndRestore restored(roots);
+    if (!llvm::is_contained(
+            llvm::map_range(roots, std::mem_fn(&Root::function)),
+            root.function))
+      roots.push_back(root);
+    Rulings rulings(analysis);
+    std::optional<Result> own = rulings.judge(root);
+    if (!own || findUnreleased(analysis, rulings.lockUses()).empty())
+      return own;
+    // Only the other roots can tell whether a lock is forgotten.
+    for (const Root &other : roots)
+      rulings.judge(other);
+    for (auto &[function, violation] :
+         findUnreleased(analysis, rulings.lockUses()))
+      if (function == root.function)
+        addViolation(*own, std::move(violation));
+    return own;
   }
 
   Picture::Lines conclusion() const {
@@ -109,8 +118,8 @@ private:
     return picture;
   }
 
-  Terms terms;
-  Solver solver{terms};
+  TraceFlowGraph graph;
+  SummaryTable summaries;
   Analysis analysis;
   Root root;
   std::optional<Result> result;

@@ -1,12 +1,35 @@
 #include "inspect/Labels.h"
 
-#include "engine/Events.h"
-#include "inspect/Guided.h"
+#include "transfer/Events.h"
 #include "llvm/ADT/STLExtras.h"
+#include <fmt/format.h>
 
 namespace pathverify {
 
 constexpr size_t MaxCodeLength = 48;
+
+/// Empty if the user has no name for the cell.
+static std::string variableName(Program &program, CellId cell) {
+  return program[cell].isTemporary || program[cell].kind == Cell::Pointee
+             ? ""
+             : program[cell].name;
+}
+
+void addTested(Program &program, const Node &node,
+               std::set<std::string> &variables) {
+  if (const auto *test = node.as<Assume>())
+    program.walk(test->condition, [&](const Expr &expr) {
+      if (expr.op == Op::Load)
+        variables.insert(variableName(program, expr.cell()));
+    });
+  variables.erase("");
+}
+
+std::string describeConstraints(const std::set<std::string> &variables) {
+  return fmt::format("the constraint{} for '{}'",
+                     variables.size() == 1 ? "" : "s",
+                     fmt::join(variables, "', '"));
+}
 
 static void addEvent(std::vector<std::string> &events, std::string name) {
   if (!llvm::is_contained(events, name))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/ExpandedCfg.h"
+#include <set>
 
 namespace pathverify {
 
@@ -9,6 +10,13 @@ namespace pathverify {
 /// itself, or in a callee that has no copy. An uncertain one ends in `?`.
 std::vector<std::string> eventsAt(Analysis &analysis, const ExpandedCfg &cfg,
                                   Vertex vertex);
+
+/// Adds the variables and fields that the node tests, if it is a test.
+void addTested(Program &program, const Node &node,
+               std::set<std::string> &variables);
+
+/// "the constraint for 'a'", or "the constraints for 'a', 'b'".
+std::string describeConstraints(const std::set<std::string> &variables);
 
 /// A fork stands where its test is written.
 Position positionOf(Program &program, const ExpandedCfg &cfg, Vertex vertex);

@@ -1,214 +1,240 @@
 #include "inspect/StateWatcher.h"
 
-#include "engine/Explain.h"
-#include "inspect/Guided.h"
+#include "engine/Search.h"
+#include "engine/StatePropagation.h"
+#include "inspect/Labels.h"
 #include "inspect/StateNames.h"
-#include "llvm/ADT/STLExtras.h"
+#include "transfer/Objects.h"
+#include "verdict/Explain.h"
 #include <fmt/format.h>
 
 namespace pathverify {
 namespace {
 
-/// The state of one object on some paths.
-struct Sample {
-  /// For an object that an event makes, the vertex's function and node.
-  std::pair<FunctionId, NodeId> maker;
-  /// Null while the path has not met the object.
-  Acceptor *acceptor = nullptr;
-  /// `current` is none for the error state.
-  Configuration entry, current;
-  bool isBad = false;
+constexpr size_t WatchedWidth = 64;
 
+/// An effect with its counts written out. Both stacks go from the top down.
+struct Sample {
+  /// Those that begin in the start state sort first.
+  bool needsOtherState = false;
+  uint32_t from = 0;
+  std::vector<StackSymbol> popped, pushed;
+  uint32_t to = 0;
+  bool isGrounded = false, isBad = false;
+  EventId refused;
+
+  /// Whether it applies to an object that began as `entry` did.
+  bool suits(const Sample &entry) const {
+    return from == entry.from &&
+           llvm::ArrayRef(entry.popped)
+               .take_front(popped.size())
+               .equals(popped) &&
+           (!isGrounded || popped == entry.popped);
+  }
   auto operator<=>(const Sample &) const = default;
 };
-using Samples = std::set<Sample>;
 
-/// What one run gave.
-struct Observation {
-  std::string name;
-  /// Its object is there before the first event on it.
-  bool hasStandingObject = false;
-  bool isCutShort = false;
-  std::set<std::string> variables;
-  std::map<Vertex, Samples> before, after;
+/// Before a vertex, or after it.
+using Side = std::pair<Vertex, bool>;
+
+/// What the paths do to one object.
+struct Track {
+  TermId identity;
+  uint8_t variant = 0;
+  std::map<Side, std::set<Sample>> samples;
+  /// How many of the paths there have had an event on it.
+  std::map<Side, size_t> arrivals;
+
+  /// An unknown caller may leave an object in any state. Shown is the first one
+  /// in which no event fails, or else the first of all.
+  Sample entry() const {
+    std::set<Sample> all;
+    for (const auto &[side, some] : samples)
+      if (side.second)
+        all.insert(some.begin(), some.end());
+    const auto found = llvm::find_if(all, [&](const Sample &entry) {
+      return llvm::none_of(all, [&](const Sample &other) {
+        return other.isBad && other.suits(entry);
+      });
+    });
+    return found != all.end() ? *found : all.empty() ? Sample() : *all.begin();
+  }
 };
 
+/// A path's mark is the vertex that it is at.
 class StateWatcher final : public Guide {
 public:
-  StateWatcher(Analysis &analysis, const ExpandedCfg &cfg)
-      : analysis(analysis), cfg(cfg) {}
+  StateWatcher(Run &run, const ExpandedCfg &cfg) : run(run), cfg(cfg) {}
 
-  bool leads(State &state, NodeId via, NodeId next) override {
-    const std::optional<Vertex> first = cfg.find(*state.context, via);
-    if (!first)
-      return true;
-    const auto object =
-        llvm::find_if(state.tuple.objects,
-                      [&](const auto &one) { return state.follows(one); });
-    const Sample sample =
-        object == state.tuple.objects.end() ? Sample() : sampleOf(*object);
-    current.after[state.tuple.place].insert(sample);
-    state.tuple.place = cfg.beside(*first, next);
-    spread(sample, *first, state.tuple.place);
+  bool leads(const Tuple &tuple, const Frame &frame, NodeId next,
+             uint64_t &mark) override {
+    if (const std::optional<Vertex> vertex = cfg.find(frame, next))
+      step(tuple, std::exchange(mark, *vertex), *vertex);
     return true;
   }
+  void ends(const Tuple &tuple, uint64_t mark) override {
+    step(tuple, mark, ExpandedCfg::End);
+  }
+  void drops(Site site, uint64_t /*mark*/) override {
+    if (const Node &node = run.program.body(site.function)[site.node];
+        run.usesConstraints && !run.program[site.function].inSystemHeader)
+      addTested(run.program, node, variables);
+  }
+  bool choosesTurns() const override { return false; }
 
-  void meets(const State &state, const Finding &finding) override {
-    if (!finding.isError() || !finding.object.acceptor || finding.refutesGuess)
+  void meets(const Finding &finding, uint64_t mark) override {
+    if (!finding.isError() || finding.effect.from == Effect::Untouched)
       return;
-    Sample sample = sampleOf(finding.object);
+    Sample sample = sampleOf(finding.effect, finding.variant);
     sample.isBad = true;
-    if (finding.kind != Finding::BadEvent) {
-      current.before[ExpandedCfg::End].insert(sample);
-      return;
-    }
-    sample.current = finding.sink;
-    current.after[state.tuple.place].insert(sample);
+    const bool isAtEvent = finding.kind <= Finding::Taken;
+    sample.refused = isAtEvent ? finding.event : EventId();
+    trackOf(finding.object, finding.variant)
+        .samples[isAtEvent ? Side(mark, true) : Side(ExpandedCfg::End, false)]
+        .insert(sample);
   }
 
-  void isDroppedBy(ProtocolId /*constraint*/) override {}
-  void begins() override { current = {}; }
+  /// Returns what a reader has to know of its states; may be empty.
+  std::string write(const Track &track, const TaskGraph &task, FlowGraph &flow);
 
-  // The states of a stack summary stand for many, and cannot be named.
-  void ends(const Run &run) override {
-    if (run.strategy.kind == Strategy::Summaries ||
-        analysis.alphabet.constraints().optimistic)
-      return;
-    current.name = nameOf(analysis, run.subject, run.subjectSighting);
-    current.hasStandingObject = run.subject || !analysis.property.hasObject();
-    current.isCutShort = run.gaveUpPath || run.ranOutOfBudget;
-    current.variables = constrainedVariables(analysis);
-    observations[run.subject] = std::move(current);
-  }
-
-  /// The last run for each subject.
-  llvm::MapVector<TermId, Observation> observations;
+  /// By shape, since each path makes its own leaves.
+  llvm::MapVector<uint64_t, Track> tracks;
+  /// Those whose tests have ruled out a path.
+  std::set<std::string> variables;
 
 private:
-  Sample sampleOf(const Object &object) const {
-    Sample sample{{}, object.acceptor, object.entry, object.current};
-    if (object.kind == Object::Created && object.identity)
-      sample.maker = analysis.terms[object.identity].origin().node().value_or(
-          sample.maker);
-    return sample;
+  Track &trackOf(TermId identity, uint8_t variant) {
+    return tracks
+        .insert({run.terms.shape(identity) >> 2U, Track{identity, variant}})
+        .first->second;
   }
 
-  /// The engine goes from `first` to `last` in one step.
-  void spread(const Sample &sample, Vertex first, Vertex last) {
-    for (std::vector<Vertex> pending{first}; !pending.empty();) {
-      const Vertex vertex = pending.back();
-      pending.pop_back();
-      if (!current.before[vertex].insert(sample).second)
-        continue;
-      if (vertex != last)
-        llvm::append_range(pending, cfg.graph().successors(vertex));
-      else if (cfg.nodeOf(vertex).as<Exit>() &&
-               cfg.graph().hasEdge(vertex, ExpandedCfg::End))
-        current.before[ExpandedCfg::End].insert(sample);
+  Sample sampleOf(const Effect &effect, uint8_t variant) const {
+    const auto spelled = [&](auto &&stack) {
+      std::vector<StackSymbol> all;
+      for (const Symbols &some : stack)
+        all.insert(
+            all.end(),
+            std::min<int64_t>(run.terms.constantValue(some.count).value_or(1),
+                              PushdownAutomaton::MaxDepth),
+            some.symbol);
+      return all;
+    };
+    return {effect.from != run.analysis.automaton(variant).entries.front(),
+            effect.from,
+            spelled(effect.popped),
+            spelled(llvm::reverse(effect.pushed)),
+            effect.to,
+            effect.isGrounded};
+  }
+
+  void step(const Tuple &tuple, Vertex from, Vertex to) {
+    for (const Side &side : {Side(from, true), Side(to, false)}) {
+      ++arrivals[side];
+      for (const Object &object : tuple.objects) {
+        Track &track = trackOf(object.identity, object.variant);
+        bool isTouched = true;
+        for (const Case &each : object.cases) {
+          if (Facts all = tuple.facts;
+              each.effect.isAbsent || !all.meet(run.terms, each.guard))
+            continue;
+          if (each.effect.isUntouched())
+            isTouched = false;
+          else
+            track.samples[side].insert(sampleOf(each.effect, object.variant));
+        }
+        track.arrivals[side] += isTouched ? 1 : 0;
+      }
     }
   }
 
-  Analysis &analysis;
+  Run &run;
   const ExpandedCfg &cfg;
-  Observation current;
+  std::map<Side, size_t> arrivals;
 };
 
-/// One object of an observation, begun in one state.
-struct Track {
-  const Observation *observation;
-  std::string name;
-  Sample kind;
-
-  bool owns(const Sample &sample) const {
-    return sample.acceptor
-               ? std::tie(sample.maker, sample.acceptor, sample.entry) ==
-                     std::tie(kind.maker, kind.acceptor, kind.entry)
-               : observation->hasStandingObject;
-  }
-};
-
-std::string nameOfMade(Program &program, const Sample &sample) {
-  const Node &node = program.body(sample.maker.first)[sample.maker.second];
-  return fmt::format("from line {}", program.source().position(node.span).line);
+/// Where `sample` leaves an object that began as `entry` did.
+Configuration stateAfter(const Automaton &automaton, Sample sample,
+                         const Sample &entry) {
+  llvm::append_range(sample.pushed,
+                     llvm::drop_begin(entry.popped, sample.popped.size()));
+  std::ranges::reverse(sample.pushed);
+  const Configuration state =
+      automaton.pushdown
+          ? automaton.pushdown->configuration(sample.to, sample.pushed)
+          : Configuration(sample.to);
+  return sample.refused ? automaton.acceptor->step(state, sample.refused).next
+                        : state;
 }
 
-/// An unknown caller may leave an object in any state. Shown is the first one
-/// in which no event fails, or else the first of all.
-std::vector<Track> tracksOf(Program &program, const Observation &observation) {
-  std::map<Sample, bool> fails;
-  for (const Samples &samples : llvm::make_second_range(observation.after))
-    for (const Sample &sample : samples)
-      if (sample.acceptor)
-        fails[{sample.maker, sample.acceptor, sample.entry}] |= sample.isBad;
-  std::vector<Track> tracks;
-  for (const auto &[kind, isBad] : fails) {
-    if (tracks.empty() || tracks.back().kind.maker != kind.maker)
-      tracks.push_back(
-          {&observation,
-           kind.maker.first ? nameOfMade(program, kind) : observation.name,
-           kind});
-    else if (!isBad && fails.at(tracks.back().kind))
-      tracks.back().kind = kind;
-  }
-  return tracks;
-}
-
-void addTrack(Analysis &analysis, const Track &track, bool isNamed,
-              const TaskGraph &task, FlowGraph &flow) {
-  const StateNames names(analysis.property, *track.kind.acceptor);
+std::string StateWatcher::write(const Track &track, const TaskGraph &task,
+                                FlowGraph &flow) {
+  if (track.samples.empty())
+    return {};
+  Analysis &analysis = run.analysis;
+  const Automaton &automaton = analysis.automaton(track.variant);
+  const Term &term = run.terms[track.identity];
+  const std::string name =
+      term.kind == Term::Handle
+          ? fmt::format(
+                "from line {}",
+                run.program.source()
+                    .position(
+                        run.program
+                            .body(term.origin().function)[term.origin().node]
+                            .span)
+                    .line)
+          : nameOf(analysis, run.terms, track.identity,
+                   run.spellings.lookup(track.identity));
+  const Sample entry = track.entry();
+  const Configuration first = stateAfter(automaton, {.to = entry.from}, entry);
+  const StateNames names(analysis.property, *automaton.acceptor);
   for (auto [index, node] : llvm::enumerate(flow.nodes)) {
-    const auto &side = node.events.empty() && index != FlowGraph::Start
-                           ? track.observation->before
-                           : track.observation->after;
-    const auto samples = side.find(task.stopsOf(index).front());
-    if (samples == side.end())
-      continue;
+    const Side side(task.stopsOf(index).front(),
+                    !node.events.empty() || index == FlowGraph::Start);
     std::vector<Configuration> states;
-    for (const Sample &sample : samples->second)
-      if (track.owns(sample)) {
-        states.push_back(sample.acceptor ? sample.current : track.kind.entry);
-        node.isBad |= sample.isBad;
-      }
+    if (const auto met = track.arrivals.find(side);
+        run.terms.isLasting(track.identity) &&
+        (met == track.arrivals.end() ? 0 : met->second) < arrivals[side])
+      states.push_back(first);
+    if (const auto found = track.samples.find(side);
+        found != track.samples.end())
+      for (const Sample &sample : found->second)
+        if (sample.suits(entry)) {
+          states.push_back(stateAfter(automaton, sample, entry));
+          node.isBad |= sample.isBad;
+        }
     if (!states.empty())
-      node.states.push_back((isNamed ? track.name + ": " : "") +
+      node.states.push_back((analysis.property.hasObject() ? name + ": " : "") +
                             names.describe(std::move(states)));
   }
-}
-
-Picture::Lines captionFor(llvm::ArrayRef<Track> tracks) {
-  Picture::Lines caption;
-  std::set<std::string> variables;
-  bool isCutShort = false;
-  for (const Track &track : tracks) {
-    Acceptor &acceptor = *track.kind.acceptor;
-    if (track.kind.entry != acceptor.start())
-      caption.push_back(fmt::format("{} is taken to be {} at the start",
-                                    track.name,
-                                    acceptor.describe(track.kind.entry)));
-    variables.insert(track.observation->variables.begin(),
-                     track.observation->variables.end());
-    isCutShort |= track.observation->isCutShort;
-  }
-  if (!variables.empty())
-    caption.push_back("the states are those under " +
-                      describeConstraints(variables));
-  if (isCutShort)
-    caption.emplace_back("more states arise than are shown");
-  return caption;
+  return first == automaton.acceptor->start()
+             ? ""
+             : fmt::format("{} is taken to be {} at the start", name,
+                           automaton.acceptor->describe(first));
 }
 
 } // namespace
 
 Picture::Lines addStates(Analysis &analysis, const Root &root,
                          const TaskGraph &task, FlowGraph &flow) {
-  StateWatcher watcher(analysis, task.cfg());
-  judgeGuided(analysis, root, watcher);
-  std::vector<Track> tracks;
-  for (const auto &[subject, observation] : watcher.observations)
-    llvm::append_range(tracks, tracksOf(analysis.program, observation));
-  for (const Track &track : tracks)
-    addTrack(analysis, track, analysis.property.hasObject(), task, flow);
-  return captionFor(tracks);
+  Search search(analysis, root, WatchedWidth);
+  search.run.focus = {Focus::All};
+  search.run.usesConstraints = analysis.options.variableConstraints;
+  StateWatcher watcher(search.run, task.cfg());
+  search.explore(budgetFor(analysis, root.function), &watcher);
+  Picture::Lines caption;
+  for (const Track &track : llvm::make_second_range(watcher.tracks))
+    if (std::string note = watcher.write(track, task, flow); !note.empty())
+      caption.push_back(std::move(note));
+  if (!watcher.variables.empty())
+    caption.push_back("the states are those under " +
+                      describeConstraints(watcher.variables));
+  if (search.isNarrow || search.ranOutOfBudget ||
+      (analysis.property.acceptor->power() != Acceptor::Power::Finite &&
+       !flow.digraph().isAcyclic()))
+    caption.emplace_back("more states may arise than are shown");
+  return caption;
 }
 
 } // namespace pathverify

@@ -1,5 +1,5 @@
-// The states that the engine's own propagation gives to each vertex, under the
-// constraints that it chose.
+// The states that the transfer function gives to each vertex. A summary keeps
+// none for the nodes of a callee, so a search that enters each one finds them.
 #pragma once
 
 #include "inspect/TaskGraph.h"

@@ -1,7 +1,7 @@
 #include "inspect/TaskGraph.h"
 
-#include "inspect/Labels.h"
 #include "engine/NextKept.h"
+#include "inspect/Labels.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {

@@ -17,8 +17,8 @@ public:
   const FlowGraph &flow() const { return shown; }
   /// The stops of a node of `flow`: one, or an event and the test after it.
   llvm::ArrayRef<Vertex> stopsOf(unsigned node) const { return stops[node]; }
-  /// The first stop that control reaches from `vertex`, which may be that.
-  Vertex nextStop(Vertex vertex) const { return next[vertex]; }
+  /// For each vertex, the first stop that control reaches, which may be itself.
+  llvm::ArrayRef<Vertex> nextStops() const { return next; }
   /// Gives each node the letter that its stop has in `refined`, or none.
   void takeLettersFrom(const TaskGraph &refined);
 

@@ -1,8 +1,8 @@
 #include "inspect/ThreadGraph.h"
 
-#include "engine/Interleavings.h"
 #include "inspect/StateNames.h"
 #include "unfold/Slice.h"
+#include "verdict/Interleavings.h"
 #include "llvm/ADT/Sequence.h"
 #include <fmt/format.h>
 

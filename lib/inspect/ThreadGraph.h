@@ -1,9 +1,9 @@
 // The trace-flow graph of a root and its threads, and their runs.
 #pragma once
 
-#include "engine/Analysis.h"
 #include "inspect/PathListing.h"
 #include "threads/ExplicitTfg.h"
+#include "transfer/Analysis.h"
 #include "unfold/Unfold.h"
 
 namespace pathverify {
