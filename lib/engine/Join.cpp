@@ -89,8 +89,7 @@ private:
         ++other;
       if (other == second.all().end() || other->address != slot.address)
         continue;
-      if (!terms.isLasting(slot.address))
-        pin(slot.address);
+      pin(slot.address);
       if (slot.value == other->value)
         pin(slot.value);
       else if (slot.isWritten || other->isWritten)

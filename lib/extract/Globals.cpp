@@ -18,13 +18,14 @@ bool isInitialisedAtRunTime(const VarDecl &variable) {
                                        variable.getType()->isReferenceType()));
 }
 
-static bool keepsItsValue(const VarDecl &variable) {
+static bool keepsItsValue(const VarDecl &variable, const Survey &survey) {
   const QualType type = variable.getType();
   const QualType element = variable.getASTContext().getBaseElementType(type);
   const CXXRecordDecl *record = element->getAsCXXRecordDecl();
   if (record && (!record->hasDefinition() || record->hasMutableFields()))
     return false;
-  return (type->isReferenceType() || element.isConstQualified()) &&
+  return (type->isReferenceType() || element.isConstQualified() ||
+ survey.isOnlyRead(variable)) &&
          !element.isVolatileQualified() && !variable.isWeak() &&
          !isInitialisedAtRunTime(variable);
 }
@@ -36,7 +37,7 @@ CellId Globals::cellOf(const VarDecl &variable) {
   const VarDecl &latest = *variable.getMostRecentDecl();
   Cell cell =
       layout.variable(Cell::Global, latest.getNameAsString(), latest.getType());
-  cell.isConstant = keepsItsValue(latest);
+  cell.isConstant = keepsItsValue(latest, survey);
   cell.isExported = latest.isExternallyVisible();
   cell.isThreadLocal = latest.getTLSKind() != VarDecl::TLS_None;
   cell.startCount = startCountOf(latest);

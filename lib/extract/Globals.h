@@ -4,6 +4,7 @@
 #include "extract/ExprBuilder.h"
 #include "extract/Functions.h"
 #include "extract/Hierarchy.h"
+#include "extract/Survey.h"
 #include "clang/AST/Expr.h"
 
 namespace pathverify {
@@ -11,9 +12,10 @@ namespace pathverify {
 class Globals {
 public:
   Globals(clang::ASTContext &context, Program &program, ExprBuilder &exprs,
-          Layout &layout, Functions &functions, Hierarchy &hierarchy)
+          Layout &layout, Functions &functions, Hierarchy &hierarchy,
+          const Survey &survey)
       : context(context), program(program), exprs(exprs), layout(layout),
-        functions(functions), hierarchy(hierarchy) {}
+        functions(functions), hierarchy(hierarchy), survey(survey) {}
 
   CellId cellOf(const clang::VarDecl &variable);
   CellId cellOf(const clang::StringLiteral &literal);
@@ -58,6 +60,7 @@ private:
   Layout &layout;
   Functions &functions;
   Hierarchy &hierarchy;
+  const Survey &survey;
   llvm::DenseMap<const void *, CellId> cells, guards;
   llvm::StringMap<CellId> stringCells, sharedCells;
   llvm::DenseMap<CellId, const clang::VarDecl *> variables;

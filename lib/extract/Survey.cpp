@@ -141,8 +141,30 @@ void Survey::noteCall(const FunctionDecl *callee,
         handedOut.insert(function->getCanonicalDecl());
 }
 
+void Survey::noteUse(const Stmt &statement) {
+  const auto *cast = dyn_cast<ImplicitCastExpr>(&statement);
+  const bool isRead = cast && cast->getCastKind() == CK_LValueToRValue;
+  if (const auto *name = dyn_cast<DeclRefExpr>(
+          isRead ? cast->getSubExpr()->IgnoreParens() : &statement))
+    if (const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+        variable && variable->hasGlobalStorage())
+      otherUses[variable->getCanonicalDecl()] += isRead ? -1 : 1;
+}
+
+bool Survey::isOnlyRead(const VarDecl &variable) const {
+  const SourceManager &sources = variable.getASTContext().getSourceManager();
+  const auto uses = otherUses.find(variable.getCanonicalDecl());
+  // A header's may be written by bodies that were not parsed or not surveyed.
+  return uses != otherUses.end() && uses->second == 0 &&
+         variable.getStorageClass() == SC_Static &&
+         !variable.isExternallyVisible() && !variable.hasAttrs() &&
+         variable.getType()->isIntegralOrEnumerationType() &&
+         sources.isInMainFile(variable.getCanonicalDecl()->getLocation());
+}
+
 void Survey::note(const Stmt &statement) {
   targets.note(statement);
+  noteUse(statement);
   if (const auto *call = dyn_cast<CallExpr>(&statement)) {
     noteCall(call->getDirectCallee(), {call->getArgs(), call->getNumArgs()});
   } else if (const auto *made = dyn_cast<CXXConstructExpr>(&statement)) {

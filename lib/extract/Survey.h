@@ -20,6 +20,8 @@ public:
   /// Whether it may be called by code that cannot name it, even in a program
   /// that is seen whole. It need not be defined here.
   bool isHandedOut(const clang::FunctionDecl &function) const;
+  /// Whether it is a scalar of this file alone, and all its uses are reads.
+  bool isOnlyRead(const clang::VarDecl &variable) const;
   const PointerTargets &pointers() const { return targets; }
 
 private:
@@ -28,6 +30,7 @@ private:
   void visitFunction(const clang::FunctionDecl &function);
   void visitStatic(const clang::VarDecl &variable);
   void note(const clang::Stmt &statement);
+  void noteUse(const clang::Stmt &statement);
   void noteLibraryStores(const clang::FunctionDecl &function);
   void noteCall(const clang::FunctionDecl *callee,
                 llvm::ArrayRef<const clang::Expr *> arguments);
@@ -38,6 +41,8 @@ private:
   std::vector<const clang::FunctionDecl *> functions;
   std::vector<const clang::VarDecl *> variables;
   PointerTargets targets;
+  /// For each static, its mentions less its reads.
+  llvm::DenseMap<const clang::VarDecl *, int> otherUses;
   /// Canonical declarations: call operators that the user's code calls, and
   /// functions that run without a caller in any function of the user's.
   llvm::DenseSet<const clang::FunctionDecl *> calledOperators, handedOut;

@@ -25,8 +25,8 @@ struct Unit {
   Layout layout{context, program};
   Hierarchy hierarchy{context, layout};
   Functions functions{context, program, binder, layout};
-  Globals globals{context, program, exprs, layout, functions, hierarchy};
   Survey survey;
+  Globals globals{context, program, exprs, layout, functions, hierarchy, survey};
   /// Only in a model for linking.
   std::optional<Holders> holders;
 };

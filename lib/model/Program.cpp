@@ -36,7 +36,8 @@ bool Function::isNamedBy(ProtocolId protocol) const {
 
 bool Function::isDescribedBy(ProtocolId protocol) const {
   return llvm::any_of(bindings, [&](const Binding &binding) {
-    return binding.protocol == protocol && binding.effect != Binding::Borrows;
+    return binding.protocol == protocol &&
+           (binding.effect != Binding::Borrows || inSystemHeader);
   });
 }
 

@@ -108,8 +108,8 @@ struct Function {
 
   /// Whether a pattern or annotation of `protocol` names the function.
   bool isNamedBy(ProtocolId protocol) const;
-  /// Whether one says what the function does. One that only borrows may still
-  /// have events of its own.
+  /// Whether one says what the function does. One of the user's that only
+  /// borrows may still have events of its own.
   bool isDescribedBy(ProtocolId protocol) const;
   bool runsTaskOnce() const;
 };

@@ -102,6 +102,7 @@ public:
         others.push_back(slot.value);
       else if (how != Overlap::None)
         pieces.push_back(slot.value);
+      meetsMany |= how == Overlap::ByIndex && terms.hasSomewhere(slot.address);
     }
     if (!pieces.empty()) {
       for (const TermId piece : std::exchange(pieces, {}))
@@ -113,6 +114,7 @@ public:
 
   /// The other values that it may hold.
   llvm::SmallVector<TermId, 4> others;
+  bool meetsMany = false;
 
 private:
   TermId below(const Slot &wanted, llvm::ArrayRef<Region> regions,
@@ -246,7 +248,9 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
     Names names;
     for (const TermId other : reader.others)
       names.add(terms, other);
-    value = llvm::all_equal(reader.others)
+    // One unknown for many elements does not make them equal.
+    value = llvm::all_equal(reader.others) &&
+                    !(reader.meetsMany && tagOf(terms, reader.others.front()))
                 ? reader.others.front()
                 : at.oneOf(names, type, Loss::Index);
   }

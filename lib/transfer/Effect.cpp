@@ -5,6 +5,7 @@ namespace pathverify {
 static auto flagsOf(const Effect &effect) {
   return std::tuple(effect.from, effect.to, effect.isGrounded, effect.isKnown,
                     effect.isAbsent, effect.hasMoved, effect.isTaken,
+ effect.isDisowned,
                     effect.isKept, effect.doubt);
 }
 

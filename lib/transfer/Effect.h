@@ -59,6 +59,8 @@ struct Effect {
   bool hasMoved = false;
   /// A rule says that a function has taken it over.
   bool isTaken = false;
+  /// And so it is wrong to move it on.
+  bool isDisowned = false;
   /// Something that outlives the run refers to it.
   bool isKept = false;
   Doubt doubt = Doubt::None;

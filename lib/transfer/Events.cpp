@@ -101,6 +101,17 @@ private:
     if (binding.place == Binding::Written &&
         (isOwn(binding) || !outputs.contains(binding.object)))
       outputs[binding.object] = at.fresh(kind, binding.outputType);
+    if (binding.place == Binding::Written)
+      setOutput(at, binding);
+  }
+
+  /// A call that makes no object may still set a variable that had no value.
+  void setOutput(Transfer &at, const Binding &binding) {
+    const TermId address = valueOf(at, binding.object);
+    const CellId cell = run.program.pointeeCell(binding.outputType);
+    if (terms[terms.address(address).base].isPrivate() &&
+        terms[read(at, address, cell, binding.outputType)].loss == Loss::Unset)
+      write(at, {address, at.fresh(Term::Symbol, binding.outputType), cell});
   }
 
   TermId valueOf(Transfer &at, ExprId part) {
@@ -283,6 +294,14 @@ private:
               });
   }
 
+  /// Then the automaton says what may follow, as it does after `dup2`.
+  bool isAlsoEvent(const Binding &takes) const {
+    return llvm::any_of(bindings, [&](const Binding *other) {
+      return isOwn(*other) && other->effect == Binding::Emits &&
+             other->place == takes.place && other->object == takes.object;
+    });
+  }
+
   /// `counts` is false for a value that the rules ignore.
   void step(Transfer &&at, size_t index, TermId object, TermId counts,
             TermId times) {
@@ -303,6 +322,8 @@ private:
               out.push_back(std::move(each));
           } else if (binding.effect == Binding::Takes) {
             each.effect.isTaken = !each.effect.isAbsent;
+            each.effect.isDisowned |=
+                each.effect.isTaken && !isAlsoEvent(binding);
             out.push_back(std::move(each));
           } else {
             stepper.step(std::move(each), binding.event, times, out);

@@ -265,8 +265,19 @@ private:
       if ((name = remainderOf(name)))
         names.add(terms, name);
     names.loss = namesOf(terms, slot.value).loss;
-    if (const Slot *other = tuple.memory.find(address))
+    if (const Slot *other = tuple.memory.find(address)) {
       names.add(terms, other->value);
+      // A loop comes to an end only if what covers both keeps its name.
+      if (const TermId tag = tagOf(terms, other->value);
+          tag && terms[tag].loss >= Loss::Index &&
+          !tuple.facts.recorded(other->value) &&
+          (terms[tag].kind == Term::Lost ||
+           names.valueWith(terms, tag) == other->value)) {
+        if (terms[tag].kind == Term::Lost)
+          lose(at, slot.value);
+        return keep(other->value);
+      }
+    }
     tuple.memory.put(
         {address, at.oneOf(names, terms[slot.value].type, Loss::Index),
          slot.cell, true, slot.isStale});

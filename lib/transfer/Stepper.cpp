@@ -96,7 +96,7 @@ void Stepper::move(Case each, EventId event, Cases &out) {
       report(Finding::Vacuous, each, event);
     return;
   }
-  if (effect.isTaken && next.next.index != effect.to)
+  if (effect.isDisowned && next.next.index != effect.to)
     return report(Finding::Taken, each, event);
   effect.to = next.next.index;
   effect.hasMoved |= effect.to != effect.from;
@@ -181,7 +181,7 @@ void Stepper::take(Case each, Symbols wanted, Cases &out) {
 void Stepper::follow(Case each, const StateDiagram::Edge &edge, TermId times,
                      unsigned turns, Cases &out) {
   const bool moves = edge.from != edge.to || edge.pops || edge.pushed;
-  if (each.effect.isTaken && moves)
+  if (each.effect.isDisowned && moves)
     return report(Finding::Taken, each, edge.event);
   const bool repeats = edge.from == edge.to &&
                        (edge.pops ? !edge.pushed
@@ -310,13 +310,14 @@ void Stepper::compose(Case before, const Effect &callee, Cases &out) {
   Effect &effect = before.effect;
   if (effect.isAbsent || callee.isUntouched()) {
     effect.isTaken |= callee.isTaken && !effect.isAbsent;
+    effect.isDisowned |= callee.isDisowned && !effect.isAbsent;
     return out.push_back(std::move(before));
   }
   if (effect.isUntouched() && mayBeginIn(callee.from))
     effect.from = effect.to = callee.from;
   if (effect.to != callee.from)
     return;
-  if (effect.isTaken && callee.hasMoved)
+  if (effect.isDisowned && callee.hasMoved)
     return report(Finding::Taken, before);
   Cases matched{std::move(before)};
   for (const Symbols &run : callee.popped)
@@ -332,6 +333,7 @@ void Stepper::compose(Case before, const Effect &callee, Cases &out) {
       push(after.pushed, run);
     after.hasMoved |= callee.hasMoved;
     after.isTaken |= callee.isTaken;
+    after.isDisowned |= callee.isDisowned;
     if (after.doubt == Doubt::Handed && accepts(after))
       after.doubt = Doubt::None;
     if (after.doubt == Doubt::None)

@@ -105,7 +105,7 @@ public:
     if (role == Role::Frees && !values.empty())
       return share(at, {values.front(), Share::Freed});
     if ((callee && callee->isPure) || role == Role::Allocates ||
-        role == Role::AllocatesZeroed)
+        role == Role::AllocatesZeroed || role == Role::Jumps)
       return;
     const bool isDescribed =
         callee && (!callee->bindings.empty() || role != Role::None) &&

@@ -99,7 +99,7 @@ Ruling judgeRoot(Analysis &analysis, const Root &root, bool isCallee) {
   if (!own.result || notes.has(Notes::RanOutOfBudget) ||
       (!isEventful && !notes.has(Notes::TestsMemory) &&
        !notes.has(Notes::AssumesStablePath) &&
-       own.result->verdict != Verdict::Violated))
+       own.result->verdict == Verdict::Verified))
     return own;
 
   Result all = judgeInterleavings(
