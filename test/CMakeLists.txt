@@ -64,6 +64,23 @@ foreach(family mutex stdio stack threads shared_memory)
   set_tests_properties(random/${family} random/${family}/split PROPERTIES FIXTURES_REQUIRED ${family})
 endforeach()
 
+# Generated cases whose labels are known by construction.
+function(pathverify_generated_test name)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/random/${name})
+  add_test(NAME random/${name}/generate
+    COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/oracle/${name}.py ${folder} ${ARGN})
+  add_test(NAME random/${name} COMMAND ${run_cases} ${folder})
+  set_tests_properties(random/${name}/generate PROPERTIES FIXTURES_SETUP ${name})
+  set_tests_properties(random/${name} PROPERTIES FIXTURES_REQUIRED ${name})
+endfunction()
+pathverify_generated_test(detours --seed 2 --count 40)
+pathverify_generated_test(growth)
+
+# A verdict depends on a function and its callees alone.
+add_test(NAME random/invariance
+  COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/oracle/invariance.py ${CMAKE_CURRENT_SOURCE_DIR}/cases/search
+    --seed 2 --count 4 --build ${PROJECT_BINARY_DIR} --clang ${PATHVERIFY_CLANG})
+
 # Programs with pointers, wrap-around, exceptions and random properties, labelled by running them.
 foreach(family aliases arithmetic languages unwinding)
   add_test(NAME differential/${family}

@@ -44,7 +44,7 @@ def analyse(case: Path, build: Path, clang: str, flags: list[str], is_linked: bo
         model = Path(folder, "model.o")
         command = [clang, f"-I{build}/include", f"-fplugin={build}/lib/libpathverify.so", str(case)]
         command += ["-c", "-o", str(model), "-fplugin-arg-pathverify-embed"] if is_linked else ["-fsyntax-only"]
-        command += ["-std=c++20", *flags] * (case.suffix == ".cpp")
+        command += ["-std=c++20"] * (case.suffix == ".cpp") + flags
         command += [f"-fplugin-arg-pathverify-{option}" for option in [*options, f"json={report}"]]
         done = subprocess.run(command, capture_output=True, text=True, timeout=600)
         if done.returncode or not report.exists():

@@ -82,6 +82,13 @@ class Benchmarks(PluginTest):
         run = self.execute(sys.executable, script, "--plugin", PLUGIN, "--clang", CLANG, "--scale=0.05", "--repeats=1")
         self.assertEqual(len(re.findall(r"\| \d+ verified \|", run.stdout)), 6, run.stdout + run.stderr)
 
+    def test_each_shape_is_measured_and_held_to_the_limits(self) -> None:
+        command = [sys.executable, str(ROOT / "tools/benchmark/shapes.py"), "--plugin", str(PLUGIN), "--clang", CLANG]
+        for megabytes, status in (("4000", 0), ("1", 1)):
+            run = self.execute(*command, "--scale=1", "--only=chain", "--seconds=600", "--megabytes", megabytes)
+            self.assertRegex(run.stdout, r"\| chain.c \| 204 \|( [\d.]+ \|){3} 200 right \|", run.stderr)
+            self.assertEqual(run.returncode, status, run.stderr)
+
     def test_the_sample_depends_on_the_seed_alone(self) -> None:
         first, second = (self.script("mutants.py", "--count=2", "--seed=5", jobs).stdout for jobs in ("-j1", "-j2"))
         self.assertIn(" of 2 caught", first)
