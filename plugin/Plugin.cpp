@@ -39,8 +39,8 @@ public:
 private:
   /// False if there are no results.
   bool check(clang::ASTContext &context) {
-    llvm::Expected<Findings> findings =
-        checkTranslationUnit(context, preprocessor, macros, settings);
+    llvm::Expected<Findings> findings = checkTranslationUnit(
+        context, preprocessor, macros, settings, {.areSkipped = true});
     if (!findings) {
       report(findings.takeError());
       return false;

@@ -2,7 +2,7 @@
 """Spread the functions of a generated C file over several files, and compare the whole program's verdicts with its own.
 
 The file is one that a generator in oracle/ wrote. Its helpers and variables stop being static, and each goes to a file
-picked at random. Every verdict has to stay the same, both when each root is searched whole and with summaries.
+picked at random. Every verdict has to stay the same.
 """
 
 import argparse
@@ -58,12 +58,11 @@ def main() -> int:
     changes = 0
     with tempfile.TemporaryDirectory() as folder:
         files = split(options.source.read_text(), random.Random(options.seed), Path(folder))
-        for mode in ([], ["--summarise-above=0"]):
-            found = verdicts(options.build, rules, "--whole-program", "--no-cache", *mode, *files)
-            for root in sorted(expected.keys() | found.keys()):
-                if expected.get(root) != found.get(root):
-                    changes += 1
-                    print(*root, *mode, f"is {found.get(root)}, and in one file {expected.get(root)}")
+        found = verdicts(options.build, rules, "--whole-program", "--no-cache", *files)
+    for root in sorted(expected.keys() | found.keys()):
+        if expected.get(root) != found.get(root):
+            changes += 1
+            print(*root, f"is {found.get(root)}, and in one file {expected.get(root)}")
     print(f"{len(expected)} verdicts, {changes} changed")
     return 1 if changes or not expected else 0
 

@@ -55,9 +55,37 @@ llvm::Error applyOptions(RuleSet &rules, llvm::ArrayRef<std::string> settings,
   return llvm::Error::success();
 }
 
+/// Asks about each unused root among `wanted`, and returns the fingerprints of
+/// those that stay, by their places.
+llvm::DenseMap<size_t, size_t>
+pickUnused(Extraction &extraction, const RuleSet &rules,
+           clang::SourceManager &sources,
+           llvm::function_ref<bool(size_t)> isWanted, llvm::BitVector &wanted) {
+  llvm::hash_code context = 0;
+  for (const RuleText &part : rules.texts)
+    context = llvm::hash_combine(context, part.text);
+  Program &program = extraction.program();
+  llvm::BitVector unused = extraction.unusedRoots();
+  unused &= wanted;
+  llvm::DenseMap<size_t, size_t> fingerprints;
+  for (const size_t index : unused.set_bits()) {
+    const FunctionId root = program.roots[index].function;
+    const Position place = program.source().position(program[root].span);
+    const size_t fingerprint = llvm::hash_combine(
+        context, absolutePath(place.file, sources), place.line, place.column,
+        extraction.fingerprint(root));
+    if (isWanted(fingerprint))
+      fingerprints[index] = fingerprint;
+    else
+      wanted.reset(index);
+  }
+  return fingerprints;
+}
+
 llvm::Error addResults(clang::ASTContext &context,
                        clang::Preprocessor &preprocessor,
-                       const MacroLog &macros, Findings &findings) {
+                       const MacroLog &macros, UnusedFunctions unused,
+                       Findings &findings) {
   const RuleSet &rules = findings.rules;
   if (context.getLangOpts().IsHeaderFile)
     offerStaticFunctions(context);
@@ -67,8 +95,22 @@ llvm::Error addResults(clang::ASTContext &context,
     extraction = extract(context, preprocessor, macros, rules);
   }
   llvm::TimeTraceScope scope("pathverify verify");
-  findings.results = verify(extraction->program(), rules, findings.options);
-  if (isPreprocessed(context.getSourceManager()))
+  clang::SourceManager &sources = context.getSourceManager();
+  llvm::BitVector wanted = includedRoots(extraction->program(), rules, sources);
+  llvm::DenseMap<size_t, size_t> fingerprints;
+  if (unused.areSkipped)
+    wanted.reset(extraction->unusedRoots());
+  else if (unused.isWanted)
+    fingerprints =
+        pickUnused(*extraction, rules, sources, unused.isWanted, wanted);
+  for (auto &[key, result] :
+       verify(extraction->program(), rules, findings.options, wanted)) {
+    if (const auto found = fingerprints.find(key.first);
+        found != fingerprints.end())
+      findings.fingerprints[findings.results.size()] = found->second;
+    findings.results.push_back(std::move(result));
+  }
+  if (isPreprocessed(sources))
     doubtLostMacros(findings.results, rules, context);
   findings.patterns = extraction->patternUses();
   return extraction->takeErrors();
@@ -128,13 +170,15 @@ llvm::Error readRulesAndOptions(clang::ASTContext &context,
 llvm::Expected<Findings>
 checkTranslationUnit(clang::ASTContext &context,
                      clang::Preprocessor &preprocessor, const MacroLog &macros,
-                     llvm::ArrayRef<std::string> settings) {
+                     llvm::ArrayRef<std::string> settings,
+                     UnusedFunctions unused) {
   Findings findings;
   if (llvm::Error error =
           readRulesAndOptions(context, preprocessor, settings, findings))
     return error;
   findings.rules.isPartial = findings.options.embed;
-  if (llvm::Error error = addResults(context, preprocessor, macros, findings))
+  if (llvm::Error error =
+          addResults(context, preprocessor, macros, unused, findings))
     return error;
   suppress(findings.results, findings.rules, preprocessor.getSourceManager());
   return findings;

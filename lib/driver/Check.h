@@ -23,6 +23,18 @@ struct Findings {
   std::vector<PatternUse> patterns;
   /// None from excluded files; the silenced ones are marked.
   std::vector<Result> results;
+  /// For each result of an unused function, by its index: the fingerprint that
+  /// `UnusedFunctions::isWanted` was given.
+  llvm::DenseMap<size_t, size_t> fingerprints;
+};
+
+/// What to do with the inline functions of included headers that nothing in the
+/// file uses.
+struct UnusedFunctions {
+  bool areSkipped = false;
+  /// If set, picks those to judge. One definition under the same rules has the
+  /// same fingerprint in each file.
+  llvm::function_ref<bool(size_t fingerprint)> isWanted;
 };
 
 /// Applies each `NAME` or `NAME=VALUE`, and returns an error for each bad one.
@@ -59,6 +71,7 @@ llvm::Error readRulesAndOptions(clang::ASTContext &context,
 llvm::Expected<Findings>
 checkTranslationUnit(clang::ASTContext &context,
                      clang::Preprocessor &preprocessor, const MacroLog &macros,
-                     llvm::ArrayRef<std::string> settings);
+                     llvm::ArrayRef<std::string> settings,
+                     UnusedFunctions unused = {});
 
 } // namespace pathverify

@@ -37,30 +37,45 @@ private:
   llvm::DenseMap<clang::FileID, bool> hasDirectives;
 };
 
+auto exclusionTest(const RuleSet &rules, clang::SourceManager &sources) {
+  return [&rules, &sources](const Position &position) {
+    return !rules.exclusions.empty() &&
+           rules.excludes(absolutePath(position.file, sources));
+  };
+}
+
 } // namespace
+
+llvm::BitVector includedRoots(Program &program, const RuleSet &rules,
+                              clang::SourceManager &sources) {
+  return rules.exclusions.empty()
+             ? llvm::BitVector(program.roots.size(), true)
+             : includedRoots(program, exclusionTest(rules, sources));
+}
+
+llvm::BitVector
+includedRoots(Program &program,
+              llvm::function_ref<bool(const Position &)> isExcluded) {
+  llvm::BitVector included;
+  for (const Root &root : program.roots)
+    included.push_back(
+        !isExcluded(program.source().position(program[root.function].span)));
+  return included;
+}
 
 void suppress(std::vector<Result> &results, const RuleSet &rules,
               clang::SourceManager &sources) {
   Comments comments(sources);
-  suppress(
-      results,
-      [&](const Position &position) {
-        return !rules.exclusions.empty() &&
-               rules.excludes(absolutePath(position.file, sources));
-      },
-      [&](const Position &position, StringRef property) {
-        return comments.silence(locate(position, sources), property);
-      });
+  suppress(results, exclusionTest(rules, sources),
+           [&](const Position &position, StringRef property) {
+             return comments.silence(locate(position, sources), property);
+           });
 }
 
 void suppress(
     std::vector<Result> &results,
     llvm::function_ref<bool(const Position &)> isExcluded,
     llvm::function_ref<bool(const Position &, StringRef property)> hasComment) {
-  llvm::erase_if(results, [&](const Result &result) {
-    return isExcluded(result.position);
-  });
-
   for (Result &result : results) {
     auto isHidden = [&](const Position &position) {
       return isExcluded(position) || hasComment(position, result.property);

@@ -5,5 +5,5 @@ pathverify_library(extract
           LowerConditions.cpp LowerEvents.cpp LowerExceptions.cpp LowerGotos.cpp LowerInvocations.cpp
           LowerLifetimes.cpp LowerLongJumps.cpp LowerObjects.cpp LowerOperators.cpp LowerPlaces.cpp
           LowerScalars.cpp LowerScopes.cpp LowerStatements.cpp LowerVariables.cpp Lowering.cpp Outline.cpp
-          PointerTargets.cpp Startup.cpp StatementWalk.cpp Survey.cpp Symbols.cpp
+          PointerTargets.cpp Startup.cpp StatementWalk.cpp Survey.cpp Symbols.cpp UnusedRoots.cpp
   USES pathverify_bind pathverify_model pathverify_store clang-cpp)

@@ -5,6 +5,7 @@
 #include "extract/Lowering.h"
 #include "extract/Outline.h"
 #include "extract/Startup.h"
+#include "extract/UnusedRoots.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
@@ -30,6 +31,10 @@ public:
   }
 
   Program &program() override { return model; }
+  llvm::BitVector unusedRoots() override { return findUnusedRoots(unit); }
+  size_t fingerprint(FunctionId root) override {
+    return fingerprintOf(*unit.functions.originOf(root).decl);
+  }
   llvm::Error takeErrors() override { return binder->takeErrors(); }
   std::vector<PatternUse> patternUses() const override {
     return binder->patternUses();

@@ -22,6 +22,11 @@ public:
   virtual ~Extraction() = default;
 
   virtual Program &program() = 0;
+  /// A bit for each root: set for an inline function of an included file that
+  /// nothing in this one uses.
+  virtual llvm::BitVector unusedRoots() = 0;
+  /// The same for one root in any translation unit of this process.
+  virtual size_t fingerprint(FunctionId root) = 0;
   /// The `RuleError`s in annotations, and in patterns that met a call so far.
   /// Bodies are made on demand, so ask after verifying.
   virtual llvm::Error takeErrors() = 0;

@@ -7,7 +7,7 @@
 #include "inspect/ThreadGraph.h"
 #include "report/AutomatonPicture.h"
 #include "report/Wording.h"
-#include "verdict/Rulings.h"
+#include "verdict/VerifyProperty.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include <fmt/format.h>
@@ -82,18 +82,13 @@ private:
             llvm::map_range(roots, std::mem_fn(&Root::function)),
             root.function))
       roots.push_back(root);
-    Rulings rulings(analysis);
-    std::optional<Result> own = rulings.judge(root);
-    if (!own || findUnreleased(analysis, rulings.lockUses()).empty())
-      return own;
-    // Only the other roots can tell whether a lock is forgotten.
-    for (const Root &other : roots)
-      rulings.judge(other);
-    for (auto &[function, violation] :
-         findUnreleased(analysis, rulings.lockUses()))
-      if (function == root.function)
-        addViolation(*own, std::move(violation));
-    return own;
+    llvm::BitVector wanted;
+    for (const Root &each : roots)
+      wanted.push_back(each.function == root.function);
+    Results own = verifyProperty(analysis, wanted);
+    if (own.empty())
+      return std::nullopt;
+    return std::move(own.begin()->second);
   }
 
   Picture::Lines conclusion() const {

@@ -10,7 +10,7 @@ Rulings::Rulings(Analysis &analysis) : analysis(analysis) {
     roots.insert(root.function);
 }
 
-static bool mayReachEvents(Analysis &analysis, FunctionId root) {
+bool mayReachEvents(Analysis &analysis, FunctionId root) {
   if (!analysis.calls.isSearched(root))
     return false;
   const Reach &reach = analysis.calls.reach(root);
@@ -23,12 +23,13 @@ static bool mayReachEvents(Analysis &analysis, FunctionId root) {
 }
 
 const Ruling &Rulings::judgeAlone(FunctionId function) {
-  if (const auto known = rulings.find(function); known != rulings.end())
-    return known->second;
-  Ruling ruling =
-      judgeRoot(analysis, {function, Root::Callable}, !roots.contains(function));
+  const auto [known, isNew] = rulings.try_emplace(function);
+  Ruling &ruling = known->second;
+  if (isNew)
+    ruling = judgeRoot(analysis, {function, Root::Callable},
+                       !roots.contains(function));
   uses[function] = {ruling.leavesPathsOpen, ruling.locks};
-  return rulings[function] = std::move(ruling);
+  return ruling;
 }
 
 bool Rulings::isProved(FunctionId function) {
@@ -61,8 +62,6 @@ void Rulings::addViolationsOfCallees(FunctionId root, Result &result) {
 }
 
 std::optional<Result> Rulings::judge(const Root &root) {
-  if (!mayReachEvents(analysis, root.function))
-    return std::nullopt;
   Program &program = analysis.program;
   const Function &function = program[root.function];
   const llvm::TimeTraceScope scope("pathverify root", function.name);

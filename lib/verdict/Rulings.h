@@ -6,6 +6,9 @@
 
 namespace pathverify {
 
+/// From outlines alone. Any other root needs no ruling.
+bool mayReachEvents(Analysis &analysis, FunctionId root);
+
 class Rulings {
 public:
   explicit Rulings(Analysis &analysis);
@@ -13,8 +16,9 @@ public:
   /// The result is complete, but for the warnings of `findUnreleased`. None if
   /// the root reaches no event.
   std::optional<Result> judge(const Root &root);
-  /// What `findUnreleased` needs of the functions that have been judged.
-  const LockUses &lockUses() const { return uses; }
+  /// What `findUnreleased` needs of the functions that the roots since the last
+  /// call rest on.
+  LockUses takeLockUses() { return std::exchange(uses, {}); }
 
 private:
   const Ruling &judgeAlone(FunctionId function);

@@ -1,49 +1,35 @@
 #include "verdict/Verify.h"
 
 #include "engine/SummaryTable.h"
-#include "verdict/Rulings.h"
+#include "verdict/VerifyProperty.h"
 
 namespace pathverify {
 
-std::vector<RootResult> verifyRoots(Program &program, const RuleSet &rules,
-                                    const Options &options) {
-  if (program.roots.empty())
-    return {};
+Results verify(Program &program, const RuleSet &rules, const Options &options,
+               const llvm::BitVector &wanted) {
+  Results results;
+  if (wanted.none())
+    return results;
   TraceFlowGraph graph(program);
   SummaryTable summaries;
   std::deque<Analysis> analyses;
   for (const auto [index, protocol] : llvm::enumerate(rules.protocols))
     if (!protocol.isConstraint)
-      analyses.emplace_back(program, rules, options, ProtocolId(index), graph,
-                            summaries);
-
-  std::vector<Rulings> judges(analyses.begin(), analyses.end());
-  std::vector<RootResult> results;
-  llvm::DenseMap<std::pair<ProtocolId, FunctionId>, size_t> positions;
-  for (const Root &root : program.roots)
-    for (auto [analysis, judge] : llvm::zip(analyses, judges)) {
-      std::optional<Result> result = judge.judge(root);
-      if (!result)
-        continue;
-      positions[{analysis.propertyId, root.function}] = results.size();
-      results.push_back(
-          {root.function, analysis.propertyId, std::move(*result)});
-    }
-  for (auto [analysis, judge] : llvm::zip(analyses, judges))
-    for (auto &[function, violation] :
-         findUnreleased(analysis, judge.lockUses()))
-      if (const auto found = positions.find({analysis.propertyId, function});
-          found != positions.end())
-        addViolation(results[found->second].result, std::move(violation));
+      results.merge(verifyProperty(
+          analyses.emplace_back(program, rules, options, ProtocolId(index),
+                                graph, summaries),
+          wanted));
   return results;
 }
 
 std::vector<Result> verify(Program &program, const RuleSet &rules,
                            const Options &options) {
-  std::vector<Result> results;
-  for (RootResult &each : verifyRoots(program, rules, options))
-    results.push_back(std::move(each.result));
-  return results;
+  std::vector<Result> all;
+  for (auto &[key, result] :
+       verify(program, rules, options,
+              llvm::BitVector(program.roots.size(), true)))
+    all.push_back(std::move(result));
+  return all;
 }
 
 } // namespace pathverify

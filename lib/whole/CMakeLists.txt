@@ -1,4 +1,4 @@
 pathverify_library(whole
-  SOURCES Cache.cpp Callers.cpp Caveats.cpp CheckPrograms.cpp CodeDigester.cpp
-          Observations.cpp Silences.cpp
+  SOURCES Cache.cpp Caveats.cpp CheckPrograms.cpp CodeDigester.cpp Digests.cpp Observations.cpp Record.cpp
+          Silences.cpp VerifyLinked.cpp
   USES pathverify_driver pathverify_link)

@@ -8,8 +8,15 @@
 
 namespace pathverify {
 
-Caveats::Caveats(LinkedProgram &linked, const Callers &callers)
-    : linked(linked), callers(callers) {
+Caveats::Caveats(LinkedProgram &linked)
+    : linked(linked), users(linked.functions.size()) {
+  for (const FunctionId function : linked.allFunctions())
+    if (linked.program[function].hasBody) {
+      const Outline &outline = linked.program.outline(function);
+      for (const FunctionId used :
+           llvm::concat<const FunctionId>(outline.callees, outline.mentions))
+        users[used.index].push_back(function);
+    }
   assumeNoOtherCode =
       withCallers(std::mem_fn(&LinkedFunction::assumesNoOtherCode));
   for (const BlindSpot &spot : linked.blindSpots)
@@ -48,16 +55,8 @@ void Caveats::addSymbolsInDoubt() {
                     llvm::demangle(symbol));
   for (const auto [index, entity] : llvm::enumerate(linked.symbols.functions)) {
     const auto reason = reasons.find(entity.chosen()->symbol);
-    const FunctionId function(index);
-    std::vector<FunctionId> users;
-    if (reason != reasons.end())
-      for (const Callers::Use &use : callers.of(function))
-        users.push_back(use.user);
-    if (!users.empty())
-      blind.push_back({{},
-                       reason->second,
-                       callers.above(users, [](const Callers::Use &,
-                                               FunctionId) { return true; })});
+    if (reason != reasons.end() && !users[index].empty())
+      blind.push_back({{}, reason->second, withCallers(users[index])});
   }
 }
 
@@ -86,8 +85,19 @@ Caveats::withCallers(llvm::function_ref<bool(const LinkedFunction &)> isSeed) {
   for (const FunctionId function : linked.allFunctions())
     if (isSeed(linked.functions[function.index]))
       seeds.push_back(function);
-  return callers.above(seeds,
-                       [](const Callers::Use &, FunctionId) { return true; });
+  return withCallers(std::move(seeds));
+}
+
+Caveats::Functions Caveats::withCallers(std::vector<FunctionId> pending) const {
+  Functions found(users.size());
+  while (!pending.empty()) {
+    const FunctionId function = pending.back();
+    pending.pop_back();
+    if (!found.test(function.index))
+      llvm::append_range(pending, users[function.index]);
+    found.set(function.index);
+  }
+  return found;
 }
 
 void Caveats::apply(FunctionId root, ProtocolId property,

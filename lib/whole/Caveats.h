@@ -2,14 +2,14 @@
 // on.
 #pragma once
 
+#include "link/LinkedProgram.h"
 #include "report/Result.h"
-#include "whole/Callers.h"
 
 namespace pathverify {
 
 class Caveats {
 public:
-  Caveats(LinkedProgram &linked, const Callers &callers);
+  explicit Caveats(LinkedProgram &linked);
 
   void apply(FunctionId root, ProtocolId property, Result &result) const;
   /// One for each blind spot, which may also hide that a root has events.
@@ -31,9 +31,11 @@ private:
   /// With all that call them or take their address, directly or not.
   Functions
   withCallers(llvm::function_ref<bool(const LinkedFunction &)> isSeed);
+  Functions withCallers(std::vector<FunctionId> pending) const;
 
   LinkedProgram &linked;
-  const Callers &callers;
+  /// By the id of each function: those that call it or take its address.
+  std::vector<std::vector<FunctionId>> users;
   Functions assumeNoOtherCode;
   std::vector<Blindness> blind;
   /// Those that are judged in only some of the programs that they may be in.

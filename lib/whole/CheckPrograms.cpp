@@ -1,9 +1,9 @@
 #include "whole/CheckPrograms.h"
 
 #include "link/MergedRules.h"
-#include "verdict/Verify.h"
 #include "whole/Caveats.h"
 #include "whole/Silences.h"
+#include "whole/VerifyLinked.h"
 #include "llvm/Demangle/Demangle.h"
 
 namespace pathverify {
@@ -58,13 +58,13 @@ llvm::Error checkProgram(const Selection &selection, const ProgramCheck &check,
     return error;
   for (const LinkedFile &file : linked->files)
     unit.sources.push_back(pathOf(file));
-  const Callers callers(*linked);
-  const Caveats caveats(*linked, callers);
+  const Caveats caveats(*linked);
   findings.notes.set_union(caveats.notes());
-  for (RootResult &each :
-       verifyRoots(linked->program, linked->rules.merged, unit.options)) {
-    caveats.apply(each.root, each.property, each.result);
-    unit.results.push_back(std::move(each.result));
+  for (auto &[key, result] :
+       verifyLinked(*linked, unit.options, check, findings)) {
+    const auto [root, property] = key;
+    caveats.apply(linked->program.roots[root].function, property, result);
+    unit.results.push_back(std::move(result));
   }
   suppress(unit.results, *linked);
   dropDisabled(unit);

@@ -22,7 +22,8 @@ struct ProgramFindings {
   /// What the user should know was not seen.
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       notes;
-  unsigned batches = 0, batchesFromCache = 0;
+  /// Of one property in one root.
+  unsigned judgements = 0, judgementsFromCache = 0;
 };
 
 llvm::Expected<ProgramFindings> checkPrograms(llvm::ArrayRef<Input> inputs,

@@ -27,9 +27,7 @@ private:
   }
   void expr(ExprId &id, CellId /*into*/) override { put(digester.of(id)); }
   void cell(CellId &id) override { put(digester.of(id)); }
-  void function(FunctionId &id) override {
-    put(id ? digester.functions[id.index] : 0);
-  }
+  void function(FunctionId &id) override { put(digester.of(id)); }
   void type(TypeId &id) override { put(id.index); }
   void event(ProtocolId &protocol, EventId &event) override {
     put(digestOf(protocol.index, event.index));
@@ -71,16 +69,29 @@ Digest CodeDigester::of(const Image &image) {
   return Layout::digest(*this, image);
 }
 
-static Digest &slotOf(std::vector<Digest> &digests, uint32_t index) {
-  if (index >= digests.size())
-    digests.resize(index + 1);
-  return digests[index];
+Digest CodeDigester::of(const Outline &outline) {
+  const auto &[callees, mentions, throws] = outline;
+  Digest all = digestOf(callees.size(), throws);
+  for (const FunctionId function :
+       llvm::concat<const FunctionId>(callees, mentions))
+    all = digestOf(all, of(function));
+  return all;
+}
+
+Digest CodeDigester::of(FunctionId function) {
+  if (!function)
+    return 0;
+  named.functions.push_back(function);
+  return functions[function.index];
 }
 
 Digest CodeDigester::of(CellId cell) {
   if (!cell)
     return 0;
-  Digest &known = slotOf(cells, cell.index);
+  named.cells.push_back(cell);
+  if (cell.index >= cells.size())
+    cells.resize(cell.index + 1);
+  Digest &known = cells[cell.index];
   if (known == 0) {
     const FunctionId owner = program[cell].owner;
     known =
@@ -92,18 +103,24 @@ Digest CodeDigester::of(CellId cell) {
 Digest CodeDigester::of(ExprId expr) {
   if (!expr)
     return 0;
-  if (const Digest known = slotOf(exprs, expr.index))
+  if (const Digest known = exprs.lookup(expr))
     return known;
   const auto &[op, type, left, right, value] = program[expr];
-  Digest named = value;
+  Digest operand = value;
   if (op == Op::VariableAddress || op == Op::Load)
-    named = of(CellId(value));
+    operand = of(CellId(value));
   else if (op == Op::FunctionAddress)
-    named = functions[value];
+    operand = of(FunctionId(value));
   const Digest first = of(left);
-  const Digest whole = digestOf(static_cast<unsigned>(op), type.packed(), named,
-                                first, of(right));
-  return exprs[expr.index] = whole;
+  const Digest whole = digestOf(static_cast<unsigned>(op), type.packed(),
+                                operand, first, of(right));
+  return exprs[expr] = whole;
+}
+
+CodeDigester::Named CodeDigester::takeNamed() {
+  // An expression that is met again has to name its parts again.
+  exprs.clear();
+  return std::exchange(named, {});
 }
 
 } // namespace pathverify

@@ -8,8 +8,14 @@ namespace pathverify {
 
 class CodeDigester {
 public:
+  /// With repeats.
+  struct Named {
+    std::vector<FunctionId> functions;
+    std::vector<CellId> cells;
+  };
+
   /// What stands for each function, and for each global and field, by their
-  /// ids. The first may be changed between calls of `forgetExpressions`.
+  /// ids.
   CodeDigester(Program &program, const std::vector<Digest> &functions,
                std::vector<Digest> cells)
       : program(program), functions(functions), cells(std::move(cells)) {}
@@ -17,11 +23,14 @@ public:
   /// These leave out where the code lies, and its text.
   Digest of(const Function &function);
   Digest of(const Body &body);
+  Digest of(const Outline &outline);
   Digest of(const Image &image);
+  Digest of(FunctionId function);
   Digest of(CellId cell);
   Digest of(ExprId expr);
 
-  void forgetExpressions() { exprs.clear(); }
+  /// All that the code has named since the last call.
+  Named takeNamed();
 
 private:
   class Layout;
@@ -29,7 +38,9 @@ private:
   Program &program;
   const std::vector<Digest> &functions;
   /// Zero where none is worked out yet.
-  std::vector<Digest> cells, exprs;
+  std::vector<Digest> cells;
+  llvm::DenseMap<ExprId, Digest> exprs;
+  Named named;
   llvm::DenseMap<FunctionId, unsigned> localCounts;
 };
 

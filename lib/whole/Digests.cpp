@@ -1,6 +1,30 @@
 #include "whole/Digests.h"
 
 #include "whole/CodeDigester.h"
+#include "llvm/ADT/SCCIterator.h"
+
+namespace pathverify {
+
+/// A function or a cell.
+struct NamedThing {
+  Digest digest = 0;
+  bool startsThread = false;
+  /// Whether those two take in all that it leads to.
+  bool isClosed = false;
+  std::vector<NamedThing *> named;
+};
+
+} // namespace pathverify
+
+template <> struct llvm::GraphTraits<pathverify::NamedThing *> {
+  using NodeRef = pathverify::NamedThing *;
+  using ChildIteratorType = std::vector<NodeRef>::iterator;
+  static NodeRef getEntryNode(NodeRef thing) { return thing; }
+  // NOLINTBEGIN(readability-identifier-naming)
+  static auto child_begin(NodeRef thing) { return thing->named.begin(); }
+  static auto child_end(NodeRef thing) { return thing->named.end(); }
+  // NOLINTEND(readability-identifier-naming)
+};
 
 namespace pathverify {
 
@@ -8,20 +32,27 @@ class Digests::Maker {
 public:
   Maker(Digests &made, LinkedProgram &linked)
       : made(made), linked(linked), program(linked.program),
-        code(program, made.interfaces, nameCells()) {}
+        code(program, made.names, nameCells()),
+        functions(linked.functions.size()), cells(linked.symbols.cells.size()) {
+  }
 
-  void run(llvm::ArrayRef<CallGraph *> graphs) {
+  void run() {
     nameFunctions();
-    addInterfaces(graphs);
-    made.owners.resize(linked.excerpts.size());
     for (const std::string &path : linked.paths)
       paths.push_back(digestOf(path));
-    for (const FunctionId function : linked.allFunctions()) {
-      addCode(function);
-      addSource(function);
-    }
-    addImages();
+    for (const FunctionId function : linked.allFunctions())
+      addFunction(function);
+    for (const auto &[cell, image] : linked.images)
+      add(cells[cell.index], digestOf(code.of(cell), code.of(image)));
     addTypes();
+    for (const Root &root : program.roots)
+      add(functions[root.function.index], root.kind);
+    close();
+    for (const NamedThing &function : functions)
+      made.reached.push_back({function.digest, function.startsThread});
+    for (const Root &root : program.roots)
+      made.allRoots =
+          digestOf(made.allRoots, functions[root.function.index].digest);
   }
 
 private:
@@ -35,17 +66,17 @@ private:
   }
 
   std::vector<Digest> nameCells() {
-    std::vector<Digest> cells;
+    std::vector<Digest> all;
     for (const auto [index, entity] : llvm::enumerate(linked.symbols.cells)) {
       const auto &chosen = entity.chosen();
       const Cell &cell = program[CellId(index)];
       // String literals have one name, and differ in what they hold.
       const bool isLiteral = cell.isConstant && chosen->symbol.empty();
-      cells.push_back(
+      all.push_back(
           unique(digestOf(nameOf(chosen, cell.name), digestOfCell(cell),
                           isLiteral ? chosen->image.operations : "")));
     }
-    return cells;
+    return all;
   }
 
   void nameFunctions() {
@@ -57,128 +88,74 @@ private:
     }
   }
 
-  Digest ofReach(const Reach &reach) const {
-    const auto &[events, otherBindings, makesObjects, startsThread, throws,
-                 throwsUnseen, jumps, halts, unseen] = reach;
-    Digest all = digestOf(ofEvents(events), otherBindings, makesObjects,
-                          startsThread, throws, throwsUnseen, jumps, halts);
-    for (const FunctionId function : unseen)
-      all = digestOf(all, made.names[function.index]);
-    return all;
+  /// `part` is of the code that was digested since the last call.
+  void add(NamedThing &thing, Digest part) {
+    thing.digest = digestOf(thing.digest, part);
+    const CodeDigester::Named named = code.takeNamed();
+    for (const FunctionId function : named.functions)
+      thing.named.push_back(&functions[function.index]);
+    for (const CellId cell : named.cells)
+      if (linked.images.contains(cell))
+        thing.named.push_back(&cells[cell.index]);
   }
 
-  static Digest ofEvents(const llvm::SmallBitVector &events) {
-    Digest all = 0;
-    for (const unsigned event : events.set_bits())
-      all = digestOf(all, event);
-    return all;
-  }
-
-  Digest ofWrites(const Writes &writes) {
-    const auto [known, isNew] = written.try_emplace(&writes);
-    if (isNew) {
-      const auto &[cells, anything, anyButFields] = writes;
-      // A sum is the same in any order.
-      Digest sum = 0;
-      for (const CellId cell : cells)
-        sum += code.of(cell);
-      known->second = digestOf(sum, anything, anyButFields);
-    }
-    return known->second;
-  }
-
-  Digest ofSummaries(CallGraph &graph, FunctionId function) {
-    // The functions of one cycle share these events.
-    const llvm::SmallBitVector &ledTo = graph.eventsLedTo(function);
-    const Digest cycle =
-        cycles.try_emplace(&ledTo, made.names[function.index]).first->second;
-    return digestOf(ofReach(graph.reach(function)), ofEvents(ledTo), cycle,
-                    ofWrites(graph.writes(function)),
-                    graph.mayReturn(function));
-  }
-
-  void addInterfaces(llvm::ArrayRef<CallGraph *> graphs) {
-    made.interfaces = made.names;
-    std::vector<Digest> own;
-    for (const FunctionId function : linked.allFunctions()) {
-      Digest all =
-          digestOf(made.names[function.index], code.of(program[function]));
-      for (CallGraph *graph : graphs)
-        all = digestOf(all, ofSummaries(*graph, function));
-      own.push_back(all);
-    }
-    for (const Root &root : program.roots)
-      own[root.function.index] = digestOf(own[root.function.index], root.kind);
-    for (const FunctionId function : linked.allFunctions()) {
-      const FunctionId invocation = program[function].invocation;
-      made.interfaces[function.index] =
-          digestOf(own[function.index], invocation ? own[invocation.index] : 0);
-    }
-    code.forgetExpressions();
-  }
-
-  Digest ofSet(llvm::ArrayRef<FunctionId> functions) const {
-    Digest sum = 0;
-    for (const FunctionId function : functions)
-      sum += made.interfaces[function.index];
-    return sum;
-  }
-
-  void addCode(FunctionId function) {
-    const Digest self = made.interfaces[function.index];
-    Digest outline = 0;
-    Digest body = 0;
-    if (program[function].hasBody) {
-      const auto &[callees, mentions, throws] = program.outline(function);
-      outline = digestOf(ofSet(callees), ofSet(mentions), throws);
-      body = code.of(program.body(function));
-    }
-    made.outlines.push_back(digestOf("outline", self, outline));
-    made.bodies.push_back(digestOf("body", self, body));
-  }
-
-  void addSource(FunctionId function) {
-    Digest all = digestOf("source", made.names[function.index],
-                          linked.signature(function));
-    const auto add = [&](size_t index) {
+  Digest ofSource(FunctionId function) const {
+    Digest all = digestOf(linked.signature(function));
+    const auto addExcerpt = [&](size_t index) {
       const auto &[file, line, column, text] = linked.excerpts[index];
-      made.owners[index] = function;
       all = digestOf(all, line == 0 ? 0 : paths[file], line, column, text);
     };
-    if (const uint32_t name = program[function].span.begin)
-      add(name);
+    addExcerpt(program[function].span.begin);
     const auto [first, last] = linked.functions[function.index].excerpts;
-    llvm::for_each(llvm::seq(first, last), add);
-    made.sources.push_back(all);
+    llvm::for_each(llvm::seq(first, last), addExcerpt);
+    return all;
   }
 
-  void addImages() {
-    for (const size_t index : llvm::seq(linked.symbols.cells.size())) {
-      const auto image = linked.images.find(CellId(index));
-      made.images.push_back(
-          digestOf("image", code.of(CellId(index)),
-                   image == linked.images.end() ? 0 : code.of(image->second)));
-    }
+  void addFunction(FunctionId id) {
+    NamedThing &thing = functions[id.index];
+    const Function &function = program[id];
+    thing.startsThread = function.role == Role::StartsThread;
+    add(thing, digestOf(made.nameOf(id), code.of(function), ofSource(id)));
+    if (!function.hasBody)
+      return;
+    add(thing, code.of(program.body(id)));
+    add(thing, code.of(program.outline(id)));
   }
 
   /// The engine has the ids of types as values, so here they do count.
   void addTypes() {
-    for (const auto [index, entity] : llvm::enumerate(linked.symbols.types)) {
-      Digest all = digestOf("type", index);
+    for (const auto [index, entity] : llvm::enumerate(linked.symbols.types))
       for (const auto &entry : entity.entries) {
         const Renumbering &ids = entry.file->renumbering;
-        const auto ofFunction = [&](uint32_t function) {
-          return made.interfaces[ids.functions[function].index];
-        };
-        all = digestOf(all, entry->isPointer, entry->isNullPointer);
+        if (entry->isPointer || entry->isNullPointer)
+          made.handlers = digestOf(made.handlers, index, entry->isNullPointer);
         for (const uint32_t handler : entry->caughtBy)
-          all = digestOf(all, ids.types[handler].index);
+          made.handlers =
+              digestOf(made.handlers, index, ids.types[handler].index);
         for (const auto &[method, overrider] : entry->virtualTable)
-          all =
-              digestOf(all, ofFunction(method), ofFunction(overrider.function),
-                       overrider.receiverOffset);
+          add(functions[ids.functions[method].index],
+              digestOf(index, code.of(ids.functions[overrider.function]),
+                       overrider.receiverOffset));
       }
-      made.types.push_back(all);
+  }
+
+  /// All on one cycle get one digest. A sum is the same in any order.
+  void close() {
+    NamedThing top;
+    for (NamedThing &function : functions)
+      top.named.push_back(&function);
+    for (auto cycle = llvm::scc_begin(&top); !cycle.isAtEnd(); ++cycle) {
+      Reached all;
+      for (const NamedThing *member : *cycle) {
+        all.digest += member->digest;
+        all.startsThread |= member->startsThread;
+        for (const NamedThing *other : member->named) {
+          all.digest += other->isClosed ? other->digest : 0;
+          all.startsThread |= other->startsThread;
+        }
+      }
+      for (NamedThing *member : *cycle)
+        *member = {digestOf(all.digest), all.startsThread, true};
     }
   }
 
@@ -188,22 +165,16 @@ private:
   std::unordered_map<Digest, unsigned> repeats;
   CodeDigester code;
   std::vector<Digest> paths;
-  llvm::DenseMap<const void *, Digest> written, cycles;
+  /// By their ids.
+  std::vector<NamedThing> functions, cells;
 };
 
-Digests::Digests(LinkedProgram &linked, llvm::ArrayRef<CallGraph *> graphs) {
-  Maker(*this, linked).run(graphs);
-  for (const auto *kind :
-       {&interfaces, &outlines, &bodies, &sources, &images, &types})
-    llvm::append_range(sorted, *kind);
-  typeCount = sorted.emplace_back(digestOf("types", types.size()));
-  llvm::sort(sorted);
-}
+Digests::Digests(LinkedProgram &linked) { Maker(*this, linked).run(); }
 
-bool Digests::hasAll(llvm::ArrayRef<Digest> digests) const {
-  return llvm::all_of(digests, [&](Digest digest) {
-    return llvm::binary_search(sorted, digest);
-  });
+Digest Digests::ofRoot(FunctionId root, bool involvesThreads) const {
+  const auto [digest, startsThread] = reached[root.index];
+  return digestOf(nameOf(root), digest, handlers,
+                  involvesThreads && startsThread ? allRoots : 0);
 }
 
 FunctionId Digests::functionNamed(Digest name) const {

@@ -1,13 +1,8 @@
-// A digest of each thing that the engine can ask about a linked program. A
-// verdict stands for as long as the program has the digests of all that was
-// asked on the way to it.
-//
-// Where code names a function, its digest takes in that function's description
-// and summaries, but not its body. So a change in a body reaches only the
-// verdicts that looked into it, unless it changes a summary too.
+// For each function of a linked program, one digest of all that a verdict on it
+// can depend on: its code and source text, and those of each function and
+// global that it names, directly or not. No digest depends on an id.
 #pragma once
 
-#include "graph/CallGraph.h"
 #include "link/LinkedProgram.h"
 #include "whole/Digest.h"
 #include <unordered_map>
@@ -16,28 +11,29 @@ namespace pathverify {
 
 class Digests {
 public:
-  /// `graphs` have summarised all functions.
-  Digests(LinkedProgram &linked, llvm::ArrayRef<CallGraph *> graphs);
+  explicit Digests(LinkedProgram &linked);
 
-  bool hasAll(llvm::ArrayRef<Digest> digests) const;
-  /// None if the program has no such function any more.
+  /// A verdict that `involvesThreads` also depends on what all other roots
+  /// write and signal, if this one starts a thread.
+  Digest ofRoot(FunctionId root, bool involvesThreads) const;
+
+  /// The same from run to run, whatever the function does.
+  Digest nameOf(FunctionId function) const { return names[function.index]; }
+  /// None if the program has no such function.
   FunctionId functionNamed(Digest name) const;
-  /// The function whose source `span` lies in, if any.
-  FunctionId ownerOf(Span span) const { return owners[span.begin]; }
-
-  /// By the ids of functions. A name is the same from run to run, and an
-  /// interface is all that callers see.
-  std::vector<Digest> names, interfaces, outlines, bodies, sources;
-  /// By the ids of globals, and of types.
-  std::vector<Digest> images, types;
-  Digest typeCount = 0;
 
 private:
   class Maker;
+  struct Reached {
+    Digest digest = 0;
+    bool startsThread = false;
+  };
 
-  std::vector<Digest> sorted;
+  /// By the ids of functions.
+  std::vector<Digest> names;
+  std::vector<Reached> reached;
   std::unordered_map<Digest, FunctionId> byName;
-  std::vector<FunctionId> owners;
+  Digest allRoots = 0, handlers = 0;
 };
 
 } // namespace pathverify

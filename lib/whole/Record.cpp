@@ -1,6 +1,6 @@
 // Records are taken apart by structured bindings, so that a new member does not
 // compile until it is kept. Only the program that wrote an entry reads it.
-#include "whole/BatchRecord.h"
+#include "whole/Record.h"
 
 #include "store/Tables.h"
 
@@ -12,9 +12,14 @@ public:
   RecordLayout(Archive &archive, const Digests &digests)
       : archive(archive), digests(digests) {}
 
-  void describe(BatchOutcome &outcome) {
-    auto &[hearings, grounds] = outcome;
-    all(grounds, hearings);
+  void describe(Judgement &judgement) {
+    auto &[result, locks] = judgement;
+    auto entries = locks.takeVector();
+    std::vector list(entries.begin(), entries.end());
+    all(result, list);
+    for (auto &entry : list)
+      if (entry.first)
+        locks.insert(std::move(entry));
   }
 
 private:
@@ -46,7 +51,7 @@ private:
     all(pair.first, pair.second);
   }
   void describe(FunctionId &function) {
-    Digest name = function ? digests.names[function.index] : 0;
+    Digest name = function ? digests.nameOf(function) : 0;
     describe(name);
     function = digests.functionNamed(name);
     if (!function)
@@ -84,18 +89,9 @@ private:
     auto &[kind, releases, warning] = use;
     all(kind, releases, warning);
   }
-  void describe(Ruling &ruling) {
-    // The rest is of use only while the function is being judged.
-    [[maybe_unused]] auto &[result, isNeutral, ranOutOfBudget, leavesPathsOpen,
-                            locks, company, readsMemory, givenObjects,
-                            footprint] = ruling;
-    auto &[kinds, isSelfContained, cost] = footprint;
-    all(result, isNeutral, ranOutOfBudget, leavesPathsOpen, locks, kinds,
-        isSelfContained, cost);
-  }
-  void describe(Hearing &hearing) {
-    auto &[ruling, lockers, answers] = hearing;
-    all(ruling, lockers, answers);
+  void describe(FunctionLocks &locks) {
+    auto &[leavesPathsOpen, uses] = locks;
+    all(leavesPathsOpen, uses);
   }
 
   Archive &archive;
@@ -104,21 +100,21 @@ private:
 
 } // namespace
 
-std::string writeRecord(BatchOutcome outcome, const Digests &digests) {
+std::string writeRecord(Judgement judgement, const Digests &digests) {
   std::string bytes;
   Archive archive = Archive::writing(bytes);
-  RecordLayout(archive, digests).describe(outcome);
+  RecordLayout(archive, digests).describe(judgement);
   return bytes;
 }
 
-std::optional<BatchOutcome> readRecord(llvm::StringRef bytes,
-                                       const Digests &digests) {
-  BatchOutcome outcome;
+std::optional<Judgement> readRecord(llvm::StringRef bytes,
+                                    const Digests &digests) {
+  Judgement judgement;
   Archive archive = Archive::reading(bytes);
-  RecordLayout(archive, digests).describe(outcome);
-  if (!archive.isFinished() || !digests.hasAll(outcome.grounds))
+  RecordLayout(archive, digests).describe(judgement);
+  if (!archive.isFinished())
     return std::nullopt;
-  return outcome;
+  return judgement;
 }
 
 } // namespace pathverify

@@ -1,14 +1,14 @@
-// The outcome of a batch, as an entry of the cache.
+// The judgement of one root, as an entry of the cache.
 #pragma once
 
-#include "whole/Batch.h"
+#include "verdict/VerifyProperty.h"
+#include "whole/Digests.h"
 
 namespace pathverify {
 
-std::string writeRecord(BatchOutcome outcome, const Digests &digests);
-
-/// None unless the program still has all the record's grounds.
-std::optional<BatchOutcome> readRecord(llvm::StringRef bytes,
-                                       const Digests &digests);
+std::string writeRecord(Judgement judgement, const Digests &digests);
+/// None unless `bytes` are a whole record.
+std::optional<Judgement> readRecord(llvm::StringRef bytes,
+                                    const Digests &digests);
 
 } // namespace pathverify

@@ -38,10 +38,8 @@ class LinkTest(ToolTest):
         return dict(json.loads(self.tool("link", "--no-cache", "--format=json", *arguments, status=status).stdout))
 
     def assert_verdicts(self, files: list[str], **expected: str) -> None:
-        """The same whether roots are searched whole or callees are summarised."""
-        for mode in ([], ["--summarise-above=0"]):
-            found = verdicts_in(self.linked(*files, *mode, status=int("violated" in expected.values())))
-            self.assertEqual({name: found.get(name, "absent") for name in expected}, expected, mode)
+        found = verdicts_in(self.linked(*files, status=int("violated" in expected.values())))
+        self.assertEqual({name: found.get(name, "absent") for name in expected}, expected)
 
     def assert_program(self, sources: dict[str, str], **expected: str) -> None:
         self.assert_verdicts(self.objects(sources), **expected)

@@ -157,21 +157,16 @@ class Summaries(LinkTest):
         self.assert_program({**sources, "pong.c": pong % "pthread_mutex_unlock(&m); ping();"}, main="verified")
         files = self.objects({**sources, "pong.c": pong % "ping(); pthread_mutex_unlock(&m);"})
         self.assertEqual(verdicts_in(self.linked(*files, status=1)), {"main": "violated"})
-        found = verdicts_in(self.linked(*files, "--summarise-above=0", status=1))
-        self.assertEqual(found["pong"], "violated")
-        self.assertNotEqual(found["main"], "verified")
 
-    def test_a_helper_that_is_wrong_alone_is_judged_with_its_own_file(self) -> None:
+    def test_a_helper_that_is_wrong_alone_is_judged_with_its_callers(self) -> None:
         head = PTHREAD + "extern pthread_mutex_t m; void job(void);"
         helper = "static void step(int again) { pthread_mutex_lock(&m); if (again) pthread_mutex_lock(&m);"
         job = head + "pthread_mutex_t m;" + helper + "pthread_mutex_unlock(&m); } void job(void) { step(%d); }"
         main = head + "int main(void) { job(); }"
         self.assert_program({"job.c": job % 0, "main.c": main}, main="verified", step="absent")
-        files = self.objects({"job.c": job % 1, "main.c": main})
-        found = verdicts_in(self.linked(*files, "--summarise-above=0", status=1))
-        self.assertEqual(found, {"job": "violated", "main": "inconclusive"})
+        self.assert_program({"job.c": job % 1, "main.c": main}, main="violated", step="absent")
 
-    def test_a_logger_that_closes_only_its_own_stream_is_passed_over(self) -> None:
+    def test_a_logger_that_closes_only_its_own_stream_is_proved_with_its_caller(self) -> None:
         log = """#include <stdio.h>
         void say(const char *path) {
           int plain = !*path;
@@ -181,8 +176,7 @@ class Summaries(LinkTest):
           if (!plain) fclose(out);
         }"""
         files = self.objects({"log.c": log, "main.c": "void say(const char *); int main(int, char **v) { say(v[1]); }"})
-        found = verdicts_in(self.linked(*files, "--summarise-above=0", status=0))
-        self.assertEqual(found, {"say": "verified", "main": "verified"})
+        self.assertEqual(verdicts_in(self.linked(*files, status=0)), {"main": "verified"})
 
 
 class Cpp(LinkTest):

@@ -86,14 +86,14 @@ class Cache(LinkTest):
         self.project(self.sources)
 
     def rerun(self, status: int, *options: str) -> tuple[int, int]:
-        """How many files and batches were redone. The report has to be that of a run without a cache."""
+        """How many files and verdicts were redone. The report has to be that of a run without a cache."""
         arguments = (*WHOLE, "--format=json", *options)
         run = self.tool(*arguments, "--cache=cache", "--cache-stats", "--", "-Iinclude", status=status)
         cold = self.tool(*arguments, "--no-cache", "-j1", "--", "-Iinclude", status=status)
         self.assertEqual(run.stdout, cold.stdout)
         self.verdicts = verdicts_in(json.loads(run.stdout))
-        files, batches = (int(total) - int(kept) for kept, total in re.findall(r"(\d+) of (\d+) \w+ came", run.stderr))
-        return files, batches
+        files, verdicts = (int(total) - int(kept) for kept, total in re.findall(r"(\d+) of (\d+) \w+ came", run.stderr))
+        return files, verdicts
 
     def test_only_what_a_change_reaches_is_redone(self) -> None:
         self.assertEqual(self.rerun(0), (5, 4))
@@ -133,7 +133,37 @@ class Cache(LinkTest):
                     "outer.c": common + f"void outer(void) {{ {section % ('a', 'via();', 'a')} }}",
                 }
             )
-            self.rerun(status, "--summarise-above=0")
+            self.rerun(status)
+
+    def test_a_function_that_only_a_table_names(self) -> None:
+        table = DECLARATIONS + "void step(void); void (*const steps[])(void) = {step};"
+        enter = "extern void (*const steps[])(void); void enter(void) { steps[0](); }"
+        for status, body in ((0, "open_door(); close_door();"), (1, "open_door();")):
+            step = DECLARATIONS + f"void step(void) {{ {body} }}"
+            self.project({**self.sources, "enter.c": enter, "table.c": table, "step.c": step})
+            self.rerun(status)
+
+    def test_an_override_in_another_file(self) -> None:
+        base = DECLARATIONS + "struct Base { virtual void enter() = 0; }; Base *make();"
+        derived = base + "struct Own : Base { void enter() { open_door(); %s } }; Base *make() { return new Own; }"
+        main = base + "int main() { make()->enter(); move(); }"
+        for status, rest in ((0, "close_door();"), (1, "")):
+            self.project({"main.cpp": main, "own.cpp": derived % rest})
+            self.rerun(status)
+
+    def test_a_lock_that_another_root_stops_releasing(self) -> None:
+        common = "#include <pthread.h>\nextern pthread_mutex_t m; extern int count; void work(void);"
+        begin = common + "void begin(void) { pthread_mutex_lock(&m); count++; work(); }"
+        for status, body in ((0, "pthread_mutex_unlock(&m);"), (1, ""), (0, "pthread_mutex_unlock(&m);")):
+            self.project({"begin.c": begin, "end.c": common + f"void end(void) {{ {body} }}"})
+            redone = self.rerun(status)
+        self.assertEqual(redone, (1, 0))
+
+    def test_what_is_excluded_or_disabled_is_not_judged(self) -> None:
+        self.assertEqual(self.rerun(0, "--disable=std*"), (5, 1))
+        self.write(".pathverify", 'root; exclude "save0.c"; exclude "save1.c";' + RULES)
+        self.assertEqual(self.rerun(0), (5, 2))
+        self.assertEqual(list(self.verdicts), ["main", "save2"])
 
     def test_rules_and_options_are_part_of_the_key(self) -> None:
         self.rerun(0)

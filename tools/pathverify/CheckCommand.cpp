@@ -7,36 +7,85 @@
 #include "WholeProgram.h"
 #include "report/Assemble.h"
 #include "report/Doubt.h"
+#include "report/FileNames.h"
+#include <mutex>
 
 namespace pathverify {
 namespace {
 
 namespace cl = llvm::cl;
 
-llvm::Error checkFile(const ParsedFile &file, UnitReport &unit) {
-  llvm::Expected<Findings> findings = checkTranslationUnit(
-      file.context, file.preprocessor, file.macros, file.settings);
-  if (!findings)
-    return findings.takeError();
-  if (!file.compilation.doubt.empty())
-    for (Result &result : findings->results)
-      makeInconclusive(result, file.compilation.doubt);
-  unit = {.sources = {file.compilation.source},
-          .folder = file.compilation.folder,
-          .options = std::move(findings->options),
-          .results = std::move(findings->results),
-          .properties = propertiesOf(findings->rules),
-          .patterns = std::move(findings->patterns)};
-  return llvm::Error::success();
+/// Each unused function of a header belongs to the first compilation that has
+/// it, among those with the same flags. A later one that is quicker may judge
+/// it too, and then loses the result, so no race shows in the report.
+class Owners {
+public:
+  explicit Owners(llvm::ArrayRef<Compilation> compilations) {
+    for (const Compilation &each : compilations) {
+      llvm::hash_code all = llvm::hash_value(each.doubt);
+      for (const std::string &flag : each.flags)
+        if (pathFrom(each.folder, flag) != each.source)
+          all = llvm::hash_combine(all, flag);
+      flags.push_back(llvm::hash_combine(all, each.isCxx));
+    }
+  }
+
+  bool claim(size_t compilation, size_t fingerprint) {
+    const std::lock_guard lock(mutex);
+    size_t &owner =
+        owners.try_emplace({flags[compilation], fingerprint}, compilation)
+            .first->second;
+    owner = std::min(owner, compilation);
+    return owner == compilation;
+  }
+
+private:
+  std::vector<size_t> flags;
+  std::mutex mutex;
+  std::map<std::pair<size_t, size_t>, size_t> owners;
+};
+
+UnitReport reportOf(Findings &findings, const Compilation &compilation) {
+  if (!compilation.doubt.empty())
+    for (Result &result : findings.results)
+      makeInconclusive(result, compilation.doubt);
+  return {.sources = {compilation.source},
+          .folder = compilation.folder,
+          .options = std::move(findings.options),
+          .results = std::move(findings.results),
+          .properties = propertiesOf(findings.rules),
+          .patterns = std::move(findings.patterns)};
 }
 
 Report checkEach(llvm::ArrayRef<Compilation> compilations,
                  llvm::ArrayRef<std::string> settings, unsigned jobs) {
   std::vector<UnitReport> units(compilations.size());
-  std::vector<Failure> failures = parseAll(
-      compilations, settings, jobs, [&](size_t index, const ParsedFile &file) {
-        return checkFile(file, units[index]);
-      });
+  std::vector<llvm::DenseMap<size_t, size_t>> fingerprints(units.size());
+  Owners owners(compilations);
+  std::vector<Failure> failures =
+      parseAll(compilations, settings, jobs,
+               [&](size_t index, const ParsedFile &file) -> llvm::Error {
+                 const auto claim = [&](size_t fingerprint) {
+                   return owners.claim(index, fingerprint);
+                 };
+                 llvm::Expected<Findings> findings = checkTranslationUnit(
+                     file.context, file.preprocessor, file.macros,
+                     file.settings, {.isWanted = claim});
+                 if (!findings)
+                   return findings.takeError();
+                 units[index] = reportOf(*findings, file.compilation);
+                 fingerprints[index] = std::move(findings->fingerprints);
+                 return llvm::Error::success();
+               });
+  for (auto [index, unit] : llvm::enumerate(units)) {
+    std::vector<Result> owned;
+    for (auto [place, result] : llvm::enumerate(unit.results))
+      if (const auto found = fingerprints[index].find(place);
+          found == fingerprints[index].end() ||
+          owners.claim(index, found->second))
+        owned.push_back(std::move(result));
+    unit.results = std::move(owned);
+  }
   return assemble(std::move(units), std::move(failures), currentFolder());
 }
 

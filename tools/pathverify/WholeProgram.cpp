@@ -51,8 +51,8 @@ WholeProgram::check(llvm::ArrayRef<Input> inputs, const ProgramCheck &job,
   for (const std::string &note : findings->notes)
     printNote(note);
   if (showsReuse)
-    printNote(fmt::format("{} of {} batches came from the cache",
-                          findings->batchesFromCache, findings->batches));
+    printNote(fmt::format("{} of {} verdicts came from the cache",
+                          findings->judgementsFromCache, findings->judgements));
   for (UnitReport &unit : findings->units)
     unit.folder = currentFolder();
   return assemble(std::move(findings->units), std::move(failures),
