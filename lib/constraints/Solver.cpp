@@ -68,7 +68,8 @@ public:
       labels.push_back(
           Z3_mk_fresh_const(context, "test", Z3_mk_bool_sort(context)));
       Z3_ast holds = Z3_mk_eq(context, translate(condition), number(1, 1));
-      require(Z3_mk_implies(context, labels.back(), holds));
+      if (holds)
+        require(Z3_mk_implies(context, labels.back(), holds));
     }
     Z3_lbool outcome = Z3_solver_check_assumptions(context, solver,
                                                    labels.size(), labels.data());
@@ -100,9 +101,12 @@ private:
                                 sort(bits));
   }
   Z3_ast asBit(Z3_ast truth) {
-    return Z3_mk_ite(context, truth, number(1, 1), number(0, 1));
+    return truth ? Z3_mk_ite(context, truth, number(1, 1), number(0, 1)) : truth;
   }
-  void require(Z3_ast truth) { Z3_solver_assert(context, solver, truth); }
+  void require(Z3_ast truth) {
+    if (truth)
+      Z3_solver_assert(context, solver, truth);
+  }
 
   Z3_ast translate(TermId id) {
     if (Z3_ast known = translated.lookup(id))
@@ -123,7 +127,8 @@ private:
       if (term.isStorage() || term.kind == Term::Function)
         require(Z3_mk_bvule(context, value, number(LastAddress, term.type.bits)));
     }
-    return translated[id] = value;
+    // A call that fails returns null, on which the next one would crash.
+    return translated[id] = value ? value : number(0, term.type.bits);
   }
 
   Z3_ast convert(const Term &term) {
