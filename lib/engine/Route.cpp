@@ -34,4 +34,15 @@ void Route::ends(const Tuple & /*tuple*/, uint64_t mark) {
   isComplete |= mark + 2 == stops.size();
 }
 
+bool Route::choosesTurns(const Frame &frame, const LoopNest &loops,
+                         NodeId head) const {
+  const std::optional<Vertex> vertex = cfg.find(frame, head);
+  if (!vertex || nextStops[*vertex] == ExpandedCfg::End)
+    return false;
+  std::optional<Vertex> stop = nextStops[*vertex];
+  while (stop && cfg.callerOf(*stop) != cfg.callerOf(*vertex))
+    stop = cfg.callerOf(*stop);
+  return stop && loops.contains(head, NodeId(*stop + head.index - *vertex));
+}
+
 } // namespace pathverify

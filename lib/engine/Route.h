@@ -16,6 +16,9 @@ public:
   bool leads(const Tuple &tuple, const Frame &frame, NodeId next,
              uint64_t &mark) override;
   void ends(const Tuple &tuple, uint64_t mark) override;
+  /// A loop without a stop is no part of the route.
+  bool choosesTurns(const Frame &frame, const LoopNest &loops,
+                    NodeId head) const override;
 
   /// Some path has gone all the way.
   bool isComplete = false;

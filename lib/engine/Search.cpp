@@ -34,6 +34,7 @@ Search::Search(Analysis &analysis, const Root &root, size_t width)
 void Search::explore(size_t budget, Guide *given) {
   const llvm::TimeTraceScope scope("pathverify search",
                                    run.program[run.root.function].name);
+  Tm tm{run, "search"}; //DBG
   guide = given;
   arrivals.clear();
   goOn({&run.root, {}, startOf(run).tuple, run.focus->given}, {}, Body::entry());
@@ -230,7 +231,11 @@ void Search::resume(Walker walker, Transfer &&at) {
 
 /// False if the path has gone round often enough.
 bool Search::goRound(Walker &walker) {
-  const bool isLed = guide && guide->choosesTurns();
+  const bool isLed =
+      guide && guide->choosesTurns(
+                   *walker.frame,
+                   run.analysis.graph.graphOf(walker.frame->function).loops,
+                   walker.node);
   if (!std::exchange(walker.tuple.isCounting, false) || isLed)
     return ++walker.turns <= run.analysis.options.loops || isLed;
   auto *turns = llvm::find_if(walker.counted, [&](const Turns &one) {

@@ -34,8 +34,11 @@ public:
   virtual void meets(const Finding & /*finding*/, uint64_t /*mark*/) {}
   /// A test or a constraint rules the path out at this node.
   virtual void drops(Site /*site*/, uint64_t /*mark*/) {}
-  /// Whether it says how often each loop goes round.
-  virtual bool choosesTurns() const { return true; }
+  /// Whether it says how often the loop at `head` goes round.
+  virtual bool choosesTurns(const Frame & /*frame*/, const LoopNest & /*loops*/,
+                            NodeId /*head*/) const {
+    return false;
+  }
 };
 
 class Search {

@@ -80,7 +80,6 @@ public:
         run.usesConstraints && !run.program[site.function].inSystemHeader)
       addTested(run.program, node, variables);
   }
-  bool choosesTurns() const override { return false; }
 
   void meets(const Finding &finding, uint64_t mark) override {
     if (!finding.isError() || finding.effect.from == Effect::Untouched)

@@ -134,6 +134,12 @@ class Paths(ToolTest):
         self.assertRegex(self.listing(*arguments, status=1), r" 0 rejected.*\n'door' is violated")
         self.assertIn("rejected", self.verdicts(self.listing(*arguments, "--loops=4", status=1)).values())
 
+    def test_a_long_loop_without_events_is_no_part_of_a_path(self) -> None:
+        source = "void f(void) { for (int i = 0; i < 1000; i++) {} open_door(); move(); }\n"
+        arguments = [self.write("a.c", DECLARATIONS + source), "--function=f", "--property=door"]
+        self.assertEqual(self.verdicts(self.listing(*arguments, status=1)), {"AB": "rejected"})
+        self.assertEqual(Drawing(self.tool("graph", *arguments, status=0).stdout).states(), "A{2} B{3}")
+
     def test_a_long_jump_may_pass_a_callees_own_buffer(self) -> None:
         source = str(ROOT / "test/cases/cpp/long_jumps.cpp")
         listing = self.listing(source, "--function=passes_the_inner_buffer", "--property=mutex", status=1)
