@@ -1,2 +1,3 @@
-pathverify_unit_test(constraints SOURCES FactsTest.cpp MemoryTest.cpp RelationsTest.cpp WitnessTest.cpp
+pathverify_unit_test(constraints
+  SOURCES FactsTest.cpp LatticeTest.cpp MemoryTest.cpp RelationsTest.cpp WitnessTest.cpp
   USES pathverify_constraints)

@@ -58,6 +58,24 @@ TEST_F(Constraints, TheCoreNamesOnlyTheTestsThatClash) {
   EXPECT_THAT(core, testing::UnorderedElementsAre(0, 2, 3));
 }
 
+// Z3 refuses a term whose parts have the wrong widths.
+TEST_F(Constraints, AnErrorOfTheSolverIsNoAnswerAndSpoilsNoOther) {
+  const TermId a = symbol(0, ScalarType::integer());
+  const TermId b = symbol(1, ScalarType::integer());
+  const TermId wide = symbol(2, ScalarType::offset());
+  const TermId below = terms.binary(Op::Less, a, b);
+  const TermId above = terms.binary(Op::Less, b, a);
+  for (const TermId malformed :
+       {a, terms.binary(Op::Less, a, wide),
+        terms.binary(Op::Less, terms.binary(Op::Add, a, wide), b)}) {
+    std::vector<size_t> core;
+    EXPECT_EQ(solver.check({below, above, malformed}, &core),
+              Solver::Answer::Unknown);
+    EXPECT_THAT(core, testing::IsEmpty());
+  }
+  EXPECT_EQ(solver.check({below, above}), Solver::Answer::Impossible);
+}
+
 // Every test that some values really pass must be accepted, in any order.
 TEST_F(Constraints, FactsNeverRefuseWhatIsTrue) {
   std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
@@ -80,13 +98,12 @@ TEST_F(Constraints, FactsNeverRefuseWhatIsTrue) {
                                 operand(), operand());
     };
     facts = {};
+    Substitution parts{{symbol(0, type), terms.constant(values[0], type)},
+                       {symbol(1, type), terms.constant(values[1], type)}};
     for (int count = 0; count < 6; ++count) {
       const TermId test =
           terms.binary(random() % 2 ? Op::Less : Op::Equal, value(), value());
-      const auto truth =
-          terms.constantValue(terms.substitute(test, [&](TermId leaf) {
-            return terms.constant(values[terms[leaf].value], type);
-          }));
+      const auto truth = terms.constantValue(terms.substitute(test, parts));
       ASSERT_TRUE(!truth || facts.assume(terms, test, *truth != 0)) << round;
     }
   }

@@ -58,11 +58,10 @@ TEST_F(Witness, WhatIsWitnessedHoldsForSomeValues) {
                       : terms.constant(static_cast<int>(random() % 8), Tiny);
   };
   const auto holdAt = [&](llvm::ArrayRef<TermId> conditions, int values) {
-    const auto valueOf = [&](TermId leaf) {
-      return terms.constant(terms[leaf].value ? values % 8 : values / 8, Tiny);
-    };
+    Substitution parts{{symbol(0, Tiny), terms.constant(values / 8, Tiny)},
+                       {symbol(1, Tiny), terms.constant(values % 8, Tiny)}};
     return llvm::all_of(conditions, [&](TermId condition) {
-      return terms.substitute(condition, valueOf) == terms.truth(true);
+      return terms.substitute(condition, parts) == terms.truth(true);
     });
   };
   unsigned witnessed = 0;

@@ -1,1 +1,3 @@
-pathverify_unit_test(engine SOURCES ElevatorTest.cpp NestingTest.cpp VerifyTest.cpp USES pathverify_verdict)
+pathverify_unit_test(engine
+  SOURCES EffectTest.cpp ElevatorTest.cpp JoinTest.cpp NestingTest.cpp SummaryTest.cpp VerifyTest.cpp
+  USES pathverify_verdict)

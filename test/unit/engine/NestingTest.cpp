@@ -1,5 +1,5 @@
-#include "verdict/Verify.h"
 #include "support/Sketch.h"
+#include "verdict/Verify.h"
 #include <gmock/gmock.h>
 
 namespace pathverify {

@@ -1,3 +1,4 @@
+#include "graph/CallGraph.h"
 #include "graph/ResultUse.h"
 #include "graph/TraceFlowGraph.h"
 #include "support/Sketch.h"
@@ -10,9 +11,17 @@ class Graphs : public testing::Test, public Sketch {
 protected:
   Graphs() : Sketch("property p { event a, b; all (a b)*; }") {}
 
+  /// With the events as the alphabet.
+  RefinedCfg refine(FunctionId function) {
+    const FunctionGraph &whole = graph.graphOf(function);
+    return {whole.body, whole.loops, [&](const Node &node) {
+              const auto *call = node.as<Call>();
+              return call && calls.reach(call->callee).hasEvents();
+            }};
+  }
+
   CallGraph calls{program, rules, ProtocolId(0)};
-  Alphabet alphabet{program, calls, false};
-  TraceFlowGraph graph{program, alphabet};
+  TraceFlowGraph graph{program};
 };
 
 TEST_F(Graphs, NodesOutsideTheAlphabetAreRemoved) {
@@ -20,38 +29,37 @@ TEST_F(Graphs, NodesOutsideTheAlphabetAreRemoved) {
   const NodeId fork = when(anything(), [&] { call(declare("work")); });
   const NodeId a = call(event("a"));
   leave();
-  const RefinedCfg &refined = graph.graphOf(function);
+  const RefinedCfg refined = refine(function);
   EXPECT_FALSE(refined.contains(fork));
   EXPECT_EQ(refined.advance(Body::entry()), a);
-  EXPECT_THAT(refined.detour(Body::entry()), testing::Contains(fork));
 }
 
 TEST_F(Graphs, AForkBetweenDifferentEventsStays) {
   const FunctionId function = define("f");
   const NodeId fork = when(anything(), [&] { call(event("a")); });
+  const NodeId b = call(event("b"));
   leave();
-  EXPECT_TRUE(graph.graphOf(function).contains(fork));
-  EXPECT_FALSE(graph.graphOf(function).isInAlphabet(fork));
+  const RefinedCfg refined = refine(function);
+  EXPECT_TRUE(refined.contains(fork));
+  EXPECT_FALSE(refined.isJoin(fork));
+  EXPECT_TRUE(refined.isJoin(b));
 }
 
-TEST_F(Graphs, AConstraintAddsItsVariableToTheAlphabet) {
+TEST_F(Graphs, ALoopIsOrderedBeforeWhatFollowsAndKeepsItsCounterLive) {
   const FunctionId function = define("f");
   const CellId i = local("i", ScalarType::integer());
   const NodeId first = set(i, number(0));
-  const NodeId head =
-      loop(less(read(i), number(9)), [&] { set(i, sum(read(i), number(1))); });
+  NodeId turn;
+  const NodeId head = loop(less(read(i), number(9)),
+                           [&] { turn = set(i, sum(read(i), number(1))); });
   const NodeId end = leave();
-  EXPECT_FALSE(graph.graphOf(function).contains(first));
-
-  VariableConstraints constraints;
-  constraints.variables.insert(i);
-  alphabet.constrain(constraints);
-  RefinedCfg &refined = graph.graphOf(function);
+  const auto &[body, loops, liveness, refined] = graph.graphOf(function);
   EXPECT_TRUE(refined.contains(first));
-  EXPECT_TRUE(refined.loopWrites(head, i));
-  EXPECT_TRUE(refined.isLive(i, head));
-  EXPECT_FALSE(refined.isLive(i, first));
-  EXPECT_FALSE(refined.isLive(i, end));
+  EXPECT_EQ(loops.loopOf(turn), head);
+  EXPECT_LT(loops.endOf(head), loops.placeOf(end));
+  EXPECT_TRUE(liveness.isLive(i, loops.placeOf(head)));
+  EXPECT_FALSE(liveness.isLive(i, loops.placeOf(first)));
+  EXPECT_FALSE(liveness.isLive(i, loops.placeOf(end)));
 }
 
 TEST_F(Graphs, EventsAreReachedThroughRecursion) {
