@@ -126,6 +126,8 @@ void Search::land(const Walker &from, Transfer &&at, Step::Kind kind) {
       guide->ends(at.tuple, from.mark);
     return;
   }
+  if (guide && at.flow != Transfer::Flow::Enters)
+    guide->passes(at);
   // An object is lost at the node that drops its last name.
   if (at.flow != Transfer::Flow::Enters && at.flow != Transfer::Flow::Leaves &&
       llvm::any_of(at.tuple.objects, [&](const Object &object) {

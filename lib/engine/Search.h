@@ -31,6 +31,8 @@ public:
                      uint64_t &mark) = 0;
   /// The path ends, by an exit of the root or with the process.
   virtual void ends(const Tuple &tuple, uint64_t mark) = 0;
+  /// It has run a node, and still has the objects that end there.
+  virtual void passes(const Transfer & /*at*/) {}
   virtual void meets(const Finding & /*finding*/, uint64_t /*mark*/) {}
   /// A test or a constraint rules the path out at this node.
   virtual void drops(Site /*site*/, uint64_t /*mark*/) {}
