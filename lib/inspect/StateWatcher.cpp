@@ -44,6 +44,7 @@ struct Track {
   std::map<Side, std::set<Sample>> samples;
   /// How many of the paths there have had an event on it.
   std::map<Side, size_t> arrivals;
+  bool isEverChanged = false;
 
   /// An unknown caller may leave an object in any state. Shown is the first one
   /// in which no event fails, or else the first of all.
@@ -68,12 +69,20 @@ public:
 
   bool leads(const Tuple &tuple, const Frame &frame, NodeId next,
              uint64_t &mark) override {
-    if (const std::optional<Vertex> vertex = cfg.find(frame, next))
-      step(tuple, std::exchange(mark, *vertex), *vertex);
+    if (mark == ExpandedCfg::Start)
+      record(tuple, {ExpandedCfg::Start, true});
+    if (const std::optional<Vertex> vertex = cfg.find(frame, next)) {
+      record(tuple, {*vertex, false});
+      mark = *vertex;
+    }
     return true;
   }
-  void ends(const Tuple &tuple, uint64_t mark) override {
-    step(tuple, mark, ExpandedCfg::End);
+  void passes(const Transfer &at) override {
+    if (const std::optional<Vertex> vertex = cfg.find(*at.frame, at.node))
+      record(at.tuple, {*vertex, true});
+  }
+  void ends(const Tuple &tuple, uint64_t /*mark*/) override {
+    record(tuple, {ExpandedCfg::End, false});
   }
   void drops(Site site, uint64_t /*mark*/) override {
     if (const Node &node = run.program.body(site.function)[site.node];
@@ -127,23 +136,22 @@ private:
             effect.isGrounded};
   }
 
-  void step(const Tuple &tuple, Vertex from, Vertex to) {
-    for (const Side &side : {Side(from, true), Side(to, false)}) {
-      ++arrivals[side];
-      for (const Object &object : tuple.objects) {
-        Track &track = trackOf(object.identity, object.variant);
-        bool isTouched = true;
-        for (const Case &each : object.cases) {
-          if (Facts all = tuple.facts;
-              each.effect.isAbsent || !all.meet(run.terms, each.guard))
-            continue;
-          if (each.effect.isUntouched())
-            isTouched = false;
-          else
-            track.samples[side].insert(sampleOf(each.effect, object.variant));
-        }
-        track.arrivals[side] += isTouched ? 1 : 0;
+  void record(const Tuple &tuple, Side side) {
+    ++arrivals[side];
+    for (const Object &object : tuple.objects) {
+      Track &track = trackOf(object.identity, object.variant);
+      bool isTouched = true;
+      for (const Case &each : object.cases) {
+        if (Facts all = tuple.facts;
+            each.effect.isAbsent || !all.meet(run.terms, each.guard))
+          continue;
+        if (each.effect.isUntouched())
+          isTouched = false;
+        else
+          track.samples[side].insert(sampleOf(each.effect, object.variant));
       }
+      track.arrivals[side] += isTouched ? 1 : 0;
+      track.isEverChanged |= !object.isNeutral();
     }
   }
 
@@ -168,7 +176,8 @@ Configuration stateAfter(const Automaton &automaton, Sample sample,
 
 std::string StateWatcher::write(const Track &track, const TaskGraph &task,
                                 FlowGraph &flow) {
-  if (track.samples.empty())
+  // Each level of a recursion may have an object that no node shows changed.
+  if (track.samples.empty() || (cfg.hasRecursion() && !track.isEverChanged))
     return {};
   Analysis &analysis = run.analysis;
   const Automaton &automaton = analysis.automaton(track.variant);

@@ -61,6 +61,18 @@ class Graph(ToolTest):
         moves = [lines[-2:] for lines in drawing.labels.values() if "move()" in lines]
         self.assertEqual(moves, [["a.c:2, in go", "{1} shut"], ["a.c:2, in go", "{3} error"]])
 
+    def test_an_object_is_shown_at_its_last_event_and_in_the_state_that_its_caller_must_give(self) -> None:
+        source = '#include <stdio.h>\nvoid f(FILE *in) {\nFILE *out = tmpfile();\nfclose(in);\nif (out) fclose(out); }\n'
+        dot = self.tool("graph", self.write("a.c", source), "--function=f", "--property=stdio", status=0).stdout
+        self.assertIn("'in' is taken to be open at the start", dot)
+        self.assertCountEqual(Drawing(dot).labels["C"][-2:], ["'in': {1} closed", "from line 3: {1} closed"])
+
+    def test_a_forgotten_lock_is_judged_with_the_other_functions(self) -> None:
+        source = "#include <pthread.h>\npthread_mutex_t m; int n;\nvoid f(void) { pthread_mutex_lock(&m); n++; }\n"
+        for other, verdict in (("", "violated"), ("void g(void) { pthread_mutex_unlock(&m); }\n", "verified")):
+            arguments = [self.write("a.c", source + other), "--function=f", "--property=mutex"]
+            self.assertIn(f"'mutex' is {verdict} in 'f'", self.tool("graph", *arguments, status=0).stdout)
+
     def test_every_kind_of_automaton_is_laid_out(self) -> None:
         for body in (
             "none .* a a .*;",
