@@ -141,6 +141,9 @@ private:
   }
 
   Z3_ast binary(const Term &term, Z3_ast a, Z3_ast b) {
+    // Z3's tests for overflow crash on operands that this only refuses.
+    if (!Z3_mk_eq(context, a, b))
+      return nullptr;
     const bool isSigned = terms[term.left].type.isSigned;
     switch (term.op) {
     case Op::Add:

@@ -65,9 +65,13 @@ TEST_F(Constraints, AnErrorOfTheSolverIsNoAnswerAndSpoilsNoOther) {
   const TermId wide = symbol(2, ScalarType::offset());
   const TermId below = terms.binary(Op::Less, a, b);
   const TermId above = terms.binary(Op::Less, b, a);
+  const auto unconverted = [&](Op op, ScalarType type) {
+    return terms.leaf({Term::Operation, op, type, a, wide});
+  };
   for (const TermId malformed :
-       {a, terms.binary(Op::Less, a, wide),
-        terms.binary(Op::Less, terms.binary(Op::Add, a, wide), b)}) {
+       {a, unconverted(Op::Less, ScalarType::boolean()),
+        terms.binary(Op::Less, unconverted(Op::Add, ScalarType::integer()),
+                     b)}) {
     std::vector<size_t> core;
     EXPECT_EQ(solver.check({below, above, malformed}, &core),
               Solver::Answer::Unknown);
