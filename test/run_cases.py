@@ -56,8 +56,10 @@ def analyse(case: Path, build: Path, clang: str, flags: list[str], is_linked: bo
 
 
 def verdict_of(results: list[dict[str, Any]], function: str, name: str) -> str:
-    """The worst verdict among the properties NAME and NAME_*."""
-    found = {r["verdict"] for r in results if r["function"] == function and f"{r['property']}_".startswith(f"{name}_")}
+    """The worst verdict among the properties NAME and NAME_*. A mark leaves out the function's scopes."""
+    own = [r for r in results if r["function"] == function]
+    own = own or [r for r in results if r["function"].endswith(f"::{function}")]
+    found = {r["verdict"] for r in own if f"{r['property']}_".startswith(f"{name}_")}
     return next((verdict for verdict in WORST_FIRST if verdict in found), "absent")
 
 
