@@ -62,7 +62,7 @@ class Graph(ToolTest):
         self.assertEqual(moves, [["a.c:2, in go", "{1} shut"], ["a.c:2, in go", "{3} error"]])
 
     def test_an_object_is_shown_at_its_last_event_and_in_the_state_that_its_caller_must_give(self) -> None:
-        source = '#include <stdio.h>\nvoid f(FILE *in) {\nFILE *out = tmpfile();\nfclose(in);\nif (out) fclose(out); }\n'
+        source = '#include <stdio.h>\nvoid f(FILE *in) {\nFILE *to = tmpfile();\nfclose(in);\nif (to) fclose(to); }\n'
         dot = self.tool("graph", self.write("a.c", source), "--function=f", "--property=stdio", status=0).stdout
         self.assertIn("'in' is taken to be open at the start", dot)
         self.assertCountEqual(Drawing(dot).labels["C"][-2:], ["'in': {1} closed", "from line 3: {1} closed"])
