@@ -91,10 +91,13 @@ public:
   }
 
   void meets(const Finding &finding, uint64_t mark) override {
-    if (!finding.isError() || finding.effect.from == Effect::Untouched)
+    if (!finding.isError() || finding.effect.from == Effect::Untouched ||
+        finding.effect.doubt == Doubt::Aliased)
       return;
     Sample sample = sampleOf(finding.effect, finding.variant);
     sample.isBad = true;
+    // A caller with more on its stack may have what the event needs.
+    sample.isGrounded |= sample.pushed.empty();
     const bool isAtEvent = finding.kind <= Finding::Taken;
     sample.refused = isAtEvent ? finding.event : EventId();
     trackOf(finding.object, finding.variant)
@@ -228,6 +231,7 @@ Picture::Lines addStates(Analysis &analysis, const Root &root,
                          const TaskGraph &task, FlowGraph &flow) {
   Search search(analysis, root, WatchedWidth);
   search.run.focus = {Focus::All};
+  search.run.precision = Precision::Solved;
   search.run.usesConstraints = analysis.options.variableConstraints;
   StateWatcher watcher(search.run, task.cfg());
   search.explore(budgetFor(analysis, root.function), &watcher);
