@@ -125,7 +125,9 @@ void Names::add(Terms &terms, TermId value) {
     return;
   const TermId identity = identityOf(terms, value);
   const TermId base = terms.address(identity).base;
-  if (terms[identity].type.bits < MinHandleBits) {
+  // What was never set is of no use on the paths that have it.
+  if (terms[identity].type.bits < MinHandleBits ||
+      terms[rootOf(terms, identity)].loss == Loss::Unset) {
     isOpen = true;
   } else if (const Loss why = lossOf(terms, identity); why != Loss::None) {
     loss = std::max(loss, why == Loss::Bytes && !terms.hasGuess(identity)

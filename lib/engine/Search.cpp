@@ -17,6 +17,8 @@ constexpr unsigned MaxCountedSearchTurns = 24;
 constexpr size_t MaxStatesAtNode = 16;
 constexpr unsigned MaxWitnessesAtNode = 3;
 constexpr size_t MaxTupleSize = 512;
+/// Each function that is entered adds this part of its allowance.
+constexpr size_t CalleeShare = 8;
 
 Search::Search(Analysis &analysis, const Root &root, size_t width)
     : run(analysis, {root.function,
@@ -38,7 +40,10 @@ void Search::explore(size_t budget, Guide *given) {
   guide = given;
   arrivals.clear();
   goOn({&run.root, {}, startOf(run).tuple, run.focus->given}, {}, Body::entry());
-  while (!queue.empty() && !(ranOutOfBudget = run.steps > budget)) {
+  allowance = allowanceFor(run.analysis, run.root.function);
+  while (!queue.empty() &&
+         !(ranOutOfBudget =
+               run.work() > (guide ? budget : std::min(budget, allowance)))) {
     Walker walker = std::move(queue.front());
     queue.pop_front();
     advance(std::move(walker));
@@ -186,6 +191,8 @@ void Search::enter(Walker walker, Transfer &&at) {
       break;
     }
   const auto [found, isNew] = frames.try_emplace({&caller, at.node, callee});
+  if (entered.insert(callee).second)
+    allowance += allowanceFor(run.analysis, callee) / CalleeShare;
   if (isNew)
     found->second = {callee,
                      &caller,

@@ -92,6 +92,8 @@ private:
   StepId record(StepId previous, const Transfer &at, Step::Kind kind);
 
   size_t width;
+  size_t allowance = 0;
+  llvm::DenseSet<FunctionId> entered;
   Guide *guide = nullptr;
   std::deque<Walker> queue;
   /// The one whose node is being run, and how.

@@ -14,10 +14,19 @@ constexpr size_t NodesAtFullWidth = 256;
 constexpr size_t MaxSlots = 24;
 /// A function gets its budget once more for each so many nodes.
 constexpr size_t NodesPerBudget = 10'000;
+/// A function of so many nodes is allowed the whole budget; each counts for a
+/// few more than it has.
+constexpr size_t NodesPerAllowance = 2048, SpareNodes = 64;
 
 size_t budgetFor(const Analysis &analysis, FunctionId function) {
   return analysis.options.budget *
          (1 + analysis.program.body(function).nodes.size() / NodesPerBudget);
+}
+
+size_t allowanceFor(const Analysis &analysis, FunctionId function) {
+  return size_t{analysis.options.budget} *
+         (SpareNodes + analysis.program.body(function).nodes.size()) /
+         NodesPerAllowance;
 }
 
 Transfer startOf(Run &run) {
@@ -56,7 +65,7 @@ bool StatePropagation::propagate(size_t budget) {
                                                    isWaiting.size())) >= 0;) {
     firstWaiting = place;
     visit(place);
-    if (run.steps > budget || run.isPostponed)
+    if (run.work() > budget || run.isPostponed)
       return false;
   }
   return true;

@@ -10,6 +10,9 @@ namespace pathverify {
 Transfer startOf(Run &run);
 /// How many steps one function may take.
 size_t budgetFor(const Analysis &analysis, FunctionId function);
+/// How many it may take on top, to tell more of its paths apart or to search
+/// them.
+size_t allowanceFor(const Analysis &analysis, FunctionId function);
 
 class StatePropagation {
 public:

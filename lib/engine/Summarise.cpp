@@ -29,6 +29,7 @@ public:
   }
 
   Summarised summarise(const Summary *earlier, unsigned round) {
+    Tm tm{run, earlier ? "cyc" : "sum"}; //DBG
     run.isInCycle = earlier;
     if (earlier)
       restore(*earlier, round);
@@ -42,7 +43,9 @@ public:
     };
     StatePropagation propagation(run, leave);
     width = std::min(propagation.width(), MaxRows);
-    if (!propagation.propagate(budgetFor(run.analysis, run.root.function)) ||
+    if (!propagation.propagate(
+            (run.precision == Precision::Coarse ? budgetFor : allowanceFor)(
+                run.analysis, run.root.function)) ||
         run.subjects.size() > MaxSubjects)
       return {run.isPostponed ? Summarised::Postponed : Summarised::OutOfBudget};
     run.notes.set(Notes::GoesRound, earlier && run.hasEvents);

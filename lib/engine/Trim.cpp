@@ -26,7 +26,7 @@ static void trimSlots(Transfer &at, size_t maxSlots) {
       ++reads;
     else if (isExposed(at, slot.address))
       ranked.emplace_back(0, slot.address);
-  if (reads > MaxReadSlots)
+  if (reads > std::min(maxSlots, MaxReadSlots))
     at.tuple.memory.erase([&](const Slot &slot) {
       return !slot.isWritten && !at.run->isWay(slot.value) &&
              (slot.isStale || !at.tuple.facts.recorded(slot.value));
@@ -77,7 +77,28 @@ static void trimRegions(Transfer &at) {
   at.tuple.regions.edit() = std::move(kept);
 }
 
+/// A number in outside memory that no test could tell anything of, and that no
+/// caller has passed.
+static bool isNoise(Transfer &at, const Slot &slot) {
+  const Terms &terms = at.run->terms;
+  return slot.isWritten && terms.hasGuess(slot.value) &&
+         !terms[slot.value].type.isPointer &&
+         !terms[terms.address(slot.address).base].isPrivate() &&
+         llvm::none_of(terms.leaves(slot.value),
+                       [&](TermId leaf) {
+                         return terms[leaf].kind == Term::Handle ||
+                                (terms[leaf].kind == Term::Input &&
+                                 !terms[leaf].type.isPointer);
+                       }) &&
+         rankOf(at, slot) != 0 &&
+         llvm::none_of(namesOf(at.run->terms, slot.value).all,
+                       [&](TermId name) { return at.run->isWay(name); });
+}
+
 void trim(Transfer &at, size_t maxSlots) {
+  for (const Memory known = at.tuple.memory; const Slot &slot : known.all())
+    if (isNoise(at, slot))
+      loseSlot(at, slot);
   if (at.tuple.memory.all().size() > std::min(maxSlots, MaxReadSlots))
     trimSlots(at, maxSlots);
   if (at.tuple.regions.size() > MaxRegions)

@@ -1,6 +1,9 @@
 #include "engine/Tuples.h"
 
 #include "engine/Distance.h"
+#include "engine/Renaming.h"
+#include "engine/Trim.h"
+#include "transfer/Lifetimes.h"
 
 namespace pathverify {
 
@@ -8,8 +11,15 @@ namespace pathverify {
 constexpr unsigned MaxCountedTurns = 12;
 /// The values of a state machine's variables are worth more room than others.
 constexpr size_t MaxFlagTuples = 1024;
-/// A tuple that still grows after this many joins loses its facts.
-constexpr unsigned MaxRoundsWithFacts = 12;
+/// A tuple that still grows after this many joins loses what it has written to
+/// outside memory, and then its facts.
+constexpr unsigned MaxRoundsWithWrites = 3, MaxRoundsWithFacts = 8;
+
+static void shedWrites(Transfer &at) {
+  at.ordinal = at.run->nextOrdinal;
+  trim(at, 0);
+  collect(at);
+}
 
 static void forgetFacts(Tuple &tuple) {
   tuple.facts = {};
@@ -39,7 +49,9 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
     if (!distance.isInfinite && (!nearest || rankOf(distance) < rankOf(least)))
       std::tie(nearest, least) = std::pair(&entry, distance);
   }
-  run.steps += entries.size() / 8;
+  const size_t weight =
+      at.tuple.memory.all().size() + (2 * at.tuple.objects.size());
+  run.steps += entries.size() * (weight + 1) / 32;
   const bool staysApart =
       least.movesObjects ||
       (isFine && (policy.widens ? least.differsInEffect || least.differsInFlag
@@ -54,15 +66,22 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
   }
 
   run.notes.set(Notes::IsInexact, least.cost != 0);
-  ++run.steps;
+  run.steps += 1 + (weight / 2);
+  const bool shedsWrites =
+      policy.widens && nearest->rounds > MaxRoundsWithWrites;
+  if (shedsWrites)
+    shedWrites(at);
   Tuple added = std::exchange(at.tuple, nearest->tuple);
+  if (shedsWrites)
+    shedWrites(at);
   Tuple joined = join(std::move(at), std::move(added),
                       {policy.widens ? std::optional(nearest->rounds)
                                      : std::nullopt,
                        policy.bounds});
   if (policy.widens && nearest->rounds > MaxRoundsWithFacts)
     forgetFacts(joined);
-  if (joined == nearest->tuple)
+  if (joined == nearest->tuple ||
+      (policy.widens && differOnlyInNames(run.terms, nearest->tuple, joined)))
     return;
   nearest->tuple = std::move(joined);
   nearest->rounds += nearest->isChanged ? 0 : 1;

@@ -276,7 +276,7 @@ static TermId eitherOf(Transfer &at, TermId old, TermId value) {
 static void disturb(Transfer &at, const Access &access, TermId value) {
   Terms &terms = at.run->terms;
   const bool mayHitOthers = !at.isSearch() && isExposed(at, access.address);
-  bool hasDead = false;
+  llvm::SmallVector<TermId, 2> dead;
   for (size_t index = 0; index < at.tuple.memory.all().size(); ++index) {
     Slot slot = at.tuple.memory.all()[index];
     if (slot.isStale && terms.address(slot.address).base !=
@@ -296,8 +296,11 @@ static void disturb(Transfer &at, const Access &access, TermId value) {
     if (how == Overlap::ByPointer) {
       slot.isStale = true;
     } else if (isCovered || !slot.isWritten) {
-      slot.value = {};
-      hasDead = true;
+      // At once, since `lose` follows all slots.
+      at.tuple.memory.erase(
+          [&](const Slot &other) { return other.address == slot.address; });
+      --index;
+      continue;
     } else if (how == Overlap::ByIndex && value &&
                bytesOf(type) == access.bytes) {
       slot.value = eitherOf(at, slot.value, value);
@@ -307,8 +310,6 @@ static void disturb(Transfer &at, const Access &access, TermId value) {
     }
     at.tuple.memory.edit()[index] = slot;
   }
-  if (hasDead)
-    at.tuple.memory.erase([](const Slot &slot) { return !slot.value; });
 }
 
 static void writeOnce(Transfer &at, Slot slot) {
@@ -504,6 +505,14 @@ void clobber(Transfer &at, const CellSet &cells) {
         !slot.isStale && isExposed(at, slot.address) &&
         cells.mayChange(at.run->program, slot.cell))
       at.tuple.memory.edit()[index].isStale = true;
+  // The next read works these out again.
+  at.tuple.memory.erase([&](const Slot &slot) {
+    const Terms &terms = at.run->terms;
+    return slot.isStale && !slot.isWritten && terms.is(slot.value, Form::Stale) &&
+           terms[terms[slot.value].left].kind == Term::Initial &&
+           terms[terms[slot.value].left].left == slot.address &&
+           cells.mayChange(at.run->program, slot.cell);
+  });
   for (size_t index = 0; index < at.tuple.regions.size(); ++index)
     if (const Region &region = at.tuple.regions.all()[index];
         !region.isStale && isExposed(at, region.address))

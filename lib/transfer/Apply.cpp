@@ -283,6 +283,17 @@ private:
 
 } // namespace
 
+/// Whether what the callee does to objects may be what a caller's proof fails on.
+static bool isDelicate(const Summary &coarse) {
+  return coarse.makesObjects ||
+         llvm::any_of(coarse.subjects,
+                      [](const Subject &one) { return one.isLeftMoved; }) ||
+         llvm::any_of(coarse.findings, [&](const Finding &finding) {
+           return !finding.object || finding.kind == Finding::Gap ||
+                  finding.effect.hasMoved;
+         });
+}
+
 /// Whether more of the callee's paths are worth keeping apart for this call.
 static bool deservesPrecision(Transfer &at, const Call &call,
                               const CallValues &values, const Summary &coarse) {
@@ -297,13 +308,7 @@ static bool deservesPrecision(Transfer &at, const Call &call,
                 terms[value].kind == Term::Input || at.run->isWay(value);
        })))
     return true;
-  return coarse.makesObjects ||
-         llvm::any_of(coarse.subjects,
-                      [](const Subject &one) { return one.isLeftMoved; }) ||
-         llvm::any_of(coarse.findings, [&](const Finding &finding) {
-           return !finding.object || finding.kind == Finding::Gap ||
-                  finding.effect.hasMoved;
-         });
+  return isDelicate(coarse);
 }
 
 /// The callee can reach its variadic arguments only in ways that are not
@@ -339,7 +344,7 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
   const Summary *summary = find();
   if (summary && run.precision != Precision::Coarse &&
       (deservesPrecision(at, call, values, *summary) ||
-       (run.precision == Precision::Solved && key.property))) {
+       (run.precision == Precision::Solved && isDelicate(*summary)))) {
     key.precision = key.property ? run.precision : Precision::Fine;
     summary = find();
   }

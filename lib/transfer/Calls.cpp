@@ -98,17 +98,20 @@ static Callees calleesOf(Transfer &at, const Call &call) {
       call.candidatesComplete && call.candidates.size() <= MaxQuietTargets;
   Callees callees;
   bool matters = false;
+  bool skipsBodies = false;
   for (const FunctionId candidate : call.candidates) {
     const Reach &reach = analysis.calls.reach(candidate);
     const bool isGuess =
         reach.hasEvents() || reach.otherBindings || reach.throws;
     if (isGuess || areFew)
       callees.push_back({.function = candidate, .isGuess = isGuess});
+    else
+      skipsBodies |= analysis.calls.isSearched(candidate);
     matters |= isGuess;
   }
   if (!call.candidatesComplete || callees.size() < call.candidates.size() ||
       callees.empty())
-    callees.push_back({.isStandIn = call.candidatesComplete && call.pointer});
+    callees.push_back({.isStandIn = skipsBodies});
   for (Callee &callee : callees)
     callee.isGuess |= matters && isGuessToSkip(at);
   return callees;

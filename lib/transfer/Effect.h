@@ -23,6 +23,8 @@ enum class Doubt : uint8_t {
   GuessedExit,
   /// The path tests a value that is not followed exactly.
   GuessedValue,
+  /// The path takes no turn of a loop that most likely takes one.
+  SkippedLoop,
   /// The call makes an object only for some arguments, and these are unknown.
   UnknownArgument,
   /// The path passes a construct that is not modelled.

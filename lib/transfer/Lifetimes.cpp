@@ -196,13 +196,26 @@ private:
            });
   }
 
+  bool isGone(TermId leaf) const {
+    return terms[leaf].kind == Term::Version ? !alive.contains(leaf)
+                                             : !isAlive(leaf);
+  }
+
+  /// No later read finds a stale index that nothing holds any more.
+  bool isAddressable(TermId address) const {
+    return isAlive(address) &&
+           (!terms.hasAlternatives(address) ||
+            llvm::none_of(terms.leaves(address),
+                          [&](TermId leaf) { return isGone(leaf); }));
+  }
+
   /// `address` without the indices that are gone.
   TermId remainderOf(TermId address) {
-    if (isAlive(address))
+    if (isAddressable(address))
       return address;
     const TermId rest = withoutIndices(
-        terms, address, [&](TermId leaf) { return !isAlive(leaf); });
-    return isAlive(rest) ? rest : TermId();
+        terms, address, [&](TermId leaf) { return isGone(leaf); });
+    return isAddressable(rest) ? rest : TermId();
   }
 
   /// Also where only an index is gone.
@@ -287,7 +300,7 @@ private:
   void forgetStorage() {
     llvm::SmallVector<Slot, 4> dead;
     for (const Slot &slot : tuple.memory.all())
-      if (!isAlive(slot.address))
+      if (!isAddressable(slot.address))
         dead.push_back(slot);
     for (const Slot &slot : dead) {
       if (!slot.isWritten)
@@ -302,9 +315,9 @@ private:
     }
     if (!dead.empty())
       tuple.memory.erase(
-          [&](const Slot &slot) { return !isAlive(slot.address); });
+          [&](const Slot &slot) { return !isAddressable(slot.address); });
     if (llvm::any_of(tuple.regions, [&](const Region &region) {
-          return !isAlive(region.address);
+          return !isAddressable(region.address);
         }))
       for (Region region : std::exchange(tuple.regions, {})) {
         const TermId rest = remainderOf(region.address);

@@ -199,7 +199,7 @@ public:
     if (isNearNull(terms, identity))
       return true;
     if (const TermId given = run.asGiven(identity);
-        given && terms.isLasting(identity))
+        given && terms.isLasting(identity) && !at.isSearch())
       identity = given;
     if (target.name != Span())
       run.spellings.try_emplace(identity, target.name);
@@ -312,6 +312,11 @@ private:
     Cases after;
     Cases before = possibleCases(at, object);
     for (Case &each : before) {
+      // No warning may rest on which of its names a value has.
+      if (at.isSearch() && same && terms.is(same, Form::Is) &&
+          terms.is(terms[same].left, Form::Among) && !each.guard.recorded(same) &&
+          !each.effect.isUntouched() && each.effect.doubt == Doubt::None)
+        each.effect.doubt = Doubt::Aliased;
       if (!meets(each, same, after) || !meets(each, target.condition, after))
         continue;
       const bool isSure =

@@ -83,6 +83,8 @@ void Run::wishFor(TermId value) {
 }
 
 Solver &Run::solver() {
+  constexpr size_t StepsPerQuestion = 100;
+  steps += StepsPerQuestion;
   return madeSolver ? *madeSolver : madeSolver.emplace(terms);
 }
 

@@ -57,6 +57,8 @@ struct Run {
   bool isWay(TermId value);
   void wishFor(TermId value);
   Solver &solver();
+  /// The steps, with the terms that they made.
+  size_t work() const { return steps + (terms.size() / 4); }
 
   Analysis &analysis;
   Program &program;

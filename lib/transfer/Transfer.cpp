@@ -153,6 +153,26 @@ bool Transfer::leavesLoop() const {
                               });
 }
 
+/// Whether the path takes no turn of a loop that has events and counts up to a
+/// field or a global. Such a bound is mostly known to be at least 1.
+bool Transfer::skipsCountedLoop(const Assume &test, TermId condition) const {
+  const Term &less = (*terms)[condition];
+  const Expr &written = (*program)[test.condition];
+  if (test.holds || !less.is(Op::Less) || terms->constantValue(less.left) != 0 ||
+      written.op != Op::Less || (*program)[written.left].op == Op::Constant ||
+      !terms->readsInitialMemory(less.right) || !leavesLoop())
+    return false;
+  const FunctionGraph &graph = run->analysis.graph.graphOf(frame->function);
+  const NodeId head = graph.loops.loopOf(graph.loops.predecessors(node).front());
+  const unsigned first = graph.loops.placeOf(head);
+  return llvm::any_of(
+      graph.loops.order().slice(first, graph.loops.endOf(head) - first),
+      [&](NodeId id) {
+        const auto *call = graph.body[id].as<Call>();
+        return call && run->analysis.isEventful(*call);
+      });
+}
+
 bool Transfer::pass(const Assume &test) {
   const TermId condition = valueOf(test.condition);
   if (!run->usesConstraints && test.wording != Assume::Silent)
@@ -177,6 +197,8 @@ bool Transfer::pass(const Assume &test) {
         });
     doubt = endsLoop || doubt != Doubt::None ? doubt : Doubt::GuessedValue;
   }
+  if (isSearch() && skipsCountedLoop(test, condition))
+    doubtOwn(*this, Doubt::SkippedLoop);
   if (assume(condition, test.holds))
     return true;
   program->walk(test.condition, [&](const Expr &expr) {

@@ -95,11 +95,12 @@ namespace {
 
 class UnseenCall {
 public:
-  UnseenCall(Transfer &at, const Call &call, llvm::ArrayRef<TermId> values)
+  UnseenCall(Transfer &at, const Call &call, llvm::ArrayRef<TermId> values,
+             bool isStandIn)
       : at(at), run(*at.run), terms(run.terms), call(call), values(values),
         id(at.choices.callee ? at.choices.callee : call.namedAs),
         callee(id ? &run.program[id] : nullptr),
-        role(callee ? callee->role : Role::None) {}
+        role(callee ? callee->role : Role::None), isStandIn(isStandIn) {}
 
   void apply() {
     if (role == Role::Frees && !values.empty())
@@ -120,6 +121,9 @@ public:
                  id});
       if (call.arguments[index].writable && !isObject(index))
         writeOutput(call.arguments[index], value);
+      if (const TermId base = terms.address(resolve(terms, value)).base;
+          !call.callbacks.empty() && terms[base].isPrivate())
+        shuffle(base);
     }
     if (!isDescribed || role == Role::Waits)
       clobber(at, {.extent = callee && callee->isLeaf &&
@@ -129,7 +133,7 @@ public:
                                  : CellSet::All});
   }
 
-  TermId result(bool isStandIn) {
+  TermId result() {
     const ScalarType type = call.result ? run.program[call.result].type
                             : callee    ? callee->resultType
                                         : ScalarType();
@@ -147,11 +151,9 @@ public:
     if (!values.empty() && callee && callee->bindings.empty() &&
         (role == Role::Pure || callee->isPure || callee->isObserver))
       return answer(type);
-    Names names{.isOpen = true};
-    for (const TermId value : values)
-      if (isStandIn && terms[value].type == type)
-        names.add(terms, value);
-    return at.oneOf(names, type, Loss::None);
+    run.notes.set(Notes::IsInexact, isStandIn);
+    return isStandIn ? at.fresh(Term::Lost, type, Loss::Unmodelled)
+                     : at.fresh(Term::Symbol, type);
   }
 
 private:
@@ -231,16 +233,13 @@ private:
       at.tuple.variables.put({versionAddress(pointer),
                               at.fresh(Term::Symbol, ScalarType::integer())});
     const TermId base = terms.address(resolve(terms, pointer)).base;
-    // The callbacks may move what they are given to any place in it.
-    if (!call.callbacks.empty() && terms[base].isPrivate())
-      loseEmptySlots(base);
     if (!isOutput(callee, argument)) {
       if (terms[base].isPrivate() || terms[base].kind == Term::Input)
         share(at, {pointer, Share::Exposed});
       return clobber(at, {.extent = CellSet::All});
     }
     // A pointer to one element of an array is as good as the array.
-    const bool isScalar =
+    const bool isScalar = call.callbacks.empty() &&
         argument.pointeeBytes != 0 && argument.pointeeBytes <= sizeof(int64_t);
     const Slot *slot = at.tuple.memory.find(pointer);
     const bool isField =
@@ -251,21 +250,35 @@ private:
       fill(at, {pointer, isScalar ? 0 : argument.pointeeBytes, Region::Changed},
            at.tuple);
     if (isScalar)
-      fill(at, {pointer, argument.pointeeBytes, Region::Fresh}, at.tuple);
+      fill(at, {pointer, argument.pointeeBytes, isStandIn ? Region::Lost : Region::Fresh}, at.tuple);
   }
 
-  void loseEmptySlots(TermId base) {
-    if (llvm::none_of(at.tuple.memory.all(), [&](const Slot &slot) {
-          return terms.address(slot.address).base == base &&
-                 !namesOf(terms, slot.value).all.empty();
-        }))
+  /// Callbacks may move what a block holds to any place in it.
+  void shuffle(TermId base) {
+    const Memory known = at.tuple.memory;
+    bool holdsObjects = false;
+    for (const Slot &slot : known.all()) {
+      const Names names = namesOf(terms, slot.value);
+      if (terms.address(slot.address).base != base || !slot.isWritten ||
+          llvm::all_of(names.all, [&](TermId name) {
+            return terms[terms.address(name).base].isStorage();
+          }))
+        continue;
+      holdsObjects = true;
+      const TermId anywhere = terms.binary(
+          Op::Add, base,
+          terms.leaf(Term::Somewhere, at.site().code(), ScalarType::offset()));
+      write(at, {anywhere, at.oneOf(names, terms[slot.value].type, Loss::Index),
+                 slot.cell});
+    }
+    if (!holdsObjects)
       return;
-    for (const Memory known = at.tuple.memory; Slot slot : known.all())
-      if (terms.address(slot.address).base == base &&
-          terms.constantValue(slot.value)) {
-        slot.value = at.fresh(Term::Lost, terms[slot.value].type, Loss::Joined);
-        at.tuple.memory.put(slot);
-      }
+    at.tuple.memory.erase([&](const Slot &slot) {
+      const Slot *before = known.find(slot.address);
+      return terms.address(slot.address).base == base && before &&
+             terms.constantValue(before->value);
+    });
+    at.tuple.regions.edit().push_back({base});
   }
 
   Transfer &at;
@@ -276,16 +289,18 @@ private:
   FunctionId id;
   const Function *callee;
   Role role;
+  /// It stands for bodies, which may hand back what they can reach.
+  bool isStandIn;
 };
 
 } // namespace
 
 TermId callUnseen(Transfer &at, const Call &call,
                   llvm::ArrayRef<TermId> arguments, bool isStandIn) {
-  UnseenCall unseen(at, call, arguments);
+  UnseenCall unseen(at, call, arguments, isStandIn);
   if (!call.isMacro)
     unseen.apply();
-  return unseen.result(isStandIn);
+  return unseen.result();
 }
 
 } // namespace pathverify

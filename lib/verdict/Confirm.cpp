@@ -10,8 +10,6 @@ namespace pathverify {
 
 /// Each search is this much wider than the one before.
 constexpr size_t FirstWidth = 2, Widening = 6;
-/// The wider searches of one root share this part of the budget.
-constexpr size_t WiderShare = 8;
 
 /// The outermost operation in `id` that the model leaves open.
 static TermId opaquePart(const Terms &terms, TermId id, unsigned depth = 4) {
@@ -205,16 +203,16 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
                      const Proof &proof) {
   Confirmation all;
   const size_t budget = budgetFor(analysis, root.function);
-  size_t left = budget * 2;
-  size_t leftForWider = budget / WiderShare;
+  size_t left = budget;
+  size_t leftForWider = allowanceFor(analysis, root.function);
   const auto follow = [&](llvm::function_ref<void(Search &)> focus) {
     Confirmation best;
     for (size_t width = FirstWidth;; width *= Widening) {
       size_t &steps = width == FirstWidth ? left : leftForWider;
       Search search(analysis, root, width);
       focus(search);
-      search.explore(std::min(steps, budget));
-      steps -= std::min(steps, search.run.steps);
+      search.explore(steps);
+      steps -= std::min(steps, search.run.work());
       Confirmation found;
       judgeSearch(search, isCallee, found);
       found.isIncomplete = search.isNarrow || search.ranOutOfBudget;

@@ -167,6 +167,8 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
     return "a bad path exists only if unseen code throws or jumps";
   case Doubt::GuessedValue:
     return "a bad path depends on a value that is not followed";
+  case Doubt::SkippedLoop:
+    return "an object is lost if a counted loop takes no turn";
   case Doubt::UnknownArgument:
     return "it depends on an argument whether a call makes {}";
   case Doubt::Unmodelled:
