@@ -155,22 +155,18 @@ Reach CallGraph::ownReach(FunctionId id) {
 }
 
 const Reach &CallGraph::reach(FunctionId function) {
-  return close(function, summaries->reaches, &CallGraph::ownReach);
+  return close(function, reaches, &CallGraph::ownReach);
 }
 
 const llvm::SmallBitVector &CallGraph::eventsLedTo(FunctionId function) {
-  return close(function, summaries->reachesByMention, &CallGraph::ownReach)
-      .events;
+  return close(function, reachesByMention, &CallGraph::ownReach).events;
 }
 
-std::vector<FunctionId> CallGraph::calleesWithEvents(
-    FunctionId function,
-    llvm::function_ref<bool(FunctionId, FunctionId)> isLeftOut) {
+std::vector<FunctionId> CallGraph::calleesWithEvents(FunctionId function) {
   llvm::SetVector<FunctionId, std::vector<FunctionId>> found;
   const auto addCalleesOf = [&](FunctionId caller) {
     for (const FunctionId callee : callees(caller, false))
-      if (isSearched(callee) && reach(callee).hasEvents() &&
-          !(isLeftOut && isLeftOut(caller, callee)))
+      if (isSearched(callee) && reach(callee).hasEvents())
         found.insert(callee);
   };
   addCalleesOf(function);
@@ -199,10 +195,9 @@ std::vector<FunctionId> CallGraph::eventfulMentions(FunctionId function) {
 
 llvm::ArrayRef<FunctionId> CallGraph::cycleOf(FunctionId function) {
   const Reach *shared = &reach(function);
-  const auto found = summaries->reaches.cycles.find(shared);
-  return found == summaries->reaches.cycles.end()
-             ? llvm::ArrayRef<FunctionId>()
-             : llvm::ArrayRef(found->second);
+  const auto found = reaches.cycles.find(shared);
+  return found == reaches.cycles.end() ? llvm::ArrayRef<FunctionId>()
+                                       : llvm::ArrayRef(found->second);
 }
 
 /// The variable that `address` certainly lies in.
@@ -259,13 +254,13 @@ Writes CallGraph::ownWrites(FunctionId id) {
 }
 
 const Writes &CallGraph::writes(FunctionId function) {
-  return close(function, summaries->written, &CallGraph::ownWrites);
+  return close(function, written, &CallGraph::ownWrites);
 }
 
 bool CallGraph::mayReturn(FunctionId function, unsigned depth) {
   if (!isSearched(function) || depth > MaxNoReturnDepth)
     return true;
-  const auto [known, isNew] = summaries->returning.try_emplace(function, true);
+  const auto [known, isNew] = returning.try_emplace(function, true);
   if (!isNew)
     return known->second;
 
@@ -288,17 +283,7 @@ bool CallGraph::mayReturn(FunctionId function, unsigned depth) {
       if (!stops || !llvm::is_contained(node.successors, next))
         pending.push_back(next);
   }
-  return summaries->returning[function] = false;
-}
-
-void CallGraph::summariseAll(size_t count) {
-  for (size_t index = 0; index < count; ++index) {
-    const FunctionId function(index);
-    reach(function);
-    eventsLedTo(function);
-    writes(function);
-    mayReturn(function);
-  }
+  return returning[function] = false;
 }
 
 } // namespace pathverify

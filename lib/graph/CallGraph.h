@@ -52,11 +52,6 @@ public:
 
   ProtocolId propertyId() const { return property; }
 
-  /// Summarises the first `count` functions, callees first. If those are all,
-  /// graphs on any number of threads may then `share` the summaries.
-  void summariseAll(size_t count);
-  void share(const CallGraph &complete) { summaries = complete.summaries; }
-
   /// Whether the function's body is analysed: it has one, and neither a role
   /// nor a pattern of the property says what it does instead.
   bool isSearched(FunctionId function);
@@ -70,10 +65,7 @@ public:
   }
   /// The searched functions that it calls, directly or not, and that have
   /// events.
-  std::vector<FunctionId> calleesWithEvents(
-      FunctionId function,
-      llvm::function_ref<bool(FunctionId caller, FunctionId callee)> isLeftOut =
-          {});
+  std::vector<FunctionId> calleesWithEvents(FunctionId function);
   /// Of the functions whose address is taken on the way, those that lead to
   /// events.
   std::vector<FunctionId> eventfulMentions(FunctionId function);
@@ -104,13 +96,10 @@ private:
   Program &program;
   const RuleSet &rules;
   ProtocolId property;
-  struct Summaries {
-    Closure<Reach> reaches{false};
-    Closure<Reach> reachesByMention{true};
-    Closure<Writes> written{false};
-    llvm::DenseMap<FunctionId, bool> returning;
-  };
-  std::shared_ptr<Summaries> summaries = std::make_shared<Summaries>();
+  Closure<Reach> reaches{false};
+  Closure<Reach> reachesByMention{true};
+  Closure<Writes> written{false};
+  llvm::DenseMap<FunctionId, bool> returning;
 };
 
 } // namespace pathverify

@@ -13,8 +13,9 @@ llvm::SetVector<FunctionId> reachedFrom(Program &program,
   return reached;
 }
 
-bool isDefinedBefore(const LinkedProgram &linked, FunctionId first,
-                     FunctionId second) {
+/// Both have bodies.
+static bool isDefinedBefore(const LinkedProgram &linked, FunctionId first,
+                            FunctionId second) {
   const auto &a = linked.symbols.functions[first.index].chosen();
   const auto &b = linked.symbols.functions[second.index].chosen();
   return std::tie(a.file, a.stored) < std::tie(b.file, b.stored);

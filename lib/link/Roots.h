@@ -11,10 +11,6 @@ namespace pathverify {
 std::vector<Root> findRoots(LinkedProgram &linked, const Selection &selection,
                             const Exposure &exposure);
 
-/// Whether `first` comes before `second` in that order. Both have bodies.
-bool isDefinedBefore(const LinkedProgram &linked, FunctionId first,
-                     FunctionId second);
-
 /// `starts`, and all that they call or take the address of, directly or not.
 llvm::SetVector<FunctionId> reachedFrom(Program &program,
                                         llvm::ArrayRef<FunctionId> starts);
