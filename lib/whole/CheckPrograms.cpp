@@ -4,6 +4,7 @@
 #include "whole/Caveats.h"
 #include "whole/Silences.h"
 #include "whole/VerifyLinked.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 
 namespace pathverify {
