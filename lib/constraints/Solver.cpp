@@ -209,7 +209,7 @@ private:
   llvm::DenseMap<TermId, Z3_ast> translated;
 };
 
-Solver::Solver(Terms &terms) : terms(terms) {}
+Solver::Solver(Terms &terms, size_t gates) : terms(terms), gatesLeft(gates) {}
 Solver::~Solver() = default;
 
 Solver::Answer Solver::check(llvm::ArrayRef<TermId> conditions,
@@ -231,11 +231,14 @@ Solver::Answer Solver::check(llvm::ArrayRef<TermId> conditions,
       core->push_back(open[index]);
     return answers[conditions.vec()] = answer;
   }
-  if (gatesOf(terms, conditions) > MaxGates)
+  const size_t gates = gatesOf(terms, conditions);
+  if (gatesLeft == 0 || gates > MaxGates)
     return Answer::Unknown;
+  gatesLeft -= std::min(gatesLeft, gates);
   const llvm::TimeTraceScope scope("pathverify solve");
   if (!z3)
     z3 = std::make_unique<Z3>(terms);
+  if (getenv("PVZ")) { auto t = clock(); auto a = z3->check(conditions, core); llvm::errs() << "Z3 " << (clock() - t) / 1000 << " ms n " << conditions.size() << " gates " << gatesOf(terms, conditions) << " ans " << (int)a << "\n"; return answers[conditions.vec()] = a; } //DBG
   return answers[conditions.vec()] = z3->check(conditions, core);
 }
 

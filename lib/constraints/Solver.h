@@ -11,7 +11,8 @@ class Solver {
 public:
   enum class Answer : uint8_t { Possible, Impossible, Unknown };
 
-  explicit Solver(Terms &terms);
+  /// Once Z3 has been given that many gates, what only it could answer is unknown.
+  explicit Solver(Terms &terms, size_t gates = SIZE_MAX);
   ~Solver();
 
   /// Whether all the boolean `conditions` can hold together. If not, `core`
@@ -26,6 +27,7 @@ private:
   class Z3;
 
   Terms &terms;
+  size_t gatesLeft;
   /// Made on first use: a context costs as much as verifying a small file.
   std::unique_ptr<Z3> z3;
   std::map<std::vector<TermId>, Answer> answers;

@@ -67,10 +67,28 @@ TermId resolve(Terms &terms, TermId address) {
   return address;
 }
 
+/// The indices on the way to an object are taken to be as they were.
+static TermId withFormerIndices(Terms &terms, TermId part) {
+  if (!part || !terms.hasAlternatives(part))
+    return part;
+  const Term term = terms[part];
+  if (const TermId was =
+          terms.is(part, Form::Stale) ? formerOf(terms, part) : TermId())
+    return terms.convert(withFormerIndices(terms, was), term.type);
+  if (term.kind == Term::Initial)
+    return terms.initial(withFormerIndices(terms, term.left), term.type);
+  return term.op == Op::Opaque
+             ? part
+             : terms.rebuild(term, withFormerIndices(terms, term.left),
+                             withFormerIndices(terms, term.right));
+}
+
 TermId identityOf(Terms &terms, TermId value) {
   for (TermId before; before != value;)
     value = terms.unconverted(resolve(terms, before = value));
-  return value;
+  return terms.hasAlternatives(value) && !isComputed(terms, value)
+             ? withFormerIndices(terms, value)
+             : value;
 }
 
 TermId placeOf(const Terms &terms, TermId identity) {

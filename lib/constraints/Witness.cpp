@@ -121,7 +121,9 @@ private:
       const auto right = static_cast<uint64_t>(values.lookup(term.right));
       if (term.is(Op::Equal) || term.is(Op::Less))
         marks.append({left, right, own + left - right, own + right - left});
-      else if (term.is(Op::And))
+      else if (term.is(Op::Divide) || term.is(Op::Remainder))
+        marks.append({right, own + right, own + (2 * right), left})
+;      else if (term.is(Op::And))
         marks.append({own | right, own & ~right, own | (right & -right)});
       else if (term.is(Op::ShiftRight) && right < term.type.bits)
         marks.push_back(own ^ (uint64_t{1} << right));

@@ -8,9 +8,9 @@
 
 namespace pathverify {
 
-/// From these rounds on, a loop's ranges are all opened, and its automaton is
-/// taken to have no end of configurations.
-constexpr unsigned OpenRound = 3, UnboundedRound = 6;
+/// From these rounds on, a loop's pointers get no deeper names, its ranges are
+/// all opened, and its automaton is taken to have no end of configurations.
+constexpr unsigned FoldRound = 1, OpenRound = 3, UnboundedRound = 6;
 
 namespace {
 
@@ -285,7 +285,10 @@ private:
     const ScalarType type = terms[first].type;
     const Address x = terms.address(resolve(terms, first));
     const Address y = terms.address(resolve(terms, second));
-    if (type.isPointer && x.base == y.base && !terms.constantValue(x.base) &&
+    // What has become one unknown in a loop is not taken apart again.
+    const bool isSettled = widening.round.value_or(0) >= OpenRound &&
+                           isFree(a, first) && !isMade(terms[first]);
+    if (type.isPointer && !isSettled && x.base == y.base && !terms.constantValue(x.base) &&
         (x.stem != y.stem || x.offset != y.offset) &&
         terms.address(first).base == terms.address(second).base) {
       const TermId base = terms.address(first).base;
@@ -315,6 +318,8 @@ private:
 
     Names ofFirst = namesOn(a, first);
     Names ofSecond = namesOn(b, second);
+    if (widening.round.value_or(0) >= FoldRound)
+      foldDeeperNames(ofSecond, ofFirst);
     Names both = ofFirst;
     both.isOpen |= ofSecond.isOpen;
     both.loss = std::max(both.loss, ofSecond.loss);
@@ -325,6 +330,7 @@ private:
                           : Loss::Joined;
     if (const TermId tag = tagOf(terms, first);
         tag && isFree(a, first) &&
+        (terms[tag].loss != Loss::Unset || terms[second].loss == Loss::Unset) &&
         (terms[tag].loss >= Loss::Index || loss == Loss::Joined) &&
         (terms[tag].kind == Term::Lost ||
          (terms[tag].kind == Term::Symbol &&
@@ -342,6 +348,21 @@ private:
     link(a, first, joined, std::move(ofFirst));
     link(b, second, joined, std::move(ofSecond));
     return joined;
+  }
+
+  /// The turns of one loop are taken to reach different nodes of a list.
+  void foldDeeperNames(Names &names, const Names &earlier) const {
+    llvm::erase_if(names.all, [&](TermId name) {
+      const bool isFurther =
+          !llvm::is_contained(earlier.all, name) &&
+          llvm::any_of(earlier.all, [&](TermId known) {
+            return loadsIn(terms, known) != 0 &&
+                   loadsIn(terms, name) > loadsIn(terms, known) &&
+                   terms.contains(name, known);
+          });
+      names.isOpen |= isFurther;
+      return isFurther;
+    });
   }
 
   void loseAll(Side &side, const Names &names) {

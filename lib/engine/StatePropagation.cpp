@@ -16,7 +16,7 @@ constexpr size_t MaxSlots = 24;
 constexpr size_t NodesPerBudget = 10'000;
 /// A function of so many nodes is allowed the whole budget; each counts for a
 /// few more than it has.
-constexpr size_t NodesPerAllowance = 2048, SpareNodes = 64;
+constexpr size_t NodesPerAllowance = 2048, SpareNodes = 128;
 
 size_t budgetFor(const Analysis &analysis, FunctionId function) {
   return analysis.options.budget *
@@ -57,7 +57,8 @@ StatePropagation::StatePropagation(Run &run, Transfer::Sink leave)
                              run.hasEvents ? FineWidth : FineWidth / 4)),
       isWaiting(graph.loops.order().size()) {}
 
-bool StatePropagation::propagate(size_t budget) {
+bool StatePropagation::propagate(size_t steps) {
+  budget = steps;
   firstWaiting = graph.loops.placeOf(graph.refined.advance(Body::entry()));
   waiting[firstWaiting].push_back(startOf(run).tuple);
   isWaiting.set(firstWaiting);
@@ -65,7 +66,7 @@ bool StatePropagation::propagate(size_t budget) {
                                                    isWaiting.size())) >= 0;) {
     firstWaiting = place;
     visit(place);
-    if (run.work() > budget || run.isPostponed)
+    if (isSpent())
       return false;
   }
   return true;
@@ -118,6 +119,8 @@ static const Object *objectToSplit(const Transfer &at, bool isAtHead) {
 
 void StatePropagation::merge(NodeId node, Tuple tuple, Tuples &into,
                              const Tuples::Policy &policy) {
+  if (isSpent())
+    return;
   Transfer at(run, run.root, node, std::move(tuple), run.nextOrdinal);
   if (const Object *split = run.precision == Precision::Coarse
                                 ? nullptr
@@ -172,6 +175,8 @@ void StatePropagation::visit(unsigned place) {
   // Tuples that do the same at this node give the same names to what they make.
   const uint32_t ordinal = run.nextOrdinal;
   for (Tuple &tuple : tuples) {
+    if (isSpent())
+      return;
     if (debugs("PVT", run.program, run.root.function)) trace(run, run.root.function, node, tuple); //DBG
     Transfer at(run, run.root, node, std::move(tuple), ordinal);
     if (at.tuple.memory.all().size() + at.tuple.facts.all().size() >

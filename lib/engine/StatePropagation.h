@@ -20,7 +20,7 @@ public:
   StatePropagation(Run &run, Transfer::Sink leave);
 
   /// False if it stopped early: for the budget, or to wait for a callee.
-  bool propagate(size_t budget);
+  bool propagate(size_t steps);
   /// How many tuples a node keeps apart.
   size_t width() const { return limit; }
 
@@ -32,6 +32,7 @@ private:
     bool isSurveyed = false, hasEvents = false;
   };
 
+  bool isSpent() const { return run.work() > budget || run.isPostponed; }
   void visit(unsigned place);
   void arrive(Transfer &&at, unsigned from);
   void merge(NodeId node, Tuple tuple, Tuples &into,
@@ -42,6 +43,7 @@ private:
   const FunctionGraph &graph;
   Transfer::Sink leave;
   size_t limit;
+  size_t budget = 0;
   /// By the places of the nodes.
   llvm::DenseMap<unsigned, llvm::SmallVector<Tuple, 1>> waiting;
   llvm::BitVector isWaiting;

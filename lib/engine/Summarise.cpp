@@ -53,6 +53,7 @@ public:
                              !findings.hasGrown && notes == run.notes &&
                              subjects == run.subjects.size() &&
                              wishes == run.wishes.size();
+    if (round > 8 && getenv("PVC")) llvm::errs() << "CYC " << run.program[run.root.function].name << " rows " << rows.hasChanged() << " findings " << findings.hasGrown << " subj " << (subjects != run.subjects.size()) << "\n"; //DBG
     judgeExits();
     return {isUnchanged ? Summarised::Unchanged : Summarised::Done, pack()};
   }

@@ -95,10 +95,49 @@ static bool isNoise(Transfer &at, const Slot &slot) {
                        [&](TermId name) { return at.run->isWay(name); });
 }
 
+/// Of the blocks that one site has put among the elements of an array, the
+/// first stands for those that are at rest and held nowhere else.
+static void foldBlocks(Transfer &at, Slot slot) {
+  Terms &terms = at.run->terms;
+  const Names all = namesOf(terms, slot.value);
+  const auto isStoodFor = [&](TermId block) {
+    return terms[block].kind == Term::Allocation &&
+           llvm::any_of(all.all,
+                        [&](TermId other) {
+                          return other < block &&
+                                 terms.shape(other) == terms.shape(block);
+                        }) &&
+           llvm::none_of(at.tuple.objects,
+                         [&](const Object &object) {
+                           return terms.contains(object.identity, block) &&
+                                  llvm::any_of(object.cases, [](const Case &one) {
+                                    return !one.effect.isAbsent &&
+                                           !one.effect.isNeutral();
+                                  });
+                         }) &&
+           llvm::none_of(llvm::concat<const Slot>(at.tuple.variables.all(),
+                                                  at.tuple.memory.all()),
+                         [&](const Slot &holder) {
+                           return !terms.hasSomewhere(holder.address) &&
+                                  !terms.is(holder.value, Form::Among) &&
+                                  terms.contains(holder.value, block);
+                         });
+  };
+  Names kept = all;
+  llvm::erase_if(kept.all, isStoodFor);
+  if (kept.all.size() == all.all.size())
+    return;
+  slot.value = kept.valueWith(terms, tagOf(terms, slot.value));
+  at.tuple.memory.put(slot);
+}
+
 void trim(Transfer &at, size_t maxSlots) {
   for (const Memory known = at.tuple.memory; const Slot &slot : known.all())
     if (isNoise(at, slot))
       loseSlot(at, slot);
+    else if (at.run->terms.is(slot.value, Form::Among) &&
+             at.run->terms.hasGuess(slot.value))
+      foldBlocks(at, slot);
   if (at.tuple.memory.all().size() > std::min(maxSlots, MaxReadSlots))
     trimSlots(at, maxSlots);
   if (at.tuple.regions.size() > MaxRegions)

@@ -1,5 +1,6 @@
 #include "engine/Tuples.h"
 
+#include "engine/Debug.h" //DBG
 #include "engine/Distance.h"
 #include "engine/Renaming.h"
 #include "engine/Trim.h"
@@ -83,6 +84,7 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
   if (joined == nearest->tuple ||
       (policy.widens && differOnlyInNames(run.terms, nearest->tuple, joined)))
     return;
+  if (nearest->rounds > 9 && getenv("PVC")) { Dbg<Terms> d{run.program, run.terms}; llvm::errs() << "GROW " << run.program[run.root.function].name << "\nA " << d.u(nearest->tuple) << "\nB " << d.u(joined) << "\n"; } //DBG
   nearest->tuple = std::move(joined);
   nearest->rounds += nearest->isChanged ? 0 : 1;
   nearest->isChanged = true;

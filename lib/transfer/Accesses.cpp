@@ -72,6 +72,8 @@ TermId staleValue(Transfer &at, TermId address, TermId value) {
       at.run->isWay(value))
     return value;
   const ScalarType type = terms[value].type;
+  if (terms[value].kind == Term::Lost)
+    return at.fresh(Term::Lost, type, terms[value].loss);
   if (terms.is(value, Form::Stale))
     value = terms[value].left;
   const TermId version = at.fresh(Term::Version, ScalarType::boolean());
@@ -515,7 +517,8 @@ void clobber(Transfer &at, const CellSet &cells) {
   });
   for (size_t index = 0; index < at.tuple.regions.size(); ++index)
     if (const Region &region = at.tuple.regions.all()[index];
-        !region.isStale && isExposed(at, region.address))
+        !region.isStale && region.kind < Region::Changed &&
+        isExposed(at, region.address))
       at.tuple.regions.edit()[index].isStale = true;
 }
 

@@ -31,14 +31,21 @@ public:
     const Focus &focus = *run.focus;
     if (!summary.notes.has(Notes::MeetsEvent))
       return false;
-    if (focus.kind == Focus::All || summary.isGivenUp)
+    if (focus.kind == Focus::All)
       return true;
+    isSpent = run.analysis.isSpent(run.root.function, at.choices.callee);
+    run.skipsCallee |= isSpent;
+    if (summary.isGivenUp) {
+      if (isSpent)
+        at.doubt = Doubt::Unmodelled;
+      return !isSpent;
+    }
     const bool isChoosing = !at.followed;
     if (isChoosing &&
         (summary.makesObjects ||
          llvm::any_of(summary.findings, [&](const Finding &finding) {
            Facts facts = at.tuple.facts;
-           return !finding.object && finding.isError() &&
+           return !isSpent && !finding.object && finding.isError() &&
                   instance.assume(facts, finding.guard);
          })))
       return true;
@@ -86,6 +93,7 @@ private:
   void recheck(const Subject &subject, Stepper &stepper, const Case &before) {
     for (const Finding &finding : summary.findings) {
       if (finding.object != subject.identity ||
+          (isSpent && finding.effect.hasMoved) ||
           (!before.effect.isUntouched() &&
            finding.effect.from != Effect::Untouched &&
            before.effect.to != finding.effect.from))
@@ -279,6 +287,8 @@ private:
   const CallValues &values;
   Instance &instance;
   const Summary &summary;
+  /// What the callee may do wrong by itself is not looked into.
+  bool isSpent = false;
 };
 
 } // namespace

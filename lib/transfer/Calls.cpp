@@ -206,7 +206,7 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
         (reach.halts || !reach.unseen.empty())) {
       Transfer jumping = at;
       clobber(jumping, {.extent = CellSet::All});
-      jumping.tuple.exception = {Exception::Jump};
+      jumping.tuple.exception = {.kind = Exception::Jump, .staysInside = true};
       jumping.choices.endsAbruptly = true;
       jumping.doubt = Doubt::GuessedExit;
       unwind(std::move(jumping), call, sink);

@@ -266,8 +266,12 @@ private:
                  ? Share::Exposed | Share::Handed
                  : Share::Exposed | Share::Kept;
     const uint8_t ways = tuple.waysOf(base);
+    // A container's node may have been read through the library's own links.
     if ((ways & Share::Freed) != 0)
-      return 0;
+      return (ways & Share::Exposed) != 0 &&
+                     run.program[at.frame->function].inSystemHeader
+                 ? Share::Handed
+                 : 0;
     return (ways & (Share::Exposed | Share::Handed | Share::Kept)) |
            ((ways & Share::Exposed) != 0 ? Share::Handed : 0);
   }
@@ -282,7 +286,7 @@ private:
       names.add(terms, other->value);
       // A loop comes to an end only if what covers both keeps its name.
       if (const TermId tag = tagOf(terms, other->value);
-          tag && terms[tag].loss >= Loss::Index &&
+          tag && terms[tag].loss >= Loss::Index && terms[tag].loss != Loss::Unset &&
           !tuple.facts.recorded(other->value) &&
           (terms[tag].kind == Term::Lost ||
            names.valueWith(terms, tag) == other->value)) {

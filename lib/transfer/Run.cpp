@@ -83,9 +83,9 @@ void Run::wishFor(TermId value) {
 }
 
 Solver &Run::solver() {
-  constexpr size_t StepsPerQuestion = 100;
+  constexpr size_t StepsPerQuestion = 20, StepsPerGate = 16;
   steps += StepsPerQuestion;
-  return madeSolver ? *madeSolver : madeSolver.emplace(terms);
+  return madeSolver ? *madeSolver : madeSolver.emplace(terms, 1 + (analysis.options.budget / StepsPerGate));
 }
 
 } // namespace pathverify

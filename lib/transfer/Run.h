@@ -92,6 +92,8 @@ struct Run {
   uint32_t nextOrdinal = 0;
   /// The work done, in nodes and in terms of summaries.
   size_t steps = 0;
+  /// A search has passed by a callee that was searched in vain.
+  bool skipsCallee = false;
   /// A callee's summary has to be made first.
   bool isPostponed = false;
   /// A callee's summary is still being worked out, and this one is part of it.

@@ -28,7 +28,13 @@ TermId Transfer::load(TermId address, CellId cell, ScalarType type) {
 TermId Transfer::unstable(const Expr &read) {
   if (!read.left)
     return fresh(Term::Lost, read.type, Loss::Unmodelled);
-  return oneOf(namesOf(*terms, evaluate(read.left)), read.type, Loss::None);
+  const TermId plain = evaluate(read.left);
+  if (isSearch() && run->isWay(plain))
+    return plain;
+  // No warning may rest on its having lost what the function put there.
+  Names names = namesOf(*terms, plain);
+  names.isOpen |= !names.all.empty() && !terms->readsInitialMemory(plain);
+  return oneOf(names, read.type, Loss::None);
 }
 
 void Transfer::noteTraits(TermId object, uint32_t traits) {
@@ -177,7 +183,9 @@ bool Transfer::pass(const Assume &test) {
   const TermId condition = valueOf(test.condition);
   if (!run->usesConstraints && test.wording != Assume::Silent)
     return true;
-  if (terms->constantValue(condition)) {
+  if (const auto value = terms->constantValue(condition)) {
+    // Otherwise a switch would cost a step for each case that it passes by.
+    run->steps -= (*value != 0) == test.holds ? 0 : 1;
     if (run->precision != Precision::Coarse && !tuple.isCounting)
       tuple.isCounting = leavesLoop();
   } else if (isSearch() && terms->hasGuess(condition) &&
@@ -267,7 +275,8 @@ void Transfer::leave(bool isAbrupt, Sink sink) && {
   if (!isAbrupt)
     tuple.exception = {};
   const Exception::Kind how = tuple.exception.kind;
-  if (how == Exception::Unseen && !frame->hasHandler)
+  if ((how == Exception::Unseen && !frame->hasHandler) ||
+      tuple.exception.staysInside)
     return;
   if (how == Exception::ThreadEnd ||
       (how == Exception::Jump && !frame->catchesJumps))

@@ -88,6 +88,8 @@ struct Exception {
   Kind kind = None;
   /// None if it is not known.
   TypeId type;
+  /// A jump by unseen code, which each caller allows for by itself.
+  bool staysInside = false;
 
   bool operator==(const Exception &) const = default;
 };

@@ -260,9 +260,9 @@ private:
     for (const Slot &slot : known.all()) {
       const Names names = namesOf(terms, slot.value);
       if (terms.address(slot.address).base != base || !slot.isWritten ||
-          llvm::all_of(names.all, [&](TermId name) {
+          (names.loss == Loss::None && llvm::all_of(names.all, [&](TermId name) {
             return terms[terms.address(name).base].isStorage();
-          }))
+          })))
         continue;
       holdsObjects = true;
       const TermId anywhere = terms.binary(

@@ -213,16 +213,18 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
       focus(search);
       search.explore(steps);
       steps -= std::min(steps, search.run.work());
+      const bool isCut = search.ranOutOfBudget || search.run.skipsCallee;
       Confirmation found;
       judgeSearch(search, isCallee, found);
-      found.isIncomplete = search.isNarrow || search.ranOutOfBudget;
-      found.ranOutOfBudget = search.ranOutOfBudget && width == FirstWidth;
+      found.isIncomplete = search.isNarrow || isCut;
+      all.isSpent |= isCut;
+      found.ranOutOfBudget = isCut && width == FirstWidth;
       all.neededSolver |= found.neededSolver;
       // A later search has the same paths, and perhaps more.
       if (width == FirstWidth || found.violations.size() > best.violations.size() ||
           (best.violations.empty() && best.doubt.empty()))
         best = std::move(found);
-      if (!search.isNarrow || search.ranOutOfBudget || leftForWider == 0)
+      if (!search.isNarrow || isCut || leftForWider == 0)
         break;
     }
     llvm::append_range(all.violations, best.violations);

@@ -17,6 +17,8 @@ struct Confirmation {
   /// Some paths were not followed.
   bool isIncomplete = false;
   bool ranOutOfBudget = false;
+  /// Some search, if only a wider one, ran out of steps.
+  bool isSpent = false;
 };
 
 /// Adds what a search that has been run shows.

@@ -43,10 +43,11 @@ public:
     const bool isOpen = result.verdict == Verdict::Violated
                             ? confirmation.isIncomplete || !proof.gap.empty()
                             : result.verdict != Verdict::Verified;
+    const bool isSpent = isOpen && confirmation.isSpent && result.violations.empty();
     return {std::move(result), isOpen,
             !proof.holds() && (confirmation.isIncomplete ||
                                !confirmation.doubt.empty()),
-            findLockUses(analysis, root, proof), std::move(proof)};
+            findLockUses(analysis, root, proof), std::move(proof), isSpent};
   }
 
 private:
@@ -95,6 +96,7 @@ private:
       return true;
     return options.method == Options::Method::Auto && !proof.holds() &&
            notes().has(Notes::GoesRound) && confirmation.doubt.empty() &&
+           !confirmation.ranOutOfBudget &&
            (!isFinite() || (proof.isUnbounded &&
                             analysis.property.acceptor->power() !=
                                 Acceptor::Power::Finite));

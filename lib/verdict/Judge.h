@@ -18,6 +18,8 @@ struct Ruling {
   bool hidesCallees = false;
   std::vector<LockUse> locks;
   Proof proof;
+  /// The search ran out of steps, and confirmed nothing.
+  bool isSpent = false;
 };
 
 /// Makes the verdict `violated`. A violation that is there already is not

@@ -5,9 +5,22 @@
 
 namespace pathverify {
 
+/// In a larger recursion, each function is searched for its own faults only.
+constexpr size_t MaxSearchedCycle = 4;
+
 Rulings::Rulings(Analysis &analysis) : analysis(analysis) {
   for (const Root &root : analysis.program.roots)
     roots.insert(root.function);
+  analysis.isSpent = [this](FunctionId root, FunctionId callee) {
+    return !isProved(callee) && (areInOneCycle(root, callee)
+                                     ? this->analysis.calls.cycleOf(root).size() >
+                                           MaxSearchedCycle
+                                     : prospectOf(callee) == Prospect::Spent);
+  };
+}
+
+Rulings::~Rulings() {
+  analysis.isSpent = [](FunctionId, FunctionId) { return false; };
 }
 
 bool mayReachEvents(Analysis &analysis, FunctionId root) {
@@ -22,12 +35,17 @@ bool mayReachEvents(Analysis &analysis, FunctionId root) {
          (sharesEvents && analysis.calls.leadsToEvents(root));
 }
 
-const Ruling &Rulings::judgeAlone(FunctionId function) {
+const Ruling &Rulings::rulingOn(FunctionId function) {
   const auto [known, isNew] = rulings.try_emplace(function);
   Ruling &ruling = known->second;
   if (isNew)
     ruling = judgeRoot(analysis, {function, Root::Callable},
                        !roots.contains(function));
+  return ruling;
+}
+
+const Ruling &Rulings::judgeAlone(FunctionId function) {
+  const Ruling &ruling = rulingOn(function);
   uses[function] = {ruling.leavesPathsOpen, ruling.locks};
   return ruling;
 }
@@ -43,15 +61,58 @@ bool Rulings::isProved(FunctionId function) {
   return known->second;
 }
 
+std::vector<FunctionId> Rulings::unprovedCallees(FunctionId function) {
+  std::vector<FunctionId> callees = analysis.program.outline(function).callees;
+  llvm::erase_if(callees, [&](FunctionId callee) {
+    return !analysis.calls.isSearched(callee) ||
+           !analysis.calls.reach(callee).hasEvents() || isProved(callee);
+  });
+  return callees;
+}
+
+bool Rulings::areInOneCycle(FunctionId first, FunctionId second) {
+  const llvm::ArrayRef<FunctionId> cycle = analysis.calls.cycleOf(first);
+  return !cycle.empty() && cycle.data() == analysis.calls.cycleOf(second).data();
+}
+
+Rulings::Prospect Rulings::prospectOf(FunctionId function) {
+  for (llvm::SmallVector<FunctionId> pending{function}; !pending.empty();) {
+    const FunctionId next = pending.back();
+    const size_t waiting = pending.size();
+    if (prospects.contains(next)) {
+      pending.pop_back();
+      continue;
+    }
+    Prospect prospect = Prospect::Open;
+    for (const FunctionId callee : unprovedCallees(next))
+      if (areInOneCycle(next, callee))
+        continue;
+      else if (prospects.contains(callee))
+        prospect = std::max(prospect, prospects.lookup(callee));
+      else
+        pending.push_back(callee);
+    if (pending.size() > waiting)
+      continue;
+    // A search that meets it on the way is not to wait for it.
+    prospects[next] = prospect;
+    if (prospect != Prospect::Open || analysis.program[next].inSystemHeader)
+      continue;
+    const Ruling &own = rulingOn(next);
+    prospects[next] = own.result && !own.result->violations.empty()
+                          ? Prospect::Violated
+                      : own.isSpent ? Prospect::Spent
+                                    : Prospect::Open;
+  }
+  return prospects.lookup(function);
+}
+
 // A callee that is proved right by itself knows what its own callees do.
 void Rulings::addViolationsOfCallees(FunctionId root, Result &result) {
   llvm::SetVector<FunctionId> unproved;
   unproved.insert(root);
   for (size_t next = 0; next < unproved.size(); ++next)
-    for (const FunctionId callee : analysis.program.outline(unproved[next]).callees)
-      if (analysis.calls.isSearched(callee) &&
-          analysis.calls.reach(callee).hasEvents() && !isProved(callee))
-        unproved.insert(callee);
+    for (const FunctionId callee : unprovedCallees(unproved[next]))
+      unproved.insert(callee);
   for (const FunctionId callee : llvm::drop_begin(unproved)) {
     if (analysis.program[callee].inSystemHeader)
       continue;

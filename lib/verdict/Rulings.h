@@ -12,6 +12,9 @@ bool mayReachEvents(Analysis &analysis, FunctionId root);
 class Rulings {
 public:
   explicit Rulings(Analysis &analysis);
+  ~Rulings();
+  Rulings(const Rulings &) = delete;
+  Rulings &operator=(const Rulings &) = delete;
 
   /// The result is complete, but for the warnings of `findUnreleased`. None if
   /// the root reaches no event.
@@ -21,14 +24,24 @@ public:
   LockUses takeLockUses() { return std::exchange(uses, {}); }
 
 private:
+  /// What a search can expect of a callee. The last of a function's callees'
+  /// is its own.
+  enum class Prospect : uint8_t { Open, Spent, Violated };
+
+  const Ruling &rulingOn(FunctionId function);
+  /// Also notes its uses of locks.
   const Ruling &judgeAlone(FunctionId function);
   bool isProved(FunctionId function);
+  std::vector<FunctionId> unprovedCallees(FunctionId function);
+  bool areInOneCycle(FunctionId first, FunctionId second);
+  Prospect prospectOf(FunctionId function);
   void addViolationsOfCallees(FunctionId root, Result &result);
 
   Analysis &analysis;
   llvm::DenseSet<FunctionId> roots;
   std::map<FunctionId, Ruling> rulings;
   llvm::DenseMap<FunctionId, bool> proved;
+  llvm::DenseMap<FunctionId, Prospect> prospects;
   LockUses uses;
 };
 

@@ -25,7 +25,7 @@ constexpr Setting Settings[] = {
     {"no-error", "glob", "Let their warnings leave the exit status 0", true},
     {"method", "name", "auto, propagate, paths or test"},
     {"constraints", "kind", "auto, or none to track no variables"},
-    {"budget", "N", "The most states for one property in one root"},
+    {"budget", "N", "The most steps for one function"},
     {"loops", "N", "The most turns of loops on a tested path"},
 };
 
