@@ -1,6 +1,7 @@
 #include "extract/UnusedRoots.h"
 
 #include "extract/StatementWalk.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
 
 using namespace clang;
@@ -80,7 +81,11 @@ llvm::BitVector findUnusedRoots(Unit &unit) {
   const auto isOptional = [&](const FunctionDecl *function) {
     return !unit.context.getSourceManager().isInMainFile(
                function->getLocation()) &&
-           !unit.context.DeclMustBeEmitted(function) &&
+           isDiscardableGVALinkage(
+               unit.context.GetGVALinkageForFunction(function)) &&
+           !function->hasAttr<UsedAttr>() &&
+           !function->hasAttr<ConstructorAttr>() &&
+           !function->hasAttr<DestructorAttr>() &&
            !unit.binder.isEntry(*function);
   };
   const auto definitionOf = [&](size_t root) {

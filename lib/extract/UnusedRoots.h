@@ -1,5 +1,5 @@
 // A library of headers brings thousands of roots into each file, of which the
-// compiler emits only those that the file uses.
+// file uses few.
 #pragma once
 
 #include "extract/Unit.h"

@@ -16,7 +16,9 @@ inline void by_unused() {BAD}
 inline void unused() {{ by_unused(); }}
 void emitted() {BAD}
 struct Made {{ virtual void run() {BAD} }};
-struct Unmade {{ virtual void run() {BAD} }};
+struct Unmade {{ virtual void run(); }};
+inline void Unmade::run() {BAD}
+__attribute__((constructor)) static void at_start() {BAD}
 struct Global {{ ~Global() {BAD} }};
 """
 SOURCE = """#include "lib.h"
@@ -25,7 +27,7 @@ Global global;
 Made *make() { return new Made; }
 inline void own() { called(); wrapper(); }
 """
-USED = {"called", "indirectly", "wrapper", "in_table", "emitted", "Made::run", "Global::~Global", "own"}
+USED = {"called", "indirectly", "wrapper", "in_table", "emitted", "Made::run", "Global::~Global", "own", "at_start"}
 LOCKS = "#include <pthread.h>\nextern pthread_mutex_t m; extern int count; void work(void);\n"
 BEGIN = "void begin(void) { pthread_mutex_lock(&m); count++; work(); }\n"
 
