@@ -44,7 +44,9 @@ public:
         continue;
     Tuple &joined = a.at.tuple;
     Relations relations;
-    if (isCounted || !joined.relations.empty() || !b.at.tuple.relations.empty())
+    const bool mayCount = widening.round && run.precision != Precision::Coarse &&
+                          run.notes.has(Notes::UsesStack);
+    if (isCounted || mayCount || !joined.relations.empty() || !b.at.tuple.relations.empty())
       relations = joinRelations();
     joinFlags(joined.memory, b.at.tuple.memory);
     joinRegions();
@@ -606,7 +608,7 @@ private:
     if (!wasRefuted && isRefuted(automaton, first))
       a.at.report({.kind = Finding::BadEvent,
                    .name = run.spellings.lookup(like.identity)});
-    first.setCases(std::move(cases));
+    first.setCases(std::move(cases), run.precision != Precision::Coarse);
     return first;
   }
 

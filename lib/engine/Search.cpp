@@ -6,6 +6,7 @@
 #include "transfer/Calls.h"
 #include "transfer/Events.h"
 #include "transfer/Lifetimes.h"
+#include "transfer/Sharing.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -34,7 +35,7 @@ Search::Search(Analysis &analysis, const Root &root, size_t width)
 }
 
 void Search::explore(size_t budget, Guide *given) {
-  const llvm::TimeTraceScope scope("pathverify search",
+  const llvm::TimeTraceScope scope("pathverify confirm",
                                    run.program[run.root.function].name);
   Tm tm{run, "search"}; //DBG
   guide = given;
@@ -87,8 +88,12 @@ void Search::note(Transfer &at, Finding finding) {
   if (debugs("PVT", run.program, run.root.function)) llvm::errs() << "WITNESS " << Dbg<Terms>{run.program, run.terms}.n(finding) << " doubt " << (int)at.doubt << "\n"; //DBG
   if (guide)
     guide->meets(finding, current->mark);
-  const Doubt doubt =
-      finding.effect.doubt != Doubt::None ? finding.effect.doubt : at.doubt;
+  const bool isShared = at.tuple.hasThreads && finding.object &&
+                        terms[terms.address(finding.object).base].isStorage() &&
+                        isExposed(at, finding.object);
+  const Doubt doubt = finding.effect.doubt != Doubt::None ? finding.effect.doubt
+                      : isShared                          ? Doubt::Unmodelled
+                                                          : at.doubt;
   uint64_t key = mixHash(std::bit_cast<uintptr_t>(at.frame), at.node.index);
   key = mixHash(mixHash(key, finding.effect.hash(terms)),
                 finding.object ? terms.shape(finding.object) : 0);

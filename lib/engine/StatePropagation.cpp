@@ -16,7 +16,7 @@ constexpr size_t MaxSlots = 24;
 constexpr size_t NodesPerBudget = 10'000;
 /// A function of so many nodes is allowed the whole budget; each counts for a
 /// few more than it has.
-constexpr size_t NodesPerAllowance = 2048, SpareNodes = 128;
+constexpr size_t NodesPerAllowance = 512, SpareNodes = 128;
 
 size_t budgetFor(const Analysis &analysis, FunctionId function) {
   return analysis.options.budget *
@@ -159,7 +159,7 @@ void StatePropagation::visit(unsigned place) {
     for (Tuple &tuple : tuples) {
       tuple.isCounting &= comesRound;
       merge(node, std::move(tuple), loop.invariants,
-            {limit, true, loop.bounds, isFlag});
+            {limit, true, loop.bounds, isFlag, !comesRound});
     }
     tuples = loop.invariants.takeChanged();
     place = graph.loops.placeOf(node);

@@ -236,7 +236,7 @@ public: //DBG
 
 Summarised summarise(Analysis &analysis, const SummaryKey &key,
                      const Summary *earlier, unsigned round) {
-  const llvm::TimeTraceScope scope("pathverify summarise",
+  const llvm::TimeTraceScope scope("pathverify propagate",
                                    analysis.program[key.function].name);
   if (debugs("PVS", analysis.program, key.function)) { Summariser s(analysis, key); auto m = s.summarise(earlier, round); dump(analysis.program, key, m.summary, s.run.steps); llvm::errs() << "  kind " << (int)m.kind << " round " << round << "\n"; return m; } //DBG
   return Summariser(analysis, key).summarise(earlier, round);

@@ -122,7 +122,10 @@ bool SummaryTable::abandon(Analysis &analysis, Entry &entry, bool isUnbounded) {
 bool SummaryTable::solve(Analysis &analysis, Entry &entry) {
   const llvm::SaveAndRestore nesting(depth, depth + 1);
   const llvm::SaveAndRestore outer(innermost, static_cast<Cycle *>(nullptr));
-  if (!analysis.calls.cycleOf(entry.key.function).empty())
+  const FunctionId function = entry.key.function;
+  if (!analysis.calls.cycleOf(function).empty() &&
+      (entry.key.precision == Precision::Coarse ||
+       !analysis.calls.areTangled(function, function)))
     return solveCycle(analysis, entry);
   entry.isOpen = true;
   Summarised made = summarise(analysis, entry.key);

@@ -8,8 +8,9 @@
 
 namespace pathverify {
 
-/// The turns of a loop with constant bounds that are followed one by one.
-constexpr unsigned MaxCountedTurns = 12;
+/// The turns of a loop with constant bounds that are followed one by one,
+/// for each of the first few tuples that enter it.
+constexpr unsigned MaxCountedTurns = 12, MaxCountingTuples = 4;
 /// The values of a state machine's variables are worth more room than others.
 constexpr size_t MaxFlagTuples = 1024;
 /// A tuple that still grows after this many joins loses what it has written to
@@ -34,7 +35,8 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
   Run &run = *at.run;
   const bool isFine = run.precision != Precision::Coarse;
   const bool isCounting = policy.widens && std::exchange(at.tuple.isCounting, false) &&
-                          countedTurns++ < MaxCountedTurns;
+                          countedTurns++ < std::min(entering, MaxCountingTuples) * MaxCountedTurns;
+  entering += policy.isEntry ? 1 : 0;
   Entry *nearest = nullptr;
   Distance least;
   const auto rankOf = [&](const Distance &distance) {
@@ -52,10 +54,13 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
   }
   const size_t weight =
       at.tuple.memory.all().size() + (2 * at.tuple.objects.size());
-  run.steps += entries.size() * (weight + 1) / 32;
+  run.steps += entries.size() * (weight + 1) / 8;
+  const bool holdsObjects = llvm::any_of(
+      at.tuple.objects, [](const Object &one) { return !one.isNeutral(); });
   const bool staysApart =
       least.movesObjects ||
-      (isFine && (policy.widens ? least.differsInEffect || least.differsInFlag
+      (isFine && (policy.widens ? least.differsInEffect || least.differsInFlag ||
+ (policy.isEntry && least.cost != 0 && holdsObjects)
                                 : least.cost != 0));
   const bool hasRoom =
       entries.size() < policy.limit ||
@@ -66,8 +71,10 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
     return;
   }
 
-  run.notes.set(Notes::IsInexact, least.cost != 0);
-  run.steps += 1 + (weight / 2);
+  run.notes.set(Notes::IsInexact,
+                least.cost != 0 || (!isFine && at.tuple.facts != nearest->tuple.facts &&
+                                    at.tuple.objects != nearest->tuple.objects));
+  run.steps += 1 + (isFine ? 4 * weight : weight / 2);
   const bool shedsWrites =
       policy.widens && nearest->rounds > MaxRoundsWithWrites;
   if (shedsWrites)

@@ -15,6 +15,8 @@ public:
     bool widens = false;
     llvm::ArrayRef<int64_t> bounds;
     llvm::function_ref<bool(CellId)> isFlag;
+    /// The tuple comes to a loop from outside.
+    bool isEntry = false;
   };
 
   /// Takes the tuple of `at`, which must have been collected.
@@ -34,7 +36,7 @@ private:
   };
 
   llvm::SmallVector<Entry, 1> entries;
-  unsigned countedTurns = 0;
+  unsigned entering = 0, countedTurns = 0;
 };
 
 } // namespace pathverify

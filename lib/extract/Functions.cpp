@@ -40,7 +40,7 @@ const FunctionDecl *invokedOperator(const FunctionDecl &invoker) {
 
 /// The role that the language itself gives to a function.
 static Role builtInRole(const FunctionDecl &decl) {
-  if (decl.isNoReturn())
+  if (decl.isNoReturn() || decl.hasAttr<AnalyzerNoReturnAttr>())
     return Role::NoReturn;
   const OverloadedOperatorKind kind = decl.getOverloadedOperator();
   if (decl.isReplaceableGlobalAllocationFunction())

@@ -52,6 +52,12 @@ bool Writes::mayChange(Program &program, CellId cell) const {
   });
 }
 
+bool CallGraph::areTangled(FunctionId caller, FunctionId callee) {
+  constexpr size_t MaxPlainCycle = 4;
+  const llvm::ArrayRef<FunctionId> cycle = cycleOf(callee);
+  return cycle.size() > MaxPlainCycle && cycle.data() == cycleOf(caller).data();
+}
+
 bool CallGraph::isSearched(FunctionId id) {
   const Function &function = program[id];
   return function.hasBody && !function.isDescribedBy(property) &&

@@ -72,6 +72,9 @@ public:
   /// The functions that it calls and that call it, directly or not. Empty if it
   /// is not recursive.
   llvm::ArrayRef<FunctionId> cycleOf(FunctionId function);
+  /// Whether both are in one recursion of more than a few functions. Only the
+  /// coarse pass follows such a call.
+  bool areTangled(FunctionId caller, FunctionId callee);
   /// Needs the bodies of all callees.
   const Writes &writes(FunctionId function);
   /// False if every path ends the process, throws or runs for ever.

@@ -1,6 +1,7 @@
 #include "transfer/Accesses.h"
 
 #include "transfer/Constraints.h"
+#include "transfer/Objects.h"
 #include "transfer/Sharing.h"
 
 namespace pathverify {
@@ -104,6 +105,8 @@ public:
         others.push_back(slot.value);
       else if (how != Overlap::None)
         pieces.push_back(slot.value);
+      mayBeRelinked |= how == Overlap::ByPointer && slot.cell == cell &&
+                       type.isPointer && isExposed(at, slot.address);
       meetsMany |= how == Overlap::ByIndex && terms.hasSomewhere(slot.address);
     }
     if (!pieces.empty()) {
@@ -117,6 +120,8 @@ public:
   /// The other values that it may hold.
   llvm::SmallVector<TermId, 4> others;
   bool meetsMany = false;
+  /// The same field has been written through another pointer.
+  bool mayBeRelinked = false;
 
 private:
   TermId below(const Slot &wanted, llvm::ArrayRef<Region> regions,
@@ -240,6 +245,14 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
   const bool hasSlot = slot;
   Reader reader(at, cell, type);
   TermId value = reader.valueAt(address);
+  if (reader.mayBeRelinked && at.isSearch() && terms[value].kind == Term::Initial)
+    for (const SharedList<Object> all = at.tuple.objects; const Object &object : all)
+      if (terms.contains(object.identity, value))
+        changeEffects(at, object, [&](Effect &effect) {
+          if (effect.hasMoved && effect.doubt == Doubt::None &&
+              !isUnfinished(at, object, effect))
+            effect.doubt = Doubt::Replaced;
+        });
   for (const Alias &alias : aliasesOf(terms, address))
     if (const TermId other = read(at, alias.term, cell, type);
         identityOf(terms, other) != terms.initial(alias.term, type))

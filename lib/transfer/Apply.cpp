@@ -14,7 +14,7 @@ namespace pathverify {
 
 constexpr unsigned MaxSpecialisations = 8;
 constexpr size_t MaxSmallNodes = 150;
-/// A call costs one step for this many terms of its summary.
+/// In the coarse pass, a call costs one step for this many terms of its summary.
 constexpr size_t TermsPerStep = 16;
 
 namespace {
@@ -353,6 +353,7 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
   };
   const Summary *summary = find();
   if (summary && run.precision != Precision::Coarse &&
+      !analysis.calls.areTangled(at.frame->function, callee) &&
       (deservesPrecision(at, call, values, *summary) ||
        (run.precision == Precision::Solved && isDelicate(*summary)))) {
     key.precision = key.property ? run.precision : Precision::Fine;
@@ -363,7 +364,7 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
     summary = find();
   }
   for (unsigned turn = 0; summary; ++turn, summary = find()) {
-    run.steps += summary->appliedTerms / TermsPerStep;
+    run.steps += summary->appliedTerms / (run.precision == Precision::Coarse ? TermsPerStep : 1);
     Instance instance(at, *summary, values.arguments);
     if (specialise(at, instance, key)) {
       if (turn < MaxSpecialisations)

@@ -39,16 +39,14 @@ static Callees calleesOfOnce(Transfer &at, const Call &call) {
   Analysis &analysis = at.run->analysis;
   const FunctionId &invocation = analysis.program[call.callee].invocation;
   Callees callees;
-  bool hasEvents = false;
   for (const FunctionId task :
        invocation ? llvm::ArrayRef(invocation) : llvm::ArrayRef(call.callbacks))
     if (analysis.calls.isSearched(task)) {
       const bool isEventful = analysis.calls.reach(task).hasEvents();
       callees.push_back({.function = task, .isGuess = isEventful});
-      hasEvents |= isEventful;
     }
   callees.push_back(
-      {.function = call.callee, .isGuess = hasEvents && isGuessToSkip(at)});
+      {.function = call.callee, .isGuess = !callees.empty() && isGuessToSkip(at)});
   return callees;
 }
 

@@ -43,7 +43,7 @@ static bool hasOnlyNumbers(const Effect &effect) {
   return effect.popped.empty() && effect.pushed.empty();
 }
 
-void Object::setCases(Cases all) {
+void Object::setCases(Cases all, bool exact) {
   const bool areAllNeutral = llvm::all_of(
       all, [](const Case &each) { return each.effect.isNeutral(); });
   const bool isFunction = llvm::all_of(all, [&](const Case &each) {
@@ -54,7 +54,7 @@ void Object::setCases(Cases all) {
                      other.effect.from == Effect::Untouched);
            });
   });
-  if (areAllNeutral || isFunction)
+  if (areAllNeutral || (isFunction && !exact))
     for (Case &each : all)
       each.guard = {};
   if (!llvm::equal(cases, all)) {

@@ -111,7 +111,9 @@ struct Object {
         cases, [](const Case &each) { return each.effect.isNeutral(); });
   }
   /// Drops the guards if they choose nothing.
-  void setCases(Cases all);
+  /// Where one case for each state is all, they lose their guards unless they
+  /// are to be kept `exact`.
+  void setCases(Cases all, bool exact = false);
   bool operator==(const Object &) const = default;
 };
 

@@ -193,6 +193,9 @@ private:
       if (at.tuple.facts.allows(terms, condition, false))
         if (Transfer other = at; other.assume(condition, false)) {
           note(other, binding, otherwise, object);
+          if (otherwise == BindingOutcome::Refused && isOwn(binding) &&
+              other.doubt == Doubt::None && dependsOnStoredArgument(binding))
+            other.doubt = Doubt::GuessedValue;
           emit(std::move(other), index + 1);
         }
       return at.assume(condition, true);
@@ -234,6 +237,17 @@ private:
     run.program.walk(binding.condition, [&](const Expr &expr) {
       depends |= expr.op == Op::Argument &&
                  !terms.constantValue(values.arguments[expr.value]);
+    });
+    return depends;
+  }
+
+  /// Flags that are read from memory are mostly set to suit the code around.
+  bool dependsOnStoredArgument(const Binding &binding) const {
+    bool depends = false;
+    run.program.walk(binding.condition, [&](const Expr &expr) {
+      depends |= expr.op == Op::Argument && !expr.type.isPointer &&
+                 terms.readsInitialMemory(values.arguments[expr.value]) &&
+                 binding.place == Binding::NoObject;
     });
     return depends;
   }

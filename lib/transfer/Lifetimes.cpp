@@ -381,6 +381,14 @@ private:
       tuple.relations =
           Arithmetic(terms, tuple.facts, tuple.relations)
               .known.projected([&](TermId atom) { return isAlive(atom); });
+    // A join with a tuple that has no relations keeps only ranges.
+    for (const LinearForm &form : tuple.relations.equalities())
+      if (const auto &parts = form.parts;
+          parts.size() == 1 && parts[0].second * parts[0].second == 1)
+        if (Facts narrowed = tuple.facts; narrowed.restrict(
+                terms, parts[0].first,
+                ValueSet::only(-form.constant * parts[0].second)))
+          tuple.facts = narrowed;
     if (hasDead)
       tuple.facts.forget(isDead);
   }

@@ -102,7 +102,12 @@ void storeCases(Transfer &at, Object object, Cases cases) {
     at.giveUp("{} may be in too many states", object.identity, true);
     merged.clear();
   }
-  object.setCases(std::move(merged));
+  const bool isExact = at.run->precision != Precision::Coarse;
+  at.run->notes.set(Notes::IsInexact,
+                    !isExact && llvm::any_of(merged, [](const Case &each) {
+                      return !each.effect.isNeutral() && !each.guard.empty();
+                    }));
+  object.setCases(std::move(merged), isExact);
   at.tuple.put(std::move(object));
 }
 
@@ -114,7 +119,7 @@ void changeEffects(Transfer &at, const Object &object,
     addCase(at.run->terms, cases, std::move(each));
   }
   Object changed = object;
-  changed.setCases(std::move(cases));
+  changed.setCases(std::move(cases), at.run->precision != Precision::Coarse);
   at.tuple.put(std::move(changed));
 }
 

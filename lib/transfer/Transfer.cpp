@@ -183,9 +183,7 @@ bool Transfer::pass(const Assume &test) {
   const TermId condition = valueOf(test.condition);
   if (!run->usesConstraints && test.wording != Assume::Silent)
     return true;
-  if (const auto value = terms->constantValue(condition)) {
-    // Otherwise a switch would cost a step for each case that it passes by.
-    run->steps -= (*value != 0) == test.holds ? 0 : 1;
+  if (terms->constantValue(condition)) {
     if (run->precision != Precision::Coarse && !tuple.isCounting)
       tuple.isCounting = leavesLoop();
   } else if (isSearch() && terms->hasGuess(condition) &&
@@ -287,7 +285,12 @@ void Transfer::leave(bool isAbrupt, Sink sink) && {
 }
 
 void Transfer::execute(Sink sink) && {
-  ++run->steps;
+  // Where paths are kept apart, the time goes into what each knows of memory.
+  const size_t cost =
+      1 + (run->precision == Precision::Coarse
+               ? 0
+               : tuple.memory.all().size() + (tuple.facts.all().size() / 2));
+  run->steps += cost;
   const Node &at = current();
   bool goesOn = true;
   if (const auto *assign = at.as<Assign>()) {
@@ -295,6 +298,8 @@ void Transfer::execute(Sink sink) && {
     write(*this, {valueOf(assign->address), value, assign->cell});
   } else if (const auto *test = at.as<Assume>()) {
     goesOn = pass(*test);
+    // Otherwise a switch would be charged for each case that it passes by.
+    run->steps -= goesOn ? 0 : cost;
   } else if (const auto *call = at.as<Call>()) {
     return makeCall(std::move(*this), *call, sink);
   } else if (const auto *end = at.as<EndScope>()) {

@@ -116,6 +116,8 @@ struct Tuple {
   bool isAbrupt = false;
   /// A loop is going round because constants say so.
   bool isCounting = false;
+  /// In a search: a thread with events has been started.
+  bool hasThreads = false;
 
   const Object *find(TermId identity) const;
   void put(Object object);

@@ -86,8 +86,11 @@ void allowForUnseen(Transfer &at, const Notes &notes,
   if (at.isSearch() && (notes.has(Notes::MayReplace) || notes.has(Notes::MayReplaceGlobals)))
     allowForReplacement(at, !notes.has(Notes::MayReplace));
   // A fault still shows here if no other thread can have prevented it.
-  if (at.isSearch() && run.focus->kind == Focus::Given &&
-      !run.analysis.property.perThread && mayHaveEvents(at, notes.tasks))
+  if (!at.isSearch() || run.analysis.property.perThread ||
+      !mayHaveEvents(at, notes.tasks))
+    return;
+  at.tuple.hasThreads = true;
+  if (run.focus->kind == Focus::Given)
     at.doubt = Doubt::Unmodelled;
 }
 

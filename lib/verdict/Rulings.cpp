@@ -5,16 +5,12 @@
 
 namespace pathverify {
 
-/// In a larger recursion, each function is searched for its own faults only.
-constexpr size_t MaxSearchedCycle = 4;
-
 Rulings::Rulings(Analysis &analysis) : analysis(analysis) {
   for (const Root &root : analysis.program.roots)
     roots.insert(root.function);
   analysis.isSpent = [this](FunctionId root, FunctionId callee) {
     return !isProved(callee) && (areInOneCycle(root, callee)
-                                     ? this->analysis.calls.cycleOf(root).size() >
-                                           MaxSearchedCycle
+                                     ? this->analysis.calls.areTangled(root, callee)
                                      : prospectOf(callee) == Prospect::Spent);
   };
 }

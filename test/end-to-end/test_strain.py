@@ -1,4 +1,4 @@
-"""A file in which many searches run out of budget is judged bottom-up, and still soundly."""
+"""Functions that run out of budget leave their callers undecided, and no other function."""
 
 import unittest
 
@@ -23,13 +23,13 @@ void trusts(void) { hopeless0(); }
 
 
 class Strain(PluginTest):
-    def test_later_roots_are_judged_by_their_callees(self) -> None:
+    def test_only_callers_are_affected(self) -> None:
         early = "".join(f"void hopeless{number}(void) {{ HOPELESS }}\n" for number in range(30))
         source = self.write("a.c", f"{HEAD}#define HOPELESS {HOPELESS}\n{early}{LATER}")
         settings = [f"rules={self.write('a.pv', RULES)}", "budget=4000", "json=out.json"]
         self.clang("-fsyntax-only", source, *map(option, settings))
         results = {result["function"]: result for result in self.results()}
-        self.assertIn("'hopeless0' is not decided", results["trusts"]["reason"])
+        self.assertIn("'hopeless0' ran out of its budget", results["trusts"]["reason"])
         self.assertEqual(results["nested"]["verdict"], "verified")
         self.assertEqual(results["wrapped"]["verdict"], "verified")
         self.assertEqual(results["forgets"]["verdict"], "violated")
