@@ -100,7 +100,15 @@ struct Measurer {
     for (const Fact &fact : first.facts.all())
       if (const ValueSet *other = second.facts.recorded(fact.term);
           !other || *other != fact.values)
+        {
         ++differing;
+        // What a loop cannot change may decide what it starts with.
+        distance.differsInEffect |=
+            isFlag && other && run.notes.has(Notes::UsesStack) &&
+            run.terms.isStable(fact.term) &&
+            !run.terms.readsInitialMemory(fact.term) &&
+            (*other & fact.values).empty();
+      }
     for (const Fact &fact : second.facts.all())
       differing += first.facts.recorded(fact.term) ? 0 : 1;
     // The union of two ranges is exact.

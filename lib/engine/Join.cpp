@@ -44,9 +44,7 @@ public:
         continue;
     Tuple &joined = a.at.tuple;
     Relations relations;
-    const bool mayCount = widening.round && run.precision != Precision::Coarse &&
-                          run.notes.has(Notes::UsesStack);
-    if (isCounted || mayCount || !joined.relations.empty() || !b.at.tuple.relations.empty())
+    if (isCounted || widening.movesStack || !joined.relations.empty() || !b.at.tuple.relations.empty())
       relations = joinRelations();
     joinFlags(joined.memory, b.at.tuple.memory);
     joinRegions();
@@ -535,6 +533,8 @@ private:
   }
 
   Relations joinRelations() {
+    constexpr size_t StepsPerElimination = 64;
+    run.steps += StepsPerElimination;
     const auto relationsOn = [&](const Side &side) {
       llvm::SmallVector<std::pair<TermId, TermId>> equations;
       for (const Side::Link &link : side.links)

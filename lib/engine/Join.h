@@ -11,6 +11,8 @@ struct Widening {
   std::optional<unsigned> round;
   /// Constants that the loop compares its counters with.
   llvm::ArrayRef<int64_t> bounds;
+  /// The loop has changed the depth of a stack, so its counters matter.
+  bool movesStack = false;
 };
 
 /// Values that differ become one unknown, and the guards of each object say

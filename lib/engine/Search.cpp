@@ -45,8 +45,11 @@ void Search::explore(size_t budget, Guide *given) {
   while (!queue.empty() &&
          !(ranOutOfBudget =
                run.work() > (guide ? budget : std::min(budget, allowance)))) {
-    Walker walker = std::move(queue.front());
-    queue.pop_front();
+    std::deque<Walker> &first = queue.begin()->second;
+    Walker walker = std::move(first.front());
+    first.pop_front();
+    if (first.empty())
+      queue.erase(queue.begin());
     advance(std::move(walker));
   }
 }
@@ -321,9 +324,17 @@ bool Search::isAdmitted(const Walker &walker) {
     rest += mixHash(terms.shape(fact.term), fact.values.hash());
   if (arrivals[mixHash(state, rest + 1) >> 2U]++ != 0)
     return false;
+  // The first path on which a flag is set, or is not, leads somewhere new.
+  bool isNovel = false;
+  for (const Slot &slot : tuple.variables.all())
+    if (const auto value = terms.constantValue(slot.value))
+      isNovel |= arrivals[mixHash(mixHash(state, terms.shape(slot.address)),
+                                  *value == 0 ? 2 : 3) >> 2U]++ == 0;
+  // The later turns of a counted loop are much like the first.
+  const bool repeats = width == MinWidth && llvm::any_of(walker.counted, [](const Turns &turns) { return turns.count > 1; });
   const bool hasRoom =
       tuple.memory.all().size() + tuple.facts.all().size() <= MaxTupleSize &&
-      ++arrivals[mixHash(state, 0) >> 2U] <= width &&
+      (++arrivals[mixHash(state, 0) >> 2U] <= (repeats ? 1 : width) || isNovel) &&
       ++arrivals[mixHash(place, 1) >> 2U] <= width * MaxStatesAtNode;
   isNarrow |= !hasRoom;
   return hasRoom;
@@ -360,7 +371,9 @@ void Search::goOn(Walker walker, NodeId from, NodeId next) {
     if (!isAdmitted(walker))
       return;
   }
-  queue.push_back(std::move(walker));
+  const auto rank = guide ? std::pair(false, 0U)
+                          : std::pair(walker.doubt != Doubt::None, walker.turns);
+  queue[rank].push_back(std::move(walker));
 }
 
 } // namespace pathverify

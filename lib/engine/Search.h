@@ -45,6 +45,8 @@ public:
 
 class Search {
 public:
+  static constexpr size_t MinWidth = 2;
+
   /// Each node lets `width` paths through for each state of what is followed.
   Search(Analysis &analysis, const Root &root, size_t width);
 
@@ -95,7 +97,9 @@ private:
   size_t allowance = 0;
   llvm::DenseSet<FunctionId> entered;
   Guide *guide = nullptr;
-  std::deque<Walker> queue;
+  /// By rank: a path that a warning may rest on goes first, and then the one
+  /// with fewer turns.
+  std::map<std::pair<bool, unsigned>, std::deque<Walker>> queue;
   /// The one whose node is being run, and how.
   const Walker *current = nullptr;
   Step::Kind currentKind = Step::Executes;

@@ -17,16 +17,19 @@ constexpr size_t NodesPerBudget = 10'000;
 /// A function of so many nodes is allowed the whole budget; each counts for a
 /// few more than it has.
 constexpr size_t NodesPerAllowance = 512, SpareNodes = 128;
+/// The functions of a large recursion get this part of that.
+constexpr size_t TangledShare = 8;
 
 size_t budgetFor(const Analysis &analysis, FunctionId function) {
   return analysis.options.budget *
          (1 + analysis.program.body(function).nodes.size() / NodesPerBudget);
 }
 
-size_t allowanceFor(const Analysis &analysis, FunctionId function) {
-  return size_t{analysis.options.budget} *
+size_t allowanceFor(Analysis &analysis, FunctionId function) {
+  const size_t share = analysis.calls.areTangled(function, function) ? TangledShare : 1;
+  return std::min(size_t{analysis.options.budget} / share *
          (SpareNodes + analysis.program.body(function).nodes.size()) /
-         NodesPerAllowance;
+         NodesPerAllowance, 2 * budgetFor(analysis, function));
 }
 
 Transfer startOf(Run &run) {

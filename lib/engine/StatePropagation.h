@@ -12,7 +12,7 @@ Transfer startOf(Run &run);
 size_t budgetFor(const Analysis &analysis, FunctionId function);
 /// How many it may take on top, to tell more of its paths apart or to search
 /// them.
-size_t allowanceFor(const Analysis &analysis, FunctionId function);
+size_t allowanceFor(Analysis &analysis, FunctionId function);
 
 class StatePropagation {
 public:

@@ -12,7 +12,10 @@
 namespace pathverify {
 
 constexpr size_t MaxRows = 8;
-constexpr size_t MaxWrites = 16, MaxSubjects = 256;
+constexpr size_t MaxWrites = 16, MaxTangledWrites = 4, MaxSubjects = 256;
+/// Each call pays for a summary's terms. One that proves nothing, or that a large
+/// recursion works out again and again, is worth fewer.
+constexpr size_t MaxTerms = 4096, MaxDoubtfulTerms = 256;
 
 namespace {
 
@@ -44,18 +47,23 @@ public:
     StatePropagation propagation(run, leave);
     width = std::min(propagation.width(), MaxRows);
     if (!propagation.propagate(
-            (run.precision == Precision::Coarse ? budgetFor : allowanceFor)(
-                run.analysis, run.root.function)) ||
+run.precision == Precision::Coarse ? budgetFor(run.analysis, run.root.function) : allowanceFor(run.analysis, run.root.function)) ||
         run.subjects.size() > MaxSubjects)
-      return {run.isPostponed ? Summarised::Postponed : Summarised::OutOfBudget};
+      return {run.isPostponed ? Summarised::Postponed : Summarised::OutOfBudget, {.movesObjects = run.movesObjects || !isTangled()}};
     run.notes.set(Notes::GoesRound, earlier && run.hasEvents);
     const bool isUnchanged = earlier && !rows.hasChanged() &&
                              !findings.hasGrown && notes == run.notes &&
                              subjects == run.subjects.size() &&
                              wishes == run.wishes.size();
-    if (round > 8 && getenv("PVC")) llvm::errs() << "CYC " << run.program[run.root.function].name << " rows " << rows.hasChanged() << " findings " << findings.hasGrown << " subj " << (subjects != run.subjects.size()) << "\n"; //DBG
+    if (earlier && getenv("PVC")) llvm::errs() << "CYC " << run.program[run.root.function].name << " " << run.hasEvents << " ctx " << run.presets.size() << " round " << round << " rows " << rows.hasChanged() << " findings " << findings.hasGrown << " subj " << (subjects != run.subjects.size()) << "\n"; //DBG
     judgeExits();
-    return {isUnchanged ? Summarised::Unchanged : Summarised::Done, pack()};
+    Summary summary = pack();
+    const bool hasGap = llvm::any_of(summary.findings, [](const Finding &one) {
+      return one.kind == Finding::Gap && !one.object && !one.isForEntries && !one.isForRoots;
+    });
+    if (summary.appliedTerms > (hasGap || isTangled() ? MaxDoubtfulTerms : MaxTerms))
+      return {Summarised::OutOfBudget, {.movesObjects = run.movesObjects}};
+    return {isUnchanged ? Summarised::Unchanged : Summarised::Done, std::move(summary)};
   }
 
   Summary giveUp(std::string reason, bool isUnbounded) {
@@ -103,6 +111,10 @@ public:
   }
 
 private:
+  bool isTangled() {
+    return run.analysis.calls.areTangled(run.root.function, run.root.function);
+  }
+
   void restore(const Summary &earlier, unsigned round) {
     const std::vector<TermId> ids = unpack(earlier.terms, terms, run.cells);
     run.nextOrdinal = ids.size();
@@ -173,7 +185,7 @@ private:
         return object.isNeutral() && terms.isLasting(object.identity);
       });
     tuple.isCounting = false;
-    trim(at, MaxWrites);
+    trim(at, isTangled() ? MaxTangledWrites : MaxWrites);
     if (slots != tuple.memory.all().size())
       collect(at);
     const auto never = [](CellId) { return false; };
@@ -197,7 +209,7 @@ private:
   }
 
   Summary pack() {
-    Summary summary{.wishesResultUse = run.wishesResultUse, .notes = run.notes};
+    Summary summary{.wishesResultUse = run.wishesResultUse, .movesObjects = run.movesObjects, .notes = run.notes};
     Packer packer(terms, run.cells, summary.terms);
     for (Subject subject : llvm::make_second_range(run.subjects)) {
       subject.identity = packer(subject.identity);

@@ -97,7 +97,7 @@ const Summary &SummaryTable::summaryOf(Analysis &analysis,
 }
 
 /// A finer summary that cannot be had is replaced by the coarse one.
-bool SummaryTable::abandon(Analysis &analysis, Entry &entry, bool isUnbounded) {
+bool SummaryTable::abandon(Analysis &analysis, Entry &entry, const Summary &attempt, bool isUnbounded) {
   if (entry.key.precision == Precision::Coarse) {
     entry.summary = std::make_unique<Summary>(giveUp(
         analysis, entry.key,
@@ -108,6 +108,7 @@ bool SummaryTable::abandon(Analysis &analysis, Entry &entry, bool isUnbounded) {
                           analysis.program[entry.key.function].name +
                           "' ran out of its budget of steps",
         isUnbounded));
+    entry.summary->movesObjects = attempt.movesObjects || isUnbounded;
     return true;
   }
   SummaryKey key = entry.key;
@@ -134,7 +135,7 @@ bool SummaryTable::solve(Analysis &analysis, Entry &entry) {
     entry.summary = std::make_unique<Summary>(std::move(made.summary));
   return entry.isDone = made.kind == Summarised::Done ||
                         (made.kind == Summarised::OutOfBudget &&
-                         abandon(analysis, entry, false));
+                         abandon(analysis, entry, made.summary, false));
 }
 
 void SummaryTable::addMember(Cycle &cycle, Entry &entry) {
@@ -168,7 +169,7 @@ bool SummaryTable::iterate(Analysis &analysis, Cycle &cycle) {
       if (made.kind == Summarised::OutOfBudget || isEndless) {
         const llvm::SaveAndRestore outside(innermost,
                                            static_cast<Cycle *>(nullptr));
-        if (!abandon(analysis, member, isEndless))
+        if (!abandon(analysis, member, made.summary, isEndless))
           return false;
         member.isDone = true;
       } else {

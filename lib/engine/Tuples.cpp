@@ -49,6 +49,7 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
       return;
     const Distance distance =
         distanceBetween(run, entry.tuple, at.tuple, policy.isFlag);
+    hasSeenEffectsDiffer |= distance.differsInEffect && !policy.isEntry;
     if (!distance.isInfinite && (!nearest || rankOf(distance) < rankOf(least)))
       std::tie(nearest, least) = std::pair(&entry, distance);
   }
@@ -85,13 +86,13 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
   Tuple joined = join(std::move(at), std::move(added),
                       {policy.widens ? std::optional(nearest->rounds)
                                      : std::nullopt,
-                       policy.bounds});
+                       policy.bounds, isFine && policy.widens && run.notes.has(Notes::UsesStack) && hasSeenEffectsDiffer});
   if (policy.widens && nearest->rounds > MaxRoundsWithFacts)
     forgetFacts(joined);
   if (joined == nearest->tuple ||
       (policy.widens && differOnlyInNames(run.terms, nearest->tuple, joined)))
     return;
-  if (nearest->rounds > 9 && getenv("PVC")) { Dbg<Terms> d{run.program, run.terms}; llvm::errs() << "GROW " << run.program[run.root.function].name << "\nA " << d.u(nearest->tuple) << "\nB " << d.u(joined) << "\n"; } //DBG
+  if (run.isInCycle && !policy.bounds.size() && nearest->rounds > 2 && getenv("PVC")) { Dbg<Terms> d{run.program, run.terms}; llvm::errs() << "GROW " << run.program[run.root.function].name << "\nA " << d.u(nearest->tuple) << "\nB " << d.u(joined) << "\n"; } //DBG
   nearest->tuple = std::move(joined);
   nearest->rounds += nearest->isChanged ? 0 : 1;
   nearest->isChanged = true;

@@ -37,6 +37,7 @@ private:
 
   llvm::SmallVector<Entry, 1> entries;
   unsigned entering = 0, countedTurns = 0;
+  bool hasSeenEffectsDiffer = false;
 };
 
 } // namespace pathverify

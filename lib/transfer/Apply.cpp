@@ -69,6 +69,8 @@ public:
     for (const Subject &subject : summary.subjects)
       run.addWay(identityOf(terms, instance(subject.identity)));
     instance.complete();
+    at.choices.hidesEvents = at.isSearch() && !summary.subjects.empty() &&
+                             !run.analysis.property.hasObject();
     for (const Subject &subject : summary.subjects)
       check(subject);
     for (const Finding &finding : summary.findings)
@@ -354,6 +356,7 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
   const Summary *summary = find();
   if (summary && run.precision != Precision::Coarse &&
       !analysis.calls.areTangled(at.frame->function, callee) &&
+      !(summary->notes.has(Notes::RanOutOfBudget) && !summary->movesObjects && !summary->findings.empty()) &&
       (deservesPrecision(at, call, values, *summary) ||
        (run.precision == Precision::Solved && isDelicate(*summary)))) {
     key.precision = key.property ? run.precision : Precision::Fine;

@@ -246,7 +246,8 @@ private:
     bool depends = false;
     run.program.walk(binding.condition, [&](const Expr &expr) {
       depends |= expr.op == Op::Argument && !expr.type.isPointer &&
-                 terms.readsInitialMemory(values.arguments[expr.value]) &&
+                 (terms.readsInitialMemory(values.arguments[expr.value]) ||
+ !terms.isStable(values.arguments[expr.value])) &&
                  binding.place == Binding::NoObject;
     });
     return depends;
@@ -341,6 +342,7 @@ private:
             out.push_back(std::move(each));
           } else {
             stepper.step(std::move(each), binding.event, times, out);
+            run.movesObjects |= !out.empty() && !out.back().effect.isNeutral();
           }
         });
     if (goesOn)

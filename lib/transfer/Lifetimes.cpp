@@ -338,7 +338,7 @@ private:
 
   void forgetObjects() {
     for (const SharedList<Object> all = tuple.objects; const Object &one : all) {
-      if (isAlive(one.identity))
+      if (isAddressable(one.identity))
         continue;
       const Object object = *tuple.find(one.identity);
       const TermId rest = remainderOf(object.identity);

@@ -102,6 +102,10 @@ void storeCases(Transfer &at, Object object, Cases cases) {
     at.giveUp("{} may be in too many states", object.identity, true);
     merged.clear();
   }
+  at.run->movesObjects |= llvm::any_of(
+      merged, [&](const Case &each) {
+        return !each.effect.isNeutral() && isUnfinished(at, object, each.effect);
+      });
   const bool isExact = at.run->precision != Precision::Coarse;
   at.run->notes.set(Notes::IsInexact,
                     !isExact && llvm::any_of(merged, [](const Case &each) {

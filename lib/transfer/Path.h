@@ -32,6 +32,8 @@ struct Choices {
   bool endsAbruptly = false;
   /// Any number of turns like the last are left out before this loop head.
   bool skipsTurns = false;
+  /// The callee has events that leave the followed object as it is.
+  bool hidesEvents = false;
 };
 
 struct Step {

@@ -85,6 +85,7 @@ struct Run {
   llvm::MapVector<TermId, Subject> subjects;
   llvm::SmallSetVector<TermId, 4> wishes;
   bool wishesResultUse = false;
+  bool movesObjects = false;
   Notes notes;
   /// The constraint that last ruled a path out.
   ProtocolId droppedBy;

@@ -12,7 +12,9 @@ public:
         summary(instance.summary), key(key) {}
 
   bool specialise() {
-    grantWishes();
+    // Each function of a large recursion would be summarised once for each.
+    if (!run.analysis.calls.areTangled(at.frame->function, key.function))
+      grantWishes();
     if (values.empty())
       findAliasedSubjects();
     if (values.empty())

@@ -59,6 +59,7 @@ void Stepper::report(Finding::Kind kind, const Case &failing, EventId event) {
     return;
   Finding finding{kind, object.identity, object.variant,
                   effect, event,          failing.guard};
+  at.run->movesObjects |= !origin && effect.isKnown;
   if (origin) {
     finding.site = origin->site;
     finding.place = origin->place;

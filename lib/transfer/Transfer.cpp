@@ -10,6 +10,8 @@
 namespace pathverify {
 
 constexpr unsigned MaxTermDepth = 20, MaxTermDepthInSearch = 64;
+/// A search joins nothing, so its tuples cost less.
+constexpr size_t SearchDiscount = 4;
 
 Transfer::Transfer(Run &run, const Frame &frame, NodeId node, Tuple tuple,
                    uint32_t ordinal)
@@ -289,7 +291,8 @@ void Transfer::execute(Sink sink) && {
   const size_t cost =
       1 + (run->precision == Precision::Coarse
                ? 0
-               : tuple.memory.all().size() + (tuple.facts.all().size() / 2));
+               : (tuple.memory.all().size() + (tuple.facts.all().size() / 2) +
+ (4 * tuple.relations.equalities().size())) / (isSearch() ? SearchDiscount : 1));
   run->steps += cost;
   const Node &at = current();
   bool goesOn = true;

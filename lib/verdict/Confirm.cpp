@@ -9,7 +9,7 @@
 namespace pathverify {
 
 /// Each search is this much wider than the one before.
-constexpr size_t FirstWidth = 2, Widening = 6;
+constexpr size_t FirstWidth = Search::MinWidth, Widening = 6;
 
 /// The outermost operation in `id` that the model leaves open.
 static TermId opaquePart(const Terms &terms, TermId id, unsigned depth = 4) {
@@ -63,7 +63,7 @@ public:
                  (finding.effect.isKnown ? 1 : 0)]
             .push_back(&finding);
       else if (!finding.isForEntries)
-        leaveOpen(finding.text, {&finding});
+        leaveOpen(finding.text, {&finding}, !run.skipsCallee);
     }
     for (const auto &findings : llvm::make_second_range(byObject)) {
       const Automaton &automaton = analysis.automaton(findings.front()->variant);
@@ -213,6 +213,9 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
       focus(search);
       search.explore(steps);
       steps -= std::min(steps, search.run.work());
+      // The other objects are as hard to get at.
+      if (search.ranOutOfBudget || search.run.skipsCallee)
+        left /= 2;
       const bool isCut = search.ranOutOfBudget || search.run.skipsCallee;
       Confirmation found;
       judgeSearch(search, isCallee, found);
@@ -241,8 +244,7 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
   if (proof.suspectsOwnObjects)
     follow([](Search &) {});
   // With no summary, nothing says which objects there are.
-  if (proof.summary->notes.has(Notes::RanOutOfBudget) &&
-      analysis.property.hasObject())
+  if (proof.summary->isGivenUp && analysis.property.hasObject())
     follow([](Search &search) { search.run.focus = {Focus::Any}; });
   return all;
 }

@@ -28,14 +28,17 @@ public:
   Ruling judge() {
     prove(Precision::Coarse);
     if (!proof.holds() && options.variableConstraints &&
-        (notes().has(Notes::IsInexact) || notes().has(Notes::UsesStack)))
+        (notes().has(Notes::IsInexact) || notes().has(Notes::UsesStack)) && !inheritsDoubt())
       prove(Precision::Fine);
     if (!notes().has(Notes::MeetsEvent) && proof.holds() &&
         !analysis.calls.reach(root.function).hasEvents())
       return {.proof = std::move(proof)};
-    if (!proof.holds())
+    if (!proof.holds() && onlyPassesOn())
+      confirmation = {.isIncomplete = true, .ranOutOfBudget = true, .isSpent = true};
+    else if (!proof.holds())
       confirmation = confirm(analysis, root, isCallee, proof);
     if (confirmation.violations.empty() && confirmation.neededSolver &&
+        !confirmation.isSpent && proof.gap.empty() && !inheritsDoubt() &&
         options.variableConstraints)
       prove(Precision::Solved);
     conclude();
@@ -63,6 +66,42 @@ private:
                                                 analysis.propertyId,
                                                 precision,
                                                 {.kind = root.kind}}));
+  }
+
+  /// In a large recursion, and above a function that was searched in vain, each is
+  /// searched for its own faults only.
+  bool onlyPassesOn() const {
+    return !proof.summary->movesObjects &&
+           (analysis.calls.areTangled(root.function, root.function) ||
+            llvm::any_of(analysis.program.outline(root.function).callees,
+                         [&](FunctionId callee) {
+                           return analysis.calls.isSearched(callee) &&
+                                  analysis.calls.reach(callee).hasEvents() &&
+                                  analysis.isSpent(root.function, callee);
+                         }));
+  }
+
+  /// Whether the proof fails on something that a callee does by itself, and that
+  /// the callee's finer summary has too. The root's would then be of no use.
+  bool inheritsDoubt() const {
+    if (onlyPassesOn())
+      return true;
+    const auto isCalleesOwn = [](const Finding &finding) {
+      return !finding.object && !finding.isForEntries && !finding.isForRoots;
+    };
+    return llvm::any_of(proof.summary->findings, [&](const Finding &finding) {
+      const FunctionId callee = finding.site.function;
+      if (!isCalleesOwn(finding) || callee == root.function ||
+          !analysis.isEventful(callee) || analysis.program[callee].inSystemHeader)
+        return false;
+      const Summary &finer = analysis.summaries.summaryOf(
+          analysis, {callee, analysis.propertyId, Precision::Fine});
+      return finer.wishes.empty() &&
+             llvm::any_of(finer.findings, [&](const Finding &same) {
+               return isCalleesOwn(same) && same.kind == finding.kind &&
+                      (same.kind == Finding::Gap || same.guard.empty());
+             });
+    });
   }
 
   Method method() const {

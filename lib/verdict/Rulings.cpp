@@ -57,6 +57,12 @@ bool Rulings::isProved(FunctionId function) {
   return known->second;
 }
 
+bool Rulings::mayHaveOwnFault(FunctionId function) {
+  return !analysis.program[function].inSystemHeader &&
+         analysis.summaries.summaryOf(analysis, {function, analysis.propertyId})
+             .movesObjects;
+}
+
 std::vector<FunctionId> Rulings::unprovedCallees(FunctionId function) {
   std::vector<FunctionId> callees = analysis.program.outline(function).callees;
   llvm::erase_if(callees, [&](FunctionId callee) {
@@ -79,7 +85,11 @@ Rulings::Prospect Rulings::prospectOf(FunctionId function) {
       pending.pop_back();
       continue;
     }
-    Prospect prospect = Prospect::Open;
+    Prospect prospect =
+        analysis.summaries.summaryOf(analysis, {next, analysis.propertyId}).isGivenUp ||
+                analysis.calls.areTangled(next, next)
+            ? Prospect::Spent
+            : Prospect::Open;
     for (const FunctionId callee : unprovedCallees(next))
       if (areInOneCycle(next, callee))
         continue;
@@ -91,7 +101,7 @@ Rulings::Prospect Rulings::prospectOf(FunctionId function) {
       continue;
     // A search that meets it on the way is not to wait for it.
     prospects[next] = prospect;
-    if (prospect != Prospect::Open || analysis.program[next].inSystemHeader)
+    if (prospect != Prospect::Open || !mayHaveOwnFault(next))
       continue;
     const Ruling &own = rulingOn(next);
     prospects[next] = own.result && !own.result->violations.empty()
@@ -110,7 +120,7 @@ void Rulings::addViolationsOfCallees(FunctionId root, Result &result) {
     for (const FunctionId callee : unprovedCallees(unproved[next]))
       unproved.insert(callee);
   for (const FunctionId callee : llvm::drop_begin(unproved)) {
-    if (analysis.program[callee].inSystemHeader)
+    if (!mayHaveOwnFault(callee))
       continue;
     if (const std::optional<Result> &own = judgeAlone(callee).result)
       for (const Violation &violation : own->violations)

@@ -26,12 +26,13 @@ public:
 private:
   /// What a search can expect of a callee. The last of a function's callees'
   /// is its own.
-  enum class Prospect : uint8_t { Open, Spent, Violated };
+  enum class Prospect : uint8_t { Open, Violated, Spent };
 
   const Ruling &rulingOn(FunctionId function);
   /// Also notes its uses of locks.
   const Ruling &judgeAlone(FunctionId function);
   bool isProved(FunctionId function);
+  bool mayHaveOwnFault(FunctionId function);
   std::vector<FunctionId> unprovedCallees(FunctionId function);
   bool areInOneCycle(FunctionId first, FunctionId second);
   Prospect prospectOf(FunctionId function);

@@ -164,6 +164,9 @@ std::vector<TraceStep> Story::notes(size_t place) const {
         step.choices.skipsTurns && later != events.begin())
       trace.push_back({positionOf(liftToUser(*std::prev(later))), "",
                        "more turns like the last may come here"});
+    if (step.choices.hidesEvents && isUsers(index))
+      trace.push_back({positionOf(index), "",
+                       "more events may happen here, which change nothing"});
     std::string note = isUsers(index) ? noteOn(index) : "";
     if (note.empty())
       continue;

@@ -80,6 +80,7 @@ Ruling judgeRoot(Analysis &analysis, const Root &root, bool isCallee) {
   Ruling own = judgeOwnThread(analysis, root, isCallee);
   const Notes &notes = own.proof.summary->notes;
   if (notes.tasks.empty() || analysis.property.perThread ||
+      (notes.has(Notes::RanOutOfBudget) && !own.proof.holds()) ||
       areEventsInert(analysis, root))
     return own;
   const bool isEventful =

@@ -106,7 +106,7 @@ def steps_of(violation: dict[str, Any], lines: list[str]) -> Run:
     for note in violation["trace"]:
         if times := re.search(r"happens (?:(\d+) times )?here", note["note"]):
             steps += [Step(note["line"], note["event"], 0)] * int(times[1] or 1)
-        elif note["note"].startswith("more turns"):
+        elif note["note"].startswith(("more turns", "more events")):
             steps.append(GAP)
         elif (test := re.fullmatch("'(.*)' is (true|false)", note["note"])) and (
             lines[note["line"] - 1] == f"if ({test[1]}) {{"

@@ -170,7 +170,7 @@ void two_blocks_of_one_maker(void) /* expect fd verified */ { struct node *a = m
 
 void stack_block_is_lost(void) /* expect fd violated */ { int *fd = __builtin_alloca(sizeof *fd); *fd = open("a", O_RDONLY); }
 
-void unlinks_and_closes(struct node **p, int key) /* expect fd verified */ {
+void unlinks_and_closes(struct node **p, int key) /* expect fd quiet */ {
   while (*p) { struct node *n = *p; if (n->refs == key) { *p = n->next; close(n->fd); free(n); } else p = &n->next; }
 }
 
