@@ -21,7 +21,8 @@ const ValueSet *Facts::recorded(TermId term) const {
 static bool isNewerThan(const Terms &terms, TermId made, TermId other) {
   const Term &base = terms[terms.address(made).base];
   const TermId otherBase = terms.address(other).base;
-  const bool isMade = base.kind == Term::Allocation || base.kind == Term::Handle;
+  const bool isMade =
+      base.kind == Term::Allocation || base.kind == Term::Handle;
   return isMade && base.type.isPointer &&
          otherBase != terms.address(made).base &&
          (terms.isStable(otherBase) ||

@@ -71,8 +71,8 @@ public:
       if (holds)
         require(Z3_mk_implies(context, labels.back(), holds));
     }
-    Z3_lbool outcome = Z3_solver_check_assumptions(context, solver,
-                                                   labels.size(), labels.data());
+    Z3_lbool outcome = Z3_solver_check_assumptions(
+        context, solver, labels.size(), labels.data());
     if (std::exchange(hasFailed, false))
       outcome = Z3_L_UNDEF;
     if (outcome == Z3_L_FALSE && core) {
@@ -101,7 +101,8 @@ private:
                                 sort(bits));
   }
   Z3_ast asBit(Z3_ast truth) {
-    return truth ? Z3_mk_ite(context, truth, number(1, 1), number(0, 1)) : truth;
+    return truth ? Z3_mk_ite(context, truth, number(1, 1), number(0, 1))
+                 : truth;
   }
   void require(Z3_ast truth) {
     if (truth)
@@ -125,7 +126,8 @@ private:
           term.kind == Term::Function)
         require(Z3_mk_bvugt(context, value, number(0, term.type.bits)));
       if (term.isStorage() || term.kind == Term::Function)
-        require(Z3_mk_bvule(context, value, number(LastAddress, term.type.bits)));
+        require(
+            Z3_mk_bvule(context, value, number(LastAddress, term.type.bits)));
     }
     // A call that fails returns null, on which the next one would crash.
     return translated[id] = value ? value : number(0, term.type.bits);
@@ -238,7 +240,6 @@ Solver::Answer Solver::check(llvm::ArrayRef<TermId> conditions,
   const llvm::TimeTraceScope scope("pathverify solve");
   if (!z3)
     z3 = std::make_unique<Z3>(terms);
-  if (getenv("PVZ")) { auto t = clock(); auto a = z3->check(conditions, core); llvm::errs() << "Z3 " << (clock() - t) / 1000 << " ms n " << conditions.size() << " gates " << gatesOf(terms, conditions) << " ans " << (int)a << "\n"; return answers[conditions.vec()] = a; } //DBG
   return answers[conditions.vec()] = z3->check(conditions, core);
 }
 

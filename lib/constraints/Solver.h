@@ -11,7 +11,8 @@ class Solver {
 public:
   enum class Answer : uint8_t { Possible, Impossible, Unknown };
 
-  /// Once Z3 has been given that many gates, what only it could answer is unknown.
+  /// Once Z3 has been given that many gates, what only it could answer is
+  /// unknown.
   explicit Solver(Terms &terms, size_t gates = SIZE_MAX);
   ~Solver();
 

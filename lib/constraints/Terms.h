@@ -172,9 +172,7 @@ public:
   unsigned depth(TermId id) const { return entries[id.index]->depth; }
   /// Whether it means the same all through a run: its leaves are all inputs.
   bool isStable(TermId id) const;
-  bool readsInitialMemory(TermId id) const {
-    return has(id, InitialMemory);
-  }
+  bool readsInitialMemory(TermId id) const { return has(id, InitialMemory); }
   /// Whether it can still be named when all variables are gone.
   bool isLasting(TermId id) const { return !has(id, Mortal); }
   bool hasGuess(TermId id) const { return has(id, Guess); }

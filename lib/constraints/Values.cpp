@@ -200,7 +200,8 @@ llvm::SmallVector<Alias, 2> aliasesOf(Terms &terms, TermId identity) {
     const TermId alias = terms.unconverted(
         terms.replace(identity, root, terms.convert(name, terms[root].type)));
     // What the run has put in its own storage was looked for at the load.
-    if (loadsIn(terms, identity) == 0 || !terms[rootOf(terms, name)].isPrivate())
+    if (loadsIn(terms, identity) == 0 ||
+        !terms[rootOf(terms, name)].isPrivate())
       aliases.push_back(
           {alias, terms.make(Form::Is, root, name, ScalarType::boolean())});
   }

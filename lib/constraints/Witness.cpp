@@ -122,8 +122,8 @@ private:
       if (term.is(Op::Equal) || term.is(Op::Less))
         marks.append({left, right, own + left - right, own + right - left});
       else if (term.is(Op::Divide) || term.is(Op::Remainder))
-        marks.append({right, own + right, own + (2 * right), left})
-;      else if (term.is(Op::And))
+        marks.append({right, own + right, own + (2 * right), left});
+      else if (term.is(Op::And))
         marks.append({own | right, own & ~right, own | (right & -right)});
       else if (term.is(Op::ShiftRight) && right < term.type.bits)
         marks.push_back(own ^ (uint64_t{1} << right));

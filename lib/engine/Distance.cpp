@@ -61,9 +61,10 @@ struct Measurer {
     if (x == y || (!mine->isWritten && !theirs->isWritten))
       return;
     if (isPrecious(run, first, x) || isPrecious(run, second, y)) {
-      const bool isFree = isRenaming(terms, x, y, second)
-                              ? isNothing(terms, y) || isRenaming(terms, y, x, first)
-                              : isNothing(terms, x) && isRenaming(terms, y, x, first);
+      const bool isFree =
+          isRenaming(terms, x, y, second)
+              ? isNothing(terms, y) || isRenaming(terms, y, x, first)
+              : isNothing(terms, x) && isRenaming(terms, y, x, first);
       distance.movesObjects |= !isFree;
     }
     const auto p = terms.constantValue(x);
@@ -71,14 +72,13 @@ struct Measurer {
     const auto isBlank = [&](const Tuple &tuple, TermId value) {
       return terms[value].kind == Term::Symbol && !tuple.facts.recorded(value);
     };
-    distance.cost += p || q                                      ? ConstantCost
+    distance.cost += p || q                                    ? ConstantCost
                      : isBlank(first, x) && isBlank(second, y) ? FactCost
-                                                                 : ValueCost;
+                                                               : ValueCost;
     if (isFlag && p && q)
-      distance.differsInFlag |= !mine->cell ||
-                                (run.program[mine->cell].inMemory
-                                     ? *p == 0 || *q == 0
-                                     : isFlag(mine->cell));
+      distance.differsInFlag |= !mine->cell || (run.program[mine->cell].inMemory
+                                                    ? *p == 0 || *q == 0
+                                                    : isFlag(mine->cell));
   }
 
   void compare(const Memory &mine, const Memory &theirs) {
@@ -99,15 +99,14 @@ struct Measurer {
     unsigned differing = 0;
     for (const Fact &fact : first.facts.all())
       if (const ValueSet *other = second.facts.recorded(fact.term);
-          !other || *other != fact.values)
-        {
+          !other || *other != fact.values) {
         ++differing;
         // What a loop cannot change may decide what it starts with.
-        distance.differsInEffect |=
-            isFlag && other && run.notes.has(Notes::UsesStack) &&
-            run.terms.isStable(fact.term) &&
-            !run.terms.readsInitialMemory(fact.term) &&
-            (*other & fact.values).empty();
+        distance.differsInEffect |= isFlag && other &&
+                                    run.notes.has(Notes::UsesStack) &&
+                                    run.terms.isStable(fact.term) &&
+                                    !run.terms.readsInitialMemory(fact.term) &&
+                                    (*other & fact.values).empty();
       }
     for (const Fact &fact : second.facts.all())
       differing += first.facts.recorded(fact.term) ? 0 : 1;

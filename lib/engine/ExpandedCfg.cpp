@@ -58,8 +58,7 @@ bool ExpandedCfg::hasCopies(Vertex call) const {
   return next != copies.end() && next->first.first == call;
 }
 
-std::optional<Vertex> ExpandedCfg::find(const Frame &frame,
-                                        NodeId node) const {
+std::optional<Vertex> ExpandedCfg::find(const Frame &frame, NodeId node) const {
   if (!frame.caller)
     return parts.front().first + node.index;
   const std::optional<Vertex> call = find(*frame.caller, frame.call);

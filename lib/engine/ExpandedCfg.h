@@ -21,9 +21,7 @@ public:
   static llvm::Expected<ExpandedCfg> of(Analysis &analysis, FunctionId root);
 
   const Digraph &graph() const { return edges; }
-  FunctionId functionOf(Vertex vertex) const {
-    return copyOf(vertex).function;
-  }
+  FunctionId functionOf(Vertex vertex) const { return copyOf(vertex).function; }
   const Node &nodeOf(Vertex vertex) const;
   /// The call whose copy holds the vertex; none in the root.
   std::optional<Vertex> callerOf(Vertex vertex) const {

@@ -13,13 +13,14 @@ bool isForCallers(const Run &run, TermId term) {
 
 uint64_t Findings::keyOf(const Finding &finding) const {
   const Effect &effect = finding.effect;
-  uint64_t key = mixHash(mixHash(finding.kind + 1, finding.object.index),
-                         (finding.isUnbounded ? 1 : 0) +
-                             (finding.isForEntries ? 2 : 0) +
-                             (finding.isForRoots ? 4 : 0));
+  uint64_t key =
+      mixHash(mixHash(finding.kind + 1, finding.object.index),
+              (finding.isUnbounded ? 1 : 0) + (finding.isForEntries ? 2 : 0) +
+                  (finding.isForRoots ? 4 : 0));
   if (!finding.object)
     return key >> 2U;
-  key = mixHash(key, (uint64_t{effect.from} << 1U) + (effect.isGrounded ? 1 : 0));
+  key =
+      mixHash(key, (uint64_t{effect.from} << 1U) + (effect.isGrounded ? 1 : 0));
   for (const Symbols &symbols : effect.popped)
     key = mixHash(mixHash(key, symbols.symbol.index),
                   run.terms.shape(symbols.count));
@@ -43,9 +44,11 @@ void Findings::add(Finding finding) {
     const bool isNamed =
         llvm::all_of(terms.leaves(fact.term), [&](TermId leaf) {
           return terms.isLasting(leaf) ||
-                 llvm::any_of(finding.effect.popped, [&](const Symbols &symbols) {
-                   return llvm::is_contained(terms.leaves(symbols.count), leaf);
-                 });
+                 llvm::any_of(finding.effect.popped,
+                              [&](const Symbols &symbols) {
+                                return llvm::is_contained(
+                                    terms.leaves(symbols.count), leaf);
+                              });
         });
     return !isNamed || !isForCallers(run, fact.term) || ++kept > MaxGuardFacts;
   });
@@ -56,7 +59,8 @@ void Findings::add(Finding finding) {
                                  [&](TermId) { return widens; });
   };
   if (llvm::any_of(alike, [&](unsigned index) {
-        return all[index].guard.empty() || joinedWith(index) == all[index].guard;
+        return all[index].guard.empty() ||
+               joinedWith(index) == all[index].guard;
       }))
     return;
   hasGrown = true;
@@ -66,9 +70,10 @@ void Findings::add(Finding finding) {
     return;
   }
   run.notes.set(Notes::IsInexact);
-  const unsigned nearest = *llvm::max_element(alike, [&](unsigned x, unsigned y) {
-    return joinedWith(x).all().size() < joinedWith(y).all().size();
-  });
+  const unsigned nearest =
+      *llvm::max_element(alike, [&](unsigned x, unsigned y) {
+        return joinedWith(x).all().size() < joinedWith(y).all().size();
+      });
   all[nearest].guard = joinedWith(nearest);
 }
 

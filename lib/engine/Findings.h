@@ -1,5 +1,5 @@
-// The findings of one propagation, as few as a caller needs: one for each way in
-// which an object may have begun, with the guards of all their paths joined.
+// The findings of one propagation, as few as a caller needs: one for each way
+// in which an object may have begun, with the guards of all their paths joined.
 #pragma once
 
 #include "transfer/Run.h"

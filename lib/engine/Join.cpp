@@ -44,7 +44,8 @@ public:
         continue;
     Tuple &joined = a.at.tuple;
     Relations relations;
-    if (isCounted || widening.movesStack || !joined.relations.empty() || !b.at.tuple.relations.empty())
+    if (isCounted || widening.movesStack || !joined.relations.empty() ||
+        !b.at.tuple.relations.empty())
       relations = joinRelations();
     joinFlags(joined.memory, b.at.tuple.memory);
     joinRegions();
@@ -52,8 +53,8 @@ public:
     joined.changed.insert(b.at.tuple.changed);
     joined.lost.insert(b.at.tuple.lost);
     joined.isCounting &= b.at.tuple.isCounting;
-    const Facts facts = joinFacts(linked(a, joined.facts),
-                                  linked(b, b.at.tuple.facts));
+    const Facts facts =
+        joinFacts(linked(a, joined.facts), linked(b, b.at.tuple.facts));
     joinObjects(facts);
     joined.facts = facts;
     joined.relations = std::move(relations);
@@ -173,9 +174,9 @@ private:
       if (!first.hasShapeOf(second))
         continue;
       size_t index = 0;
-      for (const auto &[mine, theirs] :
-           llvm::zip(llvm::concat<const Symbols>(first.popped, first.pushed),
-                     llvm::concat<const Symbols>(second.popped, second.pushed))) {
+      for (const auto &[mine, theirs] : llvm::zip(
+               llvm::concat<const Symbols>(first.popped, first.pushed),
+               llvm::concat<const Symbols>(second.popped, second.pushed))) {
         if (mine.count == theirs.count) {
           pin(mine.count);
         } else {
@@ -241,9 +242,11 @@ private:
       });
       if (!survives && side.renamed.contains(terms.address(name).base))
         names.add(terms, terms.substitute(name, side.renamed));
-      else if (!survives && (name = withoutIndices(terms, name, [&](TermId leaf) {
-                               return !pinned.contains(leaf);
-                             }), !terms.isLasting(name)))
+      else if (!survives &&
+               (name = withoutIndices(
+                    terms, name,
+                    [&](TermId leaf) { return !pinned.contains(leaf); }),
+                !terms.isLasting(name)))
         names.isOpen = true;
       else
         names.add(terms, name);
@@ -253,9 +256,9 @@ private:
 
   /// Makes `value` be `joined` on one side.
   void link(Side &side, TermId value, TermId joined, Names names = {}) {
-    const bool renames =
-        isFree(side, value) && terms[value].type == terms[joined].type &&
-        (!isMade(terms[value]) || isMade(terms[joined]));
+    const bool renames = isFree(side, value) &&
+                         terms[value].type == terms[joined].type &&
+                         (!isMade(terms[value]) || isMade(terms[joined]));
     if (renames)
       side.renamed[value] = joined;
     side.links.push_back({joined, value, !renames, std::move(names)});
@@ -288,7 +291,8 @@ private:
     // What has become one unknown in a loop is not taken apart again.
     const bool isSettled = widening.round.value_or(0) >= OpenRound &&
                            isFree(a, first) && !isMade(terms[first]);
-    if (type.isPointer && !isSettled && x.base == y.base && !terms.constantValue(x.base) &&
+    if (type.isPointer && !isSettled && x.base == y.base &&
+        !terms.constantValue(x.base) &&
         (x.stem != y.stem || x.offset != y.offset) &&
         terms.address(first).base == terms.address(second).base) {
       const TermId base = terms.address(first).base;
@@ -385,13 +389,12 @@ private:
                                   isNothing(terms, link.value);
                          }) &&
            (!isMade(terms[root]) ||
-            llvm::none_of(side.links,
-                          [&](const Side::Link &link) {
-                            return llvm::is_contained(terms.leaves(link.joined),
-                                                      root) &&
-                                   !llvm::is_contained(terms.leaves(link.value),
-                                                       root);
-                          })) &&
+            llvm::none_of(
+                side.links,
+                [&](const Side::Link &link) {
+                  return llvm::is_contained(terms.leaves(link.joined), root) &&
+                         !llvm::is_contained(terms.leaves(link.value), root);
+                })) &&
            (llvm::any_of(side.at.tuple.variables.all(), holds) ||
             llvm::any_of(side.at.tuple.memory.all(), holds));
   }
@@ -454,19 +457,20 @@ private:
     std::vector<Region> joined;
     const auto add = [&](Region region, const Side &other) {
       const auto *same =
-          llvm::find_if(other.at.tuple.regions,
-                        [&](const Region &one) { return isAlike(one, region); });
+          llvm::find_if(other.at.tuple.regions, [&](const Region &one) {
+            return isAlike(one, region);
+          });
       if (same != other.at.tuple.regions.end()) {
         region.isStale |= same->isStale;
       } else if (knows(other, region.address) &&
                  region.kind != Region::Changed) {
         run.notes.set(Notes::IsInexact);
         region = {region.address, region.bytes,
-                  region.kind == Region::Fresh ? Region::Changed : Region::Lost};
+                  region.kind == Region::Fresh ? Region::Changed
+                                               : Region::Lost};
       }
-      if (llvm::none_of(joined, [&](const Region &one) {
-            return isAlike(one, region);
-          }))
+      if (llvm::none_of(
+              joined, [&](const Region &one) { return isAlike(one, region); }))
         joined.push_back(region);
     };
     for (const Region &region : a.at.tuple.regions)
@@ -533,7 +537,7 @@ private:
   }
 
   Relations joinRelations() {
-    constexpr size_t StepsPerElimination = 64;
+    constexpr size_t StepsPerElimination = 16;
     run.steps += StepsPerElimination;
     const auto relationsOn = [&](const Side &side) {
       llvm::SmallVector<std::pair<TermId, TermId>> equations;
@@ -595,8 +599,9 @@ private:
                      .variant = like.variant,
                      .effect = each.effect,
                      .guard = each.guard,
-                     .text = "each turn of a loop or a recursion leaves {} in a "
-                             "new state",
+                     .text =
+                         "each turn of a loop or a recursion leaves {} in a "
+                         "new state",
                      .isUnbounded = true});
     }
     for (Case &each : cases)

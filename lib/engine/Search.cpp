@@ -1,6 +1,5 @@
 #include "engine/Search.h"
 
-#include "engine/Debug.h" //DBG
 #include "engine/StatePropagation.h"
 #include "transfer/Accesses.h"
 #include "transfer/Calls.h"
@@ -37,10 +36,10 @@ Search::Search(Analysis &analysis, const Root &root, size_t width)
 void Search::explore(size_t budget, Guide *given) {
   const llvm::TimeTraceScope scope("pathverify confirm",
                                    run.program[run.root.function].name);
-  Tm tm{run, "search"}; //DBG
   guide = given;
   arrivals.clear();
-  goOn({&run.root, {}, startOf(run).tuple, run.focus->given}, {}, Body::entry());
+  goOn({&run.root, {}, startOf(run).tuple, run.focus->given}, {},
+       Body::entry());
   allowance = allowanceFor(run.analysis, run.root.function);
   while (!queue.empty() &&
          !(ranOutOfBudget =
@@ -86,9 +85,8 @@ void Search::note(Transfer &at, Finding finding) {
   if (finding.object && run.focus->kind != Focus::All &&
       (at.followed ? finding.object != at.followed
                    : !run.focus->mayChoose(terms, finding.object) ||
- finding.kind == Finding::Outcome))
+                         finding.kind == Finding::Outcome))
     return;
-  if (debugs("PVT", run.program, run.root.function)) llvm::errs() << "WITNESS " << Dbg<Terms>{run.program, run.terms}.n(finding) << " doubt " << (int)at.doubt << "\n"; //DBG
   if (guide)
     guide->meets(finding, current->mark);
   const bool isShared = at.tuple.hasThreads && finding.object &&
@@ -108,12 +106,12 @@ void Search::note(Transfer &at, Finding finding) {
 }
 
 void Search::advance(Walker walker) {
-  if (debugs("PVT", run.program, run.root.function)) trace(run, walker.frame->function, walker.node, walker.tuple); //DBG
   Transfer at(run, *walker.frame, walker.node, std::move(walker.tuple),
               run.nextOrdinal);
   at.followed = walker.followed;
   at.doubt = walker.doubt;
-  const llvm::SaveAndRestore running(current, const_cast<const Walker *>(&walker));
+  const llvm::SaveAndRestore running(current,
+                                     const_cast<const Walker *>(&walker));
   currentKind = Step::Executes;
   const Site site = at.site();
   bool goesOn = false;
@@ -152,10 +150,9 @@ void Search::land(const Walker &from, Transfer &&at, Step::Kind kind) {
   }
   const auto isOver = [&](TermId identity) {
     const Object *object = at.tuple.find(identity);
-    return object ? llvm::all_of(object->cases,
-                                 [](const Case &one) {
-                                   return one.effect.isAbsent;
-                                 })
+    return object ? llvm::all_of(
+                        object->cases,
+                        [](const Case &one) { return one.effect.isAbsent; })
                   : !terms.isLasting(identity);
   };
   if (at.followed && isOver(at.followed))
@@ -173,7 +170,8 @@ void Search::land(const Walker &from, Transfer &&at, Step::Kind kind) {
   if (!walker.followed)
     for (const BindingOutcome &outcome : at.choices.outcomes)
       if (outcome.kind == BindingOutcome::Happens &&
-          run.focus->mayChoose(terms, outcome.object) && !isOver(outcome.object) &&
+          run.focus->mayChoose(terms, outcome.object) &&
+          !isOver(outcome.object) &&
           !llvm::is_contained(choices, outcome.object))
         choices.push_back(outcome.object);
   walker.tuple = std::move(at.tuple);
@@ -190,8 +188,8 @@ void Search::enter(Walker walker, Transfer &&at) {
   const Call &call = *at.current().as<Call>();
   const Frame &caller = *at.frame;
   const FunctionId callee = at.choices.callee;
-  for (const Frame *outer = run.analysis.calls.cycleOf(callee).empty() ? nullptr
-                                                                       : &caller;
+  for (const Frame *outer =
+           run.analysis.calls.cycleOf(callee).empty() ? nullptr : &caller;
        outer; outer = outer->caller)
     if (outer->function == callee) {
       if (++walker.turns > run.analysis.options.loops)
@@ -224,8 +222,9 @@ void Search::resume(Walker walker, Transfer &&at) {
   const Frame &callee = *at.frame;
   const CellId returned = run.program.body(callee.function).result;
   CallValues values;
-  if (const Slot *slot =
-          returned ? at.tuple.variables.find(at.addressOf(returned)) : nullptr) {
+  if (const Slot *slot = returned
+                             ? at.tuple.variables.find(at.addressOf(returned))
+                             : nullptr) {
     values.result = slot->value;
     endVariable(at, returned);
   }
@@ -239,7 +238,8 @@ void Search::resume(Walker walker, Transfer &&at) {
   if (!run.program[callee.function].bindings.empty())
     for (const Argument &argument : call.arguments)
       values.arguments.push_back(at.valueOf(argument.value));
-  const llvm::SaveAndRestore running(current, const_cast<const Walker *>(&walker));
+  const llvm::SaveAndRestore running(current,
+                                     const_cast<const Walker *>(&walker));
   currentKind = Step::Resumes;
   resumeCall(std::move(at), call, std::move(values), [&](Transfer &&next) {
     land(walker, std::move(next), Step::Resumes);
@@ -265,14 +265,16 @@ bool Search::goRound(Walker &walker) {
   if (turns->count <= MaxCountedSearchTurns)
     return true;
   // Otherwise no defect after `for (i = 0; i < 1000; i++)` could be confirmed.
-  const std::shared_ptr<const Tuple> previous = std::exchange(turns->previous, {});
+  const std::shared_ptr<const Tuple> previous =
+      std::exchange(turns->previous, {});
   const auto effectsOf = [&](const Tuple &tuple) {
     const Object *object = tuple.find(walker.followed);
     return object ? object->cases.all() : llvm::ArrayRef<Case>();
   };
   if (!previous || effectsOf(*previous) != effectsOf(walker.tuple))
     return false;
-  const FunctionGraph &graph = run.analysis.graph.graphOf(walker.frame->function);
+  const FunctionGraph &graph =
+      run.analysis.graph.graphOf(walker.frame->function);
   llvm::DenseSet<CellId> written;
   for (unsigned place = graph.loops.placeOf(walker.node);
        place < graph.loops.endOf(walker.node); ++place)
@@ -297,9 +299,9 @@ bool Search::goRound(Walker &walker) {
 bool Search::isAdmitted(const Walker &walker) {
   const Terms &terms = run.terms;
   const Tuple &tuple = walker.tuple;
-  uint64_t place =
-      mixHash(mixHash(std::bit_cast<uintptr_t>(walker.frame), walker.node.index),
-              walker.mark);
+  uint64_t place = mixHash(
+      mixHash(std::bit_cast<uintptr_t>(walker.frame), walker.node.index),
+      walker.mark);
   for (const Turns &turns : walker.counted)
     place = mixHash(place, turns.count);
   place = mixHash(place, walker.followed ? terms.shape(walker.followed) : 0);
@@ -317,9 +319,9 @@ bool Search::isAdmitted(const Walker &walker) {
   }
   for (const Slot &slot :
        llvm::concat<const Slot>(tuple.variables.all(), tuple.memory.all()))
-    (walker.followed && terms.unconverted(slot.value) == walker.followed ? state
-                                                                         : rest) +=
-        mixHash(terms.shape(slot.address), terms.shape(slot.value));
+    (walker.followed && terms.unconverted(slot.value) == walker.followed
+         ? state
+         : rest) += mixHash(terms.shape(slot.address), terms.shape(slot.value));
   for (const Fact &fact : tuple.facts.all())
     rest += mixHash(terms.shape(fact.term), fact.values.hash());
   if (arrivals[mixHash(state, rest + 1) >> 2U]++ != 0)
@@ -329,19 +331,25 @@ bool Search::isAdmitted(const Walker &walker) {
   for (const Slot &slot : tuple.variables.all())
     if (const auto value = terms.constantValue(slot.value))
       isNovel |= arrivals[mixHash(mixHash(state, terms.shape(slot.address)),
-                                  *value == 0 ? 2 : 3) >> 2U]++ == 0;
+                                  *value == 0 ? 2 : 3) >>
+                          2U]++ == 0;
   // The later turns of a counted loop are much like the first.
-  const bool repeats = width == MinWidth && llvm::any_of(walker.counted, [](const Turns &turns) { return turns.count > 1; });
+  const bool repeats =
+      width == MinWidth && llvm::any_of(walker.counted, [](const Turns &turns) {
+        return turns.count > 1;
+      });
   const bool hasRoom =
       tuple.memory.all().size() + tuple.facts.all().size() <= MaxTupleSize &&
-      (++arrivals[mixHash(state, 0) >> 2U] <= (repeats ? 1 : width) || isNovel) &&
+      (++arrivals[mixHash(state, 0) >> 2U] <= (repeats ? 1 : width) ||
+       isNovel) &&
       ++arrivals[mixHash(place, 1) >> 2U] <= width * MaxStatesAtNode;
   isNarrow |= !hasRoom;
   return hasRoom;
 }
 
 void Search::goOn(Walker walker, NodeId from, NodeId next) {
-  const FunctionGraph &graph = run.analysis.graph.graphOf(walker.frame->function);
+  const FunctionGraph &graph =
+      run.analysis.graph.graphOf(walker.frame->function);
   if (guide && !guide->leads(walker.tuple, *walker.frame, next, walker.mark))
     return;
   walker.node = guide ? next : graph.refined.advance(next);
@@ -371,8 +379,9 @@ void Search::goOn(Walker walker, NodeId from, NodeId next) {
     if (!isAdmitted(walker))
       return;
   }
-  const auto rank = guide ? std::pair(false, 0U)
-                          : std::pair(walker.doubt != Doubt::None, walker.turns);
+  const auto rank = guide
+                        ? std::pair(false, 0U)
+                        : std::pair(walker.doubt != Doubt::None, walker.turns);
   queue[rank].push_back(std::move(walker));
 }
 

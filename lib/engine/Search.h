@@ -1,7 +1,7 @@
 // Confirmation: a search for paths that really run, with the transfer function
-// of the proof and no joins. It enters the callees that bear on what it follows,
-// and applies the summaries of the others. It may leave paths out, so it proves
-// nothing.
+// of the proof and no joins. It enters the callees that bear on what it
+// follows, and applies the summaries of the others. It may leave paths out, so
+// it proves nothing.
 #pragma once
 
 #include "transfer/Transfer.h"
@@ -25,8 +25,8 @@ class Guide {
 public:
   virtual ~Guide() = default;
 
-  /// Whether the path may go on to `next` in `frame`. `mark` is the guide's own,
-  /// and travels with the path.
+  /// Whether the path may go on to `next` in `frame`. `mark` is the guide's
+  /// own, and travels with the path.
   virtual bool leads(const Tuple &tuple, const Frame &frame, NodeId next,
                      uint64_t &mark) = 0;
   /// The path ends, by an exit of the root or with the process.

@@ -1,7 +1,6 @@
 #include "engine/StatePropagation.h"
 
 #include "constraints/Arithmetic.h"
-#include "engine/Debug.h" //DBG
 #include "engine/Trim.h"
 #include "transfer/Lifetimes.h"
 #include "transfer/Objects.h"
@@ -26,10 +25,13 @@ size_t budgetFor(const Analysis &analysis, FunctionId function) {
 }
 
 size_t allowanceFor(Analysis &analysis, FunctionId function) {
-  const size_t share = analysis.calls.areTangled(function, function) ? TangledShare : 1;
-  return std::min(size_t{analysis.options.budget} / share *
-         (SpareNodes + analysis.program.body(function).nodes.size()) /
-         NodesPerAllowance, 2 * budgetFor(analysis, function));
+  const size_t share =
+      analysis.calls.areTangled(function, function) ? TangledShare : 1;
+  return std::min(
+      size_t{analysis.options.budget} / share *
+          (SpareNodes + analysis.program.body(function).nodes.size()) /
+          NodesPerAllowance,
+      2 * budgetFor(analysis, function));
 }
 
 Transfer startOf(Run &run) {
@@ -59,6 +61,12 @@ StatePropagation::StatePropagation(Run &run, Transfer::Sink leave)
                              CoarseWidth,
                              run.hasEvents ? FineWidth : FineWidth / 4)),
       isWaiting(graph.loops.order().size()) {}
+
+bool StatePropagation::isSpent() const {
+  constexpr size_t HopelessShare = 16;
+  return run.work() > budget / (run.isHopeless ? HopelessShare : 1) ||
+         run.isPostponed;
+}
 
 bool StatePropagation::propagate(size_t steps) {
   budget = steps;
@@ -180,7 +188,6 @@ void StatePropagation::visit(unsigned place) {
   for (Tuple &tuple : tuples) {
     if (isSpent())
       return;
-    if (debugs("PVT", run.program, run.root.function)) trace(run, run.root.function, node, tuple); //DBG
     Transfer at(run, run.root, node, std::move(tuple), ordinal);
     if (at.tuple.memory.all().size() + at.tuple.facts.all().size() >
             4 * MaxSlots &&
@@ -206,9 +213,8 @@ void StatePropagation::arrive(Transfer &&at, unsigned from) {
     if (graph.loops.isHead(next) && place <= from &&
         from < graph.loops.endOf(next))
       place = graph.loops.endOf(next);
-    waiting[place].push_back(&successor == &successors.back()
-                                 ? std::move(at.tuple)
-                                 : at.tuple);
+    waiting[place].push_back(
+        &successor == &successors.back() ? std::move(at.tuple) : at.tuple);
     isWaiting.set(place);
     firstWaiting = std::min(firstWaiting, place);
   }

@@ -32,7 +32,7 @@ private:
     bool isSurveyed = false, hasEvents = false;
   };
 
-  bool isSpent() const { return run.work() > budget || run.isPostponed; }
+  bool isSpent() const;
   void visit(unsigned place);
   void arrive(Transfer &&at, unsigned from);
   void merge(NodeId node, Tuple tuple, Tuples &into,

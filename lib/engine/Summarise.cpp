@@ -1,6 +1,5 @@
 #include "engine/Summarise.h"
 
-#include "engine/Debug.h" //DBG
 #include "engine/Findings.h"
 #include "engine/StatePropagation.h"
 #include "engine/Trim.h"
@@ -13,8 +12,8 @@ namespace pathverify {
 
 constexpr size_t MaxRows = 8;
 constexpr size_t MaxWrites = 16, MaxTangledWrites = 4, MaxSubjects = 256;
-/// Each call pays for a summary's terms. One that proves nothing, or that a large
-/// recursion works out again and again, is worth fewer.
+/// Each call pays for a summary's terms. One that proves nothing, or that a
+/// large recursion works out again and again, is worth fewer.
 constexpr size_t MaxTerms = 4096, MaxDoubtfulTerms = 256;
 
 namespace {
@@ -32,7 +31,6 @@ public:
   }
 
   Summarised summarise(const Summary *earlier, unsigned round) {
-    Tm tm{run, earlier ? "cyc" : "sum"}; //DBG
     run.isInCycle = earlier;
     if (earlier)
       restore(*earlier, round);
@@ -47,23 +45,29 @@ public:
     StatePropagation propagation(run, leave);
     width = std::min(propagation.width(), MaxRows);
     if (!propagation.propagate(
-run.precision == Precision::Coarse ? budgetFor(run.analysis, run.root.function) : allowanceFor(run.analysis, run.root.function)) ||
+            run.precision == Precision::Coarse
+                ? budgetFor(run.analysis, run.root.function)
+                : allowanceFor(run.analysis, run.root.function)) ||
         run.subjects.size() > MaxSubjects)
-      return {run.isPostponed ? Summarised::Postponed : Summarised::OutOfBudget, {.movesObjects = run.movesObjects || !isTangled()}};
+      return {run.isPostponed ? Summarised::Postponed : Summarised::OutOfBudget,
+              {.movesObjects =
+                   run.movesObjects || !(run.isHopeless || isTangled())}};
     run.notes.set(Notes::GoesRound, earlier && run.hasEvents);
     const bool isUnchanged = earlier && !rows.hasChanged() &&
                              !findings.hasGrown && notes == run.notes &&
                              subjects == run.subjects.size() &&
                              wishes == run.wishes.size();
-    if (earlier && getenv("PVC")) llvm::errs() << "CYC " << run.program[run.root.function].name << " " << run.hasEvents << " ctx " << run.presets.size() << " round " << round << " rows " << rows.hasChanged() << " findings " << findings.hasGrown << " subj " << (subjects != run.subjects.size()) << "\n"; //DBG
     judgeExits();
     Summary summary = pack();
     const bool hasGap = llvm::any_of(summary.findings, [](const Finding &one) {
-      return one.kind == Finding::Gap && !one.object && !one.isForEntries && !one.isForRoots;
+      return one.kind == Finding::Gap && !one.object && !one.isForEntries &&
+             !one.isForRoots;
     });
-    if (summary.appliedTerms > (hasGap || isTangled() ? MaxDoubtfulTerms : MaxTerms))
+    if (summary.appliedTerms >
+        (hasGap || isTangled() ? MaxDoubtfulTerms : MaxTerms))
       return {Summarised::OutOfBudget, {.movesObjects = run.movesObjects}};
-    return {isUnchanged ? Summarised::Unchanged : Summarised::Done, std::move(summary)};
+    return {isUnchanged ? Summarised::Unchanged : Summarised::Done,
+            std::move(summary)};
   }
 
   Summary giveUp(std::string reason, bool isUnbounded) {
@@ -157,7 +161,8 @@ private:
                               !terms.hasAlternatives(slot.value))))
         loseSlot(at, slot);
     for (const Memory known = tuple.variables; Slot slot : known.all())
-      if (!isForCallers(run, slot.value) && !terms.hasAlternatives(slot.value)) {
+      if (!isForCallers(run, slot.value) &&
+          !terms.hasAlternatives(slot.value)) {
         lose(at, slot.value);
         slot.value = at.fresh(Term::Lost, terms[slot.value].type, Loss::Joined);
         tuple.variables.put(slot);
@@ -189,9 +194,12 @@ private:
     if (slots != tuple.memory.all().size())
       collect(at);
     const auto never = [](CellId) { return false; };
-    rows.add(std::move(at),
-             {width, run.isInCycle, {},
-              run.isInCycle ? llvm::function_ref<bool(CellId)>(never) : nullptr});
+    rows.add(
+        std::move(at),
+        {width,
+         run.isInCycle,
+         {},
+         run.isInCycle ? llvm::function_ref<bool(CellId)>(never) : nullptr});
   }
 
   void addOutcome(Finding outcome) {
@@ -209,7 +217,9 @@ private:
   }
 
   Summary pack() {
-    Summary summary{.wishesResultUse = run.wishesResultUse, .movesObjects = run.movesObjects, .notes = run.notes};
+    Summary summary{.wishesResultUse = run.wishesResultUse,
+                    .movesObjects = run.movesObjects,
+                    .notes = run.notes};
     Packer packer(terms, run.cells, summary.terms);
     for (Subject subject : llvm::make_second_range(run.subjects)) {
       subject.identity = packer(subject.identity);
@@ -234,7 +244,6 @@ private:
     return summary;
   }
 
-public: //DBG
   Run run;
   Terms &terms;
   Findings findings;
@@ -250,7 +259,6 @@ Summarised summarise(Analysis &analysis, const SummaryKey &key,
                      const Summary *earlier, unsigned round) {
   const llvm::TimeTraceScope scope("pathverify propagate",
                                    analysis.program[key.function].name);
-  if (debugs("PVS", analysis.program, key.function)) { Summariser s(analysis, key); auto m = s.summarise(earlier, round); dump(analysis.program, key, m.summary, s.run.steps); llvm::errs() << "  kind " << (int)m.kind << " round " << round << "\n"; return m; } //DBG
   return Summariser(analysis, key).summarise(earlier, round);
 }
 

@@ -18,8 +18,8 @@ struct Summarised {
   Summary summary;
 };
 
-/// For a function in a cycle, `earlier` is its summary of `round` rounds so far,
-/// which the new one covers.
+/// For a function in a cycle, `earlier` is its summary of `round` rounds so
+/// far, which the new one covers.
 Summarised summarise(Analysis &analysis, const SummaryKey &key,
                      const Summary *earlier = nullptr, unsigned round = 0);
 

@@ -5,7 +5,8 @@
 
 namespace pathverify {
 
-/// Deeper callees are summarised first, so that the machine's stack stays small.
+/// Deeper callees are summarised first, so that the machine's stack stays
+/// small.
 constexpr unsigned MaxNesting = 48;
 /// A recursion is given up if one summary still grows after this many rounds,
 /// or if it needs this many specialised ones for each function.
@@ -64,15 +65,17 @@ const Summary *SummaryTable::find(Run &caller, const SummaryKey &key) {
   if (innermost && !entry.isOpen &&
       key.property == innermost->current->key.property &&
       key.precision == innermost->current->key.precision &&
-      analysis.calls.cycleOf(key.function).data() == innermost->functions.data())
+      analysis.calls.cycleOf(key.function).data() ==
+          innermost->functions.data())
     addMember(*innermost, entry);
   if (entry.isOpen && entry.cycle && entry.cycle == innermost) {
     entry.callers.insert(innermost->current);
     return entry.summary.get();
   }
   if (entry.isOpen)
-    return &strays.emplace_back(giveUp(
-        analysis, key, "a recursion goes through a pointer that is not followed"));
+    return &strays.emplace_back(
+        giveUp(analysis, key,
+               "a recursion goes through a pointer that is not followed"));
   if (depth == MaxNesting)
     postponed = &entry;
   return depth < MaxNesting && solve(analysis, entry) ? entry.summary.get()
@@ -97,17 +100,18 @@ const Summary &SummaryTable::summaryOf(Analysis &analysis,
 }
 
 /// A finer summary that cannot be had is replaced by the coarse one.
-bool SummaryTable::abandon(Analysis &analysis, Entry &entry, const Summary &attempt, bool isUnbounded) {
+bool SummaryTable::abandon(Analysis &analysis, Entry &entry,
+                           const Summary &attempt, bool isUnbounded) {
   if (entry.key.precision == Precision::Coarse) {
-    entry.summary = std::make_unique<Summary>(giveUp(
-        analysis, entry.key,
-        isUnbounded ? "the recursion through '" +
-                          analysis.program[entry.key.function].name +
-                          "' has no finite summary"
-                    : "the analysis of '" +
-                          analysis.program[entry.key.function].name +
-                          "' ran out of its budget of steps",
-        isUnbounded));
+    entry.summary = std::make_unique<Summary>(
+        giveUp(analysis, entry.key,
+               isUnbounded ? "the recursion through '" +
+                                 analysis.program[entry.key.function].name +
+                                 "' has no finite summary"
+                           : "the analysis of '" +
+                                 analysis.program[entry.key.function].name +
+                                 "' ran out of its budget of steps",
+               isUnbounded));
     entry.summary->movesObjects = attempt.movesObjects || isUnbounded;
     return true;
   }

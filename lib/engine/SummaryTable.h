@@ -36,7 +36,8 @@ private:
   bool solveCycle(Analysis &analysis, Entry &entry);
   void addMember(Cycle &cycle, Entry &entry);
   bool iterate(Analysis &analysis, Cycle &cycle);
-  bool abandon(Analysis &analysis, Entry &entry, const Summary &attempt, bool isUnbounded);
+  bool abandon(Analysis &analysis, Entry &entry, const Summary &attempt,
+               bool isUnbounded);
 
   llvm::DenseMap<std::tuple<FunctionId, ProtocolId, unsigned>,
                  llvm::SmallVector<std::unique_ptr<Entry>, 1>>

@@ -5,7 +5,8 @@
 
 namespace pathverify {
 
-constexpr size_t MaxFacts = 24, MaxRegions = 12, MaxReadSlots = 12;
+constexpr size_t MaxFacts = 24, MaxRegions = 12, MaxReadSlots = 12,
+                 MaxCoarseIntervals = 4;
 
 /// The higher, the sooner a slot goes.
 static unsigned rankOf(Transfer &at, const Slot &slot) {
@@ -110,10 +111,11 @@ static void foldBlocks(Transfer &at, Slot slot) {
            llvm::none_of(at.tuple.objects,
                          [&](const Object &object) {
                            return terms.contains(object.identity, block) &&
-                                  llvm::any_of(object.cases, [](const Case &one) {
-                                    return !one.effect.isAbsent &&
-                                           !one.effect.isNeutral();
-                                  });
+                                  llvm::any_of(object.cases,
+                                               [](const Case &one) {
+                                                 return !one.effect.isAbsent &&
+                                                        !one.effect.isNeutral();
+                                               });
                          }) &&
            llvm::none_of(llvm::concat<const Slot>(at.tuple.variables.all(),
                                                   at.tuple.memory.all()),
@@ -142,6 +144,15 @@ void trim(Transfer &at, size_t maxSlots) {
     trimSlots(at, maxSlots);
   if (at.tuple.regions.size() > MaxRegions)
     trimRegions(at);
+  if (const auto isRagged =
+          [](const Fact &fact) {
+            return fact.values.parts().size() > MaxCoarseIntervals;
+          };
+      at.run->precision == Precision::Coarse &&
+      llvm::any_of(at.tuple.facts.all(), isRagged)) {
+    at.tuple.facts.forget(isRagged);
+    at.run->notes.set(Notes::IsInexact);
+  }
   const size_t maxFacts =
       at.run->precision == Precision::Coarse ? MaxFacts : 4 * MaxFacts;
   if (at.tuple.facts.all().size() <= maxFacts)

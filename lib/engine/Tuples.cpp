@@ -1,6 +1,5 @@
 #include "engine/Tuples.h"
 
-#include "engine/Debug.h" //DBG
 #include "engine/Distance.h"
 #include "engine/Renaming.h"
 #include "engine/Trim.h"
@@ -34,8 +33,9 @@ static void forgetFacts(Tuple &tuple) {
 void Tuples::add(Transfer &&at, const Policy &policy) {
   Run &run = *at.run;
   const bool isFine = run.precision != Precision::Coarse;
-  const bool isCounting = policy.widens && std::exchange(at.tuple.isCounting, false) &&
-                          countedTurns++ < std::min(entering, MaxCountingTuples) * MaxCountedTurns;
+  const bool isCounting =
+      policy.widens && std::exchange(at.tuple.isCounting, false) &&
+      countedTurns++ < std::min(entering, MaxCountingTuples) * MaxCountedTurns;
   entering += policy.isEntry ? 1 : 0;
   Entry *nearest = nullptr;
   Distance least;
@@ -49,7 +49,7 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
       return;
     const Distance distance =
         distanceBetween(run, entry.tuple, at.tuple, policy.isFlag);
-    hasSeenEffectsDiffer |= distance.differsInEffect && !policy.isEntry;
+    hasSeenEffectsDiffer |= distance.differsInEffect;
     if (!distance.isInfinite && (!nearest || rankOf(distance) < rankOf(least)))
       std::tie(nearest, least) = std::pair(&entry, distance);
   }
@@ -60,21 +60,22 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
       at.tuple.objects, [](const Object &one) { return !one.isNeutral(); });
   const bool staysApart =
       least.movesObjects ||
-      (isFine && (policy.widens ? least.differsInEffect || least.differsInFlag ||
- (policy.isEntry && least.cost != 0 && holdsObjects)
-                                : least.cost != 0));
-  const bool hasRoom =
-      entries.size() < policy.limit ||
-      (isFine && policy.widens && !least.movesObjects && least.differsInFlag &&
-       entries.size() < MaxFlagTuples);
+      (isFine &&
+       (policy.widens ? least.differsInEffect || least.differsInFlag ||
+                            (policy.isEntry && least.cost != 0 && holdsObjects)
+                      : least.cost != 0));
+  const bool hasRoom = entries.size() < policy.limit ||
+                       (isFine && policy.widens && !least.movesObjects &&
+                        least.differsInFlag && entries.size() < MaxFlagTuples);
   if (!nearest || isCounting || (staysApart && hasRoom)) {
     entries.push_back({std::move(at.tuple)});
     return;
   }
 
   run.notes.set(Notes::IsInexact,
-                least.cost != 0 || (!isFine && at.tuple.facts != nearest->tuple.facts &&
-                                    at.tuple.objects != nearest->tuple.objects));
+                least.cost != 0 ||
+                    (!isFine && at.tuple.facts != nearest->tuple.facts &&
+                     at.tuple.objects != nearest->tuple.objects));
   run.steps += 1 + (isFine ? 4 * weight : weight / 2);
   const bool shedsWrites =
       policy.widens && nearest->rounds > MaxRoundsWithWrites;
@@ -83,16 +84,17 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
   Tuple added = std::exchange(at.tuple, nearest->tuple);
   if (shedsWrites)
     shedWrites(at);
-  Tuple joined = join(std::move(at), std::move(added),
-                      {policy.widens ? std::optional(nearest->rounds)
-                                     : std::nullopt,
-                       policy.bounds, isFine && policy.widens && run.notes.has(Notes::UsesStack) && hasSeenEffectsDiffer});
+  Tuple joined =
+      join(std::move(at), std::move(added),
+           {policy.widens ? std::optional(nearest->rounds) : std::nullopt,
+            policy.bounds,
+            isFine && policy.widens && run.notes.has(Notes::UsesStack) &&
+                hasSeenEffectsDiffer});
   if (policy.widens && nearest->rounds > MaxRoundsWithFacts)
     forgetFacts(joined);
   if (joined == nearest->tuple ||
       (policy.widens && differOnlyInNames(run.terms, nearest->tuple, joined)))
     return;
-  if (run.isInCycle && !policy.bounds.size() && nearest->rounds > 2 && getenv("PVC")) { Dbg<Terms> d{run.program, run.terms}; llvm::errs() << "GROW " << run.program[run.root.function].name << "\nA " << d.u(nearest->tuple) << "\nB " << d.u(joined) << "\n"; } //DBG
   nearest->tuple = std::move(joined);
   nearest->rounds += nearest->isChanged ? 0 : 1;
   nearest->isChanged = true;

@@ -25,7 +25,7 @@ static bool keepsItsValue(const VarDecl &variable, const Survey &survey) {
   if (record && (!record->hasDefinition() || record->hasMutableFields()))
     return false;
   return (type->isReferenceType() || element.isConstQualified() ||
- survey.isOnlyRead(variable)) &&
+          survey.isOnlyRead(variable)) &&
          !element.isVolatileQualified() && !variable.isWeak() &&
          !isInitialisedAtRunTime(variable);
 }

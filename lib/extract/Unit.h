@@ -26,7 +26,8 @@ struct Unit {
   Hierarchy hierarchy{context, layout};
   Functions functions{context, program, binder, layout};
   Survey survey;
-  Globals globals{context, program, exprs, layout, functions, hierarchy, survey};
+  Globals globals{context,   program,   exprs, layout,
+                  functions, hierarchy, survey};
   /// Only in a model for linking.
   std::optional<Holders> holders;
 };

@@ -41,14 +41,6 @@ bool Function::isDescribedBy(ProtocolId protocol) const {
   });
 }
 
-Program::Program(const Program &complete, ProgramSource &source,
-                 Questions &asked)
-    : roots(complete.roots), origin(source), tables(complete.tables),
-      asked(&asked) {
-  asked.bodies.resize(tables->functions.size());
-  asked.outlines.resize(tables->functions.size());
-}
-
 CellId Program::add(Cell cell) {
   tables->cells.push_back(std::move(cell));
   return CellId(tables->cells.size() - 1);
@@ -78,8 +70,6 @@ CellId Program::pointeeCell(ScalarType type) {
 }
 
 const Outline &Program::outline(FunctionId function) {
-  if (asked)
-    asked->outlines.set(function.index);
   FunctionEntry &entry = tables->functions[function.index];
   if (!entry.outline)
     entry.outline = origin.outline(function);
@@ -87,8 +77,6 @@ const Outline &Program::outline(FunctionId function) {
 }
 
 const Body &Program::body(FunctionId function) {
-  if (asked)
-    asked->bodies.set(function.index);
   FunctionEntry &entry = tables->functions[function.index];
   if (!entry.body)
     entry.body = origin.body(function);

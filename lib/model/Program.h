@@ -164,19 +164,11 @@ public:
   virtual std::string signature(FunctionId function) = 0;
 };
 
-/// The functions whose bodies and outlines were read, by their ids.
-struct Questions {
-  llvm::BitVector bodies, outlines;
-};
-
 /// References to cells, functions, expressions and bodies stay valid as the
 /// program grows.
 class Program {
 public:
   explicit Program(ProgramSource &source) : origin(source) {}
-  /// A view of `complete` for one thread, which notes what it is asked for in
-  /// `asked`. Nothing may be added to either any more.
-  Program(const Program &complete, ProgramSource &source, Questions &asked);
 
   CellId add(Cell cell);
   FunctionId add(Function function);
@@ -217,8 +209,7 @@ private:
   };
 
   ProgramSource &origin;
-  std::shared_ptr<Tables> tables = std::make_shared<Tables>();
-  Questions *asked = nullptr;
+  std::unique_ptr<Tables> tables = std::make_unique<Tables>();
 };
 
 } // namespace pathverify

@@ -155,10 +155,10 @@ private:
       return terms.constant(0, type);
     if (region.kind == Region::Fresh)
       return at.fresh(Term::Symbol, type);
-    return initial(terms.binary(Op::Add, region.source,
-                                terms.binary(Op::Subtract,
-                                             terms.offsetOf(address),
-                                             terms.offsetOf(region.address))));
+    return initial(
+        terms.binary(Op::Add, region.source,
+                     terms.binary(Op::Subtract, terms.offsetOf(address),
+                                  terms.offsetOf(region.address))));
   }
 
   TermId initial(TermId address) {
@@ -245,8 +245,10 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
   const bool hasSlot = slot;
   Reader reader(at, cell, type);
   TermId value = reader.valueAt(address);
-  if (reader.mayBeRelinked && at.isSearch() && terms[value].kind == Term::Initial)
-    for (const SharedList<Object> all = at.tuple.objects; const Object &object : all)
+  if (reader.mayBeRelinked && at.isSearch() &&
+      terms[value].kind == Term::Initial)
+    for (const SharedList<Object> all = at.tuple.objects;
+         const Object &object : all)
       if (terms.contains(object.identity, value))
         changeEffects(at, object, [&](Effect &effect) {
           if (effect.hasMoved && effect.doubt == Doubt::None &&
@@ -294,8 +296,8 @@ static void disturb(Transfer &at, const Access &access, TermId value) {
   llvm::SmallVector<TermId, 2> dead;
   for (size_t index = 0; index < at.tuple.memory.all().size(); ++index) {
     Slot slot = at.tuple.memory.all()[index];
-    if (slot.isStale && terms.address(slot.address).base !=
-                            terms.address(access.address).base)
+    if (slot.isStale &&
+        terms.address(slot.address).base != terms.address(access.address).base)
       continue;
     const Overlap how = relate(at, slot, access);
     if (how == Overlap::None ||
@@ -388,8 +390,8 @@ static void changeSlots(Transfer &at, const Region &region) {
   for (const Memory known = at.tuple.memory; Slot slot : known.all()) {
     if (relate(at, slot, region) == Overlap::None || at.run->isWay(slot.value))
       continue;
-    slot.value =
-        at.oneOf(namesOf(terms, slot.value), terms[slot.value].type, Loss::None);
+    slot.value = at.oneOf(namesOf(terms, slot.value), terms[slot.value].type,
+                          Loss::None);
     at.tuple.memory.put(slot);
   }
 }
@@ -523,7 +525,8 @@ void clobber(Transfer &at, const CellSet &cells) {
   // The next read works these out again.
   at.tuple.memory.erase([&](const Slot &slot) {
     const Terms &terms = at.run->terms;
-    return slot.isStale && !slot.isWritten && terms.is(slot.value, Form::Stale) &&
+    return slot.isStale && !slot.isWritten &&
+           terms.is(slot.value, Form::Stale) &&
            terms[terms[slot.value].left].kind == Term::Initial &&
            terms[terms[slot.value].left].left == slot.address &&
            cells.mayChange(at.run->program, slot.cell);

@@ -38,7 +38,8 @@ public:
   /// Null if the caller is to stop, and be analysed again later.
   virtual const Summary *find(Run &caller, const SummaryKey &key) = 0;
   /// For use outside all summaries.
-  virtual const Summary &summaryOf(Analysis &analysis, const SummaryKey &key) = 0;
+  virtual const Summary &summaryOf(Analysis &analysis,
+                                   const SummaryKey &key) = 0;
 };
 
 struct Analysis {

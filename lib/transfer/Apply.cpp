@@ -14,7 +14,8 @@ namespace pathverify {
 
 constexpr unsigned MaxSpecialisations = 8;
 constexpr size_t MaxSmallNodes = 150;
-/// In the coarse pass, a call costs one step for this many terms of its summary.
+/// In the coarse pass, a call costs one step for this many terms of its
+/// summary.
 constexpr size_t TermsPerStep = 16;
 
 namespace {
@@ -53,7 +54,8 @@ public:
       const TermId identity = identityOf(terms, instance(subject.identity));
       if (isNearNull(terms, identity))
         return false;
-      if (isChoosing ? !focus.mayChoose(terms, identity) : identity != at.followed)
+      if (isChoosing ? !focus.mayChoose(terms, identity)
+                     : identity != at.followed)
         return !isChoosing && subject.moves && mayBeFollowed(identity);
       return subject.isLeftMoved || breaks(subject, identity, isChoosing);
     });
@@ -145,8 +147,11 @@ private:
     own.guard = at.tuple.facts;
     own.effect.popped.clear();
     own.effect.pushed.clear();
-    if (!finding.isForRoots && instance.assume(own.guard, finding.guard))
-      at.report(std::move(own));
+    if (finding.isForRoots || !instance.assume(own.guard, finding.guard))
+      return;
+    run.isHopeless |= finding.kind == Finding::Gap && !finding.isForEntries &&
+                      summary.notes.has(Notes::RanOutOfBudget);
+    at.report(std::move(own));
   }
 
   void applyShares(Transfer &after, const Tuple &row, uint8_t ways) {
@@ -166,8 +171,8 @@ private:
     for (Region region : row.regions) {
       region.address = instance(region.address);
       region.source = instance(region.source);
-      region.isStale &= !after.isSearch() &&
-                        isExposed(after, resolve(terms, region.address));
+      region.isStale &=
+          !after.isSearch() && isExposed(after, resolve(terms, region.address));
       fill(after, region, *before);
     }
     for (Slot slot : row.memory.all()) {
@@ -201,12 +206,13 @@ private:
           return subject.identity == callee.identity;
         });
     if (!isNew) {
-      actOn(after, {value}, [&](Stepper &stepper, const Case &each, Cases &out) {
-        for (const Case &theirs : callee.cases)
-          if (Case both = each; instance.assume(both.guard, theirs.guard))
-            stepper.compose(std::move(both), instance.effectOf(theirs.effect),
-                            out);
-      });
+      actOn(after, {value},
+            [&](Stepper &stepper, const Case &each, Cases &out) {
+              for (const Case &theirs : callee.cases)
+                if (Case both = each; instance.assume(both.guard, theirs.guard))
+                  stepper.compose(std::move(both),
+                                  instance.effectOf(theirs.effect), out);
+            });
       return;
     }
     Cases cases;
@@ -224,8 +230,9 @@ private:
   bool applyFacts(Transfer &after, const Tuple &row) {
     for (const Fact &fact : row.facts.all()) {
       const TermId term = instance(fact.term);
-      if (after.isSearch() && terms.hasGuess(term) && after.doubt == Doubt::None &&
-          summary.rows.size() > 1 && !isMadeByCallee(fact.term))
+      if (after.isSearch() && terms.hasGuess(term) &&
+          after.doubt == Doubt::None && summary.rows.size() > 1 &&
+          !isMadeByCallee(fact.term))
         after.doubt = Doubt::GuessedValue;
       if (!after.restrict(term, fact.values))
         return false;
@@ -295,7 +302,8 @@ private:
 
 } // namespace
 
-/// Whether what the callee does to objects may be what a caller's proof fails on.
+/// Whether what the callee does to objects may be what a caller's proof fails
+/// on.
 static bool isDelicate(const Summary &coarse) {
   return coarse.makesObjects ||
          llvm::any_of(coarse.subjects,
@@ -356,7 +364,8 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
   const Summary *summary = find();
   if (summary && run.precision != Precision::Coarse &&
       !analysis.calls.areTangled(at.frame->function, callee) &&
-      !(summary->notes.has(Notes::RanOutOfBudget) && !summary->movesObjects && !summary->findings.empty()) &&
+      !(summary->notes.has(Notes::RanOutOfBudget) && !summary->movesObjects &&
+        !summary->findings.empty()) &&
       (deservesPrecision(at, call, values, *summary) ||
        (run.precision == Precision::Solved && isDelicate(*summary)))) {
     key.precision = key.property ? run.precision : Precision::Fine;
@@ -367,7 +376,8 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
     summary = find();
   }
   for (unsigned turn = 0; summary; ++turn, summary = find()) {
-    run.steps += summary->appliedTerms / (run.precision == Precision::Coarse ? TermsPerStep : 1);
+    run.steps += summary->appliedTerms /
+                 (run.precision == Precision::Coarse ? TermsPerStep : 1);
     Instance instance(at, *summary, values.arguments);
     if (specialise(at, instance, key)) {
       if (turn < MaxSpecialisations)

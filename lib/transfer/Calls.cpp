@@ -45,8 +45,8 @@ static Callees calleesOfOnce(Transfer &at, const Call &call) {
       const bool isEventful = analysis.calls.reach(task).hasEvents();
       callees.push_back({.function = task, .isGuess = isEventful});
     }
-  callees.push_back(
-      {.function = call.callee, .isGuess = !callees.empty() && isGuessToSkip(at)});
+  callees.push_back({.function = call.callee,
+                     .isGuess = !callees.empty() && isGuessToSkip(at)});
   return callees;
 }
 
@@ -133,8 +133,8 @@ static void finishCall(Transfer &&at, const Call &call, CallValues values,
   const FunctionId callee = at.choices.callee;
   const auto bindings = run.hasEvents ? bindingsAt(run.analysis, call, callee)
                                       : llvm::SmallVector<const Binding *, 2>();
-  const ScalarType type = call.result ? run.program[call.result].type
-                                      : ScalarType::integer();
+  const ScalarType type =
+      call.result ? run.program[call.result].type : ScalarType::integer();
   if (!values.result && (call.result || !bindings.empty()))
     values.result = at.fresh(Term::Symbol, type);
   const Role role = callee ? run.program[callee].role : Role::None;

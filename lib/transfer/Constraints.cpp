@@ -81,7 +81,8 @@ void constrain(Transfer &&at, const Binding &binding, TermId object,
     if (move.kind == Transition::ExceedsLimit) {
       forget(std::move(next));
     } else if (move.kind == Transition::Moves) {
-      writeConstraint(next, address, terms.constant(move.next.index, StateType));
+      writeConstraint(next, address,
+                      terms.constant(move.next.index, StateType));
       sink(std::move(next));
     } else {
       run.notes.set(Notes::UsesConstraint);

@@ -5,8 +5,7 @@ namespace pathverify {
 static auto flagsOf(const Effect &effect) {
   return std::tuple(effect.from, effect.to, effect.isGrounded, effect.isKnown,
                     effect.isAbsent, effect.hasMoved, effect.isTaken,
- effect.isDisowned,
-                    effect.isKept, effect.doubt);
+                    effect.isDisowned, effect.isKept, effect.doubt);
 }
 
 bool Effect::hasShapeOf(const Effect &other) const {
@@ -49,9 +48,8 @@ void Object::setCases(Cases all, bool exact) {
   const bool isFunction = llvm::all_of(all, [&](const Case &each) {
     return hasOnlyNumbers(each.effect) &&
            llvm::none_of(all, [&](const Case &other) {
-             return &other != &each &&
-                    (other.effect.from == each.effect.from ||
-                     other.effect.from == Effect::Untouched);
+             return &other != &each && (other.effect.from == each.effect.from ||
+                                        other.effect.from == Effect::Untouched);
            });
   });
   if (areAllNeutral || (isFunction && !exact))

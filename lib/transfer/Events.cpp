@@ -247,7 +247,7 @@ private:
     run.program.walk(binding.condition, [&](const Expr &expr) {
       depends |= expr.op == Op::Argument && !expr.type.isPointer &&
                  (terms.readsInitialMemory(values.arguments[expr.value]) ||
- !terms.isStable(values.arguments[expr.value])) &&
+                  !terms.isStable(values.arguments[expr.value])) &&
                  binding.place == Binding::NoObject;
     });
     return depends;
@@ -272,9 +272,8 @@ private:
     const Binding &binding = *bindings[index];
     if (isNew(binding))
       create(at, binding, object);
-    const TermId times = binding.times
-                             ? valueOf(at, binding.times)
-                             : terms.constant(1, Symbols::CountType);
+    const TermId times = binding.times ? valueOf(at, binding.times)
+                                       : terms.constant(1, Symbols::CountType);
     if (!isOwn(binding)) {
       note(at, binding, BindingOutcome::Happens, object);
       return repeatConstraint(std::move(at), index, object,
@@ -367,7 +366,8 @@ void emitEvents(Transfer &&at, const Call &call, CallValues values,
                 llvm::function_ref<void(Transfer &&, TermId)> sink) {
   if (bindings.empty())
     return sink(std::move(at), values.result);
-  Emitter(*at.run, call, bindings, sink).begin(std::move(at), std::move(values));
+  Emitter(*at.run, call, bindings, sink)
+      .begin(std::move(at), std::move(values));
 }
 
 } // namespace pathverify

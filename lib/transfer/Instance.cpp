@@ -24,9 +24,9 @@ static bool isForm(const Term &term, Form form) {
 
 void Instance::complete() {
   for (size_t index = 0; index < mapped.size(); ++index)
-    if (const Term &term = summary.terms[index];
-        term.kind != Term::Version && term.kind != Term::Local &&
-        !isForm(term, Form::Pair))
+    if (const Term &term = summary.terms[index]; term.kind != Term::Version &&
+                                                 term.kind != Term::Local &&
+                                                 !isForm(term, Form::Pair))
       (*this)(TermId(index));
 }
 
@@ -69,7 +69,8 @@ TermId Instance::map(const Term &term) {
     const Facts facts = before.tuple.facts;
     const size_t tests = before.choices.tests.size();
     const bool wasImpossible = before.isImpossible;
-    const TermId value = read(before, (*this)(term.left), term.cell(), term.type);
+    const TermId value =
+        read(before, (*this)(term.left), term.cell(), term.type);
     before.tuple.facts = facts;
     before.choices.tests.truncate(tests);
     before.isImpossible = wasImpossible;
@@ -80,9 +81,9 @@ TermId Instance::map(const Term &term) {
   case Term::Operation:
     break;
   default: {
-    Term leaf = terms[before.fresh(
-        term.kind == Term::Local ? Term::Symbol : term.kind, term.type,
-        term.loss)];
+    Term leaf =
+        terms[before.fresh(term.kind == Term::Local ? Term::Symbol : term.kind,
+                           term.type, term.loss)];
     leaf.value = term.kind == Term::Handle ? term.value : leaf.value;
     return terms.leaf(leaf);
   }

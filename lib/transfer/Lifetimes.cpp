@@ -53,7 +53,8 @@ static void endStorage(Transfer &at, llvm::function_ref<bool(TermId)> isEnded) {
   Tuple &tuple = at.tuple;
   tuple.objects.erase(
       [&](const Object &object) { return liesInside(object.identity); });
-  tuple.memory.erase([&](const Slot &slot) { return liesInside(slot.address); });
+  tuple.memory.erase(
+      [&](const Slot &slot) { return liesInside(slot.address); });
   tuple.regions.erase(
       [&](const Region &region) { return liesInside(region.address); });
   tuple.shares.erase([&](const Share &one) { return isEnded(one.value); });
@@ -112,8 +113,9 @@ static void reportOutcomes(Transfer &at, const Object &object, TermId result) {
   for (const Case &each : possibleCases(at, object)) {
     if (each.effect.isTaken || each.effect.isAbsent)
       continue;
-    Finding outcome{Finding::Outcome, object.identity, object.variant,
-                    each.effect,      {},              each.guard};
+    Finding outcome{
+        Finding::Outcome, object.identity, object.variant, each.effect, {},
+        each.guard};
     if (!result) {
       at.report(outcome);
       continue;
@@ -161,8 +163,8 @@ static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
   if (at.isSearch())
     reportOutcomes(at, object, resultOf(at));
   if (!mayStayUnfinished(at))
-    reportUnfinished(at, object, "the identity of {} is lost while it is {state}",
-                     false);
+    reportUnfinished(at, object,
+                     "the identity of {} is lost while it is {state}", false);
 }
 
 namespace {
@@ -228,8 +230,8 @@ private:
       keep(slot.value);
     for (const Object &object : tuple.objects)
       for (const Case &each : object.cases)
-        for (const Symbols &symbols :
-             llvm::concat<const Symbols>(each.effect.popped, each.effect.pushed))
+        for (const Symbols &symbols : llvm::concat<const Symbols>(
+                 each.effect.popped, each.effect.pushed))
           keep(symbols.count);
     for (size_t before = SIZE_MAX; before != alive.size();) {
       before = alive.size();
@@ -286,7 +288,8 @@ private:
       names.add(terms, other->value);
       // A loop comes to an end only if what covers both keeps its name.
       if (const TermId tag = tagOf(terms, other->value);
-          tag && terms[tag].loss >= Loss::Index && terms[tag].loss != Loss::Unset &&
+          tag && terms[tag].loss >= Loss::Index &&
+          terms[tag].loss != Loss::Unset &&
           !tuple.facts.recorded(other->value) &&
           (terms[tag].kind == Term::Lost ||
            names.valueWith(terms, tag) == other->value)) {
@@ -295,9 +298,9 @@ private:
         return keep(other->value);
       }
     }
-    tuple.memory.put(
-        {address, at.oneOf(names, terms[slot.value].type, Loss::Index),
-         slot.cell, true, slot.isStale});
+    tuple.memory.put({address,
+                      at.oneOf(names, terms[slot.value].type, Loss::Index),
+                      slot.cell, true, slot.isStale});
     keep(tuple.memory.find(address)->value);
   }
 
@@ -314,7 +317,8 @@ private:
         continue;
       }
       share(at, {slot.value, fateOf(slot.address)});
-      if (!terms[terms.address(slot.address).base].isPrivate() && !at.isSearch())
+      if (!terms[terms.address(slot.address).base].isPrivate() &&
+          !at.isSearch())
         tuple.changed.insert(slot.cell);
     }
     if (!dead.empty())
@@ -331,13 +335,13 @@ private:
         if (rest && !llvm::is_contained(tuple.regions, region))
           tuple.regions.edit().push_back(region);
       }
-    tuple.variables.erase([&](const Slot &slot) {
-      return !slot.cell && !isAlive(slot.address);
-    });
+    tuple.variables.erase(
+        [&](const Slot &slot) { return !slot.cell && !isAlive(slot.address); });
   }
 
   void forgetObjects() {
-    for (const SharedList<Object> all = tuple.objects; const Object &one : all) {
+    for (const SharedList<Object> all = tuple.objects;
+         const Object &one : all) {
       if (isAddressable(one.identity))
         continue;
       const Object object = *tuple.find(one.identity);
@@ -348,7 +352,8 @@ private:
                rest || (ways & (Share::Exposed | Share::Handed)) != 0);
       else
         reportUnfinished(at, object,
-                         "the identity of {} is lost while it is {state}", false);
+                         "the identity of {} is lost while it is {state}",
+                         false);
       tuple.objects.erase(
           [&](const Object &each) { return each.identity == one.identity; });
       if (!rest || object.isNeutral() || at.isSearch())
@@ -385,9 +390,9 @@ private:
     for (const LinearForm &form : tuple.relations.equalities())
       if (const auto &parts = form.parts;
           parts.size() == 1 && parts[0].second * parts[0].second == 1)
-        if (Facts narrowed = tuple.facts; narrowed.restrict(
-                terms, parts[0].first,
-                ValueSet::only(-form.constant * parts[0].second)))
+        if (Facts narrowed = tuple.facts;
+            narrowed.restrict(terms, parts[0].first,
+                              ValueSet::only(-form.constant * parts[0].second)))
           tuple.facts = narrowed;
     if (hasDead)
       tuple.facts.forget(isDead);
@@ -402,8 +407,9 @@ private:
 
 } // namespace
 
-/// Whether `value` may be all that keeps an unfinished object within reach. Such
-/// a variable lives to the end of its scope, where users expect the warning.
+/// Whether `value` may be all that keeps an unfinished object within reach.
+/// Such a variable lives to the end of its scope, where users expect the
+/// warning.
 static bool anchorsObject(Transfer &at, TermId value) {
   const Terms &terms = at.run->terms;
   if (terms.isLasting(value))
@@ -456,7 +462,8 @@ struct Holdings {
       for (const Slot &slot : at.tuple.memory.all()) {
         const TermId base = terms.address(slot.address).base;
         const uint8_t ways = at.tuple.waysOf(base);
-        if ((ways & Share::Freed) != 0 || !(isRoot(base) || maybe.contains(base)))
+        if ((ways & Share::Freed) != 0 ||
+            !(isRoot(base) || maybe.contains(base)))
           continue;
         add(slot.value, (isRoot(base) || sure.contains(base)) &&
                             (ways & Share::MaybeFreed) == 0);
@@ -472,10 +479,9 @@ struct Holdings {
       if (terms[leaf].kind == Term::Handle || terms[leaf].isPrivate())
         maybe.insert(leaf);
     const TermId base = terms.address(terms.unconverted(value)).base;
-    const bool mayBeNothing =
-        terms.is(base, Form::Same) &&
-        at.tuple.facts.valuesOf(terms, base).min() <
-            (terms[base].type.isPointer ? 1 : 0);
+    const bool mayBeNothing = terms.is(base, Form::Same) &&
+                              at.tuple.facts.valuesOf(terms, base).min() <
+                                  (terms[base].type.isPointer ? 1 : 0);
     if (isSure && !mayBeNothing)
       sure.insert(terms.address(identityOf(terms, value)).base);
   }
@@ -547,8 +553,8 @@ static void leaveOwn(Transfer &at, const Object &object) {
     only.tuple.facts = each.guard;
     const auto isHeld = [&](const Slot &slot) {
       return !each.guard.allows(
-          terms,
-          terms.make(Form::Is, slot.value, base, ScalarType::boolean()), false);
+          terms, terms.make(Form::Is, slot.value, base, ScalarType::boolean()),
+          false);
     };
     if (!holdingsOf(only).sure.contains(base) &&
         llvm::none_of(at.tuple.variables.all(), isHeld) &&

@@ -102,10 +102,9 @@ void storeCases(Transfer &at, Object object, Cases cases) {
     at.giveUp("{} may be in too many states", object.identity, true);
     merged.clear();
   }
-  at.run->movesObjects |= llvm::any_of(
-      merged, [&](const Case &each) {
-        return !each.effect.isNeutral() && isUnfinished(at, object, each.effect);
-      });
+  at.run->movesObjects |= llvm::any_of(merged, [&](const Case &each) {
+    return !each.effect.isNeutral() && isUnfinished(at, object, each.effect);
+  });
   const bool isExact = at.run->precision != Precision::Coarse;
   at.run->notes.set(Notes::IsInexact,
                     !isExact && llvm::any_of(merged, [](const Case &each) {
@@ -249,11 +248,16 @@ private:
 
   void meetLost(TermId identity, Loss loss) {
     static constexpr llvm::StringLiteral Reasons[] = {
-        "", "it has too many names", "",
+        "",
+        "it has too many names",
+        "",
         "it is passed in a way that is not followed",
-        "it is picked from a table", "it is picked by an unknown index",
-        "it is put together from bytes or bits", "it may not be set",
-        "it changes in a loop", "its value is not followed"};
+        "it is picked from a table",
+        "it is picked by an unknown index",
+        "it is put together from bytes or bits",
+        "it may not be set",
+        "it changes in a loop",
+        "its value is not followed"};
     at.giveUp("{} may be any object, since " +
                   Reasons[static_cast<size_t>(loss)].str(),
               identity);
@@ -267,12 +271,12 @@ private:
     for (const Object &object : at.tuple.objects) {
       if (object.identity == identity)
         continue;
-      run.notes.set(Notes::AssumesDistinct,
-                    terms[object.identity].kind != Term::Handle &&
-                        terms[identity].kind != Term::Handle &&
-                        !(terms[terms.address(identity).base].isStorage() &&
-                          terms[terms.address(object.identity).base]
-                              .isStorage()));
+      run.notes.set(
+          Notes::AssumesDistinct,
+          terms[object.identity].kind != Term::Handle &&
+              terms[identity].kind != Term::Handle &&
+              !(terms[terms.address(identity).base].isStorage() &&
+                terms[terms.address(object.identity).base].isStorage()));
       // One that is as it was found is checked against this at its next event.
       if (const TermId same = object.isNeutral()
                                   ? TermId()
@@ -312,19 +316,19 @@ private:
     Object object =
         isMany ? unmetObject(run, identity) : objectFor(at, identity);
     const TermId tag = tagOf(terms, terms.unconverted(target.value));
-    const Doubt doubt = same && at.tuple.facts.allows(terms, same, false)
-                            ? Doubt::Aliased
-                        : tag && terms[tag].loss == Loss::Replaced
-                            ? Doubt::Replaced
-                            : Doubt::None;
+    const Doubt doubt =
+        same && at.tuple.facts.allows(terms, same, false) ? Doubt::Aliased
+        : tag && terms[tag].loss == Loss::Replaced        ? Doubt::Replaced
+                                                          : Doubt::None;
     Stepper stepper(at, object);
     Cases after;
     Cases before = possibleCases(at, object);
     for (Case &each : before) {
       // No warning may rest on which of its names a value has.
       if (at.isSearch() && same && terms.is(same, Form::Is) &&
-          terms.is(terms[same].left, Form::Among) && !each.guard.recorded(same) &&
-          !each.effect.isUntouched() && each.effect.doubt == Doubt::None)
+          terms.is(terms[same].left, Form::Among) &&
+          !each.guard.recorded(same) && !each.effect.isUntouched() &&
+          each.effect.doubt == Doubt::None)
         each.effect.doubt = Doubt::Aliased;
       if (!meets(each, same, after) || !meets(each, target.condition, after))
         continue;

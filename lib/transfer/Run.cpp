@@ -13,8 +13,7 @@ Run::Run(Analysis &analysis, const SummaryKey &key)
       root{.function = key.function,
            .hasHandler = key.context.hasHandler,
            .isResultTested = key.context.isResultTested},
-      kind(key.context.kind), precision(key.precision),
-      hasEvents(key.property),
+      kind(key.context.kind), precision(key.precision), hasEvents(key.property),
       usesConstraints(analysis.options.variableConstraints) {
   const std::vector<TermId> ids = unpack(key.context.terms, terms, cells);
   for (const auto &[term, value] : key.context.values)
@@ -85,7 +84,9 @@ void Run::wishFor(TermId value) {
 Solver &Run::solver() {
   constexpr size_t StepsPerQuestion = 20, StepsPerGate = 16;
   steps += StepsPerQuestion;
-  return madeSolver ? *madeSolver : madeSolver.emplace(terms, 1 + (analysis.options.budget / StepsPerGate));
+  return madeSolver ? *madeSolver
+                    : madeSolver.emplace(
+                          terms, 1 + (analysis.options.budget / StepsPerGate));
 }
 
 } // namespace pathverify

@@ -86,6 +86,8 @@ struct Run {
   llvm::SmallSetVector<TermId, 4> wishes;
   bool wishesResultUse = false;
   bool movesObjects = false;
+  /// A callee with events ran out of budget, so nothing will be proved.
+  bool isHopeless = false;
   Notes notes;
   /// The constraint that last ruled a path out.
   ProtocolId droppedBy;

@@ -5,8 +5,8 @@
 
 namespace pathverify {
 
-/// Past this many, a share of a caller's value becomes one of the parameter that
-/// it is reached from.
+/// Past this many, a share of a caller's value becomes one of the parameter
+/// that it is reached from.
 constexpr size_t MaxShares = 16;
 
 static bool isOrHolds(const Terms &terms, TermId value, TermId identity) {

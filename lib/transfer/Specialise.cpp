@@ -41,9 +41,10 @@ private:
       TermId value = terms.unconverted(instance(wish));
       if (terms.is(value, Form::Stale) && !wanted.type.isPointer)
         value = terms[value].left;
-      if (const auto number = wanted.type.isPointer
-                                  ? std::nullopt
-                                  : at.tuple.facts.valuesOf(terms, value).single())
+      if (const auto number =
+              wanted.type.isPointer
+                  ? std::nullopt
+                  : at.tuple.facts.valuesOf(terms, value).single())
         value = terms.constant(static_cast<int64_t>(*number), wanted.type);
       const Term &term = terms[value];
       if (term.kind != Term::Function &&
@@ -69,13 +70,13 @@ private:
           !terms.isStable(first) || !terms.isStable(second) ||
           terms.hasSomewhere(first) || terms.hasSomewhere(second) ||
           terms.contains(first, later.base) ||
-          (turn == 0 && terms.depth(later.base) <
-                            terms.depth(terms.address(first).base)))
+          (turn == 0 &&
+           terms.depth(later.base) < terms.depth(terms.address(first).base)))
         continue;
       const TermId value = terms.convert(first, terms[second].type);
-      values.emplace_back(later.base, later.offset == 0
-                                          ? value
-                                          : terms.advance(value, -later.offset));
+      values.emplace_back(
+          later.base,
+          later.offset == 0 ? value : terms.advance(value, -later.offset));
       return true;
     }
     return false;
@@ -143,7 +144,8 @@ private:
            (distance >= 0
                 ? write.bytes == 0 || distance < int64_t(write.bytes)
                 : other.bytes == 0 || -distance < int64_t(other.bytes)) &&
-           equate(terms.advance(own(write.packed), distance), own(other.packed));
+           equate(terms.advance(own(write.packed), distance),
+                  own(other.packed));
   }
 
   void findAliasedAccesses() {
@@ -165,7 +167,8 @@ private:
     llvm::SmallDenseMap<TermId, TermId, 8> blocks;
     if (llvm::all_of(uses, [&](const Use &use) {
           const TermId base = baseOf(use.packed);
-          const TermId block = terms.address(resolve(terms, instance(base))).base;
+          const TermId block =
+              terms.address(resolve(terms, instance(base))).base;
           return blocks.try_emplace(block, base).first->second == base;
         }))
       return;
@@ -181,8 +184,8 @@ private:
       if (subject.variant != 0 && !at.tuple.find(identity))
         run.variants.try_emplace(identity, subject.variant);
       const Object *object = at.tuple.find(identity);
-      Context::Start start{{}, object ? object->variant
-                                      : run.variants.lookup(identity)};
+      Context::Start start{
+          {}, object ? object->variant : run.variants.lookup(identity)};
       const Automaton &automaton = run.analysis.automaton(start.variant);
       if (object && automaton.acceptor->power() == Acceptor::Power::General)
         for (const Case &each : object->cases)

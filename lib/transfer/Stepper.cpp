@@ -57,8 +57,8 @@ void Stepper::report(Finding::Kind kind, const Case &failing, EventId event) {
   const Effect &effect = failing.effect;
   if (++findings; isDry)
     return;
-  Finding finding{kind, object.identity, object.variant,
-                  effect, event,          failing.guard};
+  Finding finding{kind,   object.identity, object.variant,
+                  effect, event,           failing.guard};
   at.run->movesObjects |= !origin && effect.isKnown;
   if (origin) {
     finding.site = origin->site;
@@ -68,7 +68,8 @@ void Stepper::report(Finding::Kind kind, const Case &failing, EventId event) {
     at.report(finding);
   // A stack that no caller can name is taken to have what the path needs.
   if (effect.isKnown || at.isSearch() || terms.isLasting(object.identity) ||
-      (automaton.pushdown && effect.pushed.empty() && kind == Finding::BadEvent &&
+      (automaton.pushdown && effect.pushed.empty() &&
+       kind == Finding::BadEvent &&
        (!effect.popped.empty() ||
         automaton.pushdown->looksAtStack(effect.to, event))))
     return;
@@ -113,7 +114,8 @@ bool Stepper::accepts(const Effect &effect) const {
 void Stepper::stepFlat(Case each, EventId event, TermId times, Cases &out) {
   if (times == number(1))
     return move(std::move(each), event, out);
-  const unsigned limit = terms.constantValue(times) ? MaxTimes : MaxUnknownTimes;
+  const unsigned limit =
+      terms.constantValue(times) ? MaxTimes : MaxUnknownTimes;
   for (unsigned done = 0;; ++done) {
     if (Case ended = each; assumeLess(ended, number(done), times, false))
       out.push_back(std::move(ended));
@@ -184,10 +186,10 @@ void Stepper::follow(Case each, const StateDiagram::Edge &edge, TermId times,
   const bool moves = edge.from != edge.to || edge.pops || edge.pushed;
   if (each.effect.isDisowned && moves)
     return report(Finding::Taken, each, edge.event);
-  const bool repeats = edge.from == edge.to &&
-                       (edge.pops ? !edge.pushed
-                                  : !edge.top || !edge.pushed ||
-                                        edge.top == edge.pushed);
+  const bool repeats =
+      edge.from == edge.to &&
+      (edge.pops ? !edge.pushed
+                 : !edge.top || !edge.pushed || edge.top == edge.pushed);
   const auto goOn = [&](Case now, TermId count) {
     const Case before = now;
     Cases taken;
@@ -203,7 +205,8 @@ void Stepper::follow(Case each, const StateDiagram::Edge &edge, TermId times,
       effect.hasMoved |= moves;
       if (effect.doubt == Doubt::Handed && accepts(effect))
         effect.doubt = Doubt::None;
-      if (!automaton.pushdown->isBalance() && !isViable(terms, automaton, effect))
+      if (!automaton.pushdown->isBalance() &&
+          !isViable(terms, automaton, effect))
         report(Finding::BadEvent, before, edge.event);
       else if (fits(after))
         stepStack(std::move(after), edge.event, minus(times, count), turns + 1,
@@ -228,7 +231,8 @@ void Stepper::reveal(Case each, EventId event, TermId times, unsigned turns,
   llvm::SmallVector<std::pair<StackSymbol, const StateDiagram::Edge *>, 2> ways;
   const size_t symbols = machine.diagram().symbols.size();
   for (size_t index = 0; index <= symbols; ++index) {
-    const StackSymbol top = index < symbols ? StackSymbol(index) : StackSymbol();
+    const StackSymbol top =
+        index < symbols ? StackSymbol(index) : StackSymbol();
     if (const auto *edge = machine.edgeFor(each.effect.to, top, event);
         edge && edge->kind == Transition::Moves)
       ways.emplace_back(top, edge);

@@ -52,10 +52,10 @@ std::vector<TermId> unpack(const PackedTerms &packed, Terms &terms,
     const TermId left = term.left ? ids[term.left.index] : TermId();
     if (isNumbered(term))
       term.ordinal = firstOrdinal + ids.size();
-    ids.push_back(left ? terms.rebuild(term, left,
-                                       term.right ? ids[term.right.index]
-                                                  : TermId())
-                       : terms.leaf(term));
+    ids.push_back(
+        left ? terms.rebuild(term, left,
+                             term.right ? ids[term.right.index] : TermId())
+             : terms.leaf(term));
     if (term.kind == Term::Initial)
       cells.try_emplace(ids.back(), term.cell());
   }

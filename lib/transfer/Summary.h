@@ -122,8 +122,8 @@ struct Summary {
   bool wishesResultUse = false;
   /// It leaves an object of its own to the caller.
   bool makesObjects = false;
-  /// It has events that move an object, or holds one that is unfinished. If not,
-  /// its findings are taken for its callees'.
+  /// It has events that move an object, or holds one that is unfinished. If
+  /// not, its findings are taken for its callees'.
   bool movesObjects = false;
   /// The function was given up, and the rows allow for anything.
   bool isGivenUp = false;

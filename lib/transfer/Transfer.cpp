@@ -155,10 +155,9 @@ bool Transfer::leavesLoop() const {
   const LoopNest &loops = run->analysis.graph.graphOf(frame->function).loops;
   const NodeId fork = loops.predecessors(node).front();
   const NodeId head = loops.loopOf(fork);
-  return head && llvm::any_of(program->body(frame->function)[fork].successors,
-                              [&](NodeId arm) {
-                                return !loops.contains(head, arm);
-                              });
+  return head &&
+         llvm::any_of(program->body(frame->function)[fork].successors,
+                      [&](NodeId arm) { return !loops.contains(head, arm); });
 }
 
 /// Whether the path takes no turn of a loop that has events and counts up to a
@@ -166,12 +165,14 @@ bool Transfer::leavesLoop() const {
 bool Transfer::skipsCountedLoop(const Assume &test, TermId condition) const {
   const Term &less = (*terms)[condition];
   const Expr &written = (*program)[test.condition];
-  if (test.holds || !less.is(Op::Less) || terms->constantValue(less.left) != 0 ||
-      written.op != Op::Less || (*program)[written.left].op == Op::Constant ||
+  if (test.holds || !less.is(Op::Less) ||
+      terms->constantValue(less.left) != 0 || written.op != Op::Less ||
+      (*program)[written.left].op == Op::Constant ||
       !terms->readsInitialMemory(less.right) || !leavesLoop())
     return false;
   const FunctionGraph &graph = run->analysis.graph.graphOf(frame->function);
-  const NodeId head = graph.loops.loopOf(graph.loops.predecessors(node).front());
+  const NodeId head =
+      graph.loops.loopOf(graph.loops.predecessors(node).front());
   const unsigned first = graph.loops.placeOf(head);
   return llvm::any_of(
       graph.loops.order().slice(first, graph.loops.endOf(head) - first),
@@ -192,16 +193,17 @@ bool Transfer::pass(const Assume &test) {
              tuple.facts.allows(*terms, condition, !test.holds)) {
     // A loop whose turns are skipped is taken to end.
     const bool endsLoop =
-        leavesLoop() && llvm::all_of(terms->leaves(condition), [&](TermId leaf) {
+        leavesLoop() &&
+        llvm::all_of(terms->leaves(condition), [&](TermId leaf) {
           const Term &term = (*terms)[leaf];
           return term.loss < Loss::Index ||
                  (term.loss == Loss::Turns &&
                   term.origin().function == frame->function &&
                   run->analysis.graph.graphOf(frame->function)
-                          .loops.loopOf(run->analysis.graph
-                                            .graphOf(frame->function)
-                                            .loops.predecessors(node)
-                                            .front()) == term.origin().node);
+                          .loops.loopOf(
+                              run->analysis.graph.graphOf(frame->function)
+                                  .loops.predecessors(node)
+                                  .front()) == term.origin().node);
         });
     doubt = endsLoop || doubt != Doubt::None ? doubt : Doubt::GuessedValue;
   }
@@ -292,7 +294,8 @@ void Transfer::execute(Sink sink) && {
       1 + (run->precision == Precision::Coarse
                ? 0
                : (tuple.memory.all().size() + (tuple.facts.all().size() / 2) +
- (4 * tuple.relations.equalities().size())) / (isSearch() ? SearchDiscount : 1));
+                  tuple.relations.equalities().size()) /
+                     (isSearch() ? SearchDiscount : 1));
   run->steps += cost;
   const Node &at = current();
   bool goesOn = true;

@@ -124,8 +124,9 @@ void Tuple::mapTerms(llvm::function_ref<TermId(TermId)> map) {
     if (region != regions.all()[index])
       regions.edit()[index] = region;
   }
-  if (llvm::any_of(shares,
-                   [&](const Share &one) { return map(one.value) != one.value; }))
+  if (llvm::any_of(shares, [&](const Share &one) {
+        return map(one.value) != one.value;
+      }))
     for (Share share : std::exchange(shares, {})) {
       share.value = map(share.value);
       addShare(share);

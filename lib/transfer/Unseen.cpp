@@ -55,10 +55,10 @@ static void allowForReplacement(Transfer &at, bool onlyGlobals) {
           return each.effect.hasMoved && !isUnfinished(at, object, each.effect);
         }))
       continue;
-    const TermId other = terms.make(
-        Form::Same, identity,
-        at.fresh(Term::Symbol, terms[identity].type, Loss::Replaced),
-        terms[identity].type);
+    const TermId other =
+        terms.make(Form::Same, identity,
+                   at.fresh(Term::Symbol, terms[identity].type, Loss::Replaced),
+                   terms[identity].type);
     for (const Memory known = at.tuple.memory; Slot slot : known.all())
       if (identityOf(terms, slot.value) == identity &&
           (!onlyGlobals || terms.leaves(slot.address).empty()) &&
@@ -68,7 +68,7 @@ static void allowForReplacement(Transfer &at, bool onlyGlobals) {
       }
     if (const CellId cell = at.run->cells.lookup(identity);
         cell && (!onlyGlobals || terms.leaves(identity).empty()) &&
- !at.tuple.memory.find(terms[identity].left))
+        !at.tuple.memory.find(terms[identity].left))
       at.tuple.memory.put({terms[identity].left, other, cell, false});
   }
 }
@@ -83,7 +83,8 @@ void allowForUnseen(Transfer &at, const Notes &notes,
       (!at.tuple.objects.empty() || !run.analysis.property.hasObject()) &&
       mayHaveEvents(at, notes.callbacks))
     allowForCallbacks(at, arguments);
-  if (at.isSearch() && (notes.has(Notes::MayReplace) || notes.has(Notes::MayReplaceGlobals)))
+  if (at.isSearch() &&
+      (notes.has(Notes::MayReplace) || notes.has(Notes::MayReplaceGlobals)))
     allowForReplacement(at, !notes.has(Notes::MayReplace));
   // A fault still shows here if no other thread can have prevented it.
   if (!at.isSearch() || run.analysis.property.perThread ||
@@ -129,18 +130,19 @@ public:
         shuffle(base);
     }
     if (!isDescribed || role == Role::Waits)
-      clobber(at, {.extent = callee && callee->isLeaf &&
-                                     call.callbacks.empty() &&
-                                     role != Role::Waits
-                                 ? CellSet::AllButFields
-                                 : CellSet::All});
+      clobber(at,
+              {.extent = callee && callee->isLeaf && call.callbacks.empty() &&
+                                 role != Role::Waits
+                             ? CellSet::AllButFields
+                             : CellSet::All});
   }
 
   TermId result() {
     const ScalarType type = call.result ? run.program[call.result].type
                             : callee    ? callee->resultType
                                         : ScalarType();
-    if (type.bits == 0 || (!call.result && (!callee || callee->bindings.empty())))
+    if (type.bits == 0 ||
+        (!call.result && (!callee || callee->bindings.empty())))
       return {};
     if (call.isMacro && call.result)
       return read(at, at.addressOf(call.result), call.result, type);
@@ -177,9 +179,8 @@ private:
                   : nullptr)
         value = terms.make(Form::Answer, value, version->value, type);
     }
-    return at.bounded(role == Role::Pure ? value
-                                         : staleValue(at, terms.truth(false),
-                                                      value));
+    return at.bounded(
+        role == Role::Pure ? value : staleValue(at, terms.truth(false), value));
   }
 
   TermId identityOrValue(TermId value) {
@@ -243,17 +244,20 @@ private:
     }
     // A pointer to one element of an array is as good as the array.
     const bool isScalar = call.callbacks.empty() &&
-        argument.pointeeBytes != 0 && argument.pointeeBytes <= sizeof(int64_t);
+                          argument.pointeeBytes != 0 &&
+                          argument.pointeeBytes <= sizeof(int64_t);
     const Slot *slot = at.tuple.memory.find(pointer);
-    const bool isField =
-        slot && run.program[slot->cell].kind == Cell::Field;
+    const bool isField = slot && run.program[slot->cell].kind == Cell::Field;
     if (!isScalar || (terms[base].isStorage() && !isField &&
                       (terms[base].kind == Term::Allocation ||
                        run.program[terms[base].cell()].type.bits != 0)))
       fill(at, {pointer, isScalar ? 0 : argument.pointeeBytes, Region::Changed},
            at.tuple);
     if (isScalar)
-      fill(at, {pointer, argument.pointeeBytes, isStandIn ? Region::Lost : Region::Fresh}, at.tuple);
+      fill(at,
+           {pointer, argument.pointeeBytes,
+            isStandIn ? Region::Lost : Region::Fresh},
+           at.tuple);
   }
 
   /// Callbacks may move what a block holds to any place in it.
@@ -263,9 +267,10 @@ private:
     for (const Slot &slot : known.all()) {
       const Names names = namesOf(terms, slot.value);
       if (terms.address(slot.address).base != base || !slot.isWritten ||
-          (names.loss == Loss::None && llvm::all_of(names.all, [&](TermId name) {
-            return terms[terms.address(name).base].isStorage();
-          })))
+          (names.loss == Loss::None &&
+           llvm::all_of(names.all, [&](TermId name) {
+             return terms[terms.address(name).base].isStorage();
+           })))
         continue;
       holdsObjects = true;
       const TermId anywhere = terms.binary(

@@ -115,7 +115,8 @@ private:
 
   /// True if `kept` is settled, whatever other exits there are. If the pair is
   /// not `isTelling`, a disagreement is a doubt and no more.
-  bool judgePair(const Instanced &kept, const Instanced &given, bool isTelling) {
+  bool judgePair(const Instanced &kept, const Instanced &given,
+                 bool isTelling) {
     const Status whenKept = statusOf(kept);
     const Status whenGiven = statusOf(given);
     const bool areTwoExits = kept.finding->site != given.finding->site;
@@ -127,7 +128,8 @@ private:
     const bool isErrorReturn = areTwoExits && whenKept < whenGiven;
     if ((whenKept > whenGiven && !mayMeanFalse) || (!isTelling && isOpen) ||
         (!(isErrorReturn && isTelling) &&
-         differInFlag(evidence.terms, kept.finding->guard, given.finding->guard)))
+         differInFlag(evidence.terms, kept.finding->guard,
+                      given.finding->guard)))
       return false;
     if ((whenKept == Status::Success && kept.finding->returnsObject) ||
         !evidence.arePossible(kept.finding))

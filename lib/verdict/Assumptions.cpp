@@ -4,7 +4,8 @@
 
 namespace pathverify {
 
-std::vector<std::string> describeAssumptions(Analysis &analysis, const Root &root,
+std::vector<std::string> describeAssumptions(Analysis &analysis,
+                                             const Root &root,
                                              const Notes &notes,
                                              bool followsThreads) {
   const bool usedMemory = notes.has(Notes::TestsMemory);
@@ -21,20 +22,24 @@ std::vector<std::string> describeAssumptions(Analysis &analysis, const Root &roo
       "functions with no visible body emit no event, such as " +
           llvm::join(unseen, ", "));
   add(reach.throwsUnseen, "unseen code throws only into a visible handler");
-  add(notes.has(Notes::AssumesNoOverflow) || followsThreads, "signed arithmetic does not overflow");
+  add(notes.has(Notes::AssumesNoOverflow) || followsThreads,
+      "signed arithmetic does not overflow");
   add(usedMemory, "memory is sequentially consistent, and no other thread "
                   "changes a tested value without a wait in between");
   add(followsThreads, "memory is sequentially consistent, and only the threads "
-                   "that are seen to start take part");
+                      "that are seen to start take part");
   add(followsThreads, "unseen code releases no lock that it did not take");
   add(usedMemory || followsThreads,
       "a value is not written through a pointer of another type");
   add(usedMemory, "a library function that cannot throw changes fields only "
                   "through its arguments");
-  add(notes.has(Notes::AssumesDistinct), "objects reached in different ways are different");
-  add(notes.has(Notes::AssumesStablePath), "unseen code and other pointers do not change the "
-                         "way to an object");
-  add(notes.has(Notes::AssumesSuccess), "a call whose result is not tested succeeds");
+  add(notes.has(Notes::AssumesDistinct),
+      "objects reached in different ways are different");
+  add(notes.has(Notes::AssumesStablePath),
+      "unseen code and other pointers do not change the "
+      "way to an object");
+  add(notes.has(Notes::AssumesSuccess),
+      "a call whose result is not tested succeeds");
   for (const Protocol::Variant &variant : analysis.property.variants)
     add(notes.has(Notes::AssumesNoTrait),
         "an object is not " + analysis.rules.traits[variant.trait.index].name +

@@ -5,7 +5,8 @@
 
 namespace pathverify {
 
-std::vector<std::string> describeAssumptions(Analysis &analysis, const Root &root,
+std::vector<std::string> describeAssumptions(Analysis &analysis,
+                                             const Root &root,
                                              const Notes &notes,
                                              bool followsThreads = false);
 

@@ -34,12 +34,12 @@ static bool relatesOpaqueValues(const Terms &terms,
     return (terms.leaves(part).empty() && !terms.readsInitialMemory(part)) ||
            llvm::any_of(parts, [&](TermId other) {
              return other != part &&
-                    llvm::any_of(std::array{terms[part].left, terms[part].right},
-                                 [&](TermId operand) {
-                                   return operand &&
-                                          !terms.constantValue(operand) &&
-                                          terms.contains(other, operand);
-                                 });
+                    llvm::any_of(
+                        std::array{terms[part].left, terms[part].right},
+                        [&](TermId operand) {
+                          return operand && !terms.constantValue(operand) &&
+                                 terms.contains(other, operand);
+                        });
            });
   });
 }
@@ -66,17 +66,24 @@ public:
         leaveOpen(finding.text, {&finding}, !run.skipsCallee);
     }
     for (const auto &findings : llvm::make_second_range(byObject)) {
-      const Automaton &automaton = analysis.automaton(findings.front()->variant);
-      const Opinion opinion = judgeObject(
-          {analysis, terms, {run.root.function, run.kind}, isCallee, automaton,
-           findings,
-           [&](llvm::ArrayRef<const Finding *> all) { return arePossible(all); },
-           [&](const Finding &one) {
-             return witnesses[&one]->doubt != Doubt::None;
-           },
-           [&](const Finding &one) {
-             return storyOf({&one}).eventSteps().size();
-           }});
+      const Automaton &automaton =
+          analysis.automaton(findings.front()->variant);
+      const Opinion opinion =
+          judgeObject({analysis,
+                       terms,
+                       {run.root.function, run.kind},
+                       isCallee,
+                       automaton,
+                       findings,
+                       [&](llvm::ArrayRef<const Finding *> all) {
+                         return arePossible(all);
+                       },
+                       [&](const Finding &one) {
+                         return witnesses[&one]->doubt != Doubt::None;
+                       },
+                       [&](const Finding &one) {
+                         return storyOf({&one}).eventSteps().size();
+                       }});
       for (const Charge &charge : opinion.charges)
         judgeCharge(automaton, charge);
     }
@@ -87,8 +94,9 @@ private:
   void addDistinctness(std::vector<TermId> &conditions) {
     for (const TermId test : std::vector(conditions)) {
       llvm::SmallVector<TermId, 2> made;
-      llvm::copy_if(terms.leaves(test), std::back_inserter(made),
-                    [&](TermId leaf) { return terms[leaf].kind == Term::Handle; });
+      llvm::copy_if(
+          terms.leaves(test), std::back_inserter(made),
+          [&](TermId leaf) { return terms[leaf].kind == Term::Handle; });
       if (made.size() == 2 && terms[made[0]].type == terms[made[1]].type)
         conditions.push_back(terms.binary(
             Op::Or, terms.negate(terms.binary(Op::Equal, made[0], made[1])),
@@ -98,7 +106,8 @@ private:
 
   bool arePossible(llvm::ArrayRef<const Finding *> findings) {
     if (findings.size() == 1)
-      if (const auto known = possible.find(findings[0]); known != possible.end())
+      if (const auto known = possible.find(findings[0]);
+          known != possible.end())
         return known->second;
     std::vector<TermId> conditions;
     for (const Finding *finding : findings)
@@ -153,7 +162,8 @@ private:
                 {finding, finding->kind, charge.main.entry});
       return true;
     };
-    if (isDoubtful(charge.main.finding) || llvm::any_of(charge.grounds, isDoubtful))
+    if (isDoubtful(charge.main.finding) ||
+        llvm::any_of(charge.grounds, isDoubtful))
       return;
     const Story story = storyOf(charge.main);
     Violation violation = explain(analysis, automaton, charge, story,
@@ -224,7 +234,8 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
       found.ranOutOfBudget = isCut && width == FirstWidth;
       all.neededSolver |= found.neededSolver;
       // A later search has the same paths, and perhaps more.
-      if (width == FirstWidth || found.violations.size() > best.violations.size() ||
+      if (width == FirstWidth ||
+          found.violations.size() > best.violations.size() ||
           (best.violations.empty() && best.doubt.empty()))
         best = std::move(found);
       if (!search.isNarrow || isCut || leftForWider == 0)

@@ -1,5 +1,5 @@
-// From a suspicion to a warning: only a path that a search has run, and that the
-// solver finds possible, is shown.
+// From a suspicion to a warning: only a path that a search has run, and that
+// the solver finds possible, is shown.
 #pragma once
 
 #include "engine/Search.h"

@@ -105,9 +105,8 @@ private:
 
   /// A stack needs at least what the paths take from it.
   void findEntries() {
-    entries = pushdown && pushdown->isBalance()
-                  ? std::vector{acceptor.start()}
-                  : acceptor.entryCandidates();
+    entries = pushdown && pushdown->isBalance() ? std::vector{acceptor.start()}
+                                                : acceptor.entryCandidates();
     if (!pushdown || !pushdown->isBalance())
       return;
     for (size_t next = 0; next < entries.size(); ++next)
@@ -159,10 +158,11 @@ private:
 
   bool varies(const Effect &effect) const {
     return !effect.isNeutral() &&
-           llvm::any_of(llvm::concat<const Symbols>(effect.popped, effect.pushed),
-                        [&](const Symbols &run) {
-                          return !terms.constantValue(run.count);
-                        });
+           llvm::any_of(
+               llvm::concat<const Symbols>(effect.popped, effect.pushed),
+               [&](const Symbols &run) {
+                 return !terms.constantValue(run.count);
+               });
   }
 
   /// Whether a callee that is judged alone is short and only opens or only
@@ -205,7 +205,8 @@ private:
     Errors shallow;
     Errors doubtful;
     for (const Finding *finding : evidence.findings) {
-      Instanced seen{finding, finding->kind, entry, after(finding->effect, entry)};
+      Instanced seen{finding, finding->kind, entry,
+                     after(finding->effect, entry)};
       if (!seen.state || finding->kind == Finding::Gap)
         continue;
       if (finding->kind == Finding::Outcome) {
@@ -299,9 +300,10 @@ private:
     if (isShallow && chosen[worst].kind != Finding::BadEvent &&
         acceptor.acceptance(chosen[worst].state) == Acceptance::Accepts)
       worst = 0;
-    if ((isCut && runsOut(chosen.back())) || (isShallow && !(pushdown && pushdown->isBalance()) &&
-                  worst != 0 && chosen[worst].kind == Finding::BadEvent &&
-                  !(pushdown && !chosen[worst].finding->effect.pushed.empty())))
+    if ((isCut && runsOut(chosen.back())) ||
+        (isShallow && !(pushdown && pushdown->isBalance()) && worst != 0 &&
+         chosen[worst].kind == Finding::BadEvent &&
+         !(pushdown && !chosen[worst].finding->effect.pushed.empty())))
       return leaveOpen("the state that {} needs on entry is deeper than those "
                        "tried",
                        chosen[worst]);

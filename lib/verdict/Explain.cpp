@@ -39,9 +39,10 @@ std::string messageFor(const Protocol &property, Acceptor &acceptor,
     return own.str();
   const std::string described = acceptor.describe(state);
   if (kind > Finding::Vacuous)
-    return withRule(property, kind == Finding::Lost && property.hasObject()
-                                  ? "{} is lost while it is " + described
-                                  : "{} is left unfinished: it is " + described);
+    return withRule(property,
+                    kind == Finding::Lost && property.hasObject()
+                        ? "{} is lost while it is " + described
+                        : "{} is left unfinished: it is " + described);
   const std::string refused = "'" + property.events[event.index].name + "'";
   return withRule(property,
                   property.hasObject()
@@ -74,7 +75,8 @@ static void wordNesting(const Protocol &property, PushdownAutomaton &automaton,
   const bool isEvent = error.kind <= Finding::Vacuous;
   const bool opener = !opened.empty();
   if (!automaton.isBalance() ||
-      !ownWords(automaton, error.kind, error.state, error.finding->event).empty())
+      !ownWords(automaton, error.kind, error.state, error.finding->event)
+           .empty())
     return;
   const std::string on = property.hasObject() ? " on " + name : "";
   const std::string event =
@@ -109,12 +111,12 @@ static Violation explainError(Analysis &analysis, const Automaton &automaton,
   if (std::string own = isEvent ? story.spellingAt(place) : ""; !own.empty())
     name = std::move(own);
   const EventId event = error.finding->event;
-  Violation violation = story.warning(
-      place,
-      fillIn(messageFor(property, *automaton.acceptor, error.kind, error.state,
-                        event),
-             name),
-      error.state, isEvent ? event : EventId());
+  Violation violation =
+      story.warning(place,
+                    fillIn(messageFor(property, *automaton.acceptor, error.kind,
+                                      error.state, event),
+                           name),
+                    error.state, isEvent ? event : EventId());
   if (automaton.pushdown)
     wordNesting(property, *automaton.pushdown, error,
                 pointAtOpener(property, story, violation), name, violation);
@@ -124,7 +126,8 @@ static Violation explainError(Analysis &analysis, const Automaton &automaton,
 Violation explain(Analysis &analysis, const Automaton &automaton,
                   const Charge &charge, const Story &story, std::string name) {
   if (charge.kind == Charge::Error)
-    return explainError(analysis, automaton, charge.main, story, std::move(name));
+    return explainError(analysis, automaton, charge.main, story,
+                        std::move(name));
   Program &program = analysis.program;
   Acceptor &acceptor = *automaton.acceptor;
   const std::string given = acceptor.describe(charge.other.state);
@@ -152,7 +155,7 @@ std::string withPlace(std::string reason, const Position &place) {
 std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
   switch (doubt) {
   case Doubt::Handed:
-    return "{} is handed to " + 
+    return "{} is handed to " +
            (receiver ? "'" + program[receiver].name + "'" : "unseen code") +
            ", which may finish its protocol";
   case Doubt::Replaced:

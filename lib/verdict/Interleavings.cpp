@@ -1,10 +1,10 @@
 #include "verdict/Interleavings.h"
 
+#include "threads/Answer.h"
+#include "unfold/Slice.h"
 #include "verdict/Assumptions.h"
 #include "verdict/Contracts.h"
 #include "verdict/ScheduleStory.h"
-#include "threads/Answer.h"
-#include "unfold/Slice.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <fmt/format.h>
@@ -137,8 +137,8 @@ private:
       result.method = std::max(result.method, Method::FinitePaths);
   }
 
-  void convict(const threads::Question &question, const threads::Subject &subject,
-               const Answer &answer) {
+  void convict(const threads::Question &question,
+               const threads::Subject &subject, const Answer &answer) {
     const Fault &fault = answer.schedule.fault;
     if (subject.isHandedOn && question.acceptor->acceptance(
                                   fault.configuration) != Acceptance::Accepts)
@@ -176,8 +176,8 @@ private:
     return false;
   }
 
-  void offerContract(const threads::Question &question, const threads::Subject &subject,
-                     const Answer &answer) {
+  void offerContract(const threads::Question &question,
+                     const threads::Subject &subject, const Answer &answer) {
     const std::string name = nameOf(analysis, subject);
     const bool changes = llvm::any_of(answer.exits, [&](Configuration exit) {
       return exit != question.start;
@@ -192,7 +192,8 @@ private:
   }
 
   /// The object is tried in every state that a caller may leave it in.
-  void judgeContract(threads::Question question, const threads::Subject &subject) {
+  void judgeContract(threads::Question question,
+                     const threads::Subject &subject) {
     Acceptor &acceptor = *question.acceptor;
     notes.set(Notes::AssumesDistinct, analysis.property.hasObject());
     if (const Configuration rest = restingState(acceptor, subject.events)) {

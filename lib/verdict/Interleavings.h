@@ -1,9 +1,9 @@
 // The verdict on a root across the interleavings of its threads.
 #pragma once
 
-#include "verdict/Judge.h"
 #include "threads/Question.h"
 #include "unfold/Unfold.h"
+#include "verdict/Judge.h"
 
 namespace pathverify {
 

@@ -28,13 +28,15 @@ public:
   Ruling judge() {
     prove(Precision::Coarse);
     if (!proof.holds() && options.variableConstraints &&
-        (notes().has(Notes::IsInexact) || notes().has(Notes::UsesStack)) && !inheritsDoubt())
+        (notes().has(Notes::IsInexact) || notes().has(Notes::UsesStack)) &&
+        !inheritsDoubt())
       prove(Precision::Fine);
     if (!notes().has(Notes::MeetsEvent) && proof.holds() &&
         !analysis.calls.reach(root.function).hasEvents())
       return {.proof = std::move(proof)};
     if (!proof.holds() && onlyPassesOn())
-      confirmation = {.isIncomplete = true, .ranOutOfBudget = true, .isSpent = true};
+      confirmation = {
+          .isIncomplete = true, .ranOutOfBudget = true, .isSpent = true};
     else if (!proof.holds())
       confirmation = confirm(analysis, root, isCallee, proof);
     if (confirmation.violations.empty() && confirmation.neededSolver &&
@@ -46,11 +48,15 @@ public:
     const bool isOpen = result.verdict == Verdict::Violated
                             ? confirmation.isIncomplete || !proof.gap.empty()
                             : result.verdict != Verdict::Verified;
-    const bool isSpent = isOpen && confirmation.isSpent && result.violations.empty();
-    return {std::move(result), isOpen,
-            !proof.holds() && (confirmation.isIncomplete ||
-                               !confirmation.doubt.empty()),
-            findLockUses(analysis, root, proof), std::move(proof), isSpent};
+    const bool isSpent =
+        isOpen && confirmation.isSpent && result.violations.empty();
+    return {std::move(result),
+            isOpen,
+            !proof.holds() &&
+                (confirmation.isIncomplete || !confirmation.doubt.empty()),
+            findLockUses(analysis, root, proof),
+            std::move(proof),
+            isSpent};
   }
 
 private:
@@ -68,8 +74,8 @@ private:
                                                 {.kind = root.kind}}));
   }
 
-  /// In a large recursion, and above a function that was searched in vain, each is
-  /// searched for its own faults only.
+  /// In a large recursion, and above a function that was searched in vain, each
+  /// is searched for its own faults only.
   bool onlyPassesOn() const {
     return !proof.summary->movesObjects &&
            (analysis.calls.areTangled(root.function, root.function) ||
@@ -81,8 +87,9 @@ private:
                          }));
   }
 
-  /// Whether the proof fails on something that a callee does by itself, and that
-  /// the callee's finer summary has too. The root's would then be of no use.
+  /// Whether the proof fails on something that a callee does by itself, and
+  /// that the callee's finer summary has too. The root's would then be of no
+  /// use.
   bool inheritsDoubt() const {
     if (onlyPassesOn())
       return true;
@@ -92,7 +99,8 @@ private:
     return llvm::any_of(proof.summary->findings, [&](const Finding &finding) {
       const FunctionId callee = finding.site.function;
       if (!isCalleesOwn(finding) || callee == root.function ||
-          !analysis.isEventful(callee) || analysis.program[callee].inSystemHeader)
+          !analysis.isEventful(callee) ||
+          analysis.program[callee].inSystemHeader)
         return false;
       const Summary &finer = analysis.summaries.summaryOf(
           analysis, {callee, analysis.propertyId, Precision::Fine});
@@ -107,9 +115,9 @@ private:
   Method method() const {
     if (options.method == Options::Method::Paths)
       return Method::FinitePaths;
-    if (isFinite() || (options.method == Options::Method::Propagate &&
-                       !(notes().has(Notes::UsesStack) &&
-                         notes().has(Notes::GoesRound))))
+    if (isFinite() ||
+        (options.method == Options::Method::Propagate &&
+         !(notes().has(Notes::UsesStack) && notes().has(Notes::GoesRound))))
       return Method::StatePropagation;
     if (hasFinitePaths(analysis, root, *proof.summary))
       return Method::FinitePaths;
@@ -136,9 +144,9 @@ private:
     return options.method == Options::Method::Auto && !proof.holds() &&
            notes().has(Notes::GoesRound) && confirmation.doubt.empty() &&
            !confirmation.ranOutOfBudget &&
-           (!isFinite() || (proof.isUnbounded &&
-                            analysis.property.acceptor->power() !=
-                                Acceptor::Power::Finite));
+           (!isFinite() ||
+            (proof.isUnbounded &&
+             analysis.property.acceptor->power() != Acceptor::Power::Finite));
   }
 
   void conclude() {

@@ -1,5 +1,5 @@
-// The verdict on one property in one root: its summary is the proof, and a search
-// confirms what that suspects.
+// The verdict on one property in one root: its summary is the proof, and a
+// search confirms what that suspects.
 #pragma once
 
 #include "report/Result.h"

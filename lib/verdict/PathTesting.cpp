@@ -10,7 +10,8 @@ namespace pathverify {
 constexpr size_t TestingShare = 4;
 constexpr size_t StepsPerPath = 32;
 
-bool hasFinitePaths(Analysis &analysis, const Root &root, const Summary &summary) {
+bool hasFinitePaths(Analysis &analysis, const Root &root,
+                    const Summary &summary) {
   if (!summary.notes.has(Notes::GoesRound))
     return true;
   std::optional<ExpandedCfg> cfg =
@@ -33,24 +34,25 @@ std::string testPaths(Analysis &analysis, const Root &root, bool isCallee,
   search.run.focus = {Focus::All};
   size_t passed = 0;
   unsigned reached = 0;
-  forEachTestPath(refined.graph(), RefinedPaths::Ends,
-                  {.paths = budget / StepsPerPath,
-                   .insertions = analysis.options.loops},
-                  [&](llvm::ArrayRef<unsigned> path, unsigned insertions) {
-                    Route route = refined.routeOf(path);
-                    search.explore(budget, &route);
-                    passed += route.isComplete ? 1 : 0;
-                    if (route.isComplete)
-                      reached = std::max(reached, insertions);
-                    return !search.ranOutOfBudget;
-                  });
+  forEachTestPath(
+      refined.graph(), RefinedPaths::Ends,
+      {.paths = budget / StepsPerPath, .insertions = analysis.options.loops},
+      [&](llvm::ArrayRef<unsigned> path, unsigned insertions) {
+        Route route = refined.routeOf(path);
+        search.explore(budget, &route);
+        passed += route.isComplete ? 1 : 0;
+        if (route.isComplete)
+          reached = std::max(reached, insertions);
+        return !search.ranOutOfBudget;
+      });
   judgeSearch(search, isCallee, confirmation);
   if (passed == 0 && confirmation.doubt.empty())
-    confirmation.doubt = fmt::format("no path ends within {} turns of its loops",
-                                     analysis.options.loops);
-  return passed == 0 ? ""
-                     : fmt::format("{} {} passed, with up to {} loops inserted",
-                                   passed, passed == 1 ? "path" : "paths", reached);
+    confirmation.doubt = fmt::format(
+        "no path ends within {} turns of its loops", analysis.options.loops);
+  return passed == 0
+             ? ""
+             : fmt::format("{} {} passed, with up to {} loops inserted", passed,
+                           passed == 1 ? "path" : "paths", reached);
 }
 
 } // namespace pathverify

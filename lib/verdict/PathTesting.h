@@ -1,5 +1,5 @@
-// The two methods for properties that have no finite effect. Both take the paths
-// of the root's refined graph from `lib/paths`, and run each through the
+// The two methods for properties that have no finite effect. Both take the
+// paths of the root's refined graph from `lib/paths`, and run each through the
 // transfer function.
 #pragma once
 
@@ -7,8 +7,10 @@
 
 namespace pathverify {
 
-/// Whether no event lies in a loop or a recursion, so that the paths are finite.
-bool hasFinitePaths(Analysis &analysis, const Root &root, const Summary &summary);
+/// Whether no event lies in a loop or a recursion, so that the paths are
+/// finite.
+bool hasFinitePaths(Analysis &analysis, const Root &root,
+                    const Summary &summary);
 
 /// Adds the violations that it finds, and says how much passed. That is empty
 /// if no path could be run to its end, and `confirmation` then has a doubt.

@@ -52,7 +52,8 @@ private:
 
   void addGap(const std::string &reason, const Finding &finding,
               const std::string &name) {
-    proof.isUnbounded |= finding.isUnbounded || finding.kind == Finding::Outcome;
+    proof.isUnbounded |=
+        finding.isUnbounded || finding.kind == Finding::Outcome;
     if (proof.gap.empty())
       proof.gap = withPlace(fillIn(reason, name), placeOf(finding));
   }
@@ -82,13 +83,13 @@ private:
     const TermId identity = ids[packed.index];
     const Automaton &automaton =
         analysis.automaton(subject ? subject->variant : own.front()->variant);
-    const std::string name = nameOf(analysis, terms, identity,
-                                    subject ? subject->name : own.front()->name);
-    const Opinion opinion = judgeObject(
-        {analysis, terms, root, isCallee, automaton, std::move(own),
-         [](llvm::ArrayRef<const Finding *>) { return true; },
-         [](const Finding &) { return false; },
-         [](const Finding &) { return size_t{0}; }});
+    const std::string name = nameOf(
+        analysis, terms, identity, subject ? subject->name : own.front()->name);
+    const Opinion opinion =
+        judgeObject({analysis, terms, root, isCallee, automaton, std::move(own),
+                     [](llvm::ArrayRef<const Finding *>) { return true; },
+                     [](const Finding &) { return false; },
+                     [](const Finding &) { return size_t{0}; }});
     for (const Charge &charge : opinion.charges)
       if (charge.kind == Charge::Open)
         addGap(charge.reason, *charge.main.finding, name);
@@ -116,15 +117,17 @@ private:
       object.isKept |=
           isMoved && acceptor.acceptance(outcome.state) != Acceptance::Accepts;
     }
-    object.isReleased = object.isChanged &&
-                        acceptor.acceptance(opinion.entry) != Acceptance::Accepts;
-    object.isKept &= !givesBack && !object.isReleased && opinion.charges.empty();
+    object.isReleased =
+        object.isChanged &&
+        acceptor.acceptance(opinion.entry) != Acceptance::Accepts;
+    object.isKept &=
+        !givesBack && !object.isReleased && opinion.charges.empty();
     object.restsIn = subject.moves ? Configuration() : opinion.entry;
     const std::string contract =
-        opinion.entry
-            ? describeContract(object.name, acceptor, opinion.entry,
-                               opinion.isNeeded, exits)
-            : "the state that " + object.name + " needs depends on the arguments";
+        opinion.entry ? describeContract(object.name, acceptor, opinion.entry,
+                                         opinion.isNeeded, exits)
+                      : "the state that " + object.name +
+                            " needs depends on the arguments";
     if (!contract.empty() && !llvm::is_contained(contracts, contract))
       contracts.push_back(contract);
     proof.objects.push_back(std::move(object));

@@ -9,9 +9,10 @@ Rulings::Rulings(Analysis &analysis) : analysis(analysis) {
   for (const Root &root : analysis.program.roots)
     roots.insert(root.function);
   analysis.isSpent = [this](FunctionId root, FunctionId callee) {
-    return !isProved(callee) && (areInOneCycle(root, callee)
-                                     ? this->analysis.calls.areTangled(root, callee)
-                                     : prospectOf(callee) == Prospect::Spent);
+    return !isProved(callee) &&
+           (areInOneCycle(root, callee)
+                ? this->analysis.calls.areTangled(root, callee)
+                : prospectOf(callee) == Prospect::Spent);
   };
 }
 
@@ -49,11 +50,10 @@ const Ruling &Rulings::judgeAlone(FunctionId function) {
 bool Rulings::isProved(FunctionId function) {
   const auto [known, isNew] = proved.try_emplace(function);
   if (isNew)
-    known->second =
-        readProof(analysis, {function}, !roots.contains(function),
-                  analysis.summaries.summaryOf(analysis,
-                                               {function, analysis.propertyId}))
-            .holds();
+    known->second = readProof(analysis, {function}, !roots.contains(function),
+                              analysis.summaries.summaryOf(
+                                  analysis, {function, analysis.propertyId}))
+                        .holds();
   return known->second;
 }
 
@@ -74,7 +74,8 @@ std::vector<FunctionId> Rulings::unprovedCallees(FunctionId function) {
 
 bool Rulings::areInOneCycle(FunctionId first, FunctionId second) {
   const llvm::ArrayRef<FunctionId> cycle = analysis.calls.cycleOf(first);
-  return !cycle.empty() && cycle.data() == analysis.calls.cycleOf(second).data();
+  return !cycle.empty() &&
+         cycle.data() == analysis.calls.cycleOf(second).data();
 }
 
 Rulings::Prospect Rulings::prospectOf(FunctionId function) {
@@ -85,8 +86,10 @@ Rulings::Prospect Rulings::prospectOf(FunctionId function) {
       pending.pop_back();
       continue;
     }
+    const Summary &summary =
+        analysis.summaries.summaryOf(analysis, {next, analysis.propertyId});
     Prospect prospect =
-        analysis.summaries.summaryOf(analysis, {next, analysis.propertyId}).isGivenUp ||
+        (summary.isGivenUp && summary.notes.has(Notes::RanOutOfBudget)) ||
                 analysis.calls.areTangled(next, next)
             ? Prospect::Spent
             : Prospect::Open;
@@ -132,8 +135,9 @@ std::optional<Result> Rulings::judge(const Root &root) {
   Program &program = analysis.program;
   const Function &function = program[root.function];
   const llvm::TimeTraceScope scope("pathverify root", function.name);
-  Ruling ruling = root.kind == Root::Callable ? judgeAlone(root.function)
-                                              : judgeRoot(analysis, root, false);
+  Ruling ruling = root.kind == Root::Callable
+                      ? judgeAlone(root.function)
+                      : judgeRoot(analysis, root, false);
   std::optional<Result> &result = ruling.result;
   if (!result)
     return std::nullopt;

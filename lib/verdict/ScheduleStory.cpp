@@ -1,9 +1,9 @@
 #include "verdict/ScheduleStory.h"
 
-#include "verdict/Explain.h"
-#include "verdict/Story.h"
 #include "report/AutomatonPicture.h"
 #include "report/Wording.h"
+#include "verdict/Explain.h"
+#include "verdict/Story.h"
 #include <fmt/format.h>
 
 namespace pathverify {
@@ -55,10 +55,13 @@ public:
                            : "";
     if (name.empty())
       name = nameOf(analysis, subject);
-    Violation violation{program.source().position(edge.site.span),
-                        fillIn(messageFor(analysis.property, *question.acceptor,
- isRefused ? Finding::BadEvent : Finding::Unfinished, fault.configuration, refused), name),
-                        notes()};
+    Violation violation{
+        program.source().position(edge.site.span),
+        fillIn(messageFor(analysis.property, *question.acceptor,
+                          isRefused ? Finding::BadEvent : Finding::Unfinished,
+                          fault.configuration, refused),
+               name),
+        notes()};
     violation.function = program[edge.site.function].name;
     if (llvm::any_of(schedule.turns, [&](const Turn &turn) {
           return turn.thread != 0 && isEvent(graph[turn.edge]);

@@ -1,9 +1,9 @@
 // A failing schedule as a user would tell it, thread by thread.
 #pragma once
 
-#include "transfer/Analysis.h"
 #include "report/Result.h"
 #include "threads/Schedule.h"
+#include "transfer/Analysis.h"
 #include "unfold/Unfold.h"
 
 namespace pathverify {

@@ -185,8 +185,8 @@ std::vector<TraceStep> Story::notes(size_t place) const {
   return trace;
 }
 
-Violation Story::warning(size_t place, std::string message,
-                         Configuration state, EventId refused) const {
+Violation Story::warning(size_t place, std::string message, Configuration state,
+                         EventId refused) const {
   FailedRun run{.last = state, .refused = refused};
   Configuration from = entry;
   for (const Step &step : path) {
@@ -201,8 +201,7 @@ Violation Story::warning(size_t place, std::string message,
   return violation;
 }
 
-std::optional<std::pair<size_t, EventId>>
-Story::lastOpener() const {
+std::optional<std::pair<size_t, EventId>> Story::lastOpener() const {
   PushdownAutomaton &automaton = *acceptor.asPushdown();
   std::vector<std::pair<size_t, EventId>> openers;
   Configuration at = entry;
@@ -226,21 +225,22 @@ Story::lastOpener() const {
 bool Story::worksAfterEvents() const {
   Program &program = analysis.program;
   return !events.empty() &&
-         llvm::any_of(llvm::drop_begin(path, events.back() + 1),
-                      [&](const Step &step) {
-    const Node &node = program.body(step.function)[step.node];
-    if (program[step.function].inSystemHeader || step.kind == Step::Resumes)
-      return false;
-    const auto *assign = node.as<Assign>();
-    if (!assign)
-      return node.as<Call>() != nullptr && !node.successors.empty();
-    bool isShared = program[assign->cell].kind != Cell::Local;
-    program.walk(assign->value, [&](const Expr &expr) {
-      isShared |=
-          expr.op == Op::Load && program[expr.cell()].kind != Cell::Local;
-    });
-    return isShared;
-  });
+         llvm::any_of(
+             llvm::drop_begin(path, events.back() + 1), [&](const Step &step) {
+               const Node &node = program.body(step.function)[step.node];
+               if (program[step.function].inSystemHeader ||
+                   step.kind == Step::Resumes)
+                 return false;
+               const auto *assign = node.as<Assign>();
+               if (!assign)
+                 return node.as<Call>() != nullptr && !node.successors.empty();
+               bool isShared = program[assign->cell].kind != Cell::Local;
+               program.walk(assign->value, [&](const Expr &expr) {
+                 isShared |= expr.op == Op::Load &&
+                             program[expr.cell()].kind != Cell::Local;
+               });
+               return isShared;
+             });
 }
 
 std::string Story::spellingAt(size_t step) const {

@@ -22,7 +22,6 @@ public:
   Story(Analysis &analysis, Path path, TermId object, Acceptor &acceptor,
         Configuration entry);
 
-
   /// The last step, or else the call in the user's code that it lies in.
   size_t lastUserStep() const { return liftToUser(path.size() - 1); }
   /// The last step, as seen from the innermost function that was also under way

@@ -36,12 +36,14 @@ static bool keepApart(Analysis &analysis, const Root &root, const Proof &own) {
     if (!analysis.calls.isSearched(task) ||
         analysis.calls.reach(task).startsThread)
       return false;
-    const Ruling ruling = judgeOwnThread(analysis, {task, Root::Callable}, false);
+    const Ruling ruling =
+        judgeOwnThread(analysis, {task, Root::Callable}, false);
     if (ruling.result && ruling.result->verdict != Verdict::Verified)
       return false;
     for (const GivenObject &object : ruling.proof.objects) {
       borrowed.push_back(globalHolding(ruling.proof, object));
-      if (!object.restsIn || !borrowed.back() || (rest && rest != object.restsIn))
+      if (!object.restsIn || !borrowed.back() ||
+          (rest && rest != object.restsIn))
         return false;
       rest = object.restsIn;
     }
@@ -51,8 +53,9 @@ static bool keepApart(Analysis &analysis, const Root &root, const Proof &own) {
   if (borrowed.empty())
     return true;
   const threads::Slice slice = sliceOf(analysis, root.function);
-  return llvm::none_of(borrowed,
-                       [&](CellId cell) { return slice.mayHoldObject(cell); }) &&
+  return llvm::none_of(
+             borrowed,
+             [&](CellId cell) { return slice.mayHoldObject(cell); }) &&
          llvm::all_of(own.objects, [&](const GivenObject &object) {
            return object.restsIn == rest;
          });
@@ -81,13 +84,14 @@ Ruling judgeRoot(Analysis &analysis, const Root &root, bool isCallee) {
   const Notes &notes = own.proof.summary->notes;
   if (notes.tasks.empty() || analysis.property.perThread ||
       (notes.has(Notes::RanOutOfBudget) && !own.proof.holds()) ||
-      areEventsInert(analysis, root))
+      (own.isSpent && isCallee) || areEventsInert(analysis, root))
     return own;
   const bool isEventful =
       llvm::any_of(notes.tasks,
                    [&](FunctionId task) {
                      return task ? analysis.calls.leadsToEvents(task)
-                                 : !analysis.calls.eventfulMentions(root.function)
+                                 : !analysis.calls
+                                        .eventfulMentions(root.function)
                                         .empty();
                    }) &&
       !keepApart(analysis, root, own.proof);
@@ -103,16 +107,17 @@ Ruling judgeRoot(Analysis &analysis, const Root &root, bool isCallee) {
        own.result->verdict == Verdict::Verified))
     return own;
 
-  Result all = judgeInterleavings(
-      analysis, root,
-      analysis.options.budget / (isEventful ? 1 : SecondOpinionShare));
+  Result all = judgeInterleavings(analysis, root,
+                                  analysis.options.budget /
+                                      (isEventful ? 1 : SecondOpinionShare));
   if (all.verdict == Verdict::Violated &&
       own.result->verdict == Verdict::Violated) {
     addFaultsOfThreads(*own.result, std::move(all));
   } else if (all.verdict == Verdict::Verified
                  ? own.result->verdict != Verdict::Verified
                  : all.verdict == Verdict::Violated ||
-                       (isEventful && own.result->verdict != Verdict::Violated)) {
+                       (isEventful &&
+                        own.result->verdict != Verdict::Violated)) {
     own.leavesPathsOpen = all.verdict == Verdict::Inconclusive;
     own.hidesCallees &= own.leavesPathsOpen;
     own.result = std::move(all);

@@ -49,7 +49,8 @@ static std::optional<Violation> warningFor(Analysis &analysis, const Root &root,
     const Finding &kept = witness.finding;
     const Automaton &automaton = analysis.automaton(kept.variant);
     if (kept.kind != Finding::Outcome || kept.effect.isNeutral() ||
-        kept.effect.from != automaton.entries.front() || !kept.effect.popped.empty())
+        kept.effect.from != automaton.entries.front() ||
+        !kept.effect.popped.empty())
       continue;
     const Story story(analysis, search.pathTo(witness.last), kept.object,
                       *automaton.acceptor, automaton.acceptor->start());
@@ -91,13 +92,13 @@ std::vector<LockUse> findLockUses(Analysis &analysis, const Root &root,
 }
 
 static bool isRoot(const Program &program, FunctionId function) {
-  return llvm::any_of(program.roots,
-                      [&](const Root &root) { return root.function == function; });
+  return llvm::any_of(program.roots, [&](const Root &root) {
+    return root.function == function;
+  });
 }
 
 /// Whether some function in the file may release the lock for `function`.
-static bool mayBeReleased(Analysis &analysis,
-                          const LockUses &functions,
+static bool mayBeReleased(Analysis &analysis, const LockUses &functions,
                           FunctionId function, const std::string &kind) {
   const auto calls = [&](FunctionId caller) {
     return llvm::is_contained(analysis.calls.calleesWithEvents(caller),
@@ -105,8 +106,9 @@ static bool mayBeReleased(Analysis &analysis,
   };
   // A caller that is not decided gives only a short function the benefit of the
   // doubt.
-  const bool mayBeWrapper = analysis.program.body(function).nodes.size() <= MaxWrapperNodes &&
-                            analysis.calls.reach(function).events.count() == 1;
+  const bool mayBeWrapper =
+      analysis.program.body(function).nodes.size() <= MaxWrapperNodes &&
+      analysis.calls.reach(function).events.count() == 1;
   for (const auto &[other, locks] : functions) {
     bool keeps = false;
     for (const LockUse &use : locks.uses) {
@@ -123,12 +125,12 @@ static bool mayBeReleased(Analysis &analysis,
 }
 
 std::vector<std::pair<FunctionId, Violation>>
-findUnreleased(Analysis &analysis,
-               const LockUses &functions) {
+findUnreleased(Analysis &analysis, const LockUses &functions) {
   std::vector<std::pair<FunctionId, Violation>> found;
   for (const auto &[function, locks] : functions)
     for (const LockUse &use : locks.uses) {
-      if (!use.warning || mayBeReleased(analysis, functions, function, use.kind))
+      if (!use.warning ||
+          mayBeReleased(analysis, functions, function, use.kind))
         continue;
       for (const Root &root : analysis.program.roots)
         if (root.function == function ||
