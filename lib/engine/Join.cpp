@@ -229,7 +229,7 @@ private:
     const Names all = namesOf(terms, value);
     names.isOpen = all.isOpen;
     names.loss = all.loss;
-    for (TermId name : all.all) {
+    for (const TermId name : all.all) {
       const Term &base = terms[terms.address(name).base];
       if (base.kind == Term::Global && run.program[base.cell()].isConstant &&
           run.program[base.cell()].type.bits == 8) {
@@ -242,14 +242,15 @@ private:
       });
       if (!survives && side.renamed.contains(terms.address(name).base))
         names.add(terms, terms.substitute(name, side.renamed));
-      else if (!survives &&
-               (name = withoutIndices(
-                    terms, name,
-                    [&](TermId leaf) { return !pinned.contains(leaf); }),
-                !terms.isLasting(name)))
-        names.isOpen = true;
-      else
+      else if (survives)
         names.add(terms, name);
+      else if (const TermId rest = withoutIndices(
+                   terms, name,
+                   [&](TermId leaf) { return !pinned.contains(leaf); });
+               terms.isLasting(rest))
+        names.add(terms, rest);
+      else
+        names.isOpen = true;
     }
     return names;
   }
@@ -411,7 +412,7 @@ private:
         continue;
       llvm::SmallVector<std::pair<Side *, Slot>, 8> added;
       for (const auto &[side, other] : {std::pair(&a, &b), std::pair(&b, &a)})
-        for (const Memory known = memoryOf(*side); Slot slot : known.all()) {
+        for (Slot slot : memoryOf(*side).all()) {
           if (!slot.isWritten || memoryOf(*other).find(slot.address))
             continue;
           if (isVariable || knows(*other, slot.address)) {

@@ -280,9 +280,9 @@ private:
 
   void blur(const Slot &slot, TermId address) {
     Names names{.isOpen = true};
-    for (TermId name : namesOf(terms, slot.value).all)
-      if ((name = remainderOf(name)))
-        names.add(terms, name);
+    for (const TermId name : namesOf(terms, slot.value).all)
+      if (const TermId rest = remainderOf(name))
+        names.add(terms, rest);
     names.loss = namesOf(terms, slot.value).loss;
     if (const Slot *other = tuple.memory.find(address)) {
       names.add(terms, other->value);

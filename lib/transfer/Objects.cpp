@@ -26,8 +26,7 @@ bool isViable(const Terms &terms, const Automaton &automaton,
       stack.clear();
       isWhole = false;
     }
-    stack.append(isWhole || stack.size() > 0 ? count.value_or(1) : 1,
-                 run.symbol);
+    stack.append(isWhole || !stack.empty() ? count.value_or(1) : 1, run.symbol);
   }
   return automaton.pushdown->isViable(effect.to, stack, isWhole);
 }

@@ -225,8 +225,8 @@ void Stepper::follow(Case each, const StateDiagram::Edge &edge, TermId times,
 }
 
 /// The event looks at the caller's part of the stack.
-void Stepper::reveal(Case each, EventId event, TermId times, unsigned turns,
-                     Cases &out) {
+void Stepper::reveal(const Case &each, EventId event, TermId times,
+                     unsigned turns, Cases &out) {
   const PushdownAutomaton &machine = *automaton.pushdown;
   llvm::SmallVector<std::pair<StackSymbol, const StateDiagram::Edge *>, 2> ways;
   const size_t symbols = machine.diagram().symbols.size();
@@ -273,7 +273,7 @@ void Stepper::stepStack(Case each, EventId event, TermId times, unsigned turns,
   const PushdownAutomaton &machine = *automaton.pushdown;
   if (effect.pushed.empty() && !effect.isGrounded &&
       machine.looksAtStack(effect.to, event))
-    return reveal(std::move(each), event, times, turns, out);
+    return reveal(each, event, times, turns, out);
   const StateDiagram::Edge *edge = machine.edgeFor(
       effect.to,
       effect.pushed.empty() ? StackSymbol() : effect.pushed.back().symbol,

@@ -34,7 +34,7 @@ private:
   void stepFlat(Case each, EventId event, TermId times, Cases &out);
   void stepStack(Case each, EventId event, TermId times, unsigned turns,
                  Cases &out);
-  void reveal(Case each, EventId event, TermId times, unsigned turns,
+  void reveal(const Case &each, EventId event, TermId times, unsigned turns,
               Cases &out);
   void follow(Case each, const StateDiagram::Edge &edge, TermId times,
               unsigned turns, Cases &out);
