@@ -120,6 +120,8 @@ void Step::writeOutputs(const Calling &calling) {
         (callee && slice.isObjectOf(*callee, index)) ||
         (isOfOtherThread && argument.pointeeBytes > sizeof(int64_t)))
       continue;
+    if (!calling.call.callbacks.empty())
+      return giveUp("a callback may move what unseen code is given");
     // A buffer of characters reaches as far as the callee is told.
     const bool isBuffer = argument.pointeeBytes <= 1;
     fill({pointer, isBuffer ? 0 : argument.pointeeBytes,

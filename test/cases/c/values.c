@@ -69,3 +69,16 @@ void flag_whose_address_is_taken(void) /* expect stdio violated */ {
   FILE *f = fopen("a", "r");
   if (f && !shown) fclose(f);
 }
+
+static void *idles(void *unused) { return unused; }
+void sorted_beside_a_thread(void) /* expect stdio unproved */ {
+  pthread_t thread;
+  FILE *f = fopen("a", "r");
+  if (!f) return;
+  if (pthread_create(&thread, NULL, idles, NULL) != 0) abort();
+  pthread_join(thread, NULL);
+  FILE *both[2] = {f, f};
+  qsort(both, 2, sizeof f, tie);
+  fclose(f);
+  fflush(both[1]);
+}
