@@ -114,6 +114,8 @@ public:
     return summary;
   }
 
+  size_t work() const { return run.work(); }
+
 private:
   bool isTangled() {
     return run.analysis.calls.areTangled(run.root.function, run.root.function);
@@ -259,7 +261,10 @@ Summarised summarise(Analysis &analysis, const SummaryKey &key,
                      const Summary *earlier, unsigned round) {
   const llvm::TimeTraceScope scope("pathverify propagate",
                                    analysis.program[key.function].name);
-  return Summariser(analysis, key).summarise(earlier, round);
+  Summariser summariser(analysis, key);
+  Summarised made = summariser.summarise(earlier, round);
+  made.work = summariser.work();
+  return made;
 }
 
 Summary giveUp(Analysis &analysis, const SummaryKey &key, std::string reason,

@@ -1,5 +1,6 @@
 #include "engine/SummaryTable.h"
 
+#include "engine/StatePropagation.h"
 #include "engine/Summarise.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -12,6 +13,8 @@ constexpr unsigned MaxNesting = 48;
 /// or if it needs this many specialised ones for each function.
 constexpr unsigned MaxRounds = 16;
 constexpr size_t MaxContextsPerMember = 16;
+/// For all the rounds of one function together.
+constexpr size_t BudgetsPerMember = 4;
 
 /// The functions of a cycle, each before those that it calls but for the calls
 /// that close the cycle.
@@ -149,8 +152,32 @@ void SummaryTable::addMember(Cycle &cycle, Entry &entry) {
   entry.isOpen = true;
   entry.cycle = &cycle;
   entry.rounds = 0;
+  entry.work = 0;
   cycle.members.push_back(&entry);
   cycle.stale.insert(&entry);
+}
+
+/// Each member calls the one that was given up, so none could be proved.
+bool SummaryTable::abandonRest(Analysis &analysis, Cycle &cycle,
+                               const Entry &cause) {
+  const std::string reason = "the analysis of the recursion through '" +
+                             analysis.program[cause.key.function].name +
+                             "' ran out of its budget of steps";
+  for (Entry *member : cycle.members) {
+    if (std::exchange(member->isDone, true))
+      continue;
+    const bool movesObjects =
+        member->summary->movesObjects ||
+        (member->rounds == 0 &&
+         llvm::any_of(analysis.program.outline(member->key.function).callees,
+                      [&](FunctionId callee) {
+                        return analysis.program[callee].isDescribedBy(
+                            analysis.propertyId);
+                      }));
+    *member->summary = giveUp(analysis, member->key, reason);
+    member->summary->movesObjects = movesObjects;
+  }
+  return true;
 }
 
 bool SummaryTable::iterate(Analysis &analysis, Cycle &cycle) {
@@ -166,6 +193,10 @@ bool SummaryTable::iterate(Analysis &analysis, Cycle &cycle) {
           summarise(analysis, member.key, member.summary.get(), member.rounds);
       if (made.kind == Summarised::Postponed)
         return false;
+      member.work += made.work;
+      if (member.work >
+          BudgetsPerMember * budgetFor(analysis, member.key.function))
+        made.kind = Summarised::OutOfBudget;
       const bool isEndless =
           made.kind == Summarised::Done &&
           (++member.rounds > MaxRounds ||
@@ -176,6 +207,9 @@ bool SummaryTable::iterate(Analysis &analysis, Cycle &cycle) {
         if (!abandon(analysis, member, made.summary, isEndless))
           return false;
         member.isDone = true;
+        if (member.key.property &&
+            analysis.calls.areTangled(member.key.function, member.key.function))
+          return abandonRest(analysis, cycle, member);
       } else {
         *member.summary = std::move(made.summary);
       }

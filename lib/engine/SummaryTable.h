@@ -21,6 +21,8 @@ private:
     /// While it is open, if it is recursive.
     Cycle *cycle = nullptr;
     unsigned rounds = 0;
+    /// Over all rounds.
+    size_t work = 0;
     llvm::SmallSetVector<Entry *, 2> callers;
   };
   struct Cycle {
@@ -36,6 +38,7 @@ private:
   bool solveCycle(Analysis &analysis, Entry &entry);
   void addMember(Cycle &cycle, Entry &entry);
   bool iterate(Analysis &analysis, Cycle &cycle);
+  static bool abandonRest(Analysis &analysis, Cycle &cycle, const Entry &cause);
   bool abandon(Analysis &analysis, Entry &entry, const Summary &attempt,
                bool isUnbounded);
 

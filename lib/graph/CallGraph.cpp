@@ -53,7 +53,7 @@ bool Writes::mayChange(Program &program, CellId cell) const {
 }
 
 bool CallGraph::areTangled(FunctionId caller, FunctionId callee) {
-  constexpr size_t MaxPlainCycle = 4;
+  constexpr size_t MaxPlainCycle = 12;
   const llvm::ArrayRef<FunctionId> cycle = cycleOf(callee);
   return cycle.size() > MaxPlainCycle && cycle.data() == cycleOf(caller).data();
 }

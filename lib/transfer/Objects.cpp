@@ -6,6 +6,7 @@ namespace pathverify {
 
 /// An object with more effects than this is given up.
 constexpr size_t MaxExtraCases = 48;
+constexpr size_t MaxCoarseGuard = 12;
 
 Acceptance accepts(const Automaton &automaton, const Effect &effect) {
   if (!automaton.pushdown)
@@ -80,6 +81,10 @@ Object objectFor(Transfer &at, TermId identity) {
 
 Cases possibleCases(Transfer &at, const Object &object) {
   Cases cases;
+  // Each guard is met with all that the tuple knows.
+  constexpr size_t FactsPerStep = 4;
+  for (const Case &each : object.cases)
+    at.run->steps += each.guard.all().size() / FactsPerStep;
   for (const Case &each : object.cases)
     if (Facts all = at.tuple.facts;
         each.guard.empty() ||
@@ -92,6 +97,12 @@ void storeCases(Transfer &at, Object object, Cases cases) {
   Cases merged;
   for (Case &each : cases) {
     each.guard = each.guard.without(at.tuple.facts);
+    // The oldest tests are the least likely to be made again.
+    if (size_t left = each.guard.all().size();
+        at.run->precision == Precision::Coarse && left > MaxCoarseGuard) {
+      each.guard.forget([&](const Fact &) { return left-- > MaxCoarseGuard; });
+      at.run->notes.set(Notes::IsInexact);
+    }
     addCase(at.run->terms, merged, std::move(each));
   }
   const size_t limit =

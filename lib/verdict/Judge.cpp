@@ -119,7 +119,8 @@ private:
         (options.method == Options::Method::Propagate &&
          !(notes().has(Notes::UsesStack) && notes().has(Notes::GoesRound))))
       return Method::StatePropagation;
-    if (hasFinitePaths(analysis, root, *proof.summary))
+    if (!notes().has(Notes::RanOutOfBudget) &&
+        hasFinitePaths(analysis, root, *proof.summary))
       return Method::FinitePaths;
     return notes().has(Notes::UsesGeneral) ? Method::StatePropagation
                                            : Method::StackSummaries;
