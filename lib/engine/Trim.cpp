@@ -133,6 +133,27 @@ static void foldBlocks(Transfer &at, Slot slot) {
   at.tuple.memory.put(slot);
 }
 
+/// A switch leaves sets of many intervals, which each later step would copy.
+static void forgetRagged(Transfer &at) {
+  const auto isRagged = [](const Fact &fact) {
+    return fact.values.parts().size() > MaxCoarseIntervals;
+  };
+  const auto hasRagged = [&](const Facts &facts) {
+    const bool has = llvm::any_of(facts.all(), isRagged);
+    at.run->notes.set(Notes::IsInexact, has);
+    return has;
+  };
+  if (hasRagged(at.tuple.facts))
+    at.tuple.facts.forget(isRagged);
+  for (const SharedList<Object> all = at.tuple.objects; Object object : all)
+    if (llvm::any_of(object.cases,
+                     [&](const Case &each) { return hasRagged(each.guard); })) {
+      for (Case &each : object.cases.edit())
+        each.guard.forget(isRagged);
+      at.tuple.put(std::move(object));
+    }
+}
+
 void trim(Transfer &at, size_t maxSlots) {
   for (const Memory known = at.tuple.memory; const Slot &slot : known.all())
     if (isNoise(at, slot))
@@ -144,15 +165,8 @@ void trim(Transfer &at, size_t maxSlots) {
     trimSlots(at, maxSlots);
   if (at.tuple.regions.size() > MaxRegions)
     trimRegions(at);
-  if (const auto isRagged =
-          [](const Fact &fact) {
-            return fact.values.parts().size() > MaxCoarseIntervals;
-          };
-      at.run->precision == Precision::Coarse &&
-      llvm::any_of(at.tuple.facts.all(), isRagged)) {
-    at.tuple.facts.forget(isRagged);
-    at.run->notes.set(Notes::IsInexact);
-  }
+  if (at.run->precision == Precision::Coarse)
+    forgetRagged(at);
   const size_t maxFacts =
       at.run->precision == Precision::Coarse ? MaxFacts : 4 * MaxFacts;
   if (at.tuple.facts.all().size() <= maxFacts)

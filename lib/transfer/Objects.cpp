@@ -84,7 +84,12 @@ Cases possibleCases(Transfer &at, const Object &object) {
   // Each guard is met with all that the tuple knows.
   constexpr size_t FactsPerStep = 4;
   for (const Case &each : object.cases)
-    at.run->steps += each.guard.all().size() / FactsPerStep;
+    if (!each.guard.empty())
+      at.run->steps +=
+          at.run->precision == Precision::Coarse
+              ? 1 + ((each.guard.all().size() + at.tuple.facts.all().size()) /
+                     FactsPerStep)
+              : each.guard.all().size() / FactsPerStep;
   for (const Case &each : object.cases)
     if (Facts all = at.tuple.facts;
         each.guard.empty() ||
