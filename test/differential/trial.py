@@ -168,6 +168,7 @@ def try_batch(batch: Batch, compiler: Compiler) -> list[Outcome]:
     rules = [p.choose_property(set(map(word_of, seen))) for p, seen in zip(batch.programs, views, strict=True)]
     source.with_suffix(".pv").write_text(rules_of(batch.programs, rules))
     report = source.with_suffix(".json")
+    report.unlink(missing_ok=True)
     settings = (f"rules={source.with_suffix('.pv')}", f"json={report}")
     options = [f"-fplugin-arg-pathverify-{setting}" for setting in settings]
     compiler.compile(source, "-fsyntax-only", f"-fplugin={compiler.plugin}", *options)
