@@ -72,6 +72,16 @@ std::vector<FunctionId> Rulings::unprovedCallees(FunctionId function) {
   return callees;
 }
 
+bool Rulings::callsUnprovedHolder(FunctionId function) {
+  return llvm::any_of(unprovedCallees(function), [&](FunctionId callee) {
+    const Summary &summary =
+        analysis.summaries.summaryOf(analysis, {callee, analysis.propertyId});
+    return summary.movesObjects && summary.notes.has(Notes::UsesStack) &&
+           llvm::any_of(summary.subjects,
+                        [](const Subject &one) { return one.isLeftMoved; });
+  });
+}
+
 bool Rulings::areInOneCycle(FunctionId first, FunctionId second) {
   const llvm::ArrayRef<FunctionId> cycle = analysis.calls.cycleOf(first);
   return !cycle.empty() &&
@@ -123,7 +133,9 @@ void Rulings::addViolationsOfCallees(FunctionId root, Result &result) {
     for (const FunctionId callee : unprovedCallees(unproved[next]))
       unproved.insert(callee);
   for (const FunctionId callee : llvm::drop_begin(unproved)) {
-    if (!mayHaveOwnFault(callee))
+    // Otherwise each function above one that is at fault would repeat it.
+    if (!mayHaveOwnFault(callee) ||
+        (!roots.contains(callee) && callsUnprovedHolder(callee)))
       continue;
     if (const std::optional<Result> &own = judgeAlone(callee).result)
       for (const Violation &violation : own->violations)

@@ -34,6 +34,9 @@ private:
   bool isProved(FunctionId function);
   bool mayHaveOwnFault(FunctionId function);
   std::vector<FunctionId> unprovedCallees(FunctionId function);
+  /// Whether it calls an unproved function that may change the nesting of one
+  /// of its objects.
+  bool callsUnprovedHolder(FunctionId function);
   bool areInOneCycle(FunctionId first, FunctionId second);
   Prospect prospectOf(FunctionId function);
   void addViolationsOfCallees(FunctionId root, Result &result);
