@@ -4,12 +4,53 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/UnicodeCharRanges.h"
+#include <fmt/format.h>
 
 namespace pathverify {
 namespace {
 
-bool isWordCharacter(char c) {
-  return llvm::isAlnum(c) || c == '_' || c == '$' || !llvm::isASCII(c);
+// Text that is copied from a page or a document brings these. As part of a
+// name they would make its pattern match nothing, which proves anything.
+constexpr llvm::sys::UnicodeCharRange WideBlanks[] = {
+    {0x0085, 0x0085}, {0x00A0, 0x00A0}, {0x1680, 0x1680},
+    {0x2000, 0x200B}, {0x2028, 0x2029}, {0x202F, 0x202F},
+    {0x205F, 0x2060}, {0x3000, 0x3000}, {0xFEFF, 0xFEFF}};
+constexpr llvm::sys::UnicodeCharRange WideSigns[] = {
+    {0x0080, 0x00A9}, {0x00AB, 0x00B1}, {0x00B4, 0x00B4}, {0x00BB, 0x00BB},
+    {0x00D7, 0x00D7}, {0x1680, 0x1680}, {0x2000, 0x200B}, {0x200E, 0x203E},
+    {0x2041, 0x206F}, {0x2190, 0x21FF}, {0x2212, 0x2212}, {0x2500, 0x2BFF},
+    {0x3000, 0x3003}, {0xFEFF, 0xFF0F}, {0xFF1A, 0xFF20}, {0xFF5B, 0xFF60}};
+
+/// The character that `text` begins with, if it is within `ranges`.
+struct WideCharacter {
+  WideCharacter(llvm::StringRef text,
+                llvm::ArrayRef<llvm::sys::UnicodeCharRange> ranges) {
+    const llvm::UTF8 *next = text.bytes_begin();
+    if (!llvm::isASCII(text[0]) &&
+        llvm::convertUTF8Sequence(&next, text.bytes_end(), &code,
+                                  llvm::strictConversion) ==
+            llvm::conversionOK &&
+        llvm::sys::UnicodeCharSet(ranges).contains(code))
+      length = next - text.bytes_begin();
+  }
+
+  llvm::UTF32 code = 0;
+  /// 0 for any other.
+  size_t length = 0;
+};
+
+bool beginsWord(llvm::StringRef text) {
+  const char c = text[0];
+  return llvm::isASCII(c) ? llvm::isAlnum(c) || c == '_' || c == '$'
+                          : WideCharacter(text, WideSigns).length == 0;
+}
+
+size_t wordLength(llvm::StringRef text) {
+  size_t length = 0;
+  while (length < text.size() && beginsWord(text.drop_front(length)))
+    ++length;
+  return length;
 }
 
 bool isUtf8(llvm::StringRef text) {
@@ -82,6 +123,8 @@ private:
         if (end == llvm::StringRef::npos)
           return false;
         skip(end + 2);
+      } else if (const size_t length = WideCharacter(rest, WideBlanks).length) {
+        skipInLine(length);
       } else {
         break;
       }
@@ -96,7 +139,7 @@ private:
   Token::Kind nextKind() const {
     if (llvm::isDigit(rest[0]))
       return Token::Number;
-    if (isWordCharacter(rest[0]))
+    if (beginsWord(rest))
       return Token::Word;
     if (rest[0] == '"')
       return Token::String;
@@ -106,7 +149,7 @@ private:
   /// 0 if the token is malformed.
   size_t lengthOf(Token::Kind kind) const {
     if (kind == Token::Word || kind == Token::Number)
-      return llvm::find_if_not(rest, isWordCharacter) - rest.begin();
+      return wordLength(rest);
     return kind == Token::Punctuator ? punctuatorLength() : quotedLength();
   }
 
@@ -136,6 +179,10 @@ private:
       return fail("the quotation is not closed on its line");
     if (llvm::isPrint(rest[0]))
       return fail("unexpected character '" + rest.take_front().str() + "'");
+    if (const WideCharacter sign(rest, WideSigns); sign.length != 0)
+      return fail(fmt::format("unexpected character U+{:04X}; quotes and other "
+                              "punctuation must be ASCII",
+                              sign.code));
     return fail("unexpected byte 0x" + llvm::toHex(rest.take_front()));
   }
 

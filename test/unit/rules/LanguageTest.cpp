@@ -148,6 +148,15 @@ TEST(Text, MayComeFromAnyEditor) {
   EXPECT_EQ(rules.entries[0].position, (Position{"/src/a.c", 3, 3}));
 }
 
+TEST(Text, NoKindOfBlankIsPartOfAName) {
+  for (const char *blank :
+       {"\u00A0", "\u2003", "\u200B", "\u2028", "\u202F", "\u3000", "\uFEFF"}) {
+    const RuleSet rules =
+        rulesOf(std::string("entry") + blank + "à_µ開" + blank + ";");
+    EXPECT_EQ(rules.entries[0].text, "à_µ開");
+  }
+}
+
 TEST(Extensions, AppendUnderTheOriginalObjectName) {
   const Protocol protocol = rulesOf(R"(
     extend p(x) { event e: g(x) when x != 0; event f: h(x); takes t(x); }

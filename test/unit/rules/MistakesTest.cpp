@@ -35,6 +35,10 @@ TEST(Mistakes, InTokens) {
   expectMistake("@#define X", "unexpected character '#'");
   expectMistake(std::string("entry @\0;", 9), "unexpected byte 0x00");
   expectMistake("entry @\"\xFF\";", "not valid UTF-8");
+  expectMistake("entry @“f”;", "unexpected character U+201C");
+  expectMistake("entry f@；", "unexpected character U+FF1B");
+  expectMistake("entry dé@\u00ADbut;", "unexpected character U+00AD");
+  expectInAutomaton("x -a@→ x;", "unexpected character U+2192");
   expectMistake("entry f@\n\n", "expected ';' before the end");
 }
 
