@@ -166,6 +166,17 @@ class Commands(ToolTest):
         for failure, words in zip(failures, ("gone.rsp", "cannot enter", "MSVC", "gone.c")):
             self.assertIn(words, failure["reason"])
 
+    def test_a_command_that_hides_its_flags_fails_its_file(self) -> None:
+        self.write("a.c", NEEDS_FLAG)
+        for command in ('sh -c "cc -DFLAG -c a.c"', "cc -DFLAG -c a.c".replace(" ", "\u00a0"), " "):
+            with self.subTest(command):
+                self.database(self.entry("a.c", command), self.entry(self.write("b.c", BROKEN)))
+                run = self.tool("check", status=2)
+                self.assertEqual(places(run), ["b.c:4"])
+                self.assertIn("a.c: error: its command names no file to compile", run.stderr)
+        (self.folder / "link").symlink_to(".")
+        self.assert_flags_arrive("cc -DFLAG -c link/a.c")
+
 
 class Entries(ToolTest):
     def test_each_configuration_of_a_file_is_checked_and_each_defect_shown_once(self) -> None:
@@ -268,6 +279,13 @@ class RealWriters(ToolTest):
                 run = self.execute("cmake", "-B", "build", "-G", generator, *(f"-DCMAKE_{each}" for each in settings))
                 self.assertEqual(run.returncode, 0, run.stderr)
                 self.assertEqual(places(self.tool("check", "-p", "build", status=1)), ["b.cpp:1", "src dir/a.c:5"])
+
+    def test_ninja_with_all_its_targets(self) -> None:
+        self.write("a.c", NEEDS_FLAG)
+        rules = "rule cc\n  command = cc -DFLAG -c $in\nrule ar\n  command = ar rc $out $in\n"
+        self.write("build.ninja", rules + "build a.o: cc a.c\nbuild liba.a: ar a.o\nbuild all: phony liba.a\n")
+        self.write("compile_commands.json", self.execute("ninja", "-t", "compdb").stdout)
+        self.assertEqual(places(self.tool("check", "-p", ".", status=1)), ["a.c:5"])
 
     def test_bear(self) -> None:
         self.write("src/a.c", NEEDS_FLAG)

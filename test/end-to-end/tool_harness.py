@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -29,7 +30,7 @@ class ToolTest(PluginTest):
 
     def entry(self, file: str, command: str | list[str] = "", folder: str = ".") -> dict[str, Any]:
         key = "arguments" if isinstance(command, list) else "command"
-        return {"directory": str(self.folder / folder), "file": file, key: command or f"cc -c {file}"}
+        return {"directory": str(self.folder / folder), "file": file, key: command or f"cc -c {shlex.quote(file)}"}
 
     def database(self, *entries: dict[str, Any]) -> None:
         self.write("build/compile_commands.json", json.dumps(entries, indent=1))

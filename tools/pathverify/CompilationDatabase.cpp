@@ -31,17 +31,23 @@ static std::vector<std::string> splitCommand(std::string command) {
 static bool fromJSON(const json::Value &value, CompileCommand &entry,
                      json::Path path) {
   json::ObjectMapper fields(value, path);
-  std::string command;
+  std::optional<std::string> command;
   if (!fields || !fields.map("directory", entry.folder) ||
       !fields.map("file", entry.source) ||
       !fields.mapOptional("arguments", entry.words) ||
       !fields.mapOptional("command", command))
     return false;
-  if (entry.words.empty())
-    entry.words = splitCommand(command);
-  if (entry.words.empty())
+  if (!entry.words.empty())
+    return true;
+  if (!command) {
     path.report("expected 'command' or 'arguments'");
-  return !entry.words.empty();
+    return false;
+  }
+  entry.words = splitCommand(*command);
+  // Ninja lists its phony targets with an empty command.
+  if (entry.words.empty())
+    entry.words.emplace_back();
+  return true;
 }
 
 llvm::Expected<std::vector<CompileCommand>> readDatabase(llvm::StringRef path) {

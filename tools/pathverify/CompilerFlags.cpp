@@ -6,6 +6,7 @@
 #include "clang/Driver/Types.h"
 #include "llvm/Option/ArgList.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Host.h"
 
@@ -159,6 +160,20 @@ void addStandards(llvm::ArrayRef<StringRef> names, Compilation &compilation) {
   }
 }
 
+/// If not, as in `sh -c "cc -DX -c a.c"`, the flags are out of sight too.
+bool namesAnInput(llvm::ArrayRef<const char *> words,
+                  const Compilation &compilation) {
+  std::string ignored;
+  const llvm::opt::InputArgList arguments = parseFlags(words, ignored);
+  for (const llvm::opt::Arg *argument :
+       arguments.filtered(options::OPT_INPUT, options::OPT__DASH_DASH))
+    for (const StringRef name : argument->getValues())
+      if (const std::string path = pathFrom(compilation.folder, name);
+          path == compilation.source || llvm::sys::fs::is_regular_file(path))
+        return true;
+  return false;
+}
+
 /// Appends the flags that matter, and the source in its place among them,
 /// since `-x` applies only to what follows.
 void addFlags(llvm::ArrayRef<const char *> words, Compilation &compilation) {
@@ -246,6 +261,10 @@ Compilation compilationOf(const CompileCommand &command,
   compilation.problem =
       llvm::toString(expandResponseFiles(words, command.folder, memory));
   addFlags(words, compilation);
+  if (compilation.problem.empty() && !command.words.empty() &&
+      !namesAnInput(words, compilation))
+    compilation.problem = "its command names no file to compile, so its flags "
+                          "are not known";
   if (llvm::is_contained(compilation.flags, "--driver-mode=cl"))
     compilation.problem = "its command is for MSVC, not for GCC or Clang";
   return compilation;
