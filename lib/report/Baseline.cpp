@@ -109,6 +109,11 @@ bool readSarifRun(const json::Value &run, json::Path path, Baseline &baseline) {
     return false;
   const json::Value *properties = run.getAsObject()->get("properties");
   const json::Object *bag = properties ? properties->getAsObject() : nullptr;
+  if (bag && bag->get(OmittedKey)) {
+    path.report("this log was too large to hold all its warnings, so use "
+                "--write-baseline; some are missing");
+    return false;
+  }
   return !bag || !bag->get(UnlistedKey) ||
          readEach(*properties, UnlistedKey, path.field("properties"), baseline,
                   readWarning);

@@ -19,6 +19,8 @@ KnownWarning knownWarningOf(const Warning &warning);
 
 /// The property of a SARIF run that lists the warnings which are no results.
 constexpr llvm::StringLiteral UnlistedKey = "unlistedWarnings";
+/// The one that only counts them, in a log that would be too large.
+constexpr llvm::StringLiteral OmittedKey = "omittedWarnings";
 
 using Baseline = std::vector<KnownWarning>;
 

@@ -9,6 +9,7 @@
 #include "report/Visible.h"
 #include "report/Wording.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Compression.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -26,8 +27,24 @@ constexpr llvm::StringLiteral BaseId = "SRCROOT";
 /// Code scanning refuses more results, and shows no more of the rest.
 constexpr size_t MaxResults = 25'000, MaxStepsOfResult = 1'000,
                  MaxRelatedLocations = 99, MaxDescriptionBytes = 1'000;
-/// It also refuses a log of over 10 MB when compressed.
-constexpr size_t MaxStepsOfLog = 200'000;
+/// It also refuses a log of over 10 MB when compressed, and its uploader adds a
+/// little. That many steps usually fit.
+constexpr size_t MaxCompressedBytes = 9'500'000, MaxStepsOfLog = 200'000;
+
+/// What a log may hold. Each result takes at least one of the steps.
+struct Room {
+  size_t steps = MaxStepsOfLog;
+  bool hasUnlisted = true;
+};
+
+bool isSmallEnough(llvm::StringRef log) {
+  if (log.size() <= MaxCompressedBytes)
+    return true;
+  llvm::SmallVector<uint8_t> compressed;
+  llvm::compression::zlib::compress(llvm::arrayRefFromStringRef(log),
+                                    compressed);
+  return compressed.size() <= MaxCompressedBytes;
+}
 
 std::string uriOf(llvm::StringRef path) {
   std::string uri = llvm::sys::path::is_absolute(path) ? "file://" : "";
@@ -79,10 +96,12 @@ void shorten(std::vector<Flow::Step> &steps, size_t limit) {
 
 class SarifWriter {
 public:
-  SarifWriter(const Report &report, llvm::raw_ostream &out)
-      : report(report), sources(report.folder), json(out, /*IndentSize=*/1) {
+  SarifWriter(const Report &report, Room room, llvm::raw_ostream &out)
+      : report(report), room(room), sources(report.folder),
+        json(out, /*IndentSize=*/1) {
     for (const Warning &warning : report.warnings)
-      if (warning.status == Warning::Status::New && listed.size() < MaxResults)
+      if (warning.status == Warning::Status::New &&
+          listed.size() < std::min(MaxResults, room.steps))
         listed.push_back(&warning);
       else if (warning.status != Warning::Status::Silenced)
         unlisted.push_back(knownWarningOf(warning));
@@ -94,6 +113,14 @@ public:
       json.attribute("version", "2.1.0");
       single("runs", [&] { writeRun(); });
     });
+  }
+
+  /// What to try if the written log is too large: less of its larger part.
+  Room lessRoom() const {
+    const size_t steps = std::max(stepsWritten, listed.size());
+    if (room.hasUnlisted && unlisted.size() > steps)
+      return {room.steps, false};
+    return {std::min(steps, room.steps) / 2, room.hasUnlisted};
   }
 
 private:
@@ -132,9 +159,12 @@ private:
             [&](const Warning &warning) { writeWarning(warning); });
     // With these the log is a whole baseline.
     json.attributeObject("properties", [&] {
-      objects(UnlistedKey, unlisted, [&](const KnownWarning &known) {
-        printKnownWarning(json, known);
-      });
+      if (room.hasUnlisted)
+        objects(UnlistedKey, unlisted, [&](const KnownWarning &known) {
+          printKnownWarning(json, known);
+        });
+      else
+        json.attribute(OmittedKey, unlisted.size());
     });
   }
 
@@ -272,8 +302,9 @@ private:
     };
     llvm::erase_if(flow.steps, hasNoPlace);
     llvm::erase_if(flow.asides, hasNoPlace);
-    shorten(flow.steps,
-            std::min(MaxStepsOfResult, MaxStepsOfLog / listed.size()));
+    const size_t share = room.steps / listed.size();
+    shorten(flow.steps, std::min(MaxStepsOfResult, share));
+    stepsWritten += flow.steps.size();
     std::set<unsigned> threads;
     for (const Flow::Step &step : flow.steps)
       threads.insert(step.thread);
@@ -283,7 +314,8 @@ private:
                 [&](unsigned thread) { writeThread(flow, thread); });
       });
     objects("relatedLocations",
-            llvm::ArrayRef(flow.asides).take_front(MaxRelatedLocations),
+            llvm::ArrayRef(flow.asides)
+                .take_front(std::min(MaxRelatedLocations, share)),
             [&](const Note &note) {
               writeLocation(note.position);
               message("message", note.text);
@@ -327,6 +359,8 @@ private:
   }
 
   const Report &report;
+  Room room;
+  size_t stepsWritten = 0;
   SourceText sources;
   llvm::json::OStream json;
   std::vector<const Warning *> listed;
@@ -339,8 +373,17 @@ private:
 } // namespace
 
 void printSarif(const Report &report, llvm::raw_ostream &out) {
-  SarifWriter(report, out).writeLog();
-  out << '\n';
+  for (Room room;;) {
+    std::string log;
+    llvm::raw_string_ostream text(log);
+    SarifWriter writer(report, room, text);
+    writer.writeLog();
+    if (room.steps == 0 || isSmallEnough(log)) {
+      out << log << '\n';
+      return;
+    }
+    room = writer.lessRoom();
+  }
 }
 
 } // namespace pathverify

@@ -149,6 +149,7 @@ class Baseline(ToolTest):
             ({"version": 1, "results": []}, "warnings"),
             ({"version": 1, "warnings": [{"fingerprint": 7}]}, "warnings[0].fingerprint"),
             ({"runs": [{"results": [{}]}]}, "expected a fingerprint"),
+            ({"runs": [{"results": [], "properties": {"omittedWarnings": 9}}]}, "too large to hold all its warnings"),
         ):
             with self.subTest(words):
                 self.write("known.json", json.dumps(document))
