@@ -130,6 +130,11 @@ static inline void twice(void) { FIRE(1); FIRE(2); }
                     self.assertIn(f" {self.folder}/{name}", rule)
                     self.assertIn(f"{self.folder}/{name}:", phony)
 
+    def test_with_save_temps_the_dependency_file_is_clangs_own(self) -> None:
+        """Clang writes it in a step that runs no plugin."""
+        said = self.assert_same_outputs(["a.d"], "-c", "-save-temps", "-MMD", self.write("a.c", BROKEN))
+        self.assertIn("it moves while open", said)
+
     def test_the_stages_appear_in_a_time_trace(self) -> None:
         self.clang("-c", "-ftime-trace", "-ftime-trace-granularity=0", self.write("a.c", BROKEN))
         names = {event["name"] for event in json.loads((self.folder / "a.json").read_text())["traceEvents"]}
