@@ -154,6 +154,8 @@ public:
     return entry->second;
   }
 
+  void enter(const Decl &decl) override { macroEvents.enter(decl); }
+
   const SourceEvent *eventAt(const Stmt &statement) override {
     if (const SourceEvent *event = macroEvents.at(statement))
       return event;

@@ -73,6 +73,8 @@ public:
   /// What stands for calls through `field`; none if no pattern names it.
   virtual FunctionId namedField(const clang::FieldDecl &field,
                                 bool returnsThroughAddress) = 0;
+  /// Looks for macros in the code of `decl`, which `eventAt` needs.
+  virtual void enter(const clang::Decl &decl) = 0;
   /// Only for the outermost statement of an expansion. Cheap when it is null.
   virtual const SourceEvent *eventAt(const clang::Stmt &statement) = 0;
 

@@ -74,11 +74,17 @@ bool MacroEvents::isNoReturn(StringRef name) const {
   });
 }
 
+void MacroEvents::enter(const Decl &decl) {
+  if (named.empty() || !entered.insert(&decl).second)
+    return;
+  if (!sites)
+    sites.emplace(log, named, context);
+  for (const MacroSite &site : sites->in(decl))
+    if (!onlyForwards(site) && met.insert({site.expansion, site.statement}).second)
+      bind(site);
+}
+
 const SourceEvent *MacroEvents::at(const Stmt &statement) {
-  if (!std::exchange(hasSearched, true))
-    for (const MacroSite &site : findMacroSites(log, named, context))
-      if (!onlyForwards(site))
-        bind(site);
   const auto found = events.find(&statement);
   if (found != events.end())
     return &found->second;

@@ -16,6 +16,7 @@ public:
 
   /// No rule names a macro that the translation unit uses.
   bool empty() const { return named.empty(); }
+  void enter(const clang::Decl &decl);
   const SourceEvent *at(const clang::Stmt &statement);
 
 private:
@@ -32,7 +33,10 @@ private:
   Program &program;
 
   std::vector<const MacroLog::Expansion *> named;
-  bool hasSearched = false;
+  std::optional<MacroSites> sites;
+  llvm::DenseSet<const clang::Decl *> entered;
+  /// A default argument is found again at each call.
+  llvm::DenseSet<std::pair<const MacroLog::Expansion *, const clang::Stmt *>> met;
   llvm::DenseMap<const clang::Stmt *, SourceEvent> events;
   /// By the macro's name.
   llvm::StringMap<SourceEvent> lost;

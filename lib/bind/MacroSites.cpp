@@ -53,27 +53,29 @@ void pushChildren(const Stmt &statement,
       push(*child);
 }
 
-class SiteFinder {
+} // namespace
+
+class MacroSites::Finder {
 public:
-  SiteFinder(const MacroLog &log, ArrayRef<const Expansion *> expansions,
+  Finder(const MacroLog &log, ArrayRef<const Expansion *> expansions,
              const ASTContext &context)
       : log(log), sources(context.getSourceManager()) {
     for (const Expansion *expansion : expansions) {
       wanted[expansion->range.getBegin()] = expansion;
+      placesInFiles.push_back(sources.getExpansionLoc(expansion->range.getBegin()));
       if (expansion->range.getEnd().isFileID())
         if (const auto next = Lexer::findNextToken(
                 expansion->range.getEnd(), sources, context.getLangOpts());
             next && next->is(tok::semi))
           beforeSemicolon[next->getLocation()] = expansion;
     }
+    llvm::sort(placesInFiles);
   }
 
-  void search(const Stmt &code) {
+  void search(const Stmt &code, std::vector<MacroSite> &sites) const {
     for (const auto &[copy, statements] : statementsOfCopies(code))
       sites.push_back(siteOf(*copy.first, statements));
   }
-
-  std::vector<MacroSite> sites;
 
 private:
   using Statements = llvm::SmallVector<const Stmt *, 1>;
@@ -96,8 +98,20 @@ private:
                : nullptr;
   }
 
+  /// Whether the outermost expansion that `token` is part of has a wanted one.
+  bool isNearWanted(SourceLocation token) const {
+    if (!token.isMacroID())
+      return false;
+    const CharSourceRange outermost = sources.getExpansionRange(token);
+    const auto first = llvm::lower_bound(placesInFiles, outermost.getBegin());
+    return first != placesInFiles.end() &&
+           (*first == outermost.getBegin() || *first <= outermost.getEnd());
+  }
+
   Origins originsOf(SourceLocation token) const {
     Origins origins;
+    if (!isNearWanted(token))
+      return origins;
     const auto reach = [&](const Expansion *expansion,
                            size_t path) -> Origin & {
       for (Origin &origin : origins)
@@ -234,27 +248,24 @@ private:
   const SourceManager &sources;
   /// By the place of the macro's name, and of a `;` after its arguments.
   llvm::DenseMap<SourceLocation, const Expansion *> wanted, beforeSemicolon;
+  /// Where the wanted ones, or the macros that use them, are written. Sorted.
+  std::vector<SourceLocation> placesInFiles;
 };
 
-} // namespace
+MacroSites::MacroSites(const MacroLog &log, ArrayRef<const Expansion *> wanted,
+                       const ASTContext &context)
+    : finder(std::make_unique<Finder>(log, wanted, context)) {}
+MacroSites::~MacroSites() = default;
 
-std::vector<MacroSite> findMacroSites(const MacroLog &log,
-                                      ArrayRef<const Expansion *> wanted,
-                                      const ASTContext &context) {
-  if (wanted.empty())
-    return {};
-  SiteFinder finder(log, wanted, context);
-  walkDeclarations(context, [&](const Decl &decl) {
-    const auto code = codeOf(decl);
-    if (!code.empty() && !decl.isTemplated())
-      for (const Stmt *part : code)
-        finder.search(*part);
-    return Walk::Enter;
-  });
-  llvm::sort(finder.sites, [](const MacroSite &a, const MacroSite &b) {
+std::vector<MacroSite> MacroSites::in(const Decl &decl) const {
+  std::vector<MacroSite> sites;
+  if (!decl.isTemplated())
+    for (const Stmt *part : codeOf(decl))
+      finder->search(*part, sites);
+  llvm::sort(sites, [](const MacroSite &a, const MacroSite &b) {
     return a.expansion < b.expansion;
   });
-  return std::move(finder.sites);
+  return sites;
 }
 
 llvm::SmallVector<StringRef, 2> macrosBehind(SourceLocation token,

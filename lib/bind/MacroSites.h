@@ -2,10 +2,12 @@
 #pragma once
 
 #include "bind/MacroLog.h"
+#include <memory>
 #include "llvm/ADT/SmallVector.h"
 
 namespace clang {
 class ASTContext;
+class Decl;
 class Expr;
 class Stmt;
 } // namespace clang
@@ -29,11 +31,21 @@ struct MacroSite {
   llvm::SmallVector<const MacroLog::Expansion *, 1> users;
 };
 
-/// The sites of the `wanted` expansions of `log`, in the order of the log.
-std::vector<MacroSite>
-findMacroSites(const MacroLog &log,
-               llvm::ArrayRef<const MacroLog::Expansion *> wanted,
-               const clang::ASTContext &context);
+/// Finds where the `wanted` expansions of `log` stand.
+class MacroSites {
+public:
+  MacroSites(const MacroLog &log,
+             llvm::ArrayRef<const MacroLog::Expansion *> wanted,
+             const clang::ASTContext &context);
+  ~MacroSites();
+
+  /// Those in the code of `decl`, in the order of the log.
+  std::vector<MacroSite> in(const clang::Decl &decl) const;
+
+private:
+  class Finder;
+  std::unique_ptr<const Finder> finder;
+};
 
 /// The function-like macros that `token` came out of.
 llvm::SmallVector<llvm::StringRef, 2>

@@ -11,7 +11,7 @@
 namespace pathverify {
 
 /// In Z3's own steps, so that the answer is the same on every machine.
-constexpr unsigned SolverStepBudget = 400'000;
+constexpr unsigned SolverStepBudget = 150'000;
 /// Z3 turns a question into gates before it counts steps, so its memory is
 /// bounded here. A product or a quotient takes the square of its width.
 constexpr size_t MaxGates = 40'000;
@@ -234,9 +234,9 @@ Solver::Answer Solver::check(llvm::ArrayRef<TermId> conditions,
     return answers[conditions.vec()] = answer;
   }
   const size_t gates = gatesOf(terms, conditions);
-  if (gatesLeft == 0 || gates > MaxGates)
+  if (gates > std::min(gatesLeft, MaxGates))
     return Answer::Unknown;
-  gatesLeft -= std::min(gatesLeft, gates);
+  gatesLeft -= gates;
   const llvm::TimeTraceScope scope("pathverify solve");
   if (!z3)
     z3 = std::make_unique<Z3>(terms);

@@ -54,6 +54,8 @@ void Findings::add(Finding finding) {
   });
 
   auto &alike = byKey[keyOf(finding)];
+  for (const unsigned index : alike)
+    all[index].sources.add(finding.sources);
   const auto joinedWith = [&](unsigned index) {
     return all[index].guard.join(terms, finding.guard,
                                  [&](TermId) { return widens; });

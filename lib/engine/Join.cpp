@@ -593,7 +593,7 @@ private:
           cases, [&](const Case &one) { return one.effect == each.effect; });
       if (same != cases.end())
         same->guard = joinFacts(same->guard, each.guard);
-      else if (isFinite || widening.round.value_or(0) < UnboundedRound)
+      else if (isFinite || widening.round.value_or(0) < (run.precision == Precision::Coarse ? FoldRound : UnboundedRound))
         cases.push_back(std::move(each));
       else
         b.at.report({.object = like.identity,

@@ -15,9 +15,7 @@ constexpr size_t MaxSlots = 24;
 constexpr size_t NodesPerBudget = 10'000;
 /// A function of so many nodes is allowed the whole budget; each counts for a
 /// few more than it has.
-constexpr size_t NodesPerAllowance = 512, SpareNodes = 128;
-/// The functions of a large recursion get this part of that.
-constexpr size_t TangledShare = 8;
+constexpr size_t NodesPerAllowance = 2048, SpareNodes = 128;
 
 size_t budgetFor(const Analysis &analysis, FunctionId function) {
   return analysis.options.budget *
@@ -25,10 +23,8 @@ size_t budgetFor(const Analysis &analysis, FunctionId function) {
 }
 
 size_t allowanceFor(Analysis &analysis, FunctionId function) {
-  const size_t share =
-      analysis.calls.areTangled(function, function) ? TangledShare : 1;
   return std::min(
-      size_t{analysis.options.budget} / share *
+      size_t{analysis.options.budget} *
           (SpareNodes + analysis.program.body(function).nodes.size()) /
           NodesPerAllowance,
       2 * budgetFor(analysis, function));

@@ -49,9 +49,8 @@ public:
                 ? budgetFor(run.analysis, run.root.function)
                 : allowanceFor(run.analysis, run.root.function)) ||
         run.subjects.size() > MaxSubjects)
-      return {run.isPostponed ? Summarised::Postponed : Summarised::OutOfBudget,
-              {.movesObjects =
-                   run.movesObjects || !(run.isHopeless || isTangled())}};
+      return {run.isPostponed ? Summarised::Postponed
+ : Summarised::OutOfBudget};
     run.notes.set(Notes::GoesRound, earlier && run.hasEvents);
     const bool isUnchanged = earlier && !rows.hasChanged() &&
                              !findings.hasGrown && notes == run.notes &&
@@ -59,22 +58,23 @@ public:
                              wishes == run.wishes.size();
     judgeExits();
     Summary summary = pack();
-    const bool hasGap = llvm::any_of(summary.findings, [](const Finding &one) {
-      return one.kind == Finding::Gap && !one.object && !one.isForEntries &&
-             !one.isForRoots;
-    });
     if (summary.appliedTerms >
-        (hasGap || isTangled() ? MaxDoubtfulTerms : MaxTerms))
-      return {Summarised::OutOfBudget, {.movesObjects = run.movesObjects}};
+        (summary.hasGap() || isTangled() ? MaxDoubtfulTerms : MaxTerms))
+      return {Summarised::OutOfBudget};
     return {isUnchanged ? Summarised::Unchanged : Summarised::Done,
             std::move(summary)};
   }
 
   Summary giveUp(std::string reason, bool isUnbounded) {
     Transfer at = startOf(run);
+    Sources sources;
+    for (const FunctionId callee : run.program.outline(run.root.function).callees)
+      if (run.analysis.calls.reach(callee).hasEvents())
+        sources.add(run.analysis.calls.isSearched(callee) ? callee : FunctionId());
     at.report({.text = std::move(reason),
                .place = run.program[run.root.function].span,
-               .isUnbounded = isUnbounded});
+               .isUnbounded = isUnbounded,
+               .sources = std::move(sources)});
     if (!run.hasEvents)
       findings.all.clear();
     const Reach &reach = run.analysis.calls.reach(run.root.function);
@@ -220,7 +220,6 @@ private:
 
   Summary pack() {
     Summary summary{.wishesResultUse = run.wishesResultUse,
-                    .movesObjects = run.movesObjects,
                     .notes = run.notes};
     Packer packer(terms, run.cells, summary.terms);
     for (Subject subject : llvm::make_second_range(run.subjects)) {
@@ -263,7 +262,7 @@ Summarised summarise(Analysis &analysis, const SummaryKey &key,
                                    analysis.program[key.function].name);
   Summariser summariser(analysis, key);
   Summarised made = summariser.summarise(earlier, round);
-  made.work = summariser.work();
+  made.summary.work = summariser.work();
   return made;
 }
 

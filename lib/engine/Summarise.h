@@ -16,7 +16,6 @@ struct Summarised {
   };
   Kind kind = Done;
   Summary summary;
-  size_t work = 0;
 };
 
 /// For a function in a cycle, `earlier` is its summary of `round` rounds so

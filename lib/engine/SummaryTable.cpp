@@ -68,8 +68,7 @@ const Summary *SummaryTable::find(Run &caller, const SummaryKey &key) {
   if (innermost && !entry.isOpen &&
       key.property == innermost->current->key.property &&
       key.precision == innermost->current->key.precision &&
-      analysis.calls.cycleOf(key.function).data() ==
-          innermost->functions.data())
+      analysis.calls.areInOneCycle(key.function, innermost->functions.front()))
     addMember(*innermost, entry);
   if (entry.isOpen && entry.cycle && entry.cycle == innermost) {
     entry.callers.insert(innermost->current);
@@ -115,7 +114,7 @@ bool SummaryTable::abandon(Analysis &analysis, Entry &entry,
                                  analysis.program[entry.key.function].name +
                                  "' ran out of its budget of steps",
                isUnbounded));
-    entry.summary->movesObjects = attempt.movesObjects || isUnbounded;
+    entry.summary->work = attempt.work;
     return true;
   }
   SummaryKey key = entry.key;
@@ -124,6 +123,7 @@ bool SummaryTable::abandon(Analysis &analysis, Entry &entry,
   if (!coarse.isDone && !solve(analysis, coarse))
     return false;
   entry.summary = std::make_unique<Summary>(*coarse.summary);
+  entry.summary->work = attempt.work;
   return true;
 }
 
@@ -163,20 +163,9 @@ bool SummaryTable::abandonRest(Analysis &analysis, Cycle &cycle,
   const std::string reason = "the analysis of the recursion through '" +
                              analysis.program[cause.key.function].name +
                              "' ran out of its budget of steps";
-  for (Entry *member : cycle.members) {
-    if (std::exchange(member->isDone, true))
-      continue;
-    const bool movesObjects =
-        member->summary->movesObjects ||
-        (member->rounds == 0 &&
-         llvm::any_of(analysis.program.outline(member->key.function).callees,
-                      [&](FunctionId callee) {
-                        return analysis.program[callee].isDescribedBy(
-                            analysis.propertyId);
-                      }));
-    *member->summary = giveUp(analysis, member->key, reason);
-    member->summary->movesObjects = movesObjects;
-  }
+  for (Entry *member : cycle.members)
+    if (!std::exchange(member->isDone, true))
+      *member->summary = giveUp(analysis, member->key, reason);
   return true;
 }
 
@@ -193,7 +182,7 @@ bool SummaryTable::iterate(Analysis &analysis, Cycle &cycle) {
           summarise(analysis, member.key, member.summary.get(), member.rounds);
       if (made.kind == Summarised::Postponed)
         return false;
-      member.work += made.work;
+      member.work += made.summary.work;
       if (member.work >
           BudgetsPerMember * budgetFor(analysis, member.key.function))
         made.kind = Summarised::OutOfBudget;

@@ -45,6 +45,7 @@ public:
   }
   Body body(FunctionId function) override {
     const llvm::TimeTraceScope scope("pathverify lower", model[function].name);
+    unit.binder.enter(*unit.functions.originOf(function).decl);
     return Lowering(unit, function).run();
   }
   ExprId initialValue(CellId global, int64_t offset, ScalarType type) override {

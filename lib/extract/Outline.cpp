@@ -28,6 +28,7 @@ public:
           calls(call->callee);
       return std::move(outline);
     }
+    unit.binder.enter(*origin.decl);
     walkStatements(*origin.decl, [&](const Stmt &part) { visit(part); });
     calls(invokedOperator(*origin.decl));
     if (isa<CXXConstructorDecl, CXXDestructorDecl>(origin.decl))

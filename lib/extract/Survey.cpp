@@ -24,12 +24,15 @@ void Survey::run(ASTContext &context) {
   for (size_t next = 0; next < pending.size(); ++next)
     visit(*pending[next]);
   const SourceManager &sources = context.getSourceManager();
-  llvm::sort(functions, [&](const Decl *a, const Decl *b) {
+  const auto isBefore = [&](const Decl *a, const Decl *b) {
     const SourceLocation first = sources.getExpansionLoc(a->getLocation());
     const SourceLocation second = sources.getExpansionLoc(b->getLocation());
     return first == second ? seen.lookup(a) < seen.lookup(b)
                            : sources.isBeforeInTranslationUnit(first, second);
-  });
+  };
+  // Comparing is dear, and those of C are in order already.
+  if (!llvm::is_sorted(functions, isBefore))
+    llvm::sort(functions, isBefore);
 }
 
 template <class Template>

@@ -52,10 +52,13 @@ bool Writes::mayChange(Program &program, CellId cell) const {
   });
 }
 
+bool CallGraph::areInOneCycle(FunctionId first, FunctionId second) {
+  return &reach(first) == &reach(second) && !cycleOf(first).empty();
+}
+
 bool CallGraph::areTangled(FunctionId caller, FunctionId callee) {
   constexpr size_t MaxPlainCycle = 12;
-  const llvm::ArrayRef<FunctionId> cycle = cycleOf(callee);
-  return cycle.size() > MaxPlainCycle && cycle.data() == cycleOf(caller).data();
+  return cycleOf(callee).size() > MaxPlainCycle && areInOneCycle(caller, callee);
 }
 
 bool CallGraph::isSearched(FunctionId id) {

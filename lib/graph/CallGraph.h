@@ -72,6 +72,7 @@ public:
   /// The functions that it calls and that call it, directly or not. Empty if it
   /// is not recursive.
   llvm::ArrayRef<FunctionId> cycleOf(FunctionId function);
+  bool areInOneCycle(FunctionId first, FunctionId second);
   /// Whether both are in one recursion of more than a few functions. Only the
   /// coarse pass follows such a call.
   bool areTangled(FunctionId caller, FunctionId callee);

@@ -61,10 +61,6 @@ struct Analysis {
   CallGraph calls;
   TraceFlowGraph &graph;
   Summaries &summaries;
-  /// Whether a callee's own search has spent its steps in vain, so that the
-  /// search of `root` need not try again.
-  std::function<bool(FunctionId root, FunctionId callee)> isSpent =
-      [](FunctionId, FunctionId) { return false; };
 
 private:
   std::vector<Automaton> automata;

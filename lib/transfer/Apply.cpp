@@ -23,9 +23,9 @@ namespace {
 class Application {
 public:
   Application(Transfer &at, const Call &call, const CallValues &values,
-              Instance &instance)
+              Instance &instance, Treatment treatment)
       : at(at), run(*at.run), terms(run.terms), call(call), values(values),
-        instance(instance), summary(instance.summary) {}
+        instance(instance), summary(instance.summary), treatment(treatment) {}
 
   /// Whether the callee has to be seen to tell the story of the path.
   bool bearsOnFocus() {
@@ -34,19 +34,17 @@ public:
       return false;
     if (focus.kind == Focus::All)
       return true;
-    isSpent = run.analysis.isSpent(run.root.function, at.choices.callee);
-    run.skipsCallee |= isSpent;
     if (summary.isGivenUp) {
-      if (isSpent)
-        at.doubt = Doubt::Unmodelled;
-      return !isSpent;
+      if (treatment != Treatment::Enter)
+        at.doubt = Doubt::Unproved;
+      return treatment == Treatment::Enter;
     }
     const bool isChoosing = !at.followed;
-    if (isChoosing &&
+    if (isChoosing && treatment == Treatment::Enter &&
         (summary.makesObjects ||
          llvm::any_of(summary.findings, [&](const Finding &finding) {
            Facts facts = at.tuple.facts;
-           return !isSpent && !finding.object && finding.isError() &&
+           return !finding.object && finding.isError() &&
                   instance.assume(facts, finding.guard);
          })))
       return true;
@@ -57,7 +55,8 @@ public:
       if (isChoosing ? !focus.mayChoose(terms, identity)
                      : identity != at.followed)
         return !isChoosing && subject.moves && mayBeFollowed(identity);
-      return subject.isLeftMoved || breaks(subject, identity, isChoosing);
+      return (subject.isLeftMoved && treatment != Treatment::Distrust) ||
+             breaks(subject, identity, isChoosing);
     });
   }
 
@@ -97,7 +96,7 @@ private:
   void recheck(const Subject &subject, Stepper &stepper, const Case &before) {
     for (const Finding &finding : summary.findings) {
       if (finding.object != subject.identity ||
-          (isSpent && finding.effect.hasMoved) ||
+          (treatment != Treatment::Enter && finding.effect.hasMoved) ||
           (!before.effect.isUntouched() &&
            finding.effect.from != Effect::Untouched &&
            before.effect.to != finding.effect.from))
@@ -145,9 +144,10 @@ private:
   void passOn(const Finding &finding) {
     Finding own = finding;
     own.guard = at.tuple.facts;
+    own.sources = {{at.choices.callee}};
     own.effect.popped.clear();
     own.effect.pushed.clear();
-    if (finding.isForRoots || !instance.assume(own.guard, finding.guard))
+    if (finding.isForRoots || treatment != Treatment::Enter || !instance.assume(own.guard, finding.guard))
       return;
     run.isHopeless |= finding.kind == Finding::Gap && !finding.isForEntries &&
                       summary.notes.has(Notes::RanOutOfBudget);
@@ -206,8 +206,10 @@ private:
           return subject.identity == callee.identity;
         });
     if (!isNew) {
-      actOn(after, {value},
-            [&](Stepper &stepper, const Case &each, Cases &out) {
+      actOn(after, {.value = value, .callee = after.choices.callee},
+            [&](Stepper &stepper, Case each, Cases &out) {
+              if (treatment == Treatment::Distrust)
+                each.effect.doubt = Doubt::Unproved;
               for (const Case &theirs : callee.cases)
                 if (Case both = each; instance.assume(both.guard, theirs.guard))
                   stepper.compose(std::move(both),
@@ -296,8 +298,7 @@ private:
   const CallValues &values;
   Instance &instance;
   const Summary &summary;
-  /// What the callee may do wrong by itself is not looked into.
-  bool isSpent = false;
+  Treatment treatment;
 };
 
 } // namespace
@@ -361,11 +362,15 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
     run.isPostponed |= !found;
     return found;
   };
+  const Treatment treatment = key.property && run.treatmentOf
+                                  ? run.treatmentOf(callee)
+                                  : Treatment::Enter;
+  run.skipsCallee |= treatment != Treatment::Enter;
   const Summary *summary = find();
   if (summary && run.precision != Precision::Coarse &&
+      treatment == Treatment::Enter &&
       !analysis.calls.areTangled(at.frame->function, callee) &&
-      !(summary->notes.has(Notes::RanOutOfBudget) && !summary->movesObjects &&
-        !summary->findings.empty()) &&
+      !(summary->notes.has(Notes::RanOutOfBudget) && summary->hasGap()) &&
       (deservesPrecision(at, call, values, *summary) ||
        (run.precision == Precision::Solved && isDelicate(*summary)))) {
     key.precision = key.property ? run.precision : Precision::Fine;
@@ -385,7 +390,7 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
       at.giveUp("the arguments of '" + run.program[callee].name +
                 "' overlap in too many ways");
     }
-    Application application(at, call, values, instance);
+    Application application(at, call, values, instance, treatment);
     if (!at.isSearch() || !application.bearsOnFocus())
       return application.apply(sink);
     at.flow = Transfer::Flow::Enters;

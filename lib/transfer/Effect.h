@@ -29,6 +29,8 @@ enum class Doubt : uint8_t {
   UnknownArgument,
   /// The path passes a construct that is not modelled.
   Unmodelled,
+  /// The path steps over a callee that is not proved.
+  Unproved,
 };
 
 /// A stack symbol that is there `count` times, which is at least once.

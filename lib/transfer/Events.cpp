@@ -341,7 +341,6 @@ private:
             out.push_back(std::move(each));
           } else {
             stepper.step(std::move(each), binding.event, times, out);
-            run.movesObjects |= !out.empty() && !out.back().effect.isNeutral();
           }
         });
     if (goesOn)

@@ -5,7 +5,7 @@
 namespace pathverify {
 
 /// An object with more effects than this is given up.
-constexpr size_t MaxExtraCases = 48;
+constexpr size_t MaxExtraCases = 48, MaxExtraCoarseCases = 12;
 constexpr size_t MaxCoarseGuard = 12;
 
 Acceptance accepts(const Automaton &automaton, const Effect &effect) {
@@ -112,14 +112,11 @@ void storeCases(Transfer &at, Object object, Cases cases) {
   }
   const size_t limit =
       (2 * at.run->analysis.automaton(object.variant).entries.size()) +
-      MaxExtraCases;
+      (at.run->precision == Precision::Coarse ? MaxExtraCoarseCases : MaxExtraCases);
   if (merged.size() > limit) {
     at.giveUp("{} may be in too many states", object.identity, true);
     merged.clear();
   }
-  at.run->movesObjects |= llvm::any_of(merged, [&](const Case &each) {
-    return !each.effect.isNeutral() && isUnfinished(at, object, each.effect);
-  });
   const bool isExact = at.run->precision != Precision::Coarse;
   at.run->notes.set(Notes::IsInexact,
                     !isExact && llvm::any_of(merged, [](const Case &each) {
@@ -318,6 +315,8 @@ private:
     for (const Case &each : after) {
       subject.moves |= each.effect.hasMoved;
       subject.isStatic |= each.effect.isKnown;
+      if (!each.effect.isNeutral() && !target.isProbe)
+        subject.movers.add(target.callee);
     }
   }
 

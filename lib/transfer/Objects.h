@@ -19,6 +19,8 @@ struct Target {
   TermId condition;
   /// The action leaves the cases as they are, and only reports.
   bool isProbe = false;
+  /// The one whose summary is applied, if it is no event.
+  FunctionId callee;
 };
 
 /// Applies `action` to the object, and under a condition to each other that it

@@ -21,6 +21,7 @@ Run::Run(Analysis &analysis, const SummaryKey &key)
   for (const Context::Start &start : key.context.starts) {
     const TermId identity = ids[start.identity.index];
     variants[identity] = start.variant;
+    subjectOf(identity).variant = start.variant;
     subjectOf(identity).entries = start.entries;
   }
 }

@@ -44,6 +44,17 @@ struct Focus {
   }
 };
 
+/// What a search does with a callee that bears on what it follows.
+enum class Treatment : uint8_t {
+  Enter,
+  /// Its own faults have been judged at great cost. It is entered only for what
+  /// it does to its caller's objects.
+  StepOver,
+  /// What it does to those is in doubt too.
+  Distrust,
+};
+using Treatments = llvm::function_ref<Treatment(FunctionId callee)>;
+
 struct Run {
   Run(Analysis &analysis, const SummaryKey &key);
 
@@ -70,6 +81,8 @@ struct Run {
   /// Set in a search. That allows only for what a warning may rest on: unseen
   /// code and other pointers change nothing, and every test is noted.
   std::optional<Focus> focus;
+  /// None enters all.
+  Treatments treatmentOf;
   /// Whether tests rule paths out.
   bool usesConstraints;
   /// Is told of each finding, with the tuple that it arose from.
@@ -85,7 +98,6 @@ struct Run {
   llvm::MapVector<TermId, Subject> subjects;
   llvm::SmallSetVector<TermId, 4> wishes;
   bool wishesResultUse = false;
-  bool movesObjects = false;
   /// A callee with events ran out of budget, so nothing will be proved.
   bool isHopeless = false;
   Notes notes;
@@ -95,7 +107,7 @@ struct Run {
   uint32_t nextOrdinal = 0;
   /// The work done, in nodes and in terms of summaries.
   size_t steps = 0;
-  /// A search has passed by a callee that was searched in vain.
+  /// A search has passed by a callee that bears on what it follows.
   bool skipsCallee = false;
   /// A callee's summary has to be made first.
   bool isPostponed = false;

@@ -50,7 +50,8 @@ void Stepper::giveUp(const Case &each, std::string why, bool isUnbounded) {
                .text = std::move(why),
                .site = origin ? origin->site : Site(),
                .place = origin ? origin->place : Span(),
-               .isUnbounded = isUnbounded});
+               .isUnbounded = isUnbounded,
+               .sources = {{source}}});
 }
 
 void Stepper::report(Finding::Kind kind, const Case &failing, EventId event) {
@@ -59,10 +60,10 @@ void Stepper::report(Finding::Kind kind, const Case &failing, EventId event) {
     return;
   Finding finding{kind,   object.identity, object.variant,
                   effect, event,           failing.guard};
-  at.run->movesObjects |= !origin && effect.isKnown;
   if (origin) {
     finding.site = origin->site;
     finding.place = origin->place;
+    finding.sources.add(source);
   }
   if (effect.isKnown || at.isSearch() || at.run->isGiven(object.identity))
     at.report(finding);
@@ -354,6 +355,9 @@ void Stepper::recheck(Case before, const Effect &callee,
   if (before.effect.isAbsent)
     return;
   origin = &finding;
+  if (callee.hasMoved || finding.kind == Finding::Gap ||
+      before.effect.isUntouched())
+    source = at.choices.callee;
   Cases reached;
   Cases ignored;
   compose(std::move(before), callee, reached);
@@ -366,6 +370,7 @@ void Stepper::recheck(Case before, const Effect &callee,
       report(finding.kind, each, finding.event);
   }
   origin = nullptr;
+  source = {};
 }
 
 } // namespace pathverify

@@ -21,8 +21,6 @@ public:
   unsigned findings = 0;
   /// Some case was dropped because the event cannot happen.
   bool metImpossible = false;
-  /// For `recheck`: where the callee has the finding.
-  const Finding *origin = nullptr;
 
 private:
   bool mayBeginIn(uint32_t state) const;
@@ -47,6 +45,10 @@ private:
   Terms &terms;
   Object &object;
   const Automaton &automaton;
+  /// For `recheck`: the callee's finding, and the callee if the caller has no
+  /// part in it.
+  const Finding *origin = nullptr;
+  FunctionId source;
 };
 
 } // namespace pathverify

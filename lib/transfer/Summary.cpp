@@ -4,6 +4,17 @@ namespace pathverify {
 
 constexpr size_t MaxListedFunctions = 16;
 
+void Sources::add(FunctionId source) {
+  if (auto *place = llvm::lower_bound(all, source);
+      place == all.end() || *place != source)
+    all.insert(place, source);
+}
+
+void Sources::add(const Sources &other) {
+  for (const FunctionId source : other.all)
+    add(source);
+}
+
 void Notes::add(llvm::SmallVectorImpl<FunctionId> &list, FunctionId function) {
   if (llvm::is_contained(list, function) ||
       llvm::is_contained(list, FunctionId()))
@@ -20,6 +31,13 @@ void Notes::merge(const Notes &other) {
     add(callbacks, callback);
   for (const FunctionId task : other.tasks)
     add(tasks, task);
+}
+
+bool Summary::hasGap() const {
+  return llvm::any_of(findings, [](const Finding &one) {
+    return one.kind == Finding::Gap && !one.object && !one.isForEntries &&
+           !one.isForRoots;
+  });
 }
 
 static bool isNumbered(const Term &term) {

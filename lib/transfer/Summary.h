@@ -6,6 +6,16 @@
 
 namespace pathverify {
 
+/// The direct callees that something comes from. None stands for the function's
+/// own code.
+struct Sources {
+  /// Sorted.
+  llvm::SmallVector<FunctionId, 2> all;
+
+  void add(FunctionId source);
+  void add(const Sources &other);
+};
+
 /// Something that some paths run into.
 struct Finding {
   enum Kind : uint8_t {
@@ -47,6 +57,8 @@ struct Finding {
   std::optional<int8_t> resultSign;
   bool returnsObject = false;
   bool returnsOne = false;
+  /// Those that have it by themselves, whatever the function does before.
+  Sources sources;
 
   bool isError() const { return kind <= Unfinished; }
 };
@@ -63,6 +75,8 @@ struct Subject {
   Span name;
   /// For an automaton with no finite effect: more states to begin in.
   std::vector<uint32_t> entries;
+  /// Those that leave it moved.
+  Sources movers;
 };
 
 /// What holds for the function as a whole, with its callees.
@@ -122,12 +136,14 @@ struct Summary {
   bool wishesResultUse = false;
   /// It leaves an object of its own to the caller.
   bool makesObjects = false;
-  /// It has events that move an object, or holds one that is unfinished. If
-  /// not, its findings are taken for its callees'.
-  bool movesObjects = false;
+  /// The steps that it took, with those of an attempt that was given up.
+  size_t work = 0;
   /// The function was given up, and the rows allow for anything.
   bool isGivenUp = false;
   Notes notes;
+
+  /// Whether it keeps its callers from being proved, whatever their objects.
+  bool hasGap() const;
 };
 
 /// How many paths are kept apart.

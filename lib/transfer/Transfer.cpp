@@ -141,13 +141,17 @@ void Transfer::report(Finding finding) {
     finding.name = run->spellings.lookup(finding.object);
   if (finding.guard.empty())
     finding.guard = tuple.facts;
+  if (finding.sources.all.empty())
+    finding.sources.add(FunctionId());
   run->report(*this, std::move(finding));
 }
 
 void Transfer::giveUp(std::string why, TermId object, bool isUnbounded) {
   if (run->hasEvents)
-    report(
-        {.object = object, .text = std::move(why), .isUnbounded = isUnbounded});
+    report({.object = object,
+            .variant = object ? objectFor(*this, object).variant : uint8_t{0},
+            .text = std::move(why),
+            .isUnbounded = isUnbounded});
 }
 
 /// Whether this test, or the other arm of its branch, leaves a loop.

@@ -105,6 +105,11 @@ private:
   }
 
   bool arePossible(llvm::ArrayRef<const Finding *> findings) {
+    // No warning could come of the answer, which may be dear.
+    if (llvm::any_of(findings, [&](const Finding *one) {
+          return witnesses[one]->doubt != Doubt::None || one->kind == Finding::Gap;
+        }))
+      return true;
     if (findings.size() == 1)
       if (const auto known = possible.find(findings[0]);
           known != possible.end())
@@ -210,28 +215,29 @@ void focusOn(Search &search, const Summary &summary, size_t index) {
 }
 
 Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
-                     const Proof &proof) {
+                     const Proof &proof, Treatments treatmentOf) {
   Confirmation all;
-  const size_t budget = budgetFor(analysis, root.function);
-  size_t left = budget;
+  size_t left = budgetFor(analysis, root.function);
   size_t leftForWider = allowanceFor(analysis, root.function);
   const auto follow = [&](llvm::function_ref<void(Search &)> focus) {
     Confirmation best;
     for (size_t width = FirstWidth;; width *= Widening) {
       size_t &steps = width == FirstWidth ? left : leftForWider;
       Search search(analysis, root, width);
+      search.run.treatmentOf = treatmentOf;
       focus(search);
       search.explore(steps);
-      steps -= std::min(steps, search.run.work());
       // The other objects are as hard to get at.
-      if (search.ranOutOfBudget || search.run.skipsCallee)
+      if (search.ranOutOfBudget)
         left /= 2;
-      const bool isCut = search.ranOutOfBudget || search.run.skipsCallee;
       Confirmation found;
       judgeSearch(search, isCallee, found);
+      steps -= std::min(steps, search.run.work());
+      all.work += search.run.work();
+      const bool isCut = search.ranOutOfBudget || search.run.skipsCallee;
       found.isIncomplete = search.isNarrow || isCut;
-      all.isSpent |= isCut;
-      found.ranOutOfBudget = isCut && width == FirstWidth;
+      found.ranOutOfBudget = search.ranOutOfBudget && width == FirstWidth;
+      all.skipsCallee |= search.run.skipsCallee;
       all.neededSolver |= found.neededSolver;
       // A later search has the same paths, and perhaps more.
       if (width == FirstWidth ||
@@ -246,17 +252,29 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
     all.isIncomplete |= best.isIncomplete;
     all.ranOutOfBudget |= best.ranOutOfBudget;
   };
-  for (const size_t subject : proof.suspects)
-    follow([&](Search &search) { focusOn(search, *proof.summary, subject); });
-  if (!analysis.property.hasObject() && proof.suspects.empty())
-    follow([](Search &search) {
-      search.run.focus = {Focus::Given, wholeRun(search.run.terms)};
-    });
-  if (proof.suspectsOwnObjects)
-    follow([](Search &) {});
-  // With no summary, nothing says which objects there are.
-  if (proof.summary->isGivenUp && analysis.property.hasObject())
-    follow([](Search &search) { search.run.focus = {Focus::Any}; });
+  const auto isDear = [&](FunctionId source) {
+    return source && treatmentOf(source) != Treatment::Enter;
+  };
+  // A search gets past few gaps, and past none beside such a callee.
+  const bool skipsGaps = !proof.summary->isGivenUp && llvm::any_of(proof.sources().all, isDear);
+  for (const Suspect &suspect : proof.suspects) {
+    if (llvm::all_of((skipsGaps ? suspect.sourcesOfErrors : suspect.sources).all, isDear)) {
+      all.skipsCallee = all.isIncomplete = true;
+    } else if (suspect.subject) {
+      follow([&](Search &search) {
+        focusOn(search, *proof.summary, *suspect.subject);
+      });
+    } else if (analysis.property.hasObject()) {
+      // With no summary, nothing says which objects there are.
+      follow([&](Search &search) {
+        search.run.focus = {proof.summary->isGivenUp ? Focus::Any : Focus::Own};
+      });
+    } else if (proof.suspects.size() == 1) {
+      follow([](Search &search) {
+        search.run.focus = {Focus::Given, wholeRun(search.run.terms)};
+      });
+    }
+  }
   return all;
 }
 

@@ -17,8 +17,9 @@ struct Confirmation {
   /// Some paths were not followed.
   bool isIncomplete = false;
   bool ranOutOfBudget = false;
-  /// Some search, if only a wider one, ran out of steps.
-  bool isSpent = false;
+  /// A callee was not looked into, since its own ruling was dear.
+  bool skipsCallee = false;
+  size_t work = 0;
 };
 
 /// Adds what a search that has been run shows.
@@ -26,7 +27,7 @@ void judgeSearch(Search &search, bool isCallee, Confirmation &confirmation);
 
 /// Searches for each object that the proof suspects.
 Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
-                     const Proof &proof);
+                     const Proof &proof, Treatments treatmentOf);
 
 /// Makes `search` follow one of the summary's subjects.
 void focusOn(Search &search, const Summary &summary, size_t subject);

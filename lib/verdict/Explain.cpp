@@ -176,6 +176,8 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
     return "it depends on an argument whether a call makes {}";
   case Doubt::Unmodelled:
     return "a bad path passes a construct that is not modelled";
+  case Doubt::Unproved:
+    return "a bad path passes a call of a function that is not proved";
   case Doubt::None:
     break;
   }

@@ -6,6 +6,9 @@
 
 namespace pathverify {
 
+/// Callers do not repeat a ruling that has taken this part of the budget.
+constexpr size_t DearShare = 8;
+
 void addViolation(Result &result, Violation violation) {
   result.verdict = Verdict::Violated;
   result.reason.clear();
@@ -21,26 +24,22 @@ namespace {
 
 class RootJudge {
 public:
-  RootJudge(Analysis &analysis, const Root &root, bool isCallee)
+  RootJudge(Analysis &analysis, const Root &root, bool isCallee, Treatments treatmentOf)
       : analysis(analysis), options(analysis.options), root(root),
-        isCallee(isCallee) {}
+        isCallee(isCallee), treatmentOf(treatmentOf) {}
 
   Ruling judge() {
     prove(Precision::Coarse);
     if (!proof.holds() && options.variableConstraints &&
         (notes().has(Notes::IsInexact) || notes().has(Notes::UsesStack)) &&
-        !inheritsDoubt())
+        !dearSource() && !inheritsDoubt())
       prove(Precision::Fine);
     if (!notes().has(Notes::MeetsEvent) && proof.holds() &&
         !analysis.calls.reach(root.function).hasEvents())
       return {.proof = std::move(proof)};
-    if (!proof.holds() && onlyPassesOn())
-      confirmation = {
-          .isIncomplete = true, .ranOutOfBudget = true, .isSpent = true};
-    else if (!proof.holds())
-      confirmation = confirm(analysis, root, isCallee, proof);
+    confirmation = confirm(analysis, root, isCallee, proof, treatmentOf);
     if (confirmation.violations.empty() && confirmation.neededSolver &&
-        !confirmation.isSpent && proof.gap.empty() && !inheritsDoubt() &&
+        !isDear() && proof.gap.empty() && !inheritsDoubt() &&
         options.variableConstraints)
       prove(Precision::Solved);
     conclude();
@@ -48,15 +47,14 @@ public:
     const bool isOpen = result.verdict == Verdict::Violated
                             ? confirmation.isIncomplete || !proof.gap.empty()
                             : result.verdict != Verdict::Verified;
-    const bool isSpent =
-        isOpen && confirmation.isSpent && result.violations.empty();
+    const bool wasDear = !proof.holds() && isDear();
     return {std::move(result),
             isOpen,
             !proof.holds() &&
                 (confirmation.isIncomplete || !confirmation.doubt.empty()),
             findLockUses(analysis, root, proof),
             std::move(proof),
-            isSpent};
+            wasDear};
   }
 
 private:
@@ -72,27 +70,27 @@ private:
                                                 analysis.propertyId,
                                                 precision,
                                                 {.kind = root.kind}}));
+    work += precision == Precision::Coarse ? 0 : proof.summary->work;
   }
 
-  /// In a large recursion, and above a function that was searched in vain, each
-  /// is searched for its own faults only.
-  bool onlyPassesOn() const {
-    return !proof.summary->movesObjects &&
-           (analysis.calls.areTangled(root.function, root.function) ||
-            llvm::any_of(analysis.program.outline(root.function).callees,
-                         [&](FunctionId callee) {
-                           return analysis.calls.isSearched(callee) &&
-                                  analysis.calls.reach(callee).hasEvents() &&
-                                  analysis.isSpent(root.function, callee);
-                         }));
+  bool isDear() const {
+    return confirmation.skipsCallee ||
+           work + confirmation.work > options.budget / DearShare ||
+           (proof.summary->isGivenUp && notes().has(Notes::RanOutOfBudget));
+  }
+
+  /// A callee that the proof fails on, and that much work has not proved.
+  FunctionId dearSource() const {
+    for (const FunctionId source : proof.sources().all)
+      if (source && treatmentOf(source) != Treatment::Enter)
+        return source;
+    return {};
   }
 
   /// Whether the proof fails on something that a callee does by itself, and
   /// that the callee's finer summary has too. The root's would then be of no
   /// use.
   bool inheritsDoubt() const {
-    if (onlyPassesOn())
-      return true;
     const auto isCalleesOwn = [](const Finding &finding) {
       return !finding.object && !finding.isForEntries && !finding.isForRoots;
     };
@@ -119,8 +117,8 @@ private:
         (options.method == Options::Method::Propagate &&
          !(notes().has(Notes::UsesStack) && notes().has(Notes::GoesRound))))
       return Method::StatePropagation;
-    if (!notes().has(Notes::RanOutOfBudget) &&
-        hasFinitePaths(analysis, root, *proof.summary))
+    if (proof.holds() ? hasFinitePaths(analysis, root, *proof.summary)
+                      : !notes().has(Notes::RanOutOfBudget) && !notes().has(Notes::GoesRound))
       return Method::FinitePaths;
     return notes().has(Notes::UsesGeneral) ? Method::StatePropagation
                                            : Method::StackSummaries;
@@ -129,6 +127,10 @@ private:
   std::string reason() const {
     if (!confirmation.doubt.empty() || !proof.gap.empty())
       return confirmation.doubt.empty() ? proof.gap : confirmation.doubt;
+    if (const FunctionId callee = dearSource())
+      return withPlace("it calls '" + analysis.program[callee].name +
+                           "', which is not proved",
+                       proof.suspicion);
     return withPlace(
         confirmation.ranOutOfBudget
             ? "the search for a bad path ran out of its budget of steps"
@@ -144,7 +146,7 @@ private:
       return true;
     return options.method == Options::Method::Auto && !proof.holds() &&
            notes().has(Notes::GoesRound) && confirmation.doubt.empty() &&
-           !confirmation.ranOutOfBudget &&
+           !confirmation.ranOutOfBudget && !confirmation.skipsCallee &&
            (!isFinite() ||
             (proof.isUnbounded &&
              analysis.property.acceptor->power() != Acceptor::Power::Finite));
@@ -180,6 +182,9 @@ private:
   const Options &options;
   const Root &root;
   bool isCallee;
+  Treatments treatmentOf;
+  /// Of the finer summaries.
+  size_t work = 0;
   Proof proof;
   Confirmation confirmation;
   Result result;
@@ -187,8 +192,8 @@ private:
 
 } // namespace
 
-Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee) {
-  return RootJudge(analysis, root, isCallee).judge();
+Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee, Treatments treatmentOf) {
+  return RootJudge(analysis, root, isCallee, treatmentOf).judge();
 }
 
 } // namespace pathverify

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "report/Result.h"
+#include "transfer/Run.h"
 #include "verdict/Proof.h"
 #include "verdict/Unreleased.h"
 
@@ -18,8 +19,8 @@ struct Ruling {
   bool hidesCallees = false;
   std::vector<LockUse> locks;
   Proof proof;
-  /// The search ran out of steps, and confirmed nothing.
-  bool isSpent = false;
+  /// It took many steps, or rests on a callee's ruling that did.
+  bool isDear = false;
 };
 
 /// Makes the verdict `violated`. A violation that is there already is not
@@ -27,8 +28,9 @@ struct Ruling {
 void addViolation(Result &result, Violation violation);
 
 /// As if the threads that it starts had no events.
-Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee);
-/// With those threads.
-Ruling judgeRoot(Analysis &analysis, const Root &root, bool isCallee);
+Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee, Treatments treatmentOf);
+/// `own` with those threads. `rulingOn` judges the own thread of a task.
+Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
+ llvm::function_ref<const Ruling &(FunctionId)> rulingOn);
 
 } // namespace pathverify

@@ -38,8 +38,12 @@ public:
     for (const auto [index, entry] : llvm::enumerate(byObject))
       readObject(index, entry.first, entry.second);
     if (summary.rows.empty() && summary.notes.has(Notes::UsesConstraint) &&
-        !summary.notes.has(Notes::MayStop) && proof.gap.empty())
+        !summary.notes.has(Notes::MayStop) && proof.gap.empty()) {
       proof.gap = "the constraints leave no run at all";
+      unnamed.sources.add(FunctionId());
+    }
+    if (!unnamed.sources.all.empty())
+      proof.suspects.push_back(std::move(unnamed));
     proof.contract = llvm::join(contracts, "; ");
     return std::move(proof);
   }
@@ -63,12 +67,18 @@ private:
       proof.suspicion = placeOf(finding);
   }
 
+  void suspectUnnamed(const Sources &sources, bool isError) {
+    unnamed.sources.add(sources);
+    if (isError)
+      unnamed.sourcesOfErrors.add(sources);
+  }
+
   void readAnonymous(const Finding &finding) {
     if (finding.isForEntries &&
         (root.kind == Root::Callable ||
          (root.kind == Root::Main && analysis.property.unfinishedAtExit)))
       return;
-    proof.suspectsOwnObjects |= analysis.property.hasObject();
+    suspectUnnamed(finding.sources, finding.isError());
     if (finding.isError())
       suspect(finding);
     else
@@ -90,15 +100,29 @@ private:
                      [](llvm::ArrayRef<const Finding *>) { return true; },
                      [](const Finding &) { return false; },
                      [](const Finding &) { return size_t{0}; }});
-    for (const Charge &charge : opinion.charges)
+    Sources sources;
+    bool isError = false;
+    for (const Charge &charge : opinion.charges) {
+      const Finding &finding = *charge.main.finding;
       if (charge.kind == Charge::Open)
-        addGap(charge.reason, *charge.main.finding, name);
+        addGap(charge.reason, finding, name);
       else
-        suspect(*charge.main.finding);
-    const bool isNamed = subject && !terms.hasSomewhere(identity);
-    if (!opinion.charges.empty() && isNamed)
-      proof.suspects.push_back(index);
-    proof.suspectsOwnObjects |= !opinion.charges.empty() && !isNamed;
+        suspect(finding);
+      sources.add(finding.sources);
+      for (const Finding *ground : charge.grounds)
+        sources.add(ground->sources);
+      isError |= charge.kind != Charge::Open;
+    }
+    // What goes wrong between the calls is up to those that move the object.
+    if (subject && !subject->movers.all.empty() &&
+        llvm::is_contained(sources.all, FunctionId())) {
+      llvm::erase(sources.all, FunctionId());
+      sources.add(subject->movers);
+    }
+    if (!subject || terms.hasSomewhere(identity))
+      suspectUnnamed(sources, isError);
+    else if (!opinion.charges.empty())
+      proof.suspects.push_back({index, sources, isError ? sources : Sources()});
     if (subject)
       addContract(*automaton.acceptor, *subject, opinion,
                   {.subject = index, .name = name});
@@ -143,10 +167,18 @@ private:
   /// Their objects are still packed.
   std::deque<Finding> findings;
   std::vector<std::string> contracts;
+  Suspect unnamed;
   Proof proof;
 };
 
 } // namespace
+
+Sources Proof::sources() const {
+  Sources all;
+  for (const Suspect &suspect : suspects)
+    all.add(suspect.sources);
+  return all;
+}
 
 Proof readProof(Analysis &analysis, const Root &root, bool isCallee,
                 const Summary &summary) {

@@ -17,12 +17,18 @@ struct GivenObject {
   std::string name;
 };
 
+/// Objects that some path may break the property for.
+struct Suspect {
+  /// None for all those that no caller can name.
+  std::optional<size_t> subject;
+  /// Of its errors and gaps; of its errors alone.
+  Sources sources, sourcesOfErrors;
+};
+
 struct Proof {
   const Summary *summary = nullptr;
   std::vector<GivenObject> objects;
-  /// The subjects that some path may break the property for.
-  std::vector<size_t> suspects;
-  bool suspectsOwnObjects = false;
+  std::vector<Suspect> suspects;
   /// Why nothing is proved, even if no suspicion holds.
   std::string gap;
   /// Where the first suspicion lies.
@@ -31,9 +37,8 @@ struct Proof {
   bool isUnbounded = false;
   std::string contract;
 
-  bool holds() const {
-    return suspects.empty() && !suspectsOwnObjects && gap.empty();
-  }
+  bool holds() const { return suspects.empty(); }
+  Sources sources() const;
 };
 
 /// A callee is judged by itself, although its callers are known.

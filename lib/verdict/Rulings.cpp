@@ -8,16 +8,6 @@ namespace pathverify {
 Rulings::Rulings(Analysis &analysis) : analysis(analysis) {
   for (const Root &root : analysis.program.roots)
     roots.insert(root.function);
-  analysis.isSpent = [this](FunctionId root, FunctionId callee) {
-    return !isProved(callee) &&
-           (areInOneCycle(root, callee)
-                ? this->analysis.calls.areTangled(root, callee)
-                : prospectOf(callee) == Prospect::Spent);
-  };
-}
-
-Rulings::~Rulings() {
-  analysis.isSpent = [](FunctionId, FunctionId) { return false; };
 }
 
 bool mayReachEvents(Analysis &analysis, FunctionId root) {
@@ -32,113 +22,90 @@ bool mayReachEvents(Analysis &analysis, FunctionId root) {
          (sharesEvents && analysis.calls.leadsToEvents(root));
 }
 
+Ruling Rulings::judgeOwnThreadOf(const Root &root) {
+  return judgeOwnThread(
+      analysis, root, !roots.contains(root.function),
+      [&](FunctionId callee) { return treatmentOf(root.function, callee); });
+}
+
+// Callees come first, so that the machine's stack stays small.
+const Ruling &Rulings::ownRulingOn(FunctionId function) {
+  for (llvm::SmallVector<FunctionId> pending{function}; !pending.empty();) {
+    const FunctionId next = pending.back();
+    const size_t waiting = pending.size();
+    if (!ownRulings.contains(next))
+      for (const FunctionId source : proofOf(next).sources().all)
+        if (source && !ownRulings.contains(source) &&
+            !analysis.calls.areInOneCycle(next, source) &&
+            !proofOf(source).holds() && !llvm::is_contained(pending, source))
+          pending.push_back(source);
+    if (pending.size() > waiting)
+      continue;
+    pending.pop_back();
+    // A search that meets it on the way finds an empty ruling, and enters it.
+    if (const auto [known, isNew] = ownRulings.try_emplace(next); isNew)
+      known->second = judgeOwnThreadOf({next});
+  }
+  return ownRulings[function];
+}
+
 const Ruling &Rulings::rulingOn(FunctionId function) {
   const auto [known, isNew] = rulings.try_emplace(function);
   Ruling &ruling = known->second;
   if (isNew)
-    ruling = judgeRoot(analysis, {function, Root::Callable},
-                       !roots.contains(function));
-  return ruling;
-}
-
-const Ruling &Rulings::judgeAlone(FunctionId function) {
-  const Ruling &ruling = rulingOn(function);
+    ruling = judgeWithThreads(analysis, {function}, ownRulingOn(function),
+                              [&](FunctionId task) -> const Ruling & { return ownRulingOn(task); });
   uses[function] = {ruling.leavesPathsOpen, ruling.locks};
   return ruling;
 }
 
-bool Rulings::isProved(FunctionId function) {
-  const auto [known, isNew] = proved.try_emplace(function);
+const Proof &Rulings::proofOf(FunctionId function) {
+  const auto [known, isNew] = proofs.try_emplace(function);
   if (isNew)
     known->second = readProof(analysis, {function}, !roots.contains(function),
                               analysis.summaries.summaryOf(
-                                  analysis, {function, analysis.propertyId}))
-                        .holds();
+                                  analysis, {function, analysis.propertyId}));
   return known->second;
 }
 
-bool Rulings::mayHaveOwnFault(FunctionId function) {
-  return !analysis.program[function].inSystemHeader &&
-         analysis.summaries.summaryOf(analysis, {function, analysis.propertyId})
-             .movesObjects;
-}
-
-std::vector<FunctionId> Rulings::unprovedCallees(FunctionId function) {
-  std::vector<FunctionId> callees = analysis.program.outline(function).callees;
-  llvm::erase_if(callees, [&](FunctionId callee) {
-    return !analysis.calls.isSearched(callee) ||
-           !analysis.calls.reach(callee).hasEvents() || isProved(callee);
-  });
-  return callees;
-}
-
-bool Rulings::callsUnprovedHolder(FunctionId function) {
-  return llvm::any_of(unprovedCallees(function), [&](FunctionId callee) {
-    const Summary &summary =
-        analysis.summaries.summaryOf(analysis, {callee, analysis.propertyId});
-    return summary.movesObjects && summary.notes.has(Notes::UsesStack) &&
-           llvm::any_of(summary.subjects,
-                        [](const Subject &one) { return one.isLeftMoved; });
-  });
-}
-
-bool Rulings::areInOneCycle(FunctionId first, FunctionId second) {
-  const llvm::ArrayRef<FunctionId> cycle = analysis.calls.cycleOf(first);
-  return !cycle.empty() &&
-         cycle.data() == analysis.calls.cycleOf(second).data();
-}
-
-Rulings::Prospect Rulings::prospectOf(FunctionId function) {
-  for (llvm::SmallVector<FunctionId> pending{function}; !pending.empty();) {
-    const FunctionId next = pending.back();
-    const size_t waiting = pending.size();
-    if (prospects.contains(next)) {
-      pending.pop_back();
-      continue;
-    }
-    const Summary &summary =
-        analysis.summaries.summaryOf(analysis, {next, analysis.propertyId});
-    Prospect prospect =
-        (summary.isGivenUp && summary.notes.has(Notes::RanOutOfBudget)) ||
-                analysis.calls.areTangled(next, next)
-            ? Prospect::Spent
-            : Prospect::Open;
-    for (const FunctionId callee : unprovedCallees(next))
-      if (areInOneCycle(next, callee))
-        continue;
-      else if (prospects.contains(callee))
-        prospect = std::max(prospect, prospects.lookup(callee));
-      else
-        pending.push_back(callee);
-    if (pending.size() > waiting)
-      continue;
-    // A search that meets it on the way is not to wait for it.
-    prospects[next] = prospect;
-    if (prospect != Prospect::Open || !mayHaveOwnFault(next))
-      continue;
-    const Ruling &own = rulingOn(next);
-    prospects[next] = own.result && !own.result->violations.empty()
-                          ? Prospect::Violated
-                      : own.isSpent ? Prospect::Spent
-                                    : Prospect::Open;
+Treatment Rulings::treatmentOf(FunctionId root, FunctionId callee) {
+  // A library's helper may make sense only in its caller.
+  if (analysis.program[callee].inSystemHeader)
+    return Treatment::Enter;
+  const Proof *proof = &proofOf(callee);
+  if (proof->holds())
+    return Treatment::Enter;
+  if (analysis.calls.areInOneCycle(root, callee)) {
+    if (!analysis.calls.areTangled(root, callee))
+      return Treatment::Enter;
+  } else {
+    const Ruling &ruling = ownRulingOn(callee);
+    // Only its callers can tell whether a static function's fault is real.
+    if (!ruling.isDear ||
+        (!roots.contains(callee) && !ruling.result->violations.empty()))
+      return Treatment::Enter;
+    proof = &ruling.proof;
   }
-  return prospects.lookup(function);
+  return llvm::any_of(proof->suspects,
+                      [](const Suspect &one) { return one.subject.has_value(); })
+             ? Treatment::Distrust
+             : Treatment::StepOver;
 }
 
-// A callee that is proved right by itself knows what its own callees do.
-void Rulings::addViolationsOfCallees(FunctionId root, Result &result) {
-  llvm::SetVector<FunctionId> unproved;
-  unproved.insert(root);
-  for (size_t next = 0; next < unproved.size(); ++next)
-    for (const FunctionId callee : unprovedCallees(unproved[next]))
-      unproved.insert(callee);
-  for (const FunctionId callee : llvm::drop_begin(unproved)) {
-    // Otherwise each function above one that is at fault would repeat it.
-    if (!mayHaveOwnFault(callee) ||
-        (!roots.contains(callee) && callsUnprovedHolder(callee)))
-      continue;
-    if (const std::optional<Result> &own = judgeAlone(callee).result)
-      for (const Violation &violation : own->violations)
+void Rulings::addViolationsOfCallees(const Ruling &ruling, Result &result) {
+  llvm::SetVector<FunctionId> hidden;
+  const auto addSourcesOf = [&](const Ruling &caller) {
+    if (caller.hidesCallees)
+      for (const FunctionId source : caller.proof.sources().all)
+        if (source && !proofOf(source).holds())
+          hidden.insert(source);
+  };
+  addSourcesOf(ruling);
+  for (size_t next = 0; next < hidden.size(); ++next) {
+    const Ruling &callee = rulingOn(hidden[next]);
+    addSourcesOf(callee);
+    if (callee.result && !analysis.program[hidden[next]].inSystemHeader)
+      for (const Violation &violation : callee.result->violations)
         addViolation(result, violation);
   }
 }
@@ -148,14 +115,14 @@ std::optional<Result> Rulings::judge(const Root &root) {
   const Function &function = program[root.function];
   const llvm::TimeTraceScope scope("pathverify root", function.name);
   Ruling ruling = root.kind == Root::Callable
-                      ? judgeAlone(root.function)
-                      : judgeRoot(analysis, root, false);
+                      ? rulingOn(root.function)
+                      : judgeWithThreads(analysis, root, judgeOwnThreadOf(root), [&](FunctionId task) -> const Ruling & { return ownRulingOn(task); });
   std::optional<Result> &result = ruling.result;
   if (!result)
     return std::nullopt;
-  if (ruling.hidesCallees && analysis.options.variableConstraints &&
+  if (analysis.options.variableConstraints &&
       analysis.options.method == Options::Method::Auto)
-    addViolationsOfCallees(root.function, *result);
+    addViolationsOfCallees(ruling, *result);
   result->property = analysis.property.name;
   result->function = function.name;
   result->signature = program.source().signature(root.function);

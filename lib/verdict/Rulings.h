@@ -12,9 +12,6 @@ bool mayReachEvents(Analysis &analysis, FunctionId root);
 class Rulings {
 public:
   explicit Rulings(Analysis &analysis);
-  ~Rulings();
-  Rulings(const Rulings &) = delete;
-  Rulings &operator=(const Rulings &) = delete;
 
   /// The result is complete, but for the warnings of `findUnreleased`. None if
   /// the root reaches no event.
@@ -24,28 +21,20 @@ public:
   LockUses takeLockUses() { return std::exchange(uses, {}); }
 
 private:
-  /// What a search can expect of a callee. The last of a function's callees'
-  /// is its own.
-  enum class Prospect : uint8_t { Open, Violated, Spent };
-
+  Ruling judgeOwnThreadOf(const Root &root);
+  /// As if its threads had no events.
+  const Ruling &ownRulingOn(FunctionId function);
+  /// With its threads. Also notes its uses of locks.
   const Ruling &rulingOn(FunctionId function);
-  /// Also notes its uses of locks.
-  const Ruling &judgeAlone(FunctionId function);
-  bool isProved(FunctionId function);
-  bool mayHaveOwnFault(FunctionId function);
-  std::vector<FunctionId> unprovedCallees(FunctionId function);
-  /// Whether it calls an unproved function that may change the nesting of one
-  /// of its objects.
-  bool callsUnprovedHolder(FunctionId function);
-  bool areInOneCycle(FunctionId first, FunctionId second);
-  Prospect prospectOf(FunctionId function);
-  void addViolationsOfCallees(FunctionId root, Result &result);
+  /// By its coarse summary.
+  const Proof &proofOf(FunctionId function);
+  Treatment treatmentOf(FunctionId root, FunctionId callee);
+  void addViolationsOfCallees(const Ruling &ruling, Result &result);
 
   Analysis &analysis;
   llvm::DenseSet<FunctionId> roots;
-  std::map<FunctionId, Ruling> rulings;
-  llvm::DenseMap<FunctionId, bool> proved;
-  llvm::DenseMap<FunctionId, Prospect> prospects;
+  std::map<FunctionId, Proof> proofs;
+  std::map<FunctionId, Ruling> ownRulings, rulings;
   LockUses uses;
 };
 

@@ -27,7 +27,7 @@ static threads::Slice sliceOf(Analysis &analysis, FunctionId root) {
 
 /// Whether each task is right by itself and keeps the objects that it makes to
 /// itself, and all that the threads share rests in one state.
-static bool keepApart(Analysis &analysis, const Root &root, const Proof &own) {
+static bool keepApart(Analysis &analysis, const Root &root, const Proof &own, llvm::function_ref<const Ruling &(FunctionId)> rulingOn) {
   if (!analysis.property.hasObject())
     return false;
   llvm::SmallVector<CellId> borrowed;
@@ -36,8 +36,7 @@ static bool keepApart(Analysis &analysis, const Root &root, const Proof &own) {
     if (!analysis.calls.isSearched(task) ||
         analysis.calls.reach(task).startsThread)
       return false;
-    const Ruling ruling =
-        judgeOwnThread(analysis, {task, Root::Callable}, false);
+    const Ruling &ruling = rulingOn(task);
     if (ruling.result && ruling.result->verdict != Verdict::Verified)
       return false;
     for (const GivenObject &object : ruling.proof.objects) {
@@ -79,12 +78,11 @@ static bool areEventsInert(Analysis &analysis, const Root &root) {
                       analysis.calls.eventsLedTo(root.function));
 }
 
-Ruling judgeRoot(Analysis &analysis, const Root &root, bool isCallee) {
-  Ruling own = judgeOwnThread(analysis, root, isCallee);
+Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own, llvm::function_ref<const Ruling &(FunctionId)> rulingOn) {
   const Notes &notes = own.proof.summary->notes;
   if (notes.tasks.empty() || analysis.property.perThread ||
       (notes.has(Notes::RanOutOfBudget) && !own.proof.holds()) ||
-      (own.isSpent && isCallee) || areEventsInert(analysis, root))
+      (own.isDear && own.result->violations.empty() && own.proof.sources().all != Sources{{FunctionId()}}.all) || areEventsInert(analysis, root))
     return own;
   const bool isEventful =
       llvm::any_of(notes.tasks,
@@ -94,7 +92,7 @@ Ruling judgeRoot(Analysis &analysis, const Root &root, bool isCallee) {
                                         .eventfulMentions(root.function)
                                         .empty();
                    }) &&
-      !keepApart(analysis, root, own.proof);
+      !keepApart(analysis, root, own.proof, rulingOn);
   if (isEventful && (!own.result || own.result->verdict != Verdict::Violated)) {
     own.result = Result{.reason = "a thread with events is started"};
     own.leavesPathsOpen = true;

@@ -66,7 +66,8 @@ public:
       if (value && !decl.isTemplated() && decl.isCanonicalDecl())
         visit(*value);
       if (!decl.isTemplated() && !binding::isInSystemHeader(decl))
-        for (const Stmt *code : binding::codeOf(decl))
+        binder->enter(decl);
+      for (const Stmt *code : binding::codeOf(decl))
           visit(*code);
       return binding::Walk::Enter;
     });
