@@ -32,6 +32,10 @@ public:
 
   Summarised summarise(const Summary *earlier, unsigned round) {
     run.isInCycle = earlier;
+    if (std::optional<Finding> gap = inheritedGap())
+      return {Summarised::Hopeless, giveUp(std::move(*gap))};
+    if (run.isPostponed)
+      return {Summarised::Postponed};
     if (earlier)
       restore(*earlier, round);
     const size_t subjects = run.subjects.size();
@@ -59,22 +63,16 @@ public:
     judgeExits();
     Summary summary = pack();
     if (summary.appliedTerms >
-        (summary.hasGap() || isTangled() ? MaxDoubtfulTerms : MaxTerms))
+        (summary.gap() || isTangled() ? MaxDoubtfulTerms : MaxTerms))
       return {Summarised::OutOfBudget};
     return {isUnchanged ? Summarised::Unchanged : Summarised::Done,
             std::move(summary)};
   }
 
-  Summary giveUp(std::string reason, bool isUnbounded) {
+  Summary giveUp(Finding gap) {
     Transfer at = startOf(run);
-    Sources sources;
-    for (const FunctionId callee : run.program.outline(run.root.function).callees)
-      if (run.analysis.calls.reach(callee).hasEvents())
-        sources.add(run.analysis.calls.isSearched(callee) ? callee : FunctionId());
-    at.report({.text = std::move(reason),
-               .place = run.program[run.root.function].span,
-               .isUnbounded = isUnbounded,
-               .sources = std::move(sources)});
+    const bool isUnbounded = gap.isUnbounded;
+    at.report(std::move(gap));
     if (!run.hasEvents)
       findings.all.clear();
     const Reach &reach = run.analysis.calls.reach(run.root.function);
@@ -93,8 +91,8 @@ public:
     at.tuple.memory = {};
     at.tuple.changed.extent = CellSet::All;
     const Writes &writes = run.analysis.calls.writes(run.root.function);
-    at.tuple.lost.cells.edit().assign(writes.cells.begin(), writes.cells.end());
-    llvm::sort(at.tuple.lost.cells.edit());
+    for (const unsigned cell : writes.cells.set_bits())
+      at.tuple.lost.cells.edit().emplace_back(cell);
     for (const auto &[happens, kind] :
          {std::pair(reach.throws || run.root.hasHandler, Exception::Thrown),
           std::pair(reach.jumps, Exception::Jump)})
@@ -119,6 +117,30 @@ public:
 private:
   bool isTangled() {
     return run.analysis.calls.areTangled(run.root.function, run.root.function);
+  }
+
+  /// The gap of a hopeless callee, if the function could add no fault to it.
+  std::optional<Finding> inheritedGap() {
+    if (!run.hasEvents)
+      return std::nullopt;
+    CallGraph &calls = run.analysis.calls;
+    std::vector<FunctionId> callees = calls.eventfulCallees(run.root.function);
+    if (!llvm::all_of(callees, [&](FunctionId callee) { return calls.isSearched(callee); }))
+      return std::nullopt;
+    std::optional<Finding> gap;
+    for (const FunctionId callee : callees) {
+      const Summary *summary =
+          run.analysis.summaries.find(run, {callee, run.analysis.propertyId});
+      run.isPostponed |= !summary;
+      if (!summary || (!summary->isHopeless() && summary->isDelicate()))
+        return std::nullopt;
+      if (!summary->isHopeless())
+        continue;
+      if (!gap)
+        gap = {.text = summary->gap()->text, .place = summary->gap()->place};
+      gap->sources.add(callee);
+    }
+    return gap;
   }
 
   void restore(const Summary &earlier, unsigned round) {
@@ -268,7 +290,12 @@ Summarised summarise(Analysis &analysis, const SummaryKey &key,
 
 Summary giveUp(Analysis &analysis, const SummaryKey &key, std::string reason,
                bool isUnbounded) {
-  return Summariser(analysis, key).giveUp(std::move(reason), isUnbounded);
+  Finding gap{.text = std::move(reason),
+              .place = analysis.program[key.function].span,
+              .isUnbounded = isUnbounded};
+  for (const FunctionId callee : analysis.calls.eventfulCallees(key.function))
+    gap.sources.add(analysis.calls.isSearched(callee) ? callee : FunctionId());
+  return Summariser(analysis, key).giveUp(std::move(gap));
 }
 
 } // namespace pathverify

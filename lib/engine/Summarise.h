@@ -11,6 +11,8 @@ struct Summarised {
     /// It covers no more than the earlier summary.
     Unchanged,
     OutOfBudget,
+    /// It was given up at once, because a callee was.
+    Hopeless,
     /// A callee's summary has to be made first.
     Postponed,
   };

@@ -138,11 +138,10 @@ bool SummaryTable::solve(Analysis &analysis, Entry &entry) {
   entry.isOpen = true;
   Summarised made = summarise(analysis, entry.key);
   entry.isOpen = false;
-  if (made.kind == Summarised::Done)
-    entry.summary = std::make_unique<Summary>(std::move(made.summary));
-  return entry.isDone = made.kind == Summarised::Done ||
-                        (made.kind == Summarised::OutOfBudget &&
-                         abandon(analysis, entry, made.summary, false));
+  if (made.kind == Summarised::OutOfBudget)
+    return entry.isDone = abandon(analysis, entry, made.summary, false);
+  entry.summary = std::make_unique<Summary>(std::move(made.summary));
+  return entry.isDone = made.kind != Summarised::Postponed;
 }
 
 void SummaryTable::addMember(Cycle &cycle, Entry &entry) {
@@ -195,13 +194,13 @@ bool SummaryTable::iterate(Analysis &analysis, Cycle &cycle) {
                                            static_cast<Cycle *>(nullptr));
         if (!abandon(analysis, member, made.summary, isEndless))
           return false;
-        member.isDone = true;
-        if (member.key.property &&
-            analysis.calls.areTangled(member.key.function, member.key.function))
-          return abandonRest(analysis, cycle, member);
       } else {
         *member.summary = std::move(made.summary);
       }
+      member.isDone = made.kind == Summarised::OutOfBudget || made.kind == Summarised::Hopeless || isEndless;
+      if (member.isDone && member.key.property &&
+          analysis.calls.areTangled(member.key.function, member.key.function))
+        return abandonRest(analysis, cycle, member);
       if (made.kind != Summarised::Unchanged)
         for (Entry *caller : member.callers)
           if (!caller->isDone)

@@ -57,7 +57,14 @@ static void resolvePointer(Unit &unit, const CallExpr &call, Callee &callee) {
     callee.pointer = access->getRHS();
   }
   callee.type = callee.pointer->getType()->getPointeeType();
-  const Targets targets = unit.survey.pointers().of(*callee.pointer);
+  Targets targets = unit.survey.pointers().of(*callee.pointer);
+  // A table of functions of many types is cast back to that of the one called.
+  const auto hasOtherType = [&](const FunctionDecl *target) {
+    return !unit.context.typesAreCompatible(target->getType(), callee.type);
+  };
+  if (isa<ExplicitCastExpr>(callee.pointer->IgnoreParenImpCasts()) &&
+      !llvm::all_of(targets.functions, hasOtherType))
+    targets.functions.remove_if(hasOtherType);
   callee.candidates = functionsAmong(unit, targets);
   callee.candidatesComplete =
       unit.holders ? !targets.hasUnknownSource : targets.isComplete();

@@ -27,7 +27,7 @@ void Reach::merge(const Reach &other) {
 void Writes::merge(const Writes &other) {
   anything |= other.anything;
   anyButFields |= other.anyButFields;
-  cells.insert(other.cells.begin(), other.cells.end());
+  cells |= other.cells;
 }
 
 uint64_t bytesOf(ScalarType type) { return (type.bits + 7U) / 8U; }
@@ -43,12 +43,12 @@ bool mayShareStorage(Program &program, CellId written, CellId read) {
 }
 
 bool Writes::mayChange(Program &program, CellId cell) const {
+  const auto has = [&](CellId one) { return one.index < cells.size() && cells[one.index]; };
   if (program[cell].kind != Cell::Pointee)
-    return cells.contains(cell) ||
-           (program[cell].inMemory &&
-            cells.contains(program.pointeeCell(program[cell].type)));
-  return llvm::any_of(cells, [&](CellId written) {
-    return mayShareStorage(program, written, cell);
+    return has(cell) ||
+           (program[cell].inMemory && has(program.pointeeCell(program[cell].type)));
+  return llvm::any_of(cells.set_bits(), [&](unsigned written) {
+    return mayShareStorage(program, CellId(written), cell);
   });
 }
 
@@ -171,11 +171,17 @@ const llvm::SmallBitVector &CallGraph::eventsLedTo(FunctionId function) {
   return close(function, reachesByMention, &CallGraph::ownReach).events;
 }
 
+std::vector<FunctionId> CallGraph::eventfulCallees(FunctionId function) {
+  std::vector<FunctionId> found = callees(function, false);
+  llvm::erase_if(found, [&](FunctionId callee) { return !reach(callee).hasEvents(); });
+  return found;
+}
+
 std::vector<FunctionId> CallGraph::calleesWithEvents(FunctionId function) {
   llvm::SetVector<FunctionId, std::vector<FunctionId>> found;
   const auto addCalleesOf = [&](FunctionId caller) {
-    for (const FunctionId callee : callees(caller, false))
-      if (isSearched(callee) && reach(callee).hasEvents())
+    for (const FunctionId callee : eventfulCallees(caller))
+      if (isSearched(callee))
         found.insert(callee);
   };
   addCalleesOf(function);
@@ -234,8 +240,10 @@ Writes CallGraph::ownWrites(FunctionId id) {
   };
   for (const Node &node : program.body(id).nodes) {
     if (const auto *assign = node.as<Assign>()) {
-      if (!isOwnLocal(assign->address))
-        own.cells.insert(assign->cell);
+      if (isOwnLocal(assign->address))
+        continue;
+      own.cells.resize(std::max<size_t>(own.cells.size(), assign->cell.index + 1));
+      own.cells.set(assign->cell.index);
     } else if (const auto *overwrite = node.as<Overwrite>()) {
       own.anything |= !isOwnLocal(overwrite->address);
     } else if (const auto *call = node.as<Call>()) {

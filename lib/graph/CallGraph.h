@@ -34,7 +34,8 @@ bool mayShareStorage(Program &program, CellId written, CellId read);
 
 /// The memory outside its own frame that a function and its callees may write.
 struct Writes {
-  llvm::DenseSet<CellId> cells;
+  /// By their indices.
+  llvm::BitVector cells;
   /// Calls unseen code, or overwrites raw bytes.
   bool anything = false;
   /// Calls a leaf of the library, which may write whatever is no field.
@@ -63,6 +64,8 @@ public:
   bool leadsToEvents(FunctionId function) {
     return eventsLedTo(function).any();
   }
+  /// Its direct callees that have events or lead to some.
+  std::vector<FunctionId> eventfulCallees(FunctionId function);
   /// The searched functions that it calls, directly or not, and that have
   /// events.
   std::vector<FunctionId> calleesWithEvents(FunctionId function);

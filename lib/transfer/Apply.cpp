@@ -303,18 +303,6 @@ private:
 
 } // namespace
 
-/// Whether what the callee does to objects may be what a caller's proof fails
-/// on.
-static bool isDelicate(const Summary &coarse) {
-  return coarse.makesObjects ||
-         llvm::any_of(coarse.subjects,
-                      [](const Subject &one) { return one.isLeftMoved; }) ||
-         llvm::any_of(coarse.findings, [&](const Finding &finding) {
-           return !finding.object || finding.kind == Finding::Gap ||
-                  finding.effect.hasMoved;
-         });
-}
-
 /// Whether more of the callee's paths are worth keeping apart for this call.
 static bool deservesPrecision(Transfer &at, const Call &call,
                               const CallValues &values, const Summary &coarse) {
@@ -329,7 +317,7 @@ static bool deservesPrecision(Transfer &at, const Call &call,
                 terms[value].kind == Term::Input || at.run->isWay(value);
        })))
     return true;
-  return isDelicate(coarse);
+  return coarse.isDelicate();
 }
 
 /// The callee can reach its variadic arguments only in ways that are not
@@ -370,9 +358,9 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
   if (summary && run.precision != Precision::Coarse &&
       treatment == Treatment::Enter &&
       !analysis.calls.areTangled(at.frame->function, callee) &&
-      !(summary->notes.has(Notes::RanOutOfBudget) && summary->hasGap()) &&
+      !summary->isHopeless() &&
       (deservesPrecision(at, call, values, *summary) ||
-       (run.precision == Precision::Solved && isDelicate(*summary)))) {
+       (run.precision == Precision::Solved && summary->isDelicate()))) {
     key.precision = key.property ? run.precision : Precision::Fine;
     summary = find();
   }

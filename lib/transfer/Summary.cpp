@@ -33,11 +33,22 @@ void Notes::merge(const Notes &other) {
     add(tasks, task);
 }
 
-bool Summary::hasGap() const {
-  return llvm::any_of(findings, [](const Finding &one) {
+const Finding *Summary::gap() const {
+  const auto found = llvm::find_if(findings, [](const Finding &one) {
     return one.kind == Finding::Gap && !one.object && !one.isForEntries &&
            !one.isForRoots;
   });
+  return found == findings.end() ? nullptr : &*found;
+}
+
+bool Summary::isDelicate() const {
+  return makesObjects ||
+         llvm::any_of(subjects,
+                      [](const Subject &one) { return one.isLeftMoved; }) ||
+         llvm::any_of(findings, [&](const Finding &finding) {
+           return !finding.object || finding.kind == Finding::Gap ||
+                  finding.effect.hasMoved;
+         });
 }
 
 static bool isNumbered(const Term &term) {

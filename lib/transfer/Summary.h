@@ -142,8 +142,12 @@ struct Summary {
   bool isGivenUp = false;
   Notes notes;
 
-  /// Whether it keeps its callers from being proved, whatever their objects.
-  bool hasGap() const;
+  /// What keeps its callers from being proved, whatever their objects; or null.
+  const Finding *gap() const;
+  /// And that for want of steps, so that no context will mend it.
+  bool isHopeless() const { return notes.has(Notes::RanOutOfBudget) && gap(); }
+  /// Whether what it does to objects may be what a caller's proof fails on.
+  bool isDelicate() const;
 };
 
 /// How many paths are kept apart.

@@ -257,8 +257,12 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
   };
   // A search gets past few gaps, and past none beside such a callee.
   const bool skipsGaps = !proof.summary->isGivenUp && llvm::any_of(proof.sources().all, isDear);
+  const auto isPromising = [&](FunctionId source) {
+    return !source || (!isDear(source) && (!proof.summary->isGivenUp ||
+      analysis.summaries.summaryOf(analysis, {source, analysis.propertyId}).isDelicate()));
+  };
   for (const Suspect &suspect : proof.suspects) {
-    if (llvm::all_of((skipsGaps ? suspect.sourcesOfErrors : suspect.sources).all, isDear)) {
+    if (llvm::none_of((skipsGaps ? suspect.sourcesOfErrors : suspect.sources).all, isPromising)) {
       all.skipsCallee = all.isIncomplete = true;
     } else if (suspect.subject) {
       follow([&](Search &search) {
