@@ -40,7 +40,7 @@ private:
   /// False if there are no results.
   bool check(clang::ASTContext &context) {
     llvm::Expected<Findings> findings = checkTranslationUnit(
-        context, preprocessor, macros, settings, {.areSkipped = true});
+        context, preprocessor, macros, settings, {.areSkipped = true}, Shown::Diagnostics);
     if (!findings) {
       report(findings.takeError());
       return false;

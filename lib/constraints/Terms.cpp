@@ -54,7 +54,7 @@ std::optional<int64_t> fold(Op op, ScalarType type, int64_t left,
   }
 }
 
-unsigned Terms::EntryInfo::getHashValue(const Term &term) {
+static uint32_t hashOf(const Term &term) {
   const unsigned shape = (term.type.packed() << 16U) |
                          (static_cast<unsigned>(term.op) << 8U) | term.kind;
   return mixHash(
@@ -77,10 +77,11 @@ uint8_t Terms::partsOf(const Term &term) {
 }
 
 TermId Terms::intern(const Term &term) {
-  if (const auto found = known.find_as(term); found != known.end())
-    return (*found)->id;
-
   const TermId id(entries.size());
+  const uint32_t hash = hashOf(term);
+  if (const auto [found, isNew] = known.insert_as({hash, id}, Wanted{hash, term, *this}); !isNew)
+    return found->id;
+
   auto *entry = new (arena)
       Entry{.term = term,
             .id = id,
@@ -107,7 +108,6 @@ TermId Terms::intern(const Term &term) {
     entry->leaves = llvm::ArrayRef(entry->id);
   entries.push_back(entry);
   entry->place = placeOf(id);
-  known.insert(entry);
   return id;
 }
 

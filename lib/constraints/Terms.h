@@ -205,16 +205,26 @@ private:
     uint64_t shape = 0;
     uint8_t parts = 0;
   };
-  /// Lets a term be looked up among the entries.
-  struct EntryInfo : llvm::DenseMapInfo<const Entry *> {
-    using DenseMapInfo::isEqual;
-    static unsigned getHashValue(const Term &term);
-    static unsigned getHashValue(const Entry *entry) {
-      return getHashValue(entry->term);
+  /// The hash stands beside the id, so that a probe rarely leaves the table.
+  struct Key {
+    uint32_t hash;
+    TermId id;
+  };
+  struct Wanted {
+    uint32_t hash;
+    const Term &term;
+    const Terms &terms;
+  };
+  struct KeyInfo {
+    static Key getEmptyKey() { return {0, TermId()}; }
+    static Key getTombstoneKey() { return {1, TermId()}; }
+    static unsigned getHashValue(const auto &key) { return key.hash; }
+    static bool isEqual(Key first, Key second) {
+      return first.hash == second.hash && first.id == second.id;
     }
-    static bool isEqual(const Term &term, const Entry *entry) {
-      return entry != getEmptyKey() && entry != getTombstoneKey() &&
-             term == entry->term;
+    static bool isEqual(const Wanted &wanted, Key key) {
+      return wanted.hash == key.hash && key.id &&
+             wanted.terms[key.id] == wanted.term;
     }
   };
 
@@ -232,7 +242,7 @@ private:
 
   llvm::BumpPtrAllocator arena;
   std::vector<const Entry *> entries;
-  llvm::DenseSet<const Entry *, EntryInfo> known;
+  llvm::DenseSet<Key, KeyInfo> known;
 };
 
 /// `left op right` on constants of `type`; nothing if that is undefined.

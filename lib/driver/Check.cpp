@@ -171,12 +171,15 @@ llvm::Expected<Findings>
 checkTranslationUnit(clang::ASTContext &context,
                      clang::Preprocessor &preprocessor, const MacroLog &macros,
                      llvm::ArrayRef<std::string> settings,
-                     UnusedFunctions unused) {
+                     UnusedFunctions unused, Shown shown) {
   Findings findings;
   if (llvm::Error error =
           readRulesAndOptions(context, preprocessor, settings, findings))
     return error;
-  findings.rules.isPartial = findings.options.embed;
+  Options &options = findings.options;
+  options.reportsProofs = shown == Shown::Everything || options.remarks ||
+                          options.strict || !options.jsonPath.empty();
+  findings.rules.isPartial = options.embed;
   if (llvm::Error error =
           addResults(context, preprocessor, macros, unused, findings))
     return error;

@@ -37,6 +37,13 @@ struct UnusedFunctions {
   llvm::function_ref<bool(size_t fingerprint)> isWanted;
 };
 
+/// What a front does with the results.
+enum class Shown : uint8_t {
+  Everything,
+  /// As the options say: by default, only the warnings.
+  Diagnostics,
+};
+
 /// Applies each `NAME` or `NAME=VALUE`, and returns an error for each bad one.
 llvm::Error applySettings(llvm::ArrayRef<std::string> settings,
                           Options &options);
@@ -72,6 +79,6 @@ llvm::Expected<Findings>
 checkTranslationUnit(clang::ASTContext &context,
                      clang::Preprocessor &preprocessor, const MacroLog &macros,
                      llvm::ArrayRef<std::string> settings,
-                     UnusedFunctions unused = {});
+                     UnusedFunctions unused = {}, Shown shown = Shown::Everything);
 
 } // namespace pathverify

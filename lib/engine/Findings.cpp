@@ -54,8 +54,11 @@ void Findings::add(Finding finding) {
   });
 
   auto &alike = byKey[keyOf(finding)];
-  for (const unsigned index : alike)
+  for (const unsigned index : alike) {
     all[index].sources.add(finding.sources);
+    if (finding.effect.doubt == Doubt::None)
+      all[index].effect.doubt = Doubt::None;
+  }
   const auto joinedWith = [&](unsigned index) {
     return all[index].guard.join(terms, finding.guard,
                                  [&](TermId) { return widens; });

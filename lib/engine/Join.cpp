@@ -47,6 +47,7 @@ public:
     if (isCounted || widening.movesStack || !joined.relations.empty() ||
         !b.at.tuple.relations.empty())
       relations = joinRelations();
+    const size_t slots = std::max(joined.memory.all().size(), b.at.tuple.memory.all().size());
     joinFlags(joined.memory, b.at.tuple.memory);
     joinRegions();
     joinShares();
@@ -58,7 +59,8 @@ public:
     joinObjects(facts);
     joined.facts = facts;
     joined.relations = std::move(relations);
-    if (!a.links.empty() || !b.links.empty())
+    if (!a.links.empty() || !b.links.empty() ||
+ (widening.round && joined.memory.all().size() < slots))
       collect(numbered(a));
     return std::move(joined);
   }
@@ -595,7 +597,8 @@ private:
         same->guard = joinFacts(same->guard, each.guard);
       else if (isFinite || widening.round.value_or(0) < (run.precision == Precision::Coarse ? FoldRound : UnboundedRound))
         cases.push_back(std::move(each));
-      else
+      else {
+        run.notes.set(Notes::IsInexact);
         b.at.report({.object = like.identity,
                      .variant = like.variant,
                      .effect = each.effect,
@@ -604,6 +607,7 @@ private:
                          "each turn of a loop or a recursion leaves {} in a "
                          "new state",
                      .isUnbounded = true});
+      }
     }
     for (Case &each : cases)
       each.guard = each.guard.without(facts);

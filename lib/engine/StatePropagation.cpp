@@ -13,8 +13,8 @@ constexpr size_t NodesAtFullWidth = 256;
 constexpr size_t MaxSlots = 24;
 /// A function gets its budget once more for each so many nodes.
 constexpr size_t NodesPerBudget = 10'000;
-/// A function of so many nodes is allowed the whole budget; each counts for a
-/// few more than it has.
+/// A function of so many nodes is allowed the whole budget, and no function
+/// more. Each counts for some more than it has.
 constexpr size_t NodesPerAllowance = 2048, SpareNodes = 128;
 
 size_t budgetFor(const Analysis &analysis, FunctionId function) {
@@ -27,7 +27,7 @@ size_t allowanceFor(Analysis &analysis, FunctionId function) {
       size_t{analysis.options.budget} *
           (SpareNodes + analysis.program.body(function).nodes.size()) /
           NodesPerAllowance,
-      2 * budgetFor(analysis, function));
+      budgetFor(analysis, function));
 }
 
 Transfer startOf(Run &run) {

@@ -15,13 +15,16 @@ constexpr size_t MaxWrites = 16, MaxTangledWrites = 4, MaxSubjects = 256;
 /// Each call pays for a summary's terms. One that proves nothing, or that a
 /// large recursion works out again and again, is worth fewer.
 constexpr size_t MaxTerms = 4096, MaxDoubtfulTerms = 256;
+/// A finer summary that may well succeed gets this part of the budget on top of
+/// its allowance.
+constexpr size_t ExtraShare = 4;
 
 namespace {
 
 class Summariser {
 public:
   Summariser(Analysis &analysis, const SummaryKey &key)
-      : run(analysis, key), terms(run.terms), findings(run) {
+      : key(key), run(analysis, key), terms(run.terms), findings(run) {
     run.report = [&](Transfer &, Finding finding) {
       if (finding.kind == Finding::Outcome)
         addOutcome(std::move(finding));
@@ -34,6 +37,7 @@ public:
     run.isInCycle = earlier;
     if (std::optional<Finding> gap = inheritedGap())
       return {Summarised::Hopeless, giveUp(std::move(*gap))};
+    const size_t steps = allowedSteps();
     if (run.isPostponed)
       return {Summarised::Postponed};
     if (earlier)
@@ -49,9 +53,7 @@ public:
     StatePropagation propagation(run, leave);
     width = std::min(propagation.width(), MaxRows);
     if (!propagation.propagate(
-            run.precision == Precision::Coarse
-                ? budgetFor(run.analysis, run.root.function)
-                : allowanceFor(run.analysis, run.root.function)) ||
+            steps) ||
         run.subjects.size() > MaxSubjects)
       return {run.isPostponed ? Summarised::Postponed
  : Summarised::OutOfBudget};
@@ -117,6 +119,21 @@ public:
 private:
   bool isTangled() {
     return run.analysis.calls.areTangled(run.root.function, run.root.function);
+  }
+
+  size_t allowedSteps() {
+ SummaryKey key = this->key;
+    Analysis &analysis = run.analysis;
+    const size_t budget = budgetFor(analysis, key.function);
+    if (std::exchange(key.precision, Precision::Coarse) == Precision::Coarse)
+      return budget;
+    const Summary *coarse = analysis.summaries.find(run, key);
+    run.isPostponed |= !coarse;
+    // Keeping more paths apart rarely brings a lost object back.
+    return allowanceFor(analysis, key.function) +
+           (coarse && key.property && !coarse->notes.has(Notes::MeetsLostObject)
+                ? analysis.options.budget / ExtraShare
+                : 0);
   }
 
   /// The gap of a hopeless callee, if the function could add no fault to it.
@@ -267,6 +284,7 @@ private:
     return summary;
   }
 
+  const SummaryKey &key;
   Run run;
   Terms &terms;
   Findings findings;

@@ -51,13 +51,25 @@ void loseSlot(Transfer &at, Slot slot) {
     at.tuple.lost.insert(slot.cell);
   at.tuple.memory.erase(
       [&](const Slot &one) { return one.address == slot.address; });
-  if (!terms[terms.address(slot.address).base].isPrivate())
-    return share(at, {rootOf(terms, slot.address), Share::Exposed});
   const Region whole{terms.address(slot.address).base};
-  at.tuple.regions.erase([&](const Region &one) {
+  const auto isInBlock = [&](const Region &one) {
     return terms.address(one.address).base == whole.address;
-  });
-  at.tuple.regions.edit().push_back(whole);
+  };
+  if (terms[whole.address].isPrivate()) {
+    at.tuple.regions.erase(isInBlock);
+    return at.tuple.regions.edit().push_back(whole);
+  }
+  share(at, {rootOf(terms, slot.address), Share::Exposed});
+  // The cell says nothing of what a region shows, or of a caller's variable.
+  const Region own{slot.address, bytesOf(terms[slot.value].type)};
+  if ((at.run->program[slot.cell].kind == Cell::Pointee &&
+       terms[whole.address].kind == Term::Input) ||
+      llvm::any_of(at.tuple.regions, [&](const Region &one) {
+        return isInBlock(one) && one.kind < Region::Changed;
+      })) {
+    at.tuple.regions.erase([&](const Region &one) { return one == own; });
+    at.tuple.regions.edit().push_back(own);
+  }
 }
 
 /// A block with too many regions gets one for all of it.

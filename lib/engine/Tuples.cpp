@@ -15,6 +15,7 @@ constexpr size_t MaxFlagTuples = 1024;
 /// A tuple that still grows after this many joins loses what it has written to
 /// outside memory, and then its facts.
 constexpr unsigned MaxRoundsWithWrites = 3, MaxRoundsWithFacts = 8;
+constexpr size_t MaxPeriod = 3;
 
 static void shedWrites(Transfer &at) {
   at.ordinal = at.run->nextOrdinal;
@@ -92,9 +93,18 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
                 hasSeenEffectsDiffer});
   if (policy.widens && nearest->rounds > MaxRoundsWithFacts)
     forgetFacts(joined);
+  // A join may spell the same in another way, and the next one spell it back.
+  const auto isAsBefore = [&](const Tuple &before) {
+    return differOnlyInNames(run.terms, before, joined);
+  };
   if (joined == nearest->tuple ||
-      (policy.widens && differOnlyInNames(run.terms, nearest->tuple, joined)))
+      (policy.widens && (isAsBefore(nearest->tuple) || llvm::any_of(nearest->earlier, isAsBefore))))
     return;
+  if (policy.widens && nearest->rounds >= MaxRoundsWithWrites) {
+    if (nearest->earlier.size() == MaxPeriod)
+      nearest->earlier.erase(nearest->earlier.begin());
+    nearest->earlier.push_back(nearest->tuple);
+  }
   nearest->tuple = std::move(joined);
   nearest->rounds += nearest->isChanged ? 0 : 1;
   nearest->isChanged = true;

@@ -33,6 +33,8 @@ private:
     Tuple tuple;
     unsigned rounds = 0;
     bool isChanged = true;
+    /// What it was in the last few rounds.
+    llvm::SmallVector<Tuple, 0> earlier;
   };
 
   llvm::SmallVector<Entry, 1> entries;

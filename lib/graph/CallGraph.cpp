@@ -13,6 +13,7 @@ constexpr unsigned MaxUnseenNamed = 4;
 void Reach::merge(const Reach &other) {
   events |= other.events;
   otherBindings |= other.otherBindings;
+  takesObjects |= other.takesObjects;
   makesObjects |= other.makesObjects;
   startsThread |= other.startsThread;
   throws |= other.throws;
@@ -143,6 +144,7 @@ Reach CallGraph::ownReach(FunctionId id) {
     own.makesObjects |=
         binding.protocol == property && (binding.place == Binding::Returned ||
                                          binding.place == Binding::Written);
+    own.takesObjects |= binding.protocol == property && binding.effect == Binding::Takes;
     if (binding.protocol == property && binding.effect == Binding::Emits)
       own.events.set(binding.event.index);
     else if (binding.protocol == property ||

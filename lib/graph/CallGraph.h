@@ -13,6 +13,8 @@ struct Reach {
   llvm::SmallBitVector events;
   /// A `borrows` or `takes` pattern, or an event of a constraint.
   bool otherBindings = false;
+  /// A `takes` pattern.
+  bool takesObjects = false;
   /// Some event returns or writes a new object.
   bool makesObjects = false;
   bool startsThread = false;

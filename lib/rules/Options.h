@@ -29,6 +29,10 @@ struct Options {
   /// The most loops that path testing inserts into one path.
   unsigned loops = 16;
 
+  /// No user sets this. Without it, a root that can get no warning gets no
+  /// result.
+  bool reportsProofs = true;
+
   /// Applies one `NAME` or `NAME=VALUE`.
   llvm::Error set(llvm::StringRef setting);
   bool disables(llvm::StringRef property) const;

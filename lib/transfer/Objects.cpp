@@ -115,6 +115,7 @@ void storeCases(Transfer &at, Object object, Cases cases) {
       (at.run->precision == Precision::Coarse ? MaxExtraCoarseCases : MaxExtraCases);
   if (merged.size() > limit) {
     at.giveUp("{} may be in too many states", object.identity, true);
+    at.run->notes.set(Notes::IsInexact);
     merged.clear();
   }
   const bool isExact = at.run->precision != Precision::Coarse;
@@ -273,6 +274,7 @@ private:
     at.giveUp("{} may be any object, since " +
                   Reasons[static_cast<size_t>(loss)].str(),
               identity);
+    run.notes.set(Notes::MeetsLostObject);
     doubtAll(at, Doubt::Blurred);
   }
 
@@ -350,6 +352,8 @@ private:
           same && !each.guard.without(at.tuple.facts).recorded(same);
       if (each.effect.doubt == Doubt::None && at.isSearch() && !isSure)
         each.effect.doubt = doubt;
+      if (each.effect.doubt == Doubt::None && !at.isSearch())
+        each.effect.doubt = at.doubt;
       action(stepper, std::move(each), after);
     }
     noteSubject(object, after);

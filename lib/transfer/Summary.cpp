@@ -51,6 +51,14 @@ bool Summary::isDelicate() const {
          });
 }
 
+bool Summary::dependsOnArguments(TermId packed) const {
+  if (!packed)
+    return false;
+  const Term &term = terms[packed.index];
+  return term.isLeaf() || dependsOnArguments(term.left) ||
+         dependsOnArguments(term.right);
+}
+
 static bool isNumbered(const Term &term) {
   return term.isLeaf() && term.kind != Term::Input &&
          term.kind != Term::Somewhere && term.kind != Term::Local;

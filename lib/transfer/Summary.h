@@ -81,7 +81,7 @@ struct Subject {
 
 /// What holds for the function as a whole, with its callees.
 struct Notes {
-  enum Flag : uint16_t {
+  enum Flag : uint32_t {
     AssumesDistinct = 1U << 0U,
     AssumesStablePath = 1U << 1U,
     AssumesSuccess = 1U << 2U,
@@ -103,8 +103,10 @@ struct Notes {
     RanOutOfBudget = 1U << 14U,
     /// Unseen code of the user's is called.
     MayReplaceGlobals = 1U << 15U,
+    /// An event is on a value that may be any object.
+    MeetsLostObject = 1U << 16U,
   };
-  uint16_t flags = 0;
+  uint32_t flags = 0;
   /// Functions that unseen code is given to call, and to run in a new thread.
   /// None stands for any whose address is taken.
   llvm::SmallVector<FunctionId, 0> callbacks, tasks;
@@ -148,6 +150,7 @@ struct Summary {
   bool isHopeless() const { return notes.has(Notes::RanOutOfBudget) && gap(); }
   /// Whether what it does to objects may be what a caller's proof fails on.
   bool isDelicate() const;
+  bool dependsOnArguments(TermId packed) const;
 };
 
 /// How many paths are kept apart.

@@ -9,6 +9,10 @@
 namespace pathverify {
 namespace {
 
+bool isSure(const Finding *finding) {
+  return finding->effect.doubt == Doubt::None;
+}
+
 class ProofReader {
 public:
   ProofReader(Analysis &analysis, const Root &root, bool isCallee,
@@ -78,7 +82,7 @@ private:
         (root.kind == Root::Callable ||
          (root.kind == Root::Main && analysis.property.unfinishedAtExit)))
       return;
-    suspectUnnamed(finding.sources, finding.isError());
+    suspectUnnamed(finding.sources, finding.isError() && isSure(&finding));
     if (finding.isError())
       suspect(finding);
     else
@@ -111,7 +115,7 @@ private:
       sources.add(finding.sources);
       for (const Finding *ground : charge.grounds)
         sources.add(ground->sources);
-      isError |= charge.kind != Charge::Open;
+      isError |= charge.kind != Charge::Open && isSure(&finding) && llvm::all_of(charge.grounds, isSure);
     }
     // What goes wrong between the calls is up to those that move the object.
     if (subject && !subject->movers.all.empty() &&

@@ -21,7 +21,7 @@ struct GivenObject {
 struct Suspect {
   /// None for all those that no caller can name.
   std::optional<size_t> subject;
-  /// Of its errors and gaps; of its errors alone.
+  /// Of its errors and gaps; of the errors alone that rest on no doubt.
   Sources sources, sourcesOfErrors;
 };
 

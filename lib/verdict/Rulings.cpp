@@ -1,5 +1,6 @@
 #include "verdict/Rulings.h"
 
+#include "verdict/Harmless.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -114,7 +115,7 @@ std::optional<Result> Rulings::judge(const Root &root) {
   Program &program = analysis.program;
   const Function &function = program[root.function];
   const llvm::TimeTraceScope scope("pathverify root", function.name);
-  Ruling ruling = root.kind == Root::Callable
+  Ruling ruling = onlyResets(analysis, root.function) ? Ruling{Result{.verdict = Verdict::Verified}} : root.kind == Root::Callable
                       ? rulingOn(root.function)
                       : judgeWithThreads(analysis, root, judgeOwnThreadOf(root), [&](FunctionId task) -> const Ruling & { return ownRulingOn(task); });
   std::optional<Result> &result = ruling.result;

@@ -1,5 +1,6 @@
 #include "verdict/VerifyProperty.h"
 
+#include "verdict/Harmless.h"
 #include "verdict/Rulings.h"
 
 namespace pathverify {
@@ -7,10 +8,11 @@ namespace pathverify {
 Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
                        Recall recall) {
   Rulings rulings(analysis);
+  Harmless harmless(analysis);
   LockUses locks;
   const auto resultOf = [&](size_t index) -> std::optional<Result> {
     const Root &root = analysis.program.roots[index];
-    if (!mayReachEvents(analysis, root.function))
+    if (!mayReachEvents(analysis, root.function) || (!analysis.options.reportsProofs && harmless.contains(root)))
       return std::nullopt;
     const auto judge = [&] {
       return Judgement{rulings.judge(root), rulings.takeLockUses()};

@@ -62,7 +62,7 @@ private:
                      preprocessor->getFileManager().getVirtualFileSystem());
     if (!settings)
       return settings.takeError();
-    return checkTranslationUnit(context, *preprocessor, *macros, *settings);
+    return checkTranslationUnit(context, *preprocessor, *macros, *settings, {}, Shown::Diagnostics);
   }
 
   /// clang-tidy makes errors by the name of the check. Where that would be

@@ -1,0 +1,36 @@
+// Roots that can get no warning, told without analysing them.
+#pragma once
+
+#include "transfer/Analysis.h"
+
+namespace pathverify {
+
+/// Whether all its events only put objects back in the start state, from any.
+/// There is then nothing to prove, and no contract to tell.
+bool onlyResets(Analysis &analysis, FunctionId root);
+
+class Harmless {
+public:
+  explicit Harmless(Analysis &analysis);
+
+  /// Whether one state suits all that it does. Its proof would only say which
+  /// objects it needs in that state.
+  bool contains(const Root &root);
+
+private:
+  /// As bits, by their places in `states`.
+  using States = uint64_t;
+
+  /// Those in which any object may be when it is called, and is afterwards.
+  States restingStates(FunctionId function, unsigned depth = 0);
+  States restingStatesOfEvents(const Reach &reach) const;
+  States restingStatesOfSummary(FunctionId function) const;
+
+  Analysis &analysis;
+  Acceptor &acceptor;
+  /// The start first.
+  std::vector<Configuration> states;
+  llvm::DenseMap<FunctionId, States> known;
+};
+
+} // namespace pathverify
