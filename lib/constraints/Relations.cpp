@@ -103,34 +103,34 @@ static LinearForm cancel(const LinearForm &form, const LinearForm &pivot,
                          TermId atom) {
   const Wide own = form.factorOf(atom);
   const Wide other = pivot.factorOf(atom);
-  return own == 0
-             ? form
-             : (form * magnitude(other)) - (pivot * (other < 0 ? -own : own));
+  return (form * magnitude(other)) - (pivot * (other < 0 ? -own : own));
+}
+
+/// Takes those that have `atom` out of `forms`.
+static llvm::SmallVector<LinearForm, 4> takeWith(std::vector<LinearForm> &forms,
+                                                 TermId atom) {
+  llvm::SmallVector<LinearForm, 4> taken;
+  std::erase_if(forms, [&](LinearForm &form) {
+    if (form.factorOf(atom) == 0)
+      return false;
+    taken.push_back(std::move(form));
+    return true;
+  });
+  return taken;
 }
 
 void Relations::eliminate(TermId atom) {
-  const Relations before = std::exchange(*this, {});
-  isRefuted = before.isRefuted;
-  const auto pivot = llvm::find_if(before.zeros, [&](const LinearForm &form) {
-    return form.factorOf(atom) != 0;
-  });
-  if (pivot != before.zeros.end()) {
-    for (const LinearForm &form : before.zeros)
-      requireZero(cancel(form, *pivot, atom));
-    for (const LinearForm &form : before.nonNegatives)
-      requireNonNegative(cancel(form, *pivot, atom));
-    return;
-  }
-  zeros = before.zeros;
-  for (const LinearForm &form : before.nonNegatives) {
-    const Wide factor = form.factorOf(atom);
-    if (factor == 0)
-      requireNonNegative(form);
-    else if (factor > 0)
-      for (const LinearForm &upper : before.nonNegatives)
+  const auto equal = takeWith(zeros, atom);
+  const auto unequal = takeWith(nonNegatives, atom);
+  for (const LinearForm &form : llvm::ArrayRef(equal).drop_front(!equal.empty()))
+    requireZero(cancel(form, equal.front(), atom));
+  for (const LinearForm &form : unequal)
+    if (!equal.empty())
+      requireNonNegative(cancel(form, equal.front(), atom));
+    else if (form.factorOf(atom) > 0)
+      for (const LinearForm &upper : unequal)
         if (upper.factorOf(atom) < 0)
           requireNonNegative(cancel(form, upper, atom));
-  }
 }
 
 std::vector<TermId> Relations::atoms() const {

@@ -51,6 +51,7 @@ public:
   /// Sorted, without repeats.
   std::vector<TermId> atoms() const;
   bool empty() const { return zeros.empty() && nonNegatives.empty(); }
+  size_t size() const { return zeros.size() + nonNegatives.size(); }
   llvm::ArrayRef<LinearForm> equalities() const { return zeros; }
   bool operator==(const Relations &) const = default;
 

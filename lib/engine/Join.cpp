@@ -553,6 +553,7 @@ private:
     };
     const Relations first = relationsOn(a);
     const Relations second = relationsOn(b);
+    run.steps += first.size() * second.size() / 2;
     return a.links.empty() && second.implies(a.at.tuple.relations)
                ? a.at.tuple.relations
                : first.widenedBy(second);
@@ -595,7 +596,7 @@ private:
           cases, [&](const Case &one) { return one.effect == each.effect; });
       if (same != cases.end())
         same->guard = joinFacts(same->guard, each.guard);
-      else if (isFinite || widening.round.value_or(0) < (run.precision == Precision::Coarse ? FoldRound : UnboundedRound))
+      else if (isFinite || widening.round.value_or(0) < (run.precision == Precision::Coarse ? OpenRound : UnboundedRound))
         cases.push_back(std::move(each));
       else {
         run.notes.set(Notes::IsInexact);

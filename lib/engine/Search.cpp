@@ -19,6 +19,9 @@ constexpr unsigned MaxWitnessesAtNode = 3;
 constexpr size_t MaxTupleSize = 512;
 /// Each function that is entered adds this part of its allowance.
 constexpr size_t CalleeShare = 8;
+/// Past a callee that is not proved, few paths are left that a warning may rest
+/// on. The search then gets this part of its allowance.
+constexpr size_t SkippingShare = 4;
 
 Search::Search(Analysis &analysis, const Root &root, size_t width)
     : run(analysis, {root.function,
@@ -43,7 +46,7 @@ void Search::explore(size_t budget, Guide *given) {
   allowance = allowanceFor(run.analysis, run.root.function);
   while (!queue.empty() &&
          !(ranOutOfBudget =
-               run.work() > (guide ? budget : std::min(budget, allowance)))) {
+               run.work() > (guide ? budget : std::min(budget, allowance / (run.skipsCallee ? SkippingShare : 1))))) {
     std::deque<Walker> &first = queue.begin()->second;
     Walker walker = std::move(first.front());
     first.pop_front();

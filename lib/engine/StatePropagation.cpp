@@ -14,8 +14,8 @@ constexpr size_t MaxSlots = 24;
 /// A function gets its budget once more for each so many nodes.
 constexpr size_t NodesPerBudget = 10'000;
 /// A function of so many nodes is allowed the whole budget, and no function
-/// more. Each counts for some more than it has.
-constexpr size_t NodesPerAllowance = 2048, SpareNodes = 128;
+/// more.
+constexpr size_t NodesPerAllowance = 2048;
 
 size_t budgetFor(const Analysis &analysis, FunctionId function) {
   return analysis.options.budget *

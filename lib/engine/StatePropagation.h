@@ -6,6 +6,10 @@
 
 namespace pathverify {
 
+/// Where steps are in proportion to a function's nodes, it counts for this many
+/// more than it has.
+constexpr size_t SpareNodes = 128;
+
 /// The tuple with which a run begins.
 Transfer startOf(Run &run);
 /// How many steps one function may take.

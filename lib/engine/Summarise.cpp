@@ -18,6 +18,8 @@ constexpr size_t MaxTerms = 4096, MaxDoubtfulTerms = 256;
 /// A finer summary that may well succeed gets this part of the budget on top of
 /// its allowance.
 constexpr size_t ExtraShare = 4;
+/// For each node.
+constexpr size_t EasySteps = 12;
 
 namespace {
 
@@ -114,6 +116,16 @@ public:
     return summary;
   }
 
+  /// Makes the joins of a coarse pass keep less once it has taken many steps for
+  /// its size, and at once in a large recursion.
+  void press() {
+    if (run.precision == Precision::Coarse)
+      run.pressure = isTangled() ? 0 : EasySteps * (SpareNodes + run.program.body(key.function).nodes.size());
+  }
+  bool mayHaveShedObject() {
+    return run.meetsLostObject && run.isPressed() && !run.isHopeless && !isTangled();
+  }
+
   size_t work() const { return run.work(); }
 
 private:
@@ -129,9 +141,12 @@ private:
       return budget;
     const Summary *coarse = analysis.summaries.find(run, key);
     run.isPostponed |= !coarse;
-    // Keeping more paths apart rarely brings a lost object back.
+    // Keeping more paths apart rarely brings a lost object back, and a depth
+    // that a loop changes is tied to a counter soon or never.
+    const bool isPromising = coarse && key.property && !coarse->notes.has(Notes::MeetsLostObject) &&
+      !(coarse->notes.has(Notes::UsesStack) && coarse->notes.has(Notes::GoesRound));
     return allowanceFor(analysis, key.function) +
-           (coarse && key.property && !coarse->notes.has(Notes::MeetsLostObject)
+           (isPromising
                 ? analysis.options.budget / ExtraShare
                 : 0);
   }
@@ -301,7 +316,10 @@ Summarised summarise(Analysis &analysis, const SummaryKey &key,
   const llvm::TimeTraceScope scope("pathverify propagate",
                                    analysis.program[key.function].name);
   Summariser summariser(analysis, key);
+  summariser.press();
   Summarised made = summariser.summarise(earlier, round);
+  if (made.kind != Summarised::Postponed && summariser.mayHaveShedObject())
+    made = Summariser(analysis, key).summarise(earlier, round);
   made.summary.work = summariser.work();
   return made;
 }

@@ -72,6 +72,29 @@ void loseSlot(Transfer &at, Slot slot) {
   }
 }
 
+void shedDifferences(Transfer &at, const Tuple &other) {
+  if (at.tuple.memory.all().data() == other.memory.all().data())
+    return;
+  Terms &terms = at.run->terms;
+  const auto isPrecious = [&](const Slot &slot) {
+    return terms[slot.value].kind == Term::Function ||
+           at.run->isWay(slot.value) || at.run->isWay(slot.address) ||
+           llvm::any_of(terms.leaves(slot.value), [&](TermId leaf) {
+             return terms[leaf].kind == Term::Handle || terms[leaf].isPrivate();
+           });
+  };
+  for (const Memory known = at.tuple.memory; const Slot &slot : known.all()) {
+    if (!slot.isWritten || terms[terms.address(slot.address).base].isPrivate())
+      continue;
+    const Slot *theirs = other.memory.find(slot.address);
+    if ((theirs && (theirs->value == slot.value || isPrecious(*theirs))) ||
+        isPrecious(slot))
+      continue;
+    at.run->notes.set(Notes::IsInexact);
+    loseSlot(at, slot);
+  }
+}
+
 /// A block with too many regions gets one for all of it.
 static void trimRegions(Transfer &at) {
   Terms &terms = at.run->terms;

@@ -10,4 +10,8 @@ void trim(Transfer &at, size_t maxSlots);
 /// Keeps only that a cell has been written.
 void loseSlot(Transfer &at, Slot slot);
 
+/// Loses the writes to outside memory that `other` does not have too, unless
+/// they may lead to an object.
+void shedDifferences(Transfer &at, const Tuple &other);
+
 } // namespace pathverify

@@ -82,7 +82,12 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
       policy.widens && nearest->rounds > MaxRoundsWithWrites;
   if (shedsWrites)
     shedWrites(at);
+  const Tuple arrived = run.isPressed() ? at.tuple : Tuple();
+  if (run.isPressed())
+    shedDifferences(at, nearest->tuple);
   Tuple added = std::exchange(at.tuple, nearest->tuple);
+  if (run.isPressed())
+    shedDifferences(at, arrived);
   if (shedsWrites)
     shedWrites(at);
   Tuple joined =

@@ -275,6 +275,7 @@ private:
                   Reasons[static_cast<size_t>(loss)].str(),
               identity);
     run.notes.set(Notes::MeetsLostObject);
+    run.meetsLostObject = true;
     doubtAll(at, Doubt::Blurred);
   }
 

@@ -70,6 +70,7 @@ struct Run {
   Solver &solver();
   /// The steps, with the terms that they made.
   size_t work() const { return steps + (terms.size() / 4); }
+  bool isPressed() const { return work() >= pressure; }
 
   Analysis &analysis;
   Program &program;
@@ -100,6 +101,10 @@ struct Run {
   bool wishesResultUse = false;
   /// A callee with events ran out of budget, so nothing will be proved.
   bool isHopeless = false;
+  /// Past this much work, joins keep less.
+  size_t pressure = SIZE_MAX;
+  /// An event of its own is on a value that may be any object.
+  bool meetsLostObject = false;
   Notes notes;
   /// The constraint that last ruled a path out.
   ProtocolId droppedBy;

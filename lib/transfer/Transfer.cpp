@@ -298,7 +298,7 @@ void Transfer::execute(Sink sink) && {
       1 + (run->precision == Precision::Coarse
                ? 0
                : (tuple.memory.all().size() + (tuple.facts.all().size() / 2) +
-                  tuple.relations.equalities().size()) /
+                  tuple.relations.size()) /
                      (isSearch() ? SearchDiscount : 1));
   run->steps += cost;
   const Node &at = current();
