@@ -12,6 +12,7 @@
 
 namespace clang {
 class ASTContext;
+class Decl;
 class Expr;
 class FieldDecl;
 class FunctionDecl;

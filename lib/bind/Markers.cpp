@@ -38,9 +38,11 @@ std::optional<Marker> markerIn(const clang::Expr *text,
 } // namespace
 
 bool mayHaveMarkers(const ASTContext &context) {
-  IdentifierInfo &tag = context.Idents.get("pathverify_annotations");
+  constexpr StringRef Tag = "pathverify_annotations";
+  // The first lookup in C indexes all declarations.
+  const bool maySeeTag = context.getExternalSource() || context.Idents.find(Tag) != context.Idents.end();
   // Preprocessed source has lost the guard; a namespace may hide the tag.
-  return !context.getTranslationUnitDecl()->lookup(&tag).empty() ||
+  return (maySeeTag && !context.getTranslationUnitDecl()->lookup(&context.Idents.get(Tag)).empty()) ||
          context.Idents.get("PATHVERIFY_H").hadMacroDefinition();
 }
 

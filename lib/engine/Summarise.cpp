@@ -15,13 +15,23 @@ constexpr size_t MaxWrites = 16, MaxTangledWrites = 4, MaxSubjects = 256;
 /// Each call pays for a summary's terms. One that proves nothing, or that a
 /// large recursion works out again and again, is worth fewer.
 constexpr size_t MaxTerms = 4096, MaxDoubtfulTerms = 256;
-/// A finer summary that may well succeed gets this part of the budget on top of
-/// its allowance.
-constexpr size_t ExtraShare = 4;
+constexpr size_t PromisingAllowances = 4;
 /// For each node.
 constexpr size_t EasySteps = 12;
 
 namespace {
+
+/// Keeping more paths apart rarely brings a lost object back. Nor does it often
+/// tie a depth that a loop changes to a counter, if pointers lead to the object.
+bool isPromising(const Summary &coarse) {
+  const Notes &notes = coarse.notes;
+  return !notes.has(Notes::MeetsLostObject) &&
+         !(notes.has(Notes::UsesStack) && notes.has(Notes::GoesRound) &&
+           llvm::any_of(coarse.subjects, [&](const Subject &subject) {
+             return coarse.terms[subject.identity.index].kind == Term::Initial ||
+                    coarse.dependsOnArguments(subject.identity);
+           }));
+}
 
 class Summariser {
 public:
@@ -141,14 +151,8 @@ private:
       return budget;
     const Summary *coarse = analysis.summaries.find(run, key);
     run.isPostponed |= !coarse;
-    // Keeping more paths apart rarely brings a lost object back, and a depth
-    // that a loop changes is tied to a counter soon or never.
-    const bool isPromising = coarse && key.property && !coarse->notes.has(Notes::MeetsLostObject) &&
-      !(coarse->notes.has(Notes::UsesStack) && coarse->notes.has(Notes::GoesRound));
-    return allowanceFor(analysis, key.function) +
-           (isPromising
-                ? analysis.options.budget / ExtraShare
-                : 0);
+    const bool isWorthMore = coarse && key.property && isPromising(*coarse);
+    return std::min(budget, allowanceFor(analysis, key.function) * (isWorthMore ? PromisingAllowances : 1));
   }
 
   /// The gap of a hopeless callee, if the function could add no fault to it.

@@ -35,7 +35,7 @@ class Exporter {
 public:
   explicit Exporter(Unit &unit) : unit(unit), program(unit.program), out(unit) {
     unit.holders.emplace(program, out.numbering);
-    unit.survey.run(unit.context);
+    unit.survey.run(unit.context, unit.binder);
     out.numbering.marks = unit.hierarchy.markCell();
     startup = startupOf(unit);
   }

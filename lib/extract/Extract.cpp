@@ -85,7 +85,7 @@ private:
 void AstSource::findRoots() {
   if (!binder->mayHaveEvents())
     return;
-  unit.survey.run(unit.context);
+  unit.survey.run(unit.context, *binder);
   for (const FunctionDecl *function : unit.survey.definitions()) {
     Root::Kind kind = Root::Callable;
     if (function->isMain())

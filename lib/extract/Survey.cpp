@@ -17,12 +17,35 @@ void Survey::add(const Decl *decl) {
     pending.push_back(decl);
 }
 
-void Survey::run(ASTContext &context) {
+static bool mayLieDormant(const FunctionDecl &function) {
+  const ASTContext &context = function.getASTContext();
+  return !context.getLangOpts().CPlusPlus && function.isInlineSpecified() &&
+         function.getStorageClass() == SC_Static &&
+         !function.hasAttr<UsedAttr>() && !function.hasAttr<ConstructorAttr>() &&
+         !function.hasAttr<DestructorAttr>() && !function.hasAttr<OverloadableAttr>();
+}
+
+void Survey::wake(const IdentifierInfo *name) {
+  if (named.insert(name).second)
+    if (const FunctionDecl *function = dormant.lookup(name))
+      woken.push_back(function);
+}
+
+void Survey::run(ASTContext &context, Binder &binder) {
   for (const Decl *decl : context.getTranslationUnitDecl()->decls())
     add(decl);
   // Visiting adds more.
-  for (size_t next = 0; next < pending.size(); ++next)
-    visit(*pending[next]);
+  for (size_t next = 0; next < pending.size() || !woken.empty();)
+    if (next < pending.size()) {
+      const Decl *decl = pending[next++];
+      if (const auto *function = dyn_cast<FunctionDecl>(decl); function && mayLieDormant(*function) && binder.isEntry(*function))
+        wake(function->getIdentifier());
+      visit(*decl);
+    } else {
+      const FunctionDecl *function = woken.back();
+      woken.pop_back();
+      noteBody(*function);
+    }
   const SourceManager &sources = context.getSourceManager();
   const auto isBefore = [&](const Decl *a, const Decl *b) {
     const SourceLocation first = sources.getExpansionLoc(a->getLocation());
@@ -70,9 +93,18 @@ static void noteMemberInitialisers(const FunctionDecl &function,
 }
 
 void Survey::visitFunction(const FunctionDecl &function) {
+  if (const auto *alias = function.getAttr<AliasAttr>())
+    wake(&function.getASTContext().Idents.get(alias->getAliasee()));
   if (!function.doesThisDeclarationHaveABody() || !function.getBody())
     return;
   functions.push_back(&function);
+  if (mayLieDormant(function) && !named.contains(function.getIdentifier()))
+    dormant[function.getIdentifier()] = &function;
+  else
+    noteBody(function);
+}
+
+void Survey::noteBody(const FunctionDecl &function) {
   noteMemberInitialisers(function, targets);
   walkStatements(function, [&](const Stmt &statement) { note(statement); });
 }
@@ -168,7 +200,10 @@ bool Survey::isOnlyRead(const VarDecl &variable) const {
 void Survey::note(const Stmt &statement) {
   targets.note(statement);
   noteUse(statement);
-  if (const auto *call = dyn_cast<CallExpr>(&statement)) {
+  if (const auto *name = dyn_cast<DeclRefExpr>(&statement)) {
+    if (isa<FunctionDecl>(name->getDecl()))
+      wake(name->getDecl()->getIdentifier());
+  } else if (const auto *call = dyn_cast<CallExpr>(&statement)) {
     noteCall(call->getDirectCallee(), {call->getArgs(), call->getNumArgs()});
   } else if (const auto *made = dyn_cast<CXXConstructExpr>(&statement)) {
     noteCall(made->getConstructor(), {made->getArgs(), made->getNumArgs()});
@@ -180,6 +215,8 @@ void Survey::note(const Stmt &statement) {
       const auto *variable = dyn_cast<VarDecl>(decl);
       if (variable)
         targets.noteInitialiser(*variable);
+      if (const auto *cleanup = decl->getAttr<CleanupAttr>())
+        wake(cleanup->getFunctionDecl()->getIdentifier());
       if (isa<CXXRecordDecl>(decl) || (variable && variable->isStaticLocal()))
         add(decl);
     }

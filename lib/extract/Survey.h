@@ -1,13 +1,14 @@
 // One pass over the user's own code, to learn who may call what.
 #pragma once
 
+#include "bind/Binder.h"
 #include "extract/PointerTargets.h"
 
 namespace pathverify {
 
 class Survey {
 public:
-  void run(clang::ASTContext &context);
+  void run(clang::ASTContext &context, Binder &binder);
 
   /// Those outside system headers, in source order. A template is there as its
   /// instantiations.
@@ -28,6 +29,8 @@ private:
   void add(const clang::Decl *decl);
   void visit(const clang::Decl &decl);
   void visitFunction(const clang::FunctionDecl &function);
+  void noteBody(const clang::FunctionDecl &function);
+  void wake(const clang::IdentifierInfo *name);
   void visitStatic(const clang::VarDecl &variable);
   void note(const clang::Stmt &statement);
   void noteUse(const clang::Stmt &statement);
@@ -40,6 +43,11 @@ private:
   llvm::DenseMap<const clang::Decl *, size_t> seen;
   std::vector<const clang::FunctionDecl *> functions;
   std::vector<const clang::VarDecl *> variables;
+  /// The static inline functions of C headers are many, and each is looked into
+  /// only once code that may run has named it.
+  llvm::DenseMap<const clang::IdentifierInfo *, const clang::FunctionDecl *> dormant;
+  llvm::DenseSet<const clang::IdentifierInfo *> named;
+  std::vector<const clang::FunctionDecl *> woken;
   PointerTargets targets;
   /// For each static, its mentions less its reads.
   llvm::DenseMap<const clang::VarDecl *, int> otherUses;

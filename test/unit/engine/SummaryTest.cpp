@@ -79,7 +79,9 @@ TEST(Summaries, ApplyingOneGivesTheVerdictOfTheInlinedBody) {
 class CountedSummaries final : public Summaries {
 public:
   const Summary *find(Run &caller, const SummaryKey &key) override {
-    ++calls[caller.root.function];
+    // Before its first step, a function only looks whether a callee is hopeless.
+    if (caller.steps != 0)
+      ++calls[caller.root.function];
     return table.find(caller, key);
   }
   const Summary &summaryOf(Analysis &analysis, const SummaryKey &key) override {
