@@ -39,6 +39,7 @@ public:
   Tuple join() {
     while (unify())
       continue;
+    followJoinedPointers();
     if (completeSlots())
       while (unify())
         continue;
@@ -402,6 +403,29 @@ private:
             llvm::any_of(side.at.tuple.memory.all(), holds));
   }
 
+  /// `address` as it is on one side, if its base has just been joined.
+  TermId addressOn(const Side &side, TermId address) {
+    const TermId base = terms.address(address).base;
+    for (const Side::Link &link : side.links)
+      if (link.isEquation && link.joined == base)
+        return terms.replace(address, base, link.value);
+    return address;
+  }
+
+  /// A pointer to a link of a list takes with it what was written there, as in
+  /// `*p = n->next` beside `p = &n->next`.
+  void followJoinedPointers() {
+    for (Side *side : {&a, &b})
+      for (const Side::Link &link : side->links) {
+        Memory &memory = side->at.tuple.memory;
+        if (const Slot *slot = link.isEquation && terms.is(link.joined, Form::Among)
+                                   ? memory.find(link.value) : nullptr;
+            slot && slot->isWritten && terms[slot->value].type.isPointer &&
+            run.program[slot->cell].kind == Cell::Pointee && !memory.find(link.joined))
+          memory.put({link.joined, slot->value, slot->cell, true, slot->isStale});
+      }
+  }
+
   /// Gives each side the slots that only the other has. True if values may now
   /// differ.
   bool completeSlots() {
@@ -420,7 +444,7 @@ private:
           if (isVariable || knows(*other, slot.address)) {
             const ScalarType type = terms[slot.value].type;
             slot.value = terms.convert(
-                read(numbered(*other), slot.address, slot.cell, type), type);
+                read(numbered(*other), addressOn(*other, slot.address), slot.cell, type), type);
             slot.isStale = false;
             differs = true;
           }

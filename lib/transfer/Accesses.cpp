@@ -255,10 +255,21 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
               !isUnfinished(at, object, effect))
             effect.doubt = Doubt::Replaced;
         });
-  for (const Alias &alias : aliasesOf(terms, address))
-    if (const TermId other = read(at, alias.term, cell, type);
-        identityOf(terms, other) != terms.initial(alias.term, type))
+  for (const Alias &alias : aliasesOf(terms, address)) {
+    if (!at.tuple.facts.allows(terms, alias.condition, true))
+      continue;
+    const TermId other = read(at, alias.term, cell, type);
+    const TermId first = terms.initial(alias.term, type);
+    if (identityOf(terms, other) == first)
+      continue;
+    // `value` names the first under the alias's condition, and else no other.
+    if (const Names names = namesOf(terms, other);
+        !at.isSearch() && terms.is(identityOf(terms, other), Form::Among) && names.all.size() == 1 && names.all.front() == first &&
+        at.tuple.facts.allows(terms, alias.condition, false))
+      value = staleValue(at, address, value);
+    else
       reader.others.push_back(other);
+  }
   if (!reader.others.empty()) {
     if (!reader.isUnset(value))
       reader.others.push_back(value);
@@ -288,6 +299,17 @@ static TermId eitherOf(Transfer &at, TermId old, TermId value) {
   return at.oneOf(names, terms[old].type, Loss::Index);
 }
 
+/// Whether `access` touches one of the places that the slot's address may be.
+static bool isReachedAsAlias(Transfer &at, Slot slot, const Access &access) {
+  Terms &terms = at.run->terms;
+  return terms.hasAlternatives(slot.address) &&
+         llvm::any_of(aliasesOf(terms, slot.address), [&](const Alias &alias) {
+           slot.address = alias.term;
+           const Overlap how = relate(at, slot, access);
+           return how == Overlap::Certain || how == Overlap::ByIndex;
+         });
+}
+
 /// Allows for a write to `access` in the slots that it may touch. `value` is
 /// none for raw bytes.
 static void disturb(Transfer &at, const Access &access, TermId value) {
@@ -296,10 +318,11 @@ static void disturb(Transfer &at, const Access &access, TermId value) {
   llvm::SmallVector<TermId, 2> dead;
   for (size_t index = 0; index < at.tuple.memory.all().size(); ++index) {
     Slot slot = at.tuple.memory.all()[index];
-    if (slot.isStale &&
+    const bool isAlias = isReachedAsAlias(at, slot, access);
+    if (slot.isStale && !isAlias &&
         terms.address(slot.address).base != terms.address(access.address).base)
       continue;
-    const Overlap how = relate(at, slot, access);
+    const Overlap how = isAlias ? Overlap::ByIndex : relate(at, slot, access);
     if (how == Overlap::None ||
         (how == Overlap::ByPointer &&
          !(mayHitOthers && isExposed(at, slot.address))))

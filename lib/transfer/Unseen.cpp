@@ -13,36 +13,77 @@ static bool mayHaveEvents(Transfer &at, llvm::ArrayRef<FunctionId> functions) {
   });
 }
 
+/// The other states to which the events of `callbacks` can take an object, and
+/// whether one of them is wrong at once.
+static std::pair<llvm::SmallVector<Configuration>, bool>
+statesAfter(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
+            Acceptor &acceptor, Configuration state) {
+  llvm::SmallBitVector events;
+  for (const FunctionId callback : callbacks)
+    events |= at.run->analysis.calls.eventsLedTo(callback ? callback : at.frame->function);
+  llvm::SmallSetVector<Configuration, 4> states;
+  states.insert(state);
+  bool mayFail = false;
+  for (size_t next = 0; next < (acceptor.power() == Acceptor::Power::Finite ? states.size() : 1); ++next)
+    for (const unsigned event : events.set_bits()) {
+      const Transition move = acceptor.step(states[next], EventId(event));
+      if (move.kind == Transition::Moves)
+        states.insert(move.next);
+      mayFail |= next == 0 && move.kind == Transition::Violates;
+    }
+  return {llvm::to_vector(llvm::drop_begin(states)), mayFail};
+}
+
 /// A function with events may run on what it can reach.
-static void allowForCallbacks(Transfer &at, llvm::ArrayRef<TermId> arguments) {
+static void allowForCallbacks(Transfer &at, llvm::ArrayRef<FunctionId> callbacks, llvm::ArrayRef<TermId> arguments) {
   const Terms &terms = at.run->terms;
-  if (!at.run->analysis.property.hasObject())
+  const Protocol &property = at.run->analysis.property;
+  if (!property.hasObject())
     return at.giveUp("a function with events is handed to unseen code");
+  llvm::SmallVector<TermId> reached(arguments);
+  for (const Slot &slot : at.tuple.memory.all())
+    if (terms[terms.address(slot.address).base].kind == Term::Global)
+      reached.push_back(slot.value);
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all) {
     const bool isGlobal =
         terms[terms.address(object.identity).base].kind == Term::Global;
-    const bool isReached = llvm::any_of(arguments, [&](TermId argument) {
-      return leadsTo(at, argument, object.identity);
-    });
-    for (const Case &each : possibleCases(at, object))
-      if (!each.effect.isAbsent && each.effect.hasMoved &&
-          (isGlobal ? !each.effect.isNeutral()
-                    : isReached && !at.run->analysis.property.perThread &&
-                          !isUnfinished(at, object, each.effect)))
-        at.report({.object = object.identity,
-                   .variant = object.variant,
-                   .effect = each.effect,
-                   .guard = each.guard,
-                   .text = "a function with events is handed to unseen code, "
-                           "which may run it on {}"});
-    changeEffects(at, object, [&](Effect &effect) {
-      if (effect.doubt == Doubt::None && !effect.isNeutral() &&
-          isUnfinished(at, object, effect)) {
+    const bool isReached =
+        !property.perThread &&
+        (terms[rootOf(terms, object.identity)].kind == Term::Global ||
+         llvm::any_of(reached, [&](TermId value) {
+           return leadsTo(at, value, object.identity);
+         }));
+    Acceptor &acceptor = *at.run->analysis.automaton(object.variant).acceptor;
+    Cases cases;
+    for (Case &each : possibleCases(at, object)) {
+      Effect &effect = each.effect;
+      const bool isLeftToThem = !effect.isNeutral() && isUnfinished(at, object, effect);
+      if (isLeftToThem && effect.doubt == Doubt::None) {
         effect.doubt = Doubt::Handed;
         effect.receiver = at.choices.callee;
       }
-    });
+      cases.push_back(each);
+      if (effect.isAbsent || !effect.hasMoved || !(isGlobal ? !effect.isNeutral() : isReached))
+        continue;
+      const auto [states, mayFail] = statesAfter(at, callbacks, acceptor,
+          configurationAfter(terms, at.run->analysis.automaton(object.variant), effect));
+      // To finish it may be what they are for, and wrong only if it is used later.
+      if (isLeftToThem && !isGlobal && acceptor.power() == Acceptor::Power::Finite) {
+        for (const Configuration state : at.isSearch() ? llvm::ArrayRef<Configuration>() : states) {
+          effect.to = state.index;
+          cases.push_back(each);
+        }
+      } else if (mayFail || !states.empty()) {
+        at.report({.object = object.identity,
+                   .variant = object.variant,
+                   .effect = effect,
+                   .guard = each.guard,
+                   .text = "a function with events is handed to unseen code, "
+                           "which may run it on {}"});
+      }
+    }
+    storeCases(at, object, std::move(cases));
   }
 }
 
@@ -82,7 +123,7 @@ void allowForUnseen(Transfer &at, const Notes &notes,
   if (!notes.callbacks.empty() &&
       (!at.tuple.objects.empty() || !run.analysis.property.hasObject()) &&
       mayHaveEvents(at, notes.callbacks))
-    allowForCallbacks(at, arguments);
+    allowForCallbacks(at, notes.callbacks, arguments);
   if (at.isSearch() &&
       (notes.has(Notes::MayReplace) || notes.has(Notes::MayReplaceGlobals)))
     allowForReplacement(at, !notes.has(Notes::MayReplace));

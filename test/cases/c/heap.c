@@ -170,7 +170,7 @@ void two_blocks_of_one_maker(void) /* expect fd verified */ { struct node *a = m
 
 void stack_block_is_lost(void) /* expect fd violated */ { int *fd = __builtin_alloca(sizeof *fd); *fd = open("a", O_RDONLY); }
 
-void unlinks_and_closes(struct node **p, int key) /* expect fd quiet */ {
+void unlinks_and_closes(struct node **p, int key) /* expect fd verified */ {
   while (*p) { struct node *n = *p; if (n->refs == key) { *p = n->next; close(n->fd); free(n); } else p = &n->next; }
 }
 
@@ -197,4 +197,20 @@ void locks_the_best(struct node *n) /* expect mutex quiet */ {
     if (more()) { if (best) pthread_mutex_unlock(&best->lock); best = n; } else pthread_mutex_unlock(&n->lock);
   }
   if (best) pthread_mutex_unlock(&best->lock);
+}
+
+void overwritten_behind_a_chosen_pointer(int *one, int *other, int first, int second) /* expect fd unproved */ {
+  int *chosen = more() ? one : other;
+  *chosen = first;
+  *one = second;
+  close(*chosen);
+  close(second);
+}
+
+void link_overwritten_after_a_join(FILE **one, FILE **other, FILE *first, FILE *second) /* expect stdio unproved */ {
+  FILE **chosen = other;
+  if (more()) { *one = first; chosen = one; }
+  *one = second;
+  fclose(*chosen);
+  fclose(second);
 }

@@ -102,3 +102,21 @@ PV_ENTRY void step_grows(void) /* expect mutex quiet */ {
   for (int i = 0; i < 4; i++) sum += i;
   if (sum != 6) UNLOCK(&first);
 }
+
+static void closes_stream(FILE *stream) { fclose(stream); }
+static void writes_to_stream(FILE *stream) { fputs("x", stream); }
+void runs_on_stream(void (*callback)(FILE *), FILE *stream);
+
+void closes_after_a_closing_callback(void) /* expect stdio unproved */ {
+  FILE *stream = fopen("a", "w");
+  if (!stream) return;
+  runs_on_stream(closes_stream, stream);
+  fclose(stream);
+}
+
+void closes_after_a_writing_callback(void) /* expect stdio verified */ {
+  FILE *stream = fopen("a", "w");
+  if (!stream) return;
+  runs_on_stream(writes_to_stream, stream);
+  fclose(stream);
+}
