@@ -80,7 +80,8 @@ void MacroEvents::enter(const Decl &decl) {
   if (!sites)
     sites.emplace(log, named, context);
   for (const MacroSite &site : sites->in(decl))
-    if (!onlyForwards(site) && met.insert({site.expansion, site.statement}).second)
+    if (!onlyForwards(site) &&
+        met.insert({site.expansion, site.statement}).second)
       bind(site);
 }
 

@@ -36,7 +36,8 @@ private:
   std::optional<MacroSites> sites;
   llvm::DenseSet<const clang::Decl *> entered;
   /// A default argument is found again at each call.
-  llvm::DenseSet<std::pair<const MacroLog::Expansion *, const clang::Stmt *>> met;
+  llvm::DenseSet<std::pair<const MacroLog::Expansion *, const clang::Stmt *>>
+      met;
   llvm::DenseMap<const clang::Stmt *, SourceEvent> events;
   /// By the macro's name.
   llvm::StringMap<SourceEvent> lost;

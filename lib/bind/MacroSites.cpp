@@ -58,11 +58,12 @@ void pushChildren(const Stmt &statement,
 class MacroSites::Finder {
 public:
   Finder(const MacroLog &log, ArrayRef<const Expansion *> expansions,
-             const ASTContext &context)
+         const ASTContext &context)
       : log(log), sources(context.getSourceManager()) {
     for (const Expansion *expansion : expansions) {
       wanted[expansion->range.getBegin()] = expansion;
-      placesInFiles.push_back(sources.getExpansionLoc(expansion->range.getBegin()));
+      placesInFiles.push_back(
+          sources.getExpansionLoc(expansion->range.getBegin()));
       if (expansion->range.getEnd().isFileID())
         if (const auto next = Lexer::findNextToken(
                 expansion->range.getEnd(), sources, context.getLangOpts());

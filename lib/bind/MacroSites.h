@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bind/MacroLog.h"
-#include <memory>
 #include "llvm/ADT/SmallVector.h"
+#include <memory>
 
 namespace clang {
 class ASTContext;

@@ -40,9 +40,12 @@ std::optional<Marker> markerIn(const clang::Expr *text,
 bool mayHaveMarkers(const ASTContext &context) {
   constexpr StringRef Tag = "pathverify_annotations";
   // The first lookup in C indexes all declarations.
-  const bool maySeeTag = context.getExternalSource() || context.Idents.find(Tag) != context.Idents.end();
+  const bool maySeeTag = context.getExternalSource() ||
+                         context.Idents.find(Tag) != context.Idents.end();
   // Preprocessed source has lost the guard; a namespace may hide the tag.
-  return (maySeeTag && !context.getTranslationUnitDecl()->lookup(&context.Idents.get(Tag)).empty()) ||
+  return (maySeeTag && !context.getTranslationUnitDecl()
+                            ->lookup(&context.Idents.get(Tag))
+                            .empty()) ||
          context.Idents.get("PATHVERIFY_H").hadMacroDefinition();
 }
 

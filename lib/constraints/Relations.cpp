@@ -122,7 +122,8 @@ static llvm::SmallVector<LinearForm, 4> takeWith(std::vector<LinearForm> &forms,
 void Relations::eliminate(TermId atom) {
   const auto equal = takeWith(zeros, atom);
   const auto unequal = takeWith(nonNegatives, atom);
-  for (const LinearForm &form : llvm::ArrayRef(equal).drop_front(!equal.empty()))
+  for (const LinearForm &form :
+       llvm::ArrayRef(equal).drop_front(!equal.empty()))
     requireZero(cancel(form, equal.front(), atom));
   for (const LinearForm &form : unequal)
     if (!equal.empty())

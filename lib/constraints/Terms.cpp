@@ -79,7 +79,9 @@ uint8_t Terms::partsOf(const Term &term) {
 TermId Terms::intern(const Term &term) {
   const TermId id(entries.size());
   const uint32_t hash = hashOf(term);
-  if (const auto [found, isNew] = known.insert_as({hash, id}, Wanted{hash, term, *this}); !isNew)
+  if (const auto [found, isNew] =
+          known.insert_as({hash, id}, Wanted{hash, term, *this});
+      !isNew)
     return found->id;
 
   auto *entry = new (arena)

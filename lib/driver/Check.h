@@ -75,10 +75,9 @@ llvm::Error readRulesAndOptions(clang::ASTContext &context,
 /// Verifies a translation unit that `canBeChecked`. `macros` comes
 /// from `watchMacros`, called before the parse. The error may be a list, with a
 /// `RuleError` for each mistake in the rules and annotations.
-llvm::Expected<Findings>
-checkTranslationUnit(clang::ASTContext &context,
-                     clang::Preprocessor &preprocessor, const MacroLog &macros,
-                     llvm::ArrayRef<std::string> settings,
-                     UnusedFunctions unused = {}, Shown shown = Shown::Everything);
+llvm::Expected<Findings> checkTranslationUnit(
+    clang::ASTContext &context, clang::Preprocessor &preprocessor,
+    const MacroLog &macros, llvm::ArrayRef<std::string> settings,
+    UnusedFunctions unused = {}, Shown shown = Shown::Everything);
 
 } // namespace pathverify

@@ -33,6 +33,12 @@ static bool isPrecious(Run &run, const Tuple &tuple, TermId value) {
          });
 }
 
+/// Whether it points at a fixed place inside something that the caller knows.
+static bool isMember(const Terms &terms, TermId value) {
+  const Address place = terms.address(value);
+  return place.offset != 0 && !place.hasIndex() && terms.isLasting(value);
+}
+
 /// Whether a join can give both one name, and lose nothing.
 static bool isRenaming(const Terms &terms, TermId made, TermId other,
                        const Tuple &others) {
@@ -67,6 +73,11 @@ struct Measurer {
               : isNothing(terms, x) && isRenaming(terms, y, x, first);
       distance.movesObjects |= !isFree;
     }
+    // Which member a variable or a result points at may decide what is locked.
+    distance.movesObjects |=
+        (isMember(terms, x) || isMember(terms, y)) && mine->cell &&
+        (mine->cell == run.program.body(run.root.function).result ||
+         (run.hasEvents && !isFlag && !run.program[mine->cell].inMemory));
     const auto p = terms.constantValue(x);
     const auto q = terms.constantValue(y);
     const auto isBlank = [&](const Tuple &tuple, TermId value) {

@@ -48,7 +48,8 @@ public:
     if (isCounted || widening.movesStack || !joined.relations.empty() ||
         !b.at.tuple.relations.empty())
       relations = joinRelations();
-    const size_t slots = std::max(joined.memory.all().size(), b.at.tuple.memory.all().size());
+    const size_t slots =
+        std::max(joined.memory.all().size(), b.at.tuple.memory.all().size());
     joinFlags(joined.memory, b.at.tuple.memory);
     joinRegions();
     joinShares();
@@ -61,7 +62,7 @@ public:
     joined.facts = facts;
     joined.relations = std::move(relations);
     if (!a.links.empty() || !b.links.empty() ||
- (widening.round && joined.memory.all().size() < slots))
+        (widening.round && joined.memory.all().size() < slots))
       collect(numbered(a));
     return std::move(joined);
   }
@@ -295,7 +296,9 @@ private:
     // What has become one unknown in a loop is not taken apart again.
     const bool isSettled = widening.round.value_or(0) >= OpenRound &&
                            isFree(a, first) && !isMade(terms[first]);
-    if (type.isPointer && !isSettled && x.base == y.base &&
+    // Two members stay two names; a pointer that walks gets an index.
+    const bool walks = widening.round || x.hasIndex() || y.hasIndex();
+    if (type.isPointer && !isSettled && walks && x.base == y.base &&
         !terms.constantValue(x.base) &&
         (x.stem != y.stem || x.offset != y.offset) &&
         terms.address(first).base == terms.address(second).base) {
@@ -418,11 +421,15 @@ private:
     for (Side *side : {&a, &b})
       for (const Side::Link &link : side->links) {
         Memory &memory = side->at.tuple.memory;
-        if (const Slot *slot = link.isEquation && terms.is(link.joined, Form::Among)
-                                   ? memory.find(link.value) : nullptr;
+        if (const Slot *slot =
+                link.isEquation && terms.is(link.joined, Form::Among)
+                    ? memory.find(link.value)
+                    : nullptr;
             slot && slot->isWritten && terms[slot->value].type.isPointer &&
-            run.program[slot->cell].kind == Cell::Pointee && !memory.find(link.joined))
-          memory.put({link.joined, slot->value, slot->cell, true, slot->isStale});
+            run.program[slot->cell].kind == Cell::Pointee &&
+            !memory.find(link.joined))
+          memory.put(
+              {link.joined, slot->value, slot->cell, true, slot->isStale});
       }
   }
 
@@ -443,8 +450,10 @@ private:
             continue;
           if (isVariable || knows(*other, slot.address)) {
             const ScalarType type = terms[slot.value].type;
-            slot.value = terms.convert(
-                read(numbered(*other), addressOn(*other, slot.address), slot.cell, type), type);
+            slot.value = terms.convert(read(numbered(*other),
+                                            addressOn(*other, slot.address),
+                                            slot.cell, type),
+                                       type);
             slot.isStale = false;
             differs = true;
           }
@@ -620,7 +629,10 @@ private:
           cases, [&](const Case &one) { return one.effect == each.effect; });
       if (same != cases.end())
         same->guard = joinFacts(same->guard, each.guard);
-      else if (isFinite || widening.round.value_or(0) < (run.precision == Precision::Coarse ? OpenRound : UnboundedRound))
+      else if (isFinite ||
+               widening.round.value_or(0) < (run.precision == Precision::Coarse
+                                                 ? OpenRound
+                                                 : UnboundedRound))
         cases.push_back(std::move(each));
       else {
         run.notes.set(Notes::IsInexact);

@@ -46,7 +46,7 @@ void Search::explore(size_t budget, Guide *given) {
   allowance = allowanceFor(run.analysis, run.root.function);
   while (!queue.empty() &&
          !(ranOutOfBudget =
-               run.work() > (guide ? budget : std::min(budget, allowance / (run.skipsCallee ? SkippingShare : 1))))) {
+               run.work() > (guide ? budget : std::min(budget, allowance / (run.skipsCallee && !run.entersDearCallee ? SkippingShare : 1))))) {
     std::deque<Walker> &first = queue.begin()->second;
     Walker walker = std::move(first.front());
     first.pop_front();

@@ -297,6 +297,8 @@ private:
       row.mapTerms(packer);
       summary.rows.push_back(std::move(row));
     }
+    // The facts say which row a call takes.
+    summary.notes.set(Notes::IsInexact, run.hasJoinedFacts && summary.rows.size() > 1);
     summary.appliedTerms = summary.terms.size();
     for (Finding &outcome : outcomes)
       mapFinding(summary.outcomes.emplace_back(std::move(outcome)), packer);

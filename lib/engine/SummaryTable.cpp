@@ -197,7 +197,8 @@ bool SummaryTable::iterate(Analysis &analysis, Cycle &cycle) {
       } else {
         *member.summary = std::move(made.summary);
       }
-      member.isDone = made.kind == Summarised::OutOfBudget || made.kind == Summarised::Hopeless || isEndless;
+      member.isDone = made.kind == Summarised::OutOfBudget ||
+                      made.kind == Summarised::Hopeless || isEndless;
       if (member.isDone && member.key.property &&
           analysis.calls.areTangled(member.key.function, member.key.function))
         return abandonRest(analysis, cycle, member);

@@ -77,6 +77,7 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
                 least.cost != 0 ||
                     (!isFine && at.tuple.facts != nearest->tuple.facts &&
                      at.tuple.objects != nearest->tuple.objects));
+  run.hasJoinedFacts |= !isFine && at.tuple.facts != nearest->tuple.facts;
   run.steps += 1 + (isFine ? 4 * weight : weight / 2);
   const bool shedsWrites =
       policy.widens && nearest->rounds > MaxRoundsWithWrites;

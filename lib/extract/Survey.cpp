@@ -21,8 +21,10 @@ static bool mayLieDormant(const FunctionDecl &function) {
   const ASTContext &context = function.getASTContext();
   return !context.getLangOpts().CPlusPlus && function.isInlineSpecified() &&
          function.getStorageClass() == SC_Static &&
-         !function.hasAttr<UsedAttr>() && !function.hasAttr<ConstructorAttr>() &&
-         !function.hasAttr<DestructorAttr>() && !function.hasAttr<OverloadableAttr>();
+         !function.hasAttr<UsedAttr>() &&
+         !function.hasAttr<ConstructorAttr>() &&
+         !function.hasAttr<DestructorAttr>() &&
+         !function.hasAttr<OverloadableAttr>();
 }
 
 void Survey::wake(const IdentifierInfo *name) {
@@ -38,7 +40,8 @@ void Survey::run(ASTContext &context, Binder &binder) {
   for (size_t next = 0; next < pending.size() || !woken.empty();)
     if (next < pending.size()) {
       const Decl *decl = pending[next++];
-      if (const auto *function = dyn_cast<FunctionDecl>(decl); function && mayLieDormant(*function) && binder.isEntry(*function))
+      if (const auto *function = dyn_cast<FunctionDecl>(decl);
+          function && mayLieDormant(*function) && binder.isEntry(*function))
         wake(function->getIdentifier());
       visit(*decl);
     } else {

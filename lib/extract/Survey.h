@@ -45,7 +45,8 @@ private:
   std::vector<const clang::VarDecl *> variables;
   /// The static inline functions of C headers are many, and each is looked into
   /// only once code that may run has named it.
-  llvm::DenseMap<const clang::IdentifierInfo *, const clang::FunctionDecl *> dormant;
+  llvm::DenseMap<const clang::IdentifierInfo *, const clang::FunctionDecl *>
+      dormant;
   llvm::DenseSet<const clang::IdentifierInfo *> named;
   std::vector<const clang::FunctionDecl *> woken;
   PointerTargets targets;

@@ -44,10 +44,12 @@ bool mayShareStorage(Program &program, CellId written, CellId read) {
 }
 
 bool Writes::mayChange(Program &program, CellId cell) const {
-  const auto has = [&](CellId one) { return one.index < cells.size() && cells[one.index]; };
+  const auto has = [&](CellId one) {
+    return one.index < cells.size() && cells[one.index];
+  };
   if (program[cell].kind != Cell::Pointee)
-    return has(cell) ||
-           (program[cell].inMemory && has(program.pointeeCell(program[cell].type)));
+    return has(cell) || (program[cell].inMemory &&
+                         has(program.pointeeCell(program[cell].type)));
   return llvm::any_of(cells.set_bits(), [&](unsigned written) {
     return mayShareStorage(program, CellId(written), cell);
   });
@@ -59,7 +61,8 @@ bool CallGraph::areInOneCycle(FunctionId first, FunctionId second) {
 
 bool CallGraph::areTangled(FunctionId caller, FunctionId callee) {
   constexpr size_t MaxPlainCycle = 12;
-  return cycleOf(callee).size() > MaxPlainCycle && areInOneCycle(caller, callee);
+  return cycleOf(callee).size() > MaxPlainCycle &&
+         areInOneCycle(caller, callee);
 }
 
 bool CallGraph::isSearched(FunctionId id) {
@@ -144,7 +147,8 @@ Reach CallGraph::ownReach(FunctionId id) {
     own.makesObjects |=
         binding.protocol == property && (binding.place == Binding::Returned ||
                                          binding.place == Binding::Written);
-    own.takesObjects |= binding.protocol == property && binding.effect == Binding::Takes;
+    own.takesObjects |=
+        binding.protocol == property && binding.effect == Binding::Takes;
     if (binding.protocol == property && binding.effect == Binding::Emits)
       own.events.set(binding.event.index);
     else if (binding.protocol == property ||
@@ -175,7 +179,8 @@ const llvm::SmallBitVector &CallGraph::eventsLedTo(FunctionId function) {
 
 std::vector<FunctionId> CallGraph::eventfulCallees(FunctionId function) {
   std::vector<FunctionId> found = callees(function, false);
-  llvm::erase_if(found, [&](FunctionId callee) { return !reach(callee).hasEvents(); });
+  llvm::erase_if(found,
+                 [&](FunctionId callee) { return !reach(callee).hasEvents(); });
   return found;
 }
 
@@ -244,7 +249,8 @@ Writes CallGraph::ownWrites(FunctionId id) {
     if (const auto *assign = node.as<Assign>()) {
       if (isOwnLocal(assign->address))
         continue;
-      own.cells.resize(std::max<size_t>(own.cells.size(), assign->cell.index + 1));
+      own.cells.resize(
+          std::max<size_t>(own.cells.size(), assign->cell.index + 1));
       own.cells.set(assign->cell.index);
     } else if (const auto *overwrite = node.as<Overwrite>()) {
       own.anything |= !isOwnLocal(overwrite->address);

@@ -264,7 +264,8 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
       continue;
     // `value` names the first under the alias's condition, and else no other.
     if (const Names names = namesOf(terms, other);
-        !at.isSearch() && terms.is(identityOf(terms, other), Form::Among) && names.all.size() == 1 && names.all.front() == first &&
+        !at.isSearch() && terms.is(identityOf(terms, other), Form::Among) &&
+        names.all.size() == 1 && names.all.front() == first &&
         at.tuple.facts.allows(terms, alias.condition, false))
       value = staleValue(at, address, value);
     else

@@ -353,7 +353,6 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
   const Treatment treatment = key.property && run.treatmentOf
                                   ? run.treatmentOf(callee)
                                   : Treatment::Enter;
-  run.skipsCallee |= treatment != Treatment::Enter;
   const Summary *summary = find();
   if (summary && run.precision != Precision::Coarse &&
       treatment == Treatment::Enter &&
@@ -379,7 +378,10 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
                 "' overlap in too many ways");
     }
     Application application(at, call, values, instance, treatment);
-    if (!at.isSearch() || !application.bearsOnFocus())
+    const bool isEntered = at.isSearch() && application.bearsOnFocus();
+    if (treatment != Treatment::Enter)
+      (isEntered ? run.entersDearCallee : run.skipsCallee) = true;
+    if (!isEntered)
       return application.apply(sink);
     at.flow = Transfer::Flow::Enters;
     at.arguments = std::move(values);

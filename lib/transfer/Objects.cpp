@@ -112,7 +112,8 @@ void storeCases(Transfer &at, Object object, Cases cases) {
   }
   const size_t limit =
       (2 * at.run->analysis.automaton(object.variant).entries.size()) +
-      (at.run->precision == Precision::Coarse ? MaxExtraCoarseCases : MaxExtraCases);
+      (at.run->precision == Precision::Coarse ? MaxExtraCoarseCases
+                                              : MaxExtraCases);
   if (merged.size() > limit) {
     at.giveUp("{} may be in too many states", object.identity, true);
     at.run->notes.set(Notes::IsInexact);

@@ -105,6 +105,8 @@ struct Run {
   size_t pressure = SIZE_MAX;
   /// An event of its own is on a value that may be any object.
   bool meetsLostObject = false;
+  /// A coarse join has met different facts.
+  bool hasJoinedFacts = false;
   Notes notes;
   /// The constraint that last ruled a path out.
   ProtocolId droppedBy;
@@ -112,8 +114,9 @@ struct Run {
   uint32_t nextOrdinal = 0;
   /// The work done, in nodes and in terms of summaries.
   size_t steps = 0;
-  /// A search has passed by a callee that bears on what it follows.
-  bool skipsCallee = false;
+  /// A search has stepped over a callee whose ruling was dear; it has entered
+  /// one, for what that does to its caller's object.
+  bool skipsCallee = false, entersDearCallee = false;
   /// A callee's summary has to be made first.
   bool isPostponed = false;
   /// A callee's summary is still being worked out, and this one is part of it.

@@ -20,11 +20,14 @@ statesAfter(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
             Acceptor &acceptor, Configuration state) {
   llvm::SmallBitVector events;
   for (const FunctionId callback : callbacks)
-    events |= at.run->analysis.calls.eventsLedTo(callback ? callback : at.frame->function);
+    events |= at.run->analysis.calls.eventsLedTo(callback ? callback
+                                                          : at.frame->function);
   llvm::SmallSetVector<Configuration, 4> states;
   states.insert(state);
   bool mayFail = false;
-  for (size_t next = 0; next < (acceptor.power() == Acceptor::Power::Finite ? states.size() : 1); ++next)
+  for (size_t next = 0;
+       next < (acceptor.power() == Acceptor::Power::Finite ? states.size() : 1);
+       ++next)
     for (const unsigned event : events.set_bits()) {
       const Transition move = acceptor.step(states[next], EventId(event));
       if (move.kind == Transition::Moves)
@@ -35,7 +38,9 @@ statesAfter(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
 }
 
 /// A function with events may run on what it can reach.
-static void allowForCallbacks(Transfer &at, llvm::ArrayRef<FunctionId> callbacks, llvm::ArrayRef<TermId> arguments) {
+static void allowForCallbacks(Transfer &at,
+                              llvm::ArrayRef<FunctionId> callbacks,
+                              llvm::ArrayRef<TermId> arguments) {
   const Terms &terms = at.run->terms;
   const Protocol &property = at.run->analysis.property;
   if (!property.hasObject())
@@ -58,23 +63,32 @@ static void allowForCallbacks(Transfer &at, llvm::ArrayRef<FunctionId> callbacks
     Cases cases;
     for (Case &each : possibleCases(at, object)) {
       Effect &effect = each.effect;
-      const bool isLeftToThem = !effect.isNeutral() && isUnfinished(at, object, effect);
+      const bool isLeftToThem =
+          !effect.isNeutral() && isUnfinished(at, object, effect);
+      const bool isFinishedByThem =
+          effect.doubt == Doubt::Handed && !isUnfinished(at, object, effect);
       if (isLeftToThem && effect.doubt == Doubt::None) {
         effect.doubt = Doubt::Handed;
         effect.receiver = at.choices.callee;
       }
       cases.push_back(each);
-      if (effect.isAbsent || !effect.hasMoved || !(isGlobal ? !effect.isNeutral() : isReached))
+      if (effect.isAbsent || !effect.hasMoved ||
+          !(isGlobal ? !effect.isNeutral() : isReached))
         continue;
-      const auto [states, mayFail] = statesAfter(at, callbacks, acceptor,
-          configurationAfter(terms, at.run->analysis.automaton(object.variant), effect));
-      // To finish it may be what they are for, and wrong only if it is used later.
-      if (isLeftToThem && !isGlobal && acceptor.power() == Acceptor::Power::Finite) {
-        for (const Configuration state : at.isSearch() ? llvm::ArrayRef<Configuration>() : states) {
+      const auto [states, mayFail] = statesAfter(
+          at, callbacks, acceptor,
+          configurationAfter(terms, at.run->analysis.automaton(object.variant),
+                             effect));
+      // To finish it may be what they are for, and wrong only if it is used
+      // later.
+      if (isLeftToThem && !isGlobal &&
+          acceptor.power() == Acceptor::Power::Finite) {
+        for (const Configuration state :
+             at.isSearch() ? llvm::ArrayRef<Configuration>() : states) {
           effect.to = state.index;
           cases.push_back(each);
         }
-      } else if (mayFail || !states.empty()) {
+      } else if ((mayFail || !states.empty()) && !isFinishedByThem) {
         at.report({.object = object.identity,
                    .variant = object.variant,
                    .effect = effect,

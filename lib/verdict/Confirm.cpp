@@ -234,10 +234,11 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
       judgeSearch(search, isCallee, found);
       steps -= std::min(steps, search.run.work());
       all.work += search.run.work();
-      const bool isCut = search.ranOutOfBudget || search.run.skipsCallee;
+      const bool skips = search.run.skipsCallee || search.run.entersDearCallee;
+      const bool isCut = search.ranOutOfBudget || skips;
       found.isIncomplete = search.isNarrow || isCut;
       found.ranOutOfBudget = search.ranOutOfBudget && width == FirstWidth;
-      all.skipsCallee |= search.run.skipsCallee;
+      all.skipsCallee |= skips;
       all.neededSolver |= found.neededSolver;
       // A later search has the same paths, and perhaps more.
       if (width == FirstWidth ||

@@ -45,10 +45,12 @@ bool onlyResets(Analysis &analysis, FunctionId root) {
 
 Harmless::Harmless(Analysis &analysis)
     : analysis(analysis), acceptor(*analysis.property.acceptor),
-      states(isAboutHandles(analysis.property) && isPlainlyFinite(analysis.property)
+      states(isAboutHandles(analysis.property) &&
+                     isPlainlyFinite(analysis.property)
                  ? acceptor.entryCandidates()
                  : std::vector{acceptor.start()}) {
-  states.resize(std::min<size_t>(states.size(), std::numeric_limits<States>::digits));
+  states.resize(
+      std::min<size_t>(states.size(), std::numeric_limits<States>::digits));
 }
 
 bool Harmless::contains(const Root &root) {
@@ -85,9 +87,9 @@ Harmless::States Harmless::restingStatesOfSummary(FunctionId function) const {
     if (llvm::none_of(summary.findings, [&](const Finding &finding) {
           return finding.variant != 0 ||
                  finding.effect.from == Effect::Untouched ||
-                 finding.effect.from ==
-                     (acceptor.asPushdown() ? PushdownAutomaton::stateIn(state)
-                                            : state.index);
+                 finding.effect.from == (acceptor.asPushdown()
+                                             ? PushdownAutomaton::stateIn(state)
+                                             : state.index);
         }))
       resting |= States{1} << index;
   return resting;
@@ -104,9 +106,11 @@ Harmless::States Harmless::restingStates(FunctionId function, unsigned depth) {
   const std::vector<FunctionId> callees = calls.eventfulCallees(function);
   if (depth < MaxPassiveDepth && calls.cycleOf(function).empty() &&
       !reach.takesObjects &&
-      llvm::all_of(callees, [&](FunctionId callee) {
-        return calls.isSearched(callee) || restingStates(callee) != 0;
-      })) {
+      llvm::all_of(
+          callees,
+          [&](FunctionId callee) {
+            return calls.isSearched(callee) || restingStates(callee) != 0;
+          })) {
     resting = ~States{0};
     for (const FunctionId callee : callees)
       resting &= resting != 0 ? restingStates(callee, depth + 1) : 0;

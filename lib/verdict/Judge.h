@@ -28,9 +28,11 @@ struct Ruling {
 void addViolation(Result &result, Violation violation);
 
 /// As if the threads that it starts had no events.
-Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee, Treatments treatmentOf);
+Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee,
+                      Treatments treatmentOf);
 /// `own` with those threads. `rulingOn` judges the own thread of a task.
-Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
- llvm::function_ref<const Ruling &(FunctionId)> rulingOn);
+Ruling
+judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
+                 llvm::function_ref<const Ruling &(FunctionId)> rulingOn);
 
 } // namespace pathverify

@@ -15,9 +15,11 @@ bool hasFinitePaths(Analysis &analysis, const Root &root,
   if (!summary.notes.has(Notes::GoesRound))
     return true;
   // Copies of the functions of a recursion would soon be too many.
-  if (llvm::any_of(analysis.calls.calleesWithEvents(root.function), [&](FunctionId callee) {
-        return !analysis.program[callee].inSystemHeader && !analysis.calls.cycleOf(callee).empty();
-      }))
+  if (llvm::any_of(analysis.calls.calleesWithEvents(root.function),
+                   [&](FunctionId callee) {
+                     return !analysis.program[callee].inSystemHeader &&
+                            !analysis.calls.cycleOf(callee).empty();
+                   }))
     return false;
   std::optional<ExpandedCfg> cfg =
       llvm::expectedToOptional(ExpandedCfg::of(analysis, root.function));

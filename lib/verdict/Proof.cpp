@@ -115,7 +115,8 @@ private:
       sources.add(finding.sources);
       for (const Finding *ground : charge.grounds)
         sources.add(ground->sources);
-      isError |= charge.kind != Charge::Open && isSure(&finding) && llvm::all_of(charge.grounds, isSure);
+      isError |= charge.kind != Charge::Open && isSure(&finding) &&
+                 llvm::all_of(charge.grounds, isSure);
     }
     // What goes wrong between the calls is up to those that move the object.
     if (subject && !subject->movers.all.empty() &&

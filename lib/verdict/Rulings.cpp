@@ -54,8 +54,9 @@ const Ruling &Rulings::rulingOn(FunctionId function) {
   const auto [known, isNew] = rulings.try_emplace(function);
   Ruling &ruling = known->second;
   if (isNew)
-    ruling = judgeWithThreads(analysis, {function}, ownRulingOn(function),
-                              [&](FunctionId task) -> const Ruling & { return ownRulingOn(task); });
+    ruling = judgeWithThreads(
+        analysis, {function}, ownRulingOn(function),
+        [&](FunctionId task) -> const Ruling & { return ownRulingOn(task); });
   uses[function] = {ruling.leavesPathsOpen, ruling.locks};
   return ruling;
 }
@@ -87,8 +88,9 @@ Treatment Rulings::treatmentOf(FunctionId root, FunctionId callee) {
       return Treatment::Enter;
     proof = &ruling.proof;
   }
-  return llvm::any_of(proof->suspects,
-                      [](const Suspect &one) { return one.subject.has_value(); })
+  return llvm::any_of(
+             proof->suspects,
+             [](const Suspect &one) { return one.subject.has_value(); })
              ? Treatment::Distrust
              : Treatment::StepOver;
 }
@@ -115,9 +117,15 @@ std::optional<Result> Rulings::judge(const Root &root) {
   Program &program = analysis.program;
   const Function &function = program[root.function];
   const llvm::TimeTraceScope scope("pathverify root", function.name);
-  Ruling ruling = onlyResets(analysis, root.function) ? Ruling{Result{.verdict = Verdict::Verified}} : root.kind == Root::Callable
-                      ? rulingOn(root.function)
-                      : judgeWithThreads(analysis, root, judgeOwnThreadOf(root), [&](FunctionId task) -> const Ruling & { return ownRulingOn(task); });
+  Ruling ruling =
+      onlyResets(analysis, root.function)
+          ? Ruling{Result{.verdict = Verdict::Verified}}
+      : root.kind == Root::Callable
+          ? rulingOn(root.function)
+          : judgeWithThreads(analysis, root, judgeOwnThreadOf(root),
+                             [&](FunctionId task) -> const Ruling & {
+                               return ownRulingOn(task);
+                             });
   std::optional<Result> &result = ruling.result;
   if (!result)
     return std::nullopt;

@@ -27,7 +27,8 @@ static threads::Slice sliceOf(Analysis &analysis, FunctionId root) {
 
 /// Whether each task is right by itself and keeps the objects that it makes to
 /// itself, and all that the threads share rests in one state.
-static bool keepApart(Analysis &analysis, const Root &root, const Proof &own, llvm::function_ref<const Ruling &(FunctionId)> rulingOn) {
+static bool keepApart(Analysis &analysis, const Root &root, const Proof &own,
+                      llvm::function_ref<const Ruling &(FunctionId)> rulingOn) {
   if (!analysis.property.hasObject())
     return false;
   llvm::SmallVector<CellId> borrowed;
@@ -78,11 +79,15 @@ static bool areEventsInert(Analysis &analysis, const Root &root) {
                       analysis.calls.eventsLedTo(root.function));
 }
 
-Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own, llvm::function_ref<const Ruling &(FunctionId)> rulingOn) {
+Ruling
+judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
+                 llvm::function_ref<const Ruling &(FunctionId)> rulingOn) {
   const Notes &notes = own.proof.summary->notes;
   if (notes.tasks.empty() || analysis.property.perThread ||
       (notes.has(Notes::RanOutOfBudget) && !own.proof.holds()) ||
-      (own.isDear && own.result->violations.empty() && own.proof.sources().all != Sources{{FunctionId()}}.all) || areEventsInert(analysis, root))
+      (own.isDear && own.result->violations.empty() &&
+       own.proof.sources().all != Sources{{FunctionId()}}.all) ||
+      areEventsInert(analysis, root))
     return own;
   const bool isEventful =
       llvm::any_of(notes.tasks,

@@ -12,7 +12,8 @@ Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
   LockUses locks;
   const auto resultOf = [&](size_t index) -> std::optional<Result> {
     const Root &root = analysis.program.roots[index];
-    if (!mayReachEvents(analysis, root.function) || (!analysis.options.reportsProofs && harmless.contains(root)))
+    if (!mayReachEvents(analysis, root.function) ||
+        (!analysis.options.reportsProofs && harmless.contains(root)))
       return std::nullopt;
     const auto judge = [&] {
       return Judgement{rulings.judge(root), rulings.takeLockUses()};

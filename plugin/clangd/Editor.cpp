@@ -41,7 +41,8 @@ private:
     clang::SourceManager &sources = context.getSourceManager();
     llvm::Expected<Findings> findings = checkTranslationUnit(
         context, preprocessor, withPreamble(macros, preprocessor),
-        settingsOfWarningFlags(context.getDiagnostics()), {.areSkipped = true}, Shown::Diagnostics);
+        settingsOfWarningFlags(context.getDiagnostics()), {.areSkipped = true},
+        Shown::Diagnostics);
     if (!findings)
       return mistakesInOpenFile(diagnosticsFor(findings.takeError(), sources),
                                 sources);

@@ -62,7 +62,8 @@ private:
                      preprocessor->getFileManager().getVirtualFileSystem());
     if (!settings)
       return settings.takeError();
-    return checkTranslationUnit(context, *preprocessor, *macros, *settings, {}, Shown::Diagnostics);
+    return checkTranslationUnit(context, *preprocessor, *macros, *settings, {},
+                                Shown::Diagnostics);
   }
 
   /// clang-tidy makes errors by the name of the check. Where that would be

@@ -120,3 +120,15 @@ void closes_after_a_writing_callback(void) /* expect stdio verified */ {
   runs_on_stream(writes_to_stream, stream);
   fclose(stream);
 }
+
+struct channel { int threads; pthread_mutex_t cache, bounce; };
+static pthread_mutex_t *mutex_of(struct channel *c, int kind) {
+  if (c->threads) switch (kind) { case 0: return &c->cache; case 1: return &c->bounce; }
+  return NULL;
+}
+static void lock_kind(struct channel *c, int kind) { pthread_mutex_t *m = mutex_of(c, kind); if (m) pthread_mutex_lock(m); }
+static void unlock_kind(struct channel *c, int kind) { pthread_mutex_t *m = mutex_of(c, kind); if (m) pthread_mutex_unlock(m); }
+static void bounces(struct channel *c) { lock_kind(c, 1); unlock_kind(c, 1); }
+
+void accessor_gives_another_member(struct channel *c) /* expect mutex verified */ { lock_kind(c, 0); bounces(c); unlock_kind(c, 0); }
+void accessor_gives_the_same_member(struct channel *c) /* expect mutex violated */ { lock_kind(c, 1); bounces(c); unlock_kind(c, 1); }

@@ -65,9 +65,9 @@ public:
       const auto *value = dyn_cast<ValueDecl>(&decl);
       if (value && !decl.isTemplated() && decl.isCanonicalDecl())
         visit(*value);
+      binder->enter(decl);
       if (!decl.isTemplated() && !binding::isInSystemHeader(decl))
-        binder->enter(decl);
-      for (const Stmt *code : binding::codeOf(decl))
+        for (const Stmt *code : binding::codeOf(decl))
           visit(*code);
       return binding::Walk::Enter;
     });

@@ -79,7 +79,8 @@ TEST(Summaries, ApplyingOneGivesTheVerdictOfTheInlinedBody) {
 class CountedSummaries final : public Summaries {
 public:
   const Summary *find(Run &caller, const SummaryKey &key) override {
-    // Before its first step, a function only looks whether a callee is hopeless.
+    // Before its first step, a function only looks whether a callee is
+    // hopeless.
     if (caller.steps != 0)
       ++calls[caller.root.function];
     return table.find(caller, key);
