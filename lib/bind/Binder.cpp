@@ -3,8 +3,10 @@
 #include "bind/Annotations.h"
 #include "bind/Capabilities.h"
 #include "bind/Declarations.h"
+#include "bind/GivenCalls.h"
 #include "bind/MacroEvents.h"
 #include "bind/Names.h"
+#include "bind/StoredObjects.h"
 #include "bind/Traits.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
@@ -15,40 +17,6 @@ using namespace pathverify::binding;
 
 namespace pathverify {
 namespace {
-
-/// Whether a rule that names `decl` can mean it.
-bool canMean(const NamePattern &name, const FunctionDecl &decl) {
-  return !isFromPack(name.position) || mayBelongToLibrary(decl);
-}
-
-bool takesCallable(const FunctionDecl &decl) {
-  const DeclarationName call =
-      decl.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);
-  return llvm::any_of(decl.parameters(), [&](const ParmVarDecl *parameter) {
-    const QualType type = parameter->getType().getNonReferenceType();
-    const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-    return type->isFunctionPointerType() ||
-           (record && record->hasDefinition() &&
-            !record->getDefinition()->lookup(call).empty());
-  });
-}
-
-bool canMean(const RoleRule &rule, const FunctionDecl &decl) {
-  // A wait with a predicate runs that, and then calls the plain wait.
-  if (rule.role == Role::Waits && isFromPack(rule.name.position) &&
-      decl.hasBody() && takesCallable(decl))
-    return false;
-  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&decl);
-      constructor && rule.role == Role::StartsThread &&
-      isFromPack(rule.name.position) &&
-      (constructor->isDefaultConstructor() ||
-       constructor->isCopyOrMoveConstructor()))
-    return false;
-  // Ending paths by mistake would prove too much, so it takes more evidence.
-  if (rule.role == Role::NoReturn && isFromPack(rule.name.position))
-    return isDeclaredBySystem(decl) || decl.getBuiltinID() != 0;
-  return canMean(rule.name, decl);
-}
 
 /// A virtual method is called without being named.
 bool mayBeCalled(const FunctionDecl &decl) {
@@ -77,6 +45,7 @@ public:
             mistakes),
         annotations(context, rules, patternBinder, mistakes),
         macroEvents(context, macros, patterns, patternBinder, program),
+        givenCalls(context, rules, patterns, constants, patternBinder, program),
         traits(context, preprocessor, rules, constants),
         hasAnnotatedEvents(hasMarkers && annotations.check()) {}
 
@@ -108,10 +77,11 @@ public:
       const Signature signature =
           signatureOf(decl, returnsThroughAddress, name);
       for (const Clause &clause : clauses)
-        if (canMean(clause.pattern->name, decl))
-          patternBinder.bind(clause, signature, decl.isReferenced(), bindings);
+        if (canMean(*clause.pattern, decl))
+          bindClause(clause, decl, signature, bindings);
       for (const RoleRule *rule : roles)
-        if (canMean(*rule, decl) && canPlay(rule->role, signature))
+        if (canMean(rule->role, rule->name, decl) &&
+            canPlay(rule->role, signature))
           function.role = rule->role;
     }
     if (hasMarkers)
@@ -159,6 +129,8 @@ public:
   const SourceEvent *eventAt(const Stmt &statement) override {
     if (const SourceEvent *event = macroEvents.at(statement))
       return event;
+    if (const auto *call = dyn_cast<CallExpr>(&statement))
+      return givenCalls.at(*call);
     const auto marker = hasMarkers ? markerAt(statement) : std::nullopt;
     if (marker && marker->kind == Marker::Rendezvous)
       return &rendezvousCalled(marker->text);
@@ -233,6 +205,15 @@ private:
     return entry->second;
   }
 
+  void bindClause(const Clause &clause, const FunctionDecl &decl,
+                  const Signature &signature, std::vector<Binding> &bindings) {
+    if (clause.pattern->object != CallPattern::ObjectPlace::Stored)
+      patternBinder.bind(clause, signature, decl.isReferenced(), bindings);
+    else if (const ExprId object = storedObjectOf(*clause.pattern, decl,
+                                                  signature, program, storage))
+      patternBinder.bindStored(clause, signature, object, bindings);
+  }
+
   void bindAnnotations(const FunctionDecl &decl, bool returnsThroughAddress,
                        std::vector<Binding> &bindings) {
     annotations.bind(decl, signatureOf(decl, returnsThroughAddress), bindings);
@@ -245,7 +226,11 @@ private:
 
   bool namesEvent(StringRef name) const {
     return llvm::any_of(patterns.calls.find(name), [](const Clause &clause) {
-      return clause.protocol && clause.effect == Binding::Emits;
+      // A file that only prints has not touched `stdout`.
+      return clause.protocol && clause.effect == Binding::Emits &&
+             (clause.pattern->object != CallPattern::ObjectPlace::Stored ||
+              !clause.pattern->stored.holder.empty() ||
+              !isFromPack(clause.pattern->name.position));
     });
   }
 
@@ -274,6 +259,7 @@ private:
   PatternBinder patternBinder;
   Annotations annotations;
   MacroEvents macroEvents;
+  GivenCalls givenCalls;
   Traits traits;
   bool hasAnnotatedEvents;
 

@@ -23,6 +23,12 @@ bool canPlay(Role role, const Signature &signature) {
   return true;
 }
 
+bool wantsUntyped(const CallPattern &pattern) {
+  return pattern.given && pattern.given->contains([](const Condition &part) {
+    return part.kind == Condition::IsUntyped;
+  });
+}
+
 std::vector<PatternUse> PatternBinder::patternUses() const {
   std::vector<PatternUse> uses;
   for (const auto [index, protocol] : llvm::enumerate(rules.protocols))

@@ -22,6 +22,9 @@ struct Clause {
 /// Whether a function with that signature can have the role.
 bool canPlay(Role role, const Signature &signature);
 
+/// Whether it looks for an object of another type than the function takes.
+bool wantsUntyped(const CallPattern &pattern);
+
 class PatternBinder {
 public:
   using FindConstant = std::function<std::optional<Constant>(llvm::StringRef)>;
@@ -35,6 +38,14 @@ public:
   /// mistakes only if something `isCalled` with that signature.
   void bind(const Clause &clause, const Signature &signature, bool isCalled,
             std::vector<Binding> &bindings);
+
+  /// `bind` gives no event to patterns with `given` or `on`. These are for a
+  /// call that is known to meet the former, and for the `object` that the
+  /// latter names.
+  void bindGiven(const Clause &clause, const Signature &signature,
+                 std::vector<Binding> &bindings);
+  void bindStored(const Clause &clause, const Signature &signature,
+                  ExprId object, std::vector<Binding> &bindings);
 
   /// The same for an attribute, which gives the object and the condition.
   void bindAttribute(const Clause &clause, const Signature &signature,

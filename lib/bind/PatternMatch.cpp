@@ -55,6 +55,8 @@ public:
       addObject(Binding::NoObject, {});
   }
 
+  void readStored(ExprId value) { addObject(Binding::Passed, value); }
+
   void readAttribute(ExprId object, ExprId condition) {
     required = condition;
     if (protocol.hasObject())
@@ -102,7 +104,9 @@ private:
   }
 
   void readArgument(const ArgumentPattern &argument, size_t index) {
-    if (argument.kind == ArgumentPattern::Any)
+    if (argument.kind == ArgumentPattern::Any ||
+        (argument.kind == ArgumentPattern::Name &&
+         argument.name == pattern.stored.holder))
       return;
     const Parameter parameter = parameterAt(index, argument.kind);
     fits = parameter.type.bits != 0;
@@ -138,7 +142,8 @@ private:
     };
     if (argument.kind == ArgumentPattern::Integer)
       require(build.equal(value, build.literal(argument.value)));
-    else if (isUsedBy(pattern.condition) || isUsedBy(pattern.times))
+    else if (isUsedBy(pattern.condition) || isUsedBy(pattern.times) ||
+             isUsedBy(pattern.given))
       named[argument.name] = value;
     else if (const auto constant = binder.findConstant(argument.name))
       require(build.equal(value, build.constant(*constant)));
@@ -185,8 +190,8 @@ private:
 
   void addConditions(Binding &binding) {
     object = valueOfObject(binding);
-    if (object && isPacked && build.typeOf(object).isPointer &&
-        hasNumbersAsObjects(protocol))
+    if (object && isPacked && !wantsUntyped(pattern) &&
+        build.typeOf(object).isPointer && hasNumbersAsObjects(protocol))
       fits = false;
     if (object && protocol.ignore)
       binding.ignored = build.isTrue(translate(*protocol.ignore));
@@ -203,6 +208,8 @@ private:
     if (condition.kind == Condition::And) {
       for (const Condition &operand : condition.operands)
         addCondition(operand, binding);
+    } else if (condition.kind == Condition::IsDefined) {
+      fits &= binder.findConstant(condition.name).has_value();
     } else if (binding.place == Binding::Written && !usesResult(condition) &&
                condition.mentions(protocol.objectName)) {
       // Only `ignored` is evaluated with the new object at hand.
@@ -265,7 +272,11 @@ private:
     case Condition::Result:
       fits &= signature.result.bits != 0;
       return fits ? build.result(signature.result) : build.literal(0);
+    case Condition::IsDefined:
+      return build.constant(
+          {binder.findConstant(condition.name) ? 1 : 0, ScalarType::boolean()});
     case Condition::HasTrait:
+    case Condition::IsUntyped:
       return build.unknown(ScalarType::boolean());
     case Condition::Not:
       return build.isFalse(translate(condition.operands[0]));
@@ -323,9 +334,34 @@ private:
 
 void PatternBinder::bind(const Clause &clause, const Signature &signature,
                          bool isCalled, std::vector<Binding> &bindings) {
+  if (clause.pattern->object == CallPattern::ObjectPlace::Stored)
+    return;
   Match match(*this, clause, signature);
   match.readCall();
+  const size_t known = bindings.size();
   match.finish(isCalled, bindings);
+  if (!clause.pattern->given || bindings.size() == known)
+    return;
+  // The call itself must not pass for unseen code that is handed the object.
+  bindings.resize(known);
+  if (clause.protocol)
+    bindings.push_back(
+        {.protocol = clause.protocol, .effect = Binding::Borrows});
+}
+
+void PatternBinder::bindGiven(const Clause &clause, const Signature &signature,
+                              std::vector<Binding> &bindings) {
+  Match match(*this, clause, signature);
+  match.readCall();
+  match.finish(true, bindings);
+}
+
+void PatternBinder::bindStored(const Clause &clause, const Signature &signature,
+                               ExprId object, std::vector<Binding> &bindings) {
+  Match match(*this, clause, signature);
+  match.readCall();
+  match.readStored(object);
+  match.finish(true, bindings);
 }
 
 void PatternBinder::bindAttribute(const Clause &clause,

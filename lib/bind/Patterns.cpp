@@ -1,12 +1,17 @@
 #include "bind/Patterns.h"
 
+#include "bind/Names.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/STLExtras.h"
+
+using namespace clang;
 
 namespace pathverify::binding {
 
 Patterns::Patterns(const RuleSet &rules, clang::Preprocessor &preprocessor)
     : calls(preprocessor), attributes(preprocessor), roles(preprocessor),
-      entries(preprocessor) {
+      callRoles(preprocessor), entries(preprocessor) {
   const auto addProtocol = [&](ProtocolId id) {
     const Protocol &protocol = rules[id];
     const auto add = [&](const std::vector<CallPattern> &patterns,
@@ -25,8 +30,49 @@ Patterns::Patterns(const RuleSet &rules, clang::Preprocessor &preprocessor)
   addProtocol(ProtocolId());
   for (const RoleRule &rule : rules.roles)
     roles.add(rule.name, &rule);
+  for (const CallRole &rule : rules.callRoles)
+    callRoles.add(rule.pattern.name, &rule);
   for (const NamePattern &name : rules.entries)
     entries.add(name, &name);
+}
+
+static bool canMean(const NamePattern &name, const FunctionDecl &decl) {
+  return !isFromPack(name.position) || mayBelongToLibrary(decl);
+}
+
+bool canMean(const CallPattern &pattern, const FunctionDecl &decl) {
+  // Types no longer tell the library's `close` from the program's own.
+  if (wantsUntyped(pattern) && isFromPack(pattern.name.position))
+    return isDeclaredBySystem(decl);
+  return canMean(pattern.name, decl);
+}
+
+static bool takesCallable(const FunctionDecl &decl) {
+  const DeclarationName call =
+      decl.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call);
+  return llvm::any_of(decl.parameters(), [&](const ParmVarDecl *parameter) {
+    const QualType type = parameter->getType().getNonReferenceType();
+    const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+    return type->isFunctionPointerType() ||
+           (record && record->hasDefinition() &&
+            !record->getDefinition()->lookup(call).empty());
+  });
+}
+
+bool canMean(Role role, const NamePattern &name, const FunctionDecl &decl) {
+  // A wait with a predicate runs that, and then calls the plain wait.
+  if (role == Role::Waits && isFromPack(name.position) && decl.hasBody() &&
+      takesCallable(decl))
+    return false;
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&decl);
+      constructor && role == Role::StartsThread && isFromPack(name.position) &&
+      (constructor->isDefaultConstructor() ||
+       constructor->isCopyOrMoveConstructor()))
+    return false;
+  // Ending paths by mistake would prove too much, so it takes more evidence.
+  if (role == Role::NoReturn && isFromPack(name.position))
+    return isDeclaredBySystem(decl) || decl.getBuiltinID() != 0;
+  return canMean(name, decl);
 }
 
 } // namespace pathverify::binding

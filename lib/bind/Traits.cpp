@@ -43,28 +43,35 @@ bool needsTrait(const Condition &condition) {
           llvm::any_of(condition.operands, needsTrait));
 }
 
-int64_t combine(Condition::Kind kind, int64_t left, int64_t right) {
-  const auto truth = [](bool holds) { return holds ? 1 : 0; };
-  switch (kind) {
-  case Condition::And:
-    return truth(left != 0 && right != 0);
-  case Condition::Or:
-    return truth(left != 0 || right != 0);
-  case Condition::Equal:
-    return truth(left == right);
-  case Condition::NotEqual:
-    return truth(left != right);
-  case Condition::Less:
-    return truth(left < right);
-  case Condition::LessEqual:
-    return truth(left <= right);
-  case Condition::Greater:
-    return truth(left > right);
-  case Condition::GreaterEqual:
-    return truth(left >= right);
-  default:
-    return left & right;
+/// The constant in `result == CONSTANT`; null for any other condition.
+const Condition *wantedResult(const Condition &condition) {
+  return condition.kind == Condition::Equal &&
+                 condition.operands.front().kind == Condition::Result
+             ? &condition.operands.back()
+             : nullptr;
+}
+
+/// Whether `code` compares something with `value`, or has a `case` for it.
+bool testsFor(int64_t value, const Stmt &code, const ASTContext &context) {
+  const auto isValue = [&](const clang::Expr *operand) {
+    const auto constant = constantOf(*operand, context);
+    return constant && constant->value == value;
+  };
+  std::vector<const Stmt *> work{&code};
+  while (!work.empty()) {
+    const Stmt *statement = work.back();
+    work.pop_back();
+    if (!statement)
+      continue;
+    const auto *test = dyn_cast<BinaryOperator>(statement);
+    const auto *label = dyn_cast<CaseStmt>(statement);
+    if ((label && isValue(label->getLHS())) ||
+        (test && test->isEqualityOp() &&
+         (isValue(test->getLHS()) || isValue(test->getRHS()))))
+      return true;
+    llvm::append_range(work, statement->children());
   }
+  return false;
 }
 
 } // namespace
@@ -102,6 +109,8 @@ struct Traits::CallSite {
   const ValueDecl *receiver = nullptr;
   /// What the result is assigned to.
   const ValueDecl *target = nullptr;
+  /// The body that the call stands in, if known.
+  const Stmt *code = nullptr;
   llvm::SmallVector<Rule, 1> rules;
 
   CallSite(const clang::Expr &expr, const ValueDecl *target,
@@ -126,18 +135,6 @@ struct Traits::CallSite {
     if (callee)
       for (const FunctionName &name : namesOf(*callee))
         llvm::append_range(rules, index.find(name.text));
-  }
-
-  /// The argument that `rule` calls `name`, or null.
-  const clang::Expr *argument(StringRef name, const Rule &rule) const {
-    for (const auto [written, passed] :
-         llvm::zip(rule.pattern->arguments, arguments))
-      if (written.kind == ArgumentPattern::Name
-              ? written.name == name
-              : written.kind == ArgumentPattern::Object &&
-                    rule.trait->objectName == name)
-        return passed;
-    return nullptr;
   }
 };
 
@@ -183,17 +180,24 @@ bool Traits::mayBeGivenTo(const ValueDecl &decl) {
          !isInSystemHeader(decl);
 }
 
+bool Traits::isUsed(StringRef macroName) const {
+  const IdentifierInfo *name = preprocessor.getIdentifierInfo(macroName);
+  const MacroInfo *macro = preprocessor.getMacroInfo(name);
+  return macro ? macro->isUsed() : name->hadMacroDefinition();
+}
+
 /// Whether the pattern may give a trait that nothing else had before.
 bool Traits::mayStartFrom(const CallPattern &pattern) const {
   if (pattern.form == CallPattern::Form::Declaration)
     return true;
-  if (pattern.form == CallPattern::Form::Initialiser) {
-    const IdentifierInfo *name =
-        preprocessor.getIdentifierInfo(pattern.name.text);
-    const MacroInfo *macro = preprocessor.getMacroInfo(name);
-    return macro ? macro->isUsed() : name->hadMacroDefinition();
-  }
+  if (pattern.form == CallPattern::Form::Initialiser)
+    return isUsed(pattern.name.text);
   if (pattern.condition && needsTrait(*pattern.condition))
+    return false;
+  if (const Condition *wanted =
+          pattern.condition ? wantedResult(*pattern.condition) : nullptr;
+      wanted && wanted->kind == Condition::Name && !isUsed(wanted->name) &&
+      !lookUp(wanted->name, context))
     return false;
   if (pattern.name.isGlob || StringRef(pattern.name.text).contains(':'))
     return true;
@@ -261,16 +265,17 @@ void Traits::search() {
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&decl))
       for (const CXXCtorInitializer *member : constructor->inits())
         initialise(member->getAnyMember(), member->getInit());
-    for (const Stmt *code : codeOf(decl))
+    for (const Stmt *code : codeOf(decl)) {
       findInitialisations(*code, context, found);
+      for (const clang::Expr *call : std::exchange(found.calls, {}))
+        sites.emplace_back(*call, nullptr, calls).code = code;
+    }
     return Walk::Enter;
   });
   for (const auto &[target, value] : found.assignments)
     initialise(declarationOf(target), value);
   for (const clang::Expr *list : found.lists)
     giveToFields(*list);
-  for (const clang::Expr *call : found.calls)
-    sites.emplace_back(*call, nullptr, calls);
 
   for (bool hasGrown = true; hasGrown;) {
     hasGrown = false;
@@ -310,11 +315,13 @@ bool Traits::apply(const CallSite &call) {
 
 bool Traits::apply(const Rule &rule, const CallSite &call) {
   const CallPattern &pattern = *rule.pattern;
-  if (call.arguments.size() < pattern.arguments.size() ||
-      (call.arguments.size() > pattern.arguments.size() &&
-       !pattern.acceptsMoreArguments) ||
-      (pattern.condition &&
-       evaluate(*pattern.condition, rule, call).value_or(0) == 0))
+  const WrittenCall text{call.arguments, pattern, rule.trait->objectName,
+                         context, constants};
+  const auto ask = [&](const Condition &question) {
+    return answer(question, text, call);
+  };
+  if (!text.fits(pattern.condition) ||
+      (pattern.condition && !text.shows(*pattern.condition, ask)))
     return false;
   const ValueDecl *object = pattern.object == CallPattern::ObjectPlace::Result
                                 ? call.target
@@ -324,50 +331,17 @@ bool Traits::apply(const Rule &rule, const CallSite &call) {
     if (written.kind == ArgumentPattern::Object ||
         written.kind == ArgumentPattern::ObjectOutput)
       object = declarationOf(passed);
-    else if (!accepts(written, *passed, pattern))
-      return false;
   return give(object, rule.bit);
 }
 
-bool Traits::accepts(const ArgumentPattern &written, const clang::Expr &passed,
-                     const CallPattern &pattern) {
-  if (written.kind == ArgumentPattern::Any ||
-      (written.kind == ArgumentPattern::Name && pattern.condition &&
-       pattern.condition->mentions(written.name)))
-    return true;
-  const auto wanted = written.kind == ArgumentPattern::Integer
-                          ? Constant{written.value}
-                          : constants.find(written.name);
-  const auto actual = constantOf(passed, context);
-  return wanted && actual && wanted->value == actual->value;
-}
-
-std::optional<int64_t> Traits::evaluate(const Condition &condition,
-                                        const Rule &rule,
-                                        const CallSite &call) {
-  const clang::Expr *argument = call.argument(condition.name, rule);
-  if (condition.kind == Condition::Integer)
-    return condition.value;
-  if (condition.kind == Condition::HasTrait) {
-    const ValueDecl *decl = declarationOf(argument);
-    return decl ? (of(*decl) >> condition.trait.index) & 1U : 0;
+bool Traits::answer(const Condition &question, const WrittenCall &written,
+                    const CallSite &call) {
+  if (const Condition *wanted = wantedResult(question)) {
+    const auto value = written.evaluate(*wanted);
+    return value && call.code && testsFor(*value, *call.code, context);
   }
-  if (condition.kind == Condition::Name) {
-    const auto value = argument ? constantOf(*argument, context)
-                                : constants.find(condition.name);
-    return value ? std::optional(value->value) : std::nullopt;
-  }
-  if (condition.kind == Condition::Result)
-    return std::nullopt;
-  const auto left = evaluate(condition.operands.front(), rule, call);
-  if (condition.kind == Condition::Not)
-    return left ? std::optional<int64_t>(*left == 0) : std::nullopt;
-  const auto right = evaluate(condition.operands.back(), rule, call);
-  if (left && right)
-    return combine(condition.kind, *left, *right);
-  const bool isSettled =
-      condition.kind == Condition::Or && (left ? left : right).value_or(0) != 0;
-  return isSettled ? std::optional<int64_t>(1) : std::nullopt;
+  const ValueDecl *decl = declarationOf(written.argument(question.name));
+  return decl && ((of(*decl) >> question.trait.index) & 1U) != 0;
 }
 
 } // namespace pathverify::binding

@@ -4,6 +4,7 @@
 
 #include "bind/Constants.h"
 #include "bind/NameIndex.h"
+#include "bind/WrittenCall.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace clang {
@@ -44,10 +45,9 @@ private:
   bool give(const clang::ValueDecl *decl, uint32_t traits);
   bool apply(const CallSite &call);
   bool apply(const Rule &rule, const CallSite &call);
-  bool accepts(const ArgumentPattern &written, const clang::Expr &passed,
-               const CallPattern &pattern);
-  std::optional<int64_t> evaluate(const Condition &condition, const Rule &rule,
-                                  const CallSite &call);
+  bool answer(const Condition &question, const WrittenCall &written,
+              const CallSite &call);
+  bool isUsed(llvm::StringRef macroName) const;
 
   clang::ASTContext &context;
   clang::Preprocessor &preprocessor;

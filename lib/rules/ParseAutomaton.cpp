@@ -3,6 +3,7 @@
 #include "rules/ParseBody.h"
 #include "rules/StateDeclarations.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -26,13 +27,22 @@ public:
   AutomatonParser(TokenReader &in, const BodyScope &scope)
       : in(in), scope(scope), opening(in.peek()), declarations(in) {}
 
-  std::shared_ptr<Acceptor> parse() {
+  /// A later block overrules the transitions of an earlier one.
+  void parseBlock() {
+    firstOverruling = arrows.size();
     in.expect("{");
     while (in.continuesBlock())
       parseStatement();
+  }
 
+  std::shared_ptr<Acceptor> finish() {
     numberNames();
-    for (const Arrow &arrow : arrows)
+    for (const Arrow &arrow : llvm::drop_begin(arrows, firstOverruling))
+      addEdges(arrow);
+    for (const auto &taken : topsTaken)
+      overruled.insert(taken.first);
+    for (const Arrow &arrow :
+         llvm::ArrayRef(arrows).take_front(firstOverruling))
       addEdges(arrow);
     drawStates();
     checkSize();
@@ -125,6 +135,8 @@ private:
           return;
         edge.from = states.add(source.text);
         edge.event = scope.event(in, event);
+        if (overruled.contains({edge.from, edge.event}))
+          continue;
         if (overlapsEarlier(edge))
           in.fail(event, "the automaton is not deterministic: '" + source.text +
                              "' already has a transition on '" + event.text +
@@ -191,6 +203,8 @@ private:
   Token opening;
   StateDeclarations declarations;
   std::vector<Arrow> arrows;
+  size_t firstOverruling = 0;
+  llvm::DenseSet<std::pair<unsigned, EventId>> overruled;
   std::vector<std::pair<std::vector<Token>, std::string>> unfinished;
 
   NameTable states, symbols;
@@ -205,7 +219,20 @@ private:
 
 std::shared_ptr<Acceptor> parseAutomaton(TokenReader &in,
                                          const BodyScope &scope) {
-  return AutomatonParser(in, scope).parse();
+  AutomatonParser parser(in, scope);
+  parser.parseBlock();
+  return parser.finish();
+}
+
+std::shared_ptr<Acceptor> parseExceptions(TokenReader &in,
+                                          const BodyScope &scope, size_t base) {
+  AutomatonParser parser(in, scope);
+  const size_t own = in.mark();
+  in.rewind(base);
+  parser.parseBlock();
+  in.rewind(own);
+  parser.parseBlock();
+  return parser.finish();
 }
 
 } // namespace pathverify

@@ -24,6 +24,10 @@ std::shared_ptr<Acceptor> parseRegex(TokenReader &in, const BodyScope &scope,
                                      Quantifier quantifier);
 std::shared_ptr<Acceptor> parseAutomaton(TokenReader &in,
                                          const BodyScope &scope);
+/// The automaton that begins at the mark `base`, but with the transitions that
+/// follow here in the place of its own.
+std::shared_ptr<Acceptor> parseExceptions(TokenReader &in,
+                                          const BodyScope &scope, size_t base);
 std::shared_ptr<Acceptor> parseGrammar(TokenReader &in, const BodyScope &scope);
 std::shared_ptr<Acceptor> parseMachine(TokenReader &in, const BodyScope &scope,
                                        bool isBounded);

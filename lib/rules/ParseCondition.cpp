@@ -62,6 +62,13 @@ struct ConditionParser {
   }
 
   void parseNamed(Condition &operand) {
+    if (in.peek().is("defined") && in.peek(1).is("(")) {
+      in.rewind(in.mark() + 2);
+      operand.kind = Condition::IsDefined;
+      operand.name = parseQualifiedWord(in, "a constant");
+      in.expect(")");
+      return;
+    }
     operand.kind = Condition::Name;
     operand.name = parseQualifiedWord(in, "a name, an integer or '('");
     if (in.peek().is("is")) {
@@ -77,12 +84,19 @@ struct ConditionParser {
   }
 
   void parseTraitTest(Condition &operand) {
-    if (scope.use != PatternScope::ForTrait)
+    const bool isUntyped =
+        scope.use == PatternScope::ForGiven && in.peek(1).is("untyped");
+    if (scope.use != PatternScope::ForTrait && !isUntyped)
       in.fail(in.peek(), "'is' can only be used in the patterns of a trait");
     if (!isBound(operand.name))
       in.fail(operand.position,
               "'" + operand.name + "' is not an argument of the pattern");
     in.take();
+    if (isUntyped) {
+      in.take();
+      operand.kind = Condition::IsUntyped;
+      return;
+    }
     operand.kind = Condition::HasTrait;
     operand.trait = parseTraitName(in, scope.traits);
   }

@@ -79,7 +79,14 @@ struct PatternParser {
         pattern.form == CallPattern::Form::Initialiser)
       return;
     parseArguments();
-    parseClauses();
+    if (scope.use != PatternScope::ForTrait) {
+      parseStoredObject();
+      parseGiven();
+    }
+    if (scope.use != PatternScope::ForRole)
+      parseClauses();
+    else if (!pattern.given)
+      in.failExpecting("'given'");
     if (!scope.objectName.empty() &&
         pattern.object == CallPattern::ObjectPlace::None)
       in.fail(first, "the pattern does not say where the object '" +
@@ -195,6 +202,49 @@ struct PatternParser {
     in.expect("]");
   }
 
+  void parseStoredObject() {
+    const Token &word = in.peek();
+    if (pattern.form != CallPattern::Form::Call || !in.accept("on"))
+      return;
+    if (scope.objectName.empty() ||
+        pattern.object != CallPattern::ObjectPlace::None)
+      in.fail(word,
+              "'on' is for a pattern that has an object, but does not name it");
+    pattern.object = CallPattern::ObjectPlace::Stored;
+    if (in.peek(1).is("->")) {
+      const Token &holder = in.take();
+      in.take();
+      pattern.stored.holder = holder.text;
+      if (llvm::none_of(pattern.arguments, [&](const ArgumentPattern &each) {
+            return holder.is(each.name);
+          }))
+        in.fail(holder,
+                "'" + holder.text + "' is not an argument of the pattern");
+    }
+    pattern.stored.name = parseQualifiedWord(in, "a variable or a field");
+  }
+
+  void parseGiven() {
+    const Token &word = in.peek();
+    if (pattern.form != CallPattern::Form::Call || !in.accept("given"))
+      return;
+    if (pattern.object == CallPattern::ObjectPlace::Stored)
+      in.fail(word, "a pattern cannot have both 'on' and 'given'");
+    pattern.given = parseCondition(
+        in, {PatternScope::ForGiven, scope.objectName}, pattern.arguments);
+    forEachPart(*pattern.given, [&](const Condition &part) {
+      if (part.kind == Condition::Result)
+        in.fail(part.position, "'given' cannot test the result of a call");
+    });
+    // Nothing tests the other arguments of a call that gets a role.
+    for (const ArgumentPattern &argument : pattern.arguments)
+      if (scope.use == PatternScope::ForRole &&
+          argument.kind != ArgumentPattern::Any &&
+          !pattern.given->mentions(argument.name))
+        in.fail(argument.position,
+                "the argument must be '_', or a name that 'given' uses");
+  }
+
   void parseClauses() {
     while (in.peek().is("when") || in.peek().is("assuming") ||
            in.peek().is("times")) {
@@ -275,6 +325,8 @@ llvm::Error appendRenamed(std::vector<CallPattern> &patterns,
       forEachPart(*pattern.condition, rename);
     if (pattern.times)
       forEachPart(*pattern.times, rename);
+    if (pattern.given)
+      forEachPart(*pattern.given, rename);
     llvm::for_each(pattern.arguments, rename);
     patterns.push_back(std::move(pattern));
   }

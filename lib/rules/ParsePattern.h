@@ -8,7 +8,7 @@ namespace pathverify {
 
 /// Where patterns stand, which decides what they may say.
 struct PatternScope {
-  enum Use : uint8_t { ForEvent, ForOwnership, ForTrait };
+  enum Use : uint8_t { ForEvent, ForOwnership, ForTrait, ForRole, ForGiven };
   Use use = ForEvent;
   /// Empty in a protocol without an object.
   llvm::StringRef objectName;

@@ -167,6 +167,8 @@ private:
       return;
     const size_t end = in.mark();
     in.rewind(*body);
+    if (in.peek().is("automaton"))
+      automaton = *body + 1;
     protocol.acceptor = parseBody(in, scope);
     for (const size_t variant : variants) {
       in.rewind(variant);
@@ -182,6 +184,15 @@ private:
     for (const Protocol::Variant &earlier : protocol.variants)
       if (earlier.trait == trait)
         in.fail(name, "there is already a body for '" + name.text + "'");
+    if (const Token &word = in.peek(); in.accept("except")) {
+      if (!automaton)
+        in.fail(word,
+                "'except' needs the property's body to be an 'automaton'");
+      else
+        protocol.variants.push_back(
+            {trait, parseExceptions(in, scope, *automaton)});
+      return;
+    }
     in.expect("{");
     protocol.variants.push_back({trait, parseBody(in, scope)});
     in.accept(";");
@@ -194,7 +205,8 @@ private:
   Protocol protocol;
   std::vector<Position> eventPositions;
   BodyScope scope;
-  std::optional<size_t> body;
+  /// Where the body begins, and where its block does if it is an automaton.
+  std::optional<size_t> body, automaton;
   std::vector<size_t> variants;
 };
 

@@ -165,6 +165,23 @@ void RuleReader::parseStatement(TokenReader &in) {
   in.expect(";");
 }
 
+/// Reads the functions that have `role`, or the calls.
+static void parseHolders(TokenReader &in, Role role, RuleSet &rules) {
+  const size_t start = in.mark();
+  std::vector<NamePattern> names = parseNames(in);
+  if (names.size() != 1 || !in.peek().is("(") ||
+      (role != Role::NoReturn && role != Role::EndsThread)) {
+    for (NamePattern &name : names)
+      rules.roles.push_back({role, std::move(name)});
+    return;
+  }
+  in.rewind(start);
+  std::vector<CallPattern> patterns;
+  parsePatterns(in, {PatternScope::ForRole}, patterns);
+  for (CallPattern &pattern : patterns)
+    rules.callRoles.push_back({role, std::move(pattern)});
+}
+
 bool RuleReader::parseRole(TokenReader &in) {
   struct Spelling {
     llvm::StringLiteral verb, second;
@@ -191,8 +208,7 @@ bool RuleReader::parseRole(TokenReader &in) {
     in.take();
     if (!second.empty())
       in.expect(second);
-    for (NamePattern &name : parseNames(in))
-      rules.roles.push_back({role, std::move(name)});
+    parseHolders(in, role, rules);
     return true;
   }
   return false;

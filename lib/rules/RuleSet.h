@@ -17,7 +17,7 @@ using ProtocolId = Id<struct ProtocolTag>;
 /// An index into `RuleSet::traits`.
 using TraitId = Id<struct TraitTag>;
 
-/// The expression after `when`, `assuming`, `times` or `ignore`.
+/// The expression after `when`, `assuming`, `given`, `times` or `ignore`.
 struct Condition {
   enum Kind : uint8_t {
     Integer,
@@ -26,6 +26,10 @@ struct Condition {
     Result,
     /// `name is TRAIT`, allowed in the patterns of traits only.
     HasTrait,
+    /// `name is untyped`, allowed after `given` only.
+    IsUntyped,
+    /// `defined(name)`: the file has that constant.
+    IsDefined,
     Not,
     And,
     Or,
@@ -84,7 +88,11 @@ struct CallPattern {
     /// A bare name or glob, in traits: the variables and fields so named.
     Declaration,
   };
-  enum class ObjectPlace : uint8_t { None, Result, Receiver, Argument };
+  enum class ObjectPlace : uint8_t { None, Result, Receiver, Argument, Stored };
+  /// `on name`, a global variable, or `on holder->name`, an argument's field.
+  struct StoredObject {
+    std::string holder, name;
+  };
 
   Form form = Form::Call;
   NamePattern name;
@@ -96,6 +104,9 @@ struct CallPattern {
   /// The condition came after `assuming`, not `when`.
   bool assumed = false;
   std::optional<Condition> times;
+  /// It matches only the calls whose own text shows that this holds.
+  std::optional<Condition> given;
+  StoredObject stored;
 };
 
 struct Event {
@@ -165,6 +176,13 @@ struct RoleRule {
   NamePattern name;
 };
 
+/// A role that only some calls of a function have.
+struct CallRole {
+  Role role = Role::None;
+  /// Always with `given`.
+  CallPattern pattern;
+};
+
 /// The contents of a rule file, or what stands in one `PV_RULES(...)`.
 struct RuleText {
   std::string text;
@@ -186,6 +204,7 @@ struct RuleSet {
   Protocol synchronisation{.objectName = "<object>"};
   std::vector<Trait> traits;
   std::vector<RoleRule> roles;
+  std::vector<CallRole> callRoles;
   std::vector<NamePattern> entries;
   /// Globs over absolute paths.
   std::vector<NamePattern> exclusions;

@@ -150,6 +150,8 @@ private:
       return fmt::format("a{}", expr.value);
     case Op::Result:
       return "result";
+    case Op::VariableAddress:
+      return "&" + program[expr.cell()].name;
     case Op::Load:
       return "*" + describe(expr.left);
     case Op::Convert:

@@ -15,8 +15,8 @@ std::vector<CallPattern> patternsOf(const std::string &text) {
 
 std::string print(const Condition &condition) {
   constexpr const char *Spellings[] = {
-      "",  "",   "<result>", "is", "!",  "&&", "||",
-      "&", "==", "!=",       "<",  "<=", ">",  ">="};
+      "",   "",  "<result>", "is", "untyped", "defined", "!", "&&",
+      "||", "&", "==",       "!=", "<",       "<=",      ">", ">="};
   if (condition.kind == Condition::Integer)
     return std::to_string(condition.value);
   std::string text = Spellings[condition.kind] + condition.name;
@@ -209,6 +209,46 @@ TEST(OptionRules, AreKeptInOrder) {
                   .options,
               ElementsAre("no-error", "method=paths", "budget=5",
                           "json=/src/out/r.json"));
+}
+
+TEST(Variants, MayListOnlyWhatDiffers) {
+  const Protocol protocol = protocolOf(rulesOf(R"(
+      trait lax(x): loose;
+      property p(x) {
+        event a, b;
+        automaton { start s; accept s; s -a-> t; t -b-> s; t -a-> error "again"; }
+        if lax except { t -a-> t; s -b-> s; }
+      })"),
+                                       "p");
+  Acceptor &lax = *protocol.variants.front().acceptor;
+  EXPECT_EQ(outcome(protocol, "a a"), "violates: again");
+  EXPECT_EQ(outcome(protocol, lax, "a a b b"), "accepts");
+  EXPECT_EQ(outcome(protocol, lax, "a"), "unfinished");
+  EXPECT_THAT(
+      mistakeIn(
+          "trait t(x): v; property p(x) { event a; all a; if t except {} }"),
+      testing::HasSubstr("to be an 'automaton'"));
+}
+
+TEST(GivenAndOn, SayWhatIsWrong) {
+  const auto withPattern = [](const std::string &pattern) {
+    return mistakeIn("property p(x) { event a: " + pattern + "; all a; }");
+  };
+  using testing::HasSubstr;
+  EXPECT_EQ(
+      withPattern("f(x, n) given n > 0 when result | g(s) on s->x | h() on y"),
+      "");
+  EXPECT_THAT(withPattern("f(x) given result == 0"),
+              HasSubstr("cannot test the result"));
+  EXPECT_THAT(withPattern("f(x) on y"), HasSubstr("does not name it"));
+  EXPECT_THAT(withPattern("f(_) on s->y"), HasSubstr("'s' is not an argument"));
+  EXPECT_THAT(withPattern("f(n) on y given n"),
+              HasSubstr("both 'on' and 'given'"));
+  EXPECT_THAT(withPattern("f(x) when x is untyped"),
+              HasSubstr("'is' can only"));
+  EXPECT_THAT(mistakeIn("noreturn die(1);"), HasSubstr("'given'"));
+  EXPECT_THAT(mistakeIn("noreturn die(1, n) given n;"),
+              HasSubstr("must be '_'"));
 }
 
 } // namespace

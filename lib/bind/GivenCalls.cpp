@@ -1,0 +1,96 @@
+#include "bind/GivenCalls.h"
+
+#include "bind/Names.h"
+#include "bind/WrittenCall.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/Expr.h"
+
+using namespace clang;
+
+namespace pathverify::binding {
+
+/// Whether the arguments as written are all that a call passes, and by value.
+static bool hasPlainCalls(const FunctionDecl &callee) {
+  return !isa<CXXMethodDecl>(callee) &&
+         !callee.getReturnType()->isRecordType() &&
+         llvm::none_of(callee.parameters(), [](const ParmVarDecl *parameter) {
+           return parameter->getType()->isReferenceType();
+         });
+}
+
+const GivenCalls::Meaning &GivenCalls::possibleFor(const FunctionDecl &callee) {
+  const auto [entry, isNew] = possible.try_emplace(callee.getCanonicalDecl());
+  Meaning &meaning = entry->second;
+  if (!isNew || !hasPlainCalls(callee))
+    return meaning;
+  for (const FunctionName &name : namesOf(callee)) {
+    if (name.isFortified)
+      continue;
+    for (const Clause &clause : patterns.calls.find(name.text))
+      if (clause.pattern->given && canMean(*clause.pattern, callee))
+        meaning.clauses.push_back(clause);
+    for (const CallRole *rule : patterns.callRoles.find(name.text))
+      if (canMean(rule->role, rule->pattern.name, callee))
+        meaning.roles.push_back(rule);
+  }
+  return meaning;
+}
+
+bool GivenCalls::matches(const CallPattern &pattern, StringRef objectName,
+                         const CallExpr &call) {
+  const WrittenCall written{{call.getArgs(), call.getNumArgs()},
+                            pattern,
+                            objectName,
+                            context,
+                            constants};
+  return written.hasArity() && written.shows(*pattern.given);
+}
+
+FunctionId GivenCalls::standIn(const FunctionDecl &callee,
+                               const Meaning &meaning) {
+  const Signature signature = signatureOf(callee, false);
+  Function function{.name = qualifiedNameOf(callee),
+                    .resultType = signature.result};
+  for (const CallRole *rule : meaning.roles)
+    function.role = rule->role;
+  // It mutes the call for these properties, so it needs all their patterns.
+  const auto isMuted = [&](const Clause &clause) {
+    return llvm::any_of(meaning.clauses, [&](const Clause &given) {
+      return given.protocol == clause.protocol;
+    });
+  };
+  for (const Clause &clause : meaning.clauses)
+    binder.bindGiven(clause, signature, function.bindings);
+  for (const FunctionName &name : namesOf(callee))
+    for (const Clause &clause : patterns.calls.find(name.text))
+      if (isMuted(clause) && canMean(*clause.pattern, callee))
+        binder.bind(clause, signature, true, function.bindings);
+  binder.normalise(function);
+  return program.add(std::move(function));
+}
+
+const SourceEvent *GivenCalls::at(const CallExpr &call) {
+  const FunctionDecl *callee = call.getDirectCallee();
+  if (!callee || possibleFor(*callee).empty())
+    return nullptr;
+  const auto [entry, isNew] = events.try_emplace(&call);
+  SourceEvent &event = entry->second;
+  if (!isNew)
+    return event.function ? &event : nullptr;
+
+  Meaning meaning = possibleFor(*callee);
+  std::erase_if(meaning.clauses, [&](const Clause &clause) {
+    return !matches(*clause.pattern, rules[clause.protocol].objectName, call);
+  });
+  std::erase_if(meaning.roles, [&](const CallRole *rule) {
+    return !matches(rule->pattern, {}, call);
+  });
+  if (meaning.empty())
+    return nullptr;
+  event.function = standIn(*callee, meaning);
+  llvm::append_range(event.arguments, call.arguments());
+  llvm::append_range(event.argumentCopies, call.arguments());
+  return &event;
+}
+
+} // namespace pathverify::binding
