@@ -1,0 +1,35 @@
+/* fclose closes the descriptor of its stream. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+void two_streams(int listener) { /* expect fd violated */
+  int client = accept(listener, 0, 0);
+  if (client < 0) return;
+  FILE *in = fdopen(client, "r"), *out = fdopen(client, "w");
+  if (!in || !out) exit(1);
+  fclose(in);
+  fclose(out);
+}
+
+void closes_both(const char *name) { /* expect fd unproved */
+  FILE *f = fopen(name, "r");
+  if (!f) return;
+  close(fileno(f));
+  fclose(f);
+}
+
+void prints_after_closing(void) { /* expect stdio violated */
+  fclose(stdout);
+  printf("done\n");
+}
+
+void detaches(void) { /* expect fd quiet */
+  close(fileno(stdin));
+}
+
+void prints_before_closing(void) { /* expect stdio verified */
+  puts("done");
+  fclose(stdout);
+}
