@@ -7,6 +7,7 @@ namespace pathverify {
 /// What each kind of difference costs. Only their order matters.
 constexpr unsigned FactCost = 1, ValueCost = 4, ConstantCost = 8,
                    EffectCost = 64, ObjectCost = 1024;
+constexpr size_t MaxAccessorNodes = 32;
 
 static bool isMentioned(const Terms &terms, const Tuple &tuple, TermId leaf) {
   return llvm::any_of(
@@ -51,6 +52,13 @@ static bool isRenaming(const Terms &terms, TermId made, TermId other,
 namespace {
 
 struct Measurer {
+  /// Which member an accessor gives may decide what a wrapper locks.
+  bool mayPickMember(CellId cell) const {
+    const Body &body = run.program.body(run.root.function);
+    return cell && !isFlag && body.nodes.size() <= MaxAccessorNodes &&
+           (run.hasEvents || cell == body.result);
+  }
+
   void compare(const Slot *mine, const Slot *theirs) {
     Terms &terms = run.terms;
     if (!mine || !theirs) {
@@ -73,11 +81,8 @@ struct Measurer {
               : isNothing(terms, x) && isRenaming(terms, y, x, first);
       distance.movesObjects |= !isFree;
     }
-    // Which member a variable or a result points at may decide what is locked.
-    distance.movesObjects |=
-        (isMember(terms, x) || isMember(terms, y)) && mine->cell &&
-        (mine->cell == run.program.body(run.root.function).result ||
-         (run.hasEvents && !isFlag && !run.program[mine->cell].inMemory));
+    distance.movesObjects |= (isMember(terms, x) || isMember(terms, y)) &&
+                             mayPickMember(mine->cell);
     const auto p = terms.constantValue(x);
     const auto q = terms.constantValue(y);
     const auto isBlank = [&](const Tuple &tuple, TermId value) {

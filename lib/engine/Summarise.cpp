@@ -168,7 +168,7 @@ private:
       const Summary *summary =
           run.analysis.summaries.find(run, {callee, run.analysis.propertyId});
       run.isPostponed |= !summary;
-      if (!summary || (!summary->isHopeless() && summary->isDelicate()))
+      if (!summary || (!summary->isHopeless() && summary->isSurelyDelicate()))
         return std::nullopt;
       if (!summary->isHopeless())
         continue;
@@ -324,7 +324,7 @@ Summarised summarise(Analysis &analysis, const SummaryKey &key,
   Summariser summariser(analysis, key);
   summariser.press();
   Summarised made = summariser.summarise(earlier, round);
-  if (made.kind != Summarised::Postponed && summariser.mayHaveShedObject())
+  if (made.kind <= Summarised::Unchanged && summariser.mayHaveShedObject())
     made = Summariser(analysis, key).summarise(earlier, round);
   made.summary.work = summariser.work();
   return made;

@@ -150,6 +150,8 @@ struct Summary {
   bool isHopeless() const { return notes.has(Notes::RanOutOfBudget) && gap(); }
   /// Whether what it does to objects may be what a caller's proof fails on.
   bool isDelicate() const;
+  /// And on some path that no doubt clings to.
+  bool isSurelyDelicate() const;
   bool dependsOnArguments(TermId packed) const;
 };
 

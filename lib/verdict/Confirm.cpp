@@ -245,7 +245,9 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
           found.violations.size() > best.violations.size() ||
           (best.violations.empty() && best.doubt.empty()))
         best = std::move(found);
-      if (!search.isNarrow || isCut || leftForWider == 0)
+      // One that could not get much further is not begun.
+      if (!search.isNarrow || isCut ||
+          search.run.work() * Widening / 2 > leftForWider)
         break;
     }
     llvm::append_range(all.violations, best.violations);
@@ -260,7 +262,7 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
   const bool skipsGaps = !proof.summary->isGivenUp && llvm::any_of(proof.sources().all, isDear);
   const auto isPromising = [&](FunctionId source) {
     return !source || (!isDear(source) && (!proof.summary->isGivenUp ||
-      analysis.summaries.summaryOf(analysis, {source, analysis.propertyId}).isDelicate()));
+      analysis.summaries.summaryOf(analysis, {source, analysis.propertyId}).isSurelyDelicate()));
   };
   for (const Suspect &suspect : proof.suspects) {
     if (llvm::none_of((skipsGaps ? suspect.sourcesOfErrors : suspect.sources).all, isPromising)) {
