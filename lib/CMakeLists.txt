@@ -1,4 +1,4 @@
-foreach(folder automata packs rules model paths graph constraints threads unfold transfer engine
+foreach(folder automata packs rules model paths graph constraints threads transfer unfold engine
                report verdict inspect bind store extract link driver whole)
   add_subdirectory(${folder})
 endforeach()

@@ -30,9 +30,9 @@ namespace {
 
 /// Goes through the conditions once, and mends each that fails by changing one
 /// unknown in a way that keeps the earlier ones true.
-class Search {
+class Guesser {
 public:
-  Search(const Terms &terms, llvm::ArrayRef<TermId> conditions)
+  Guesser(const Terms &terms, llvm::ArrayRef<TermId> conditions)
       : terms(terms), conditions(conditions), parts(conditions.size()),
         groups(conditions.size()) {}
 
@@ -174,7 +174,7 @@ private:
 
 std::vector<size_t> withoutWitness(const Terms &terms,
                                    llvm::ArrayRef<TermId> conditions) {
-  return Search(terms, conditions).run();
+  return Guesser(terms, conditions).run();
 }
 
 } // namespace pathverify

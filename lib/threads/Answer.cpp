@@ -21,14 +21,14 @@ public:
     describeEvents();
     while (true) {
       // A search that spreads too wide leaves enough to go deep.
-      size_t share =
-          effort.tuplesLeft - (search.isDepthFirst ? 0 : effort.tuplesLeft / 4);
+      size_t share = effort.tuplesLeft -
+                     (strategy.isDepthFirst ? 0 : effort.tuplesLeft / 4);
       effort.tuplesLeft -= share;
       Propagated found = propagate(system, graph, parallel, constraints,
-                                   question, search, share);
+                                   question, strategy, share);
       effort.tuplesLeft += share;
       result.tuples = std::max(result.tuples, found.tuples);
-      if (found.ranOutOfBudget && !std::exchange(search.isDepthFirst, true))
+      if (found.ranOutOfBudget && !std::exchange(strategy.isDepthFirst, true))
         continue;
       if (!found.badPath) {
         result.exits = std::move(found.exits);
@@ -79,7 +79,7 @@ private:
     }
     const Schedule &real = std::get<Schedule>(outcome);
     if (real.fault.kind == Fault::TooDeep)
-      return std::exchange(search.cutsDeepPaths, true)
+      return std::exchange(strategy.cutsDeepPaths, true)
                  ? std::optional(Answer::Unbounded)
                  : std::nullopt;
     for (const Turn &turn : real.turns)
@@ -119,7 +119,7 @@ private:
   Doubts doubts;
   MayHappenInParallel parallel;
   Constraints constraints;
-  Search search;
+  Strategy strategy;
   Answer result;
 };
 

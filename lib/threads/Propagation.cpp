@@ -22,9 +22,9 @@ public:
   Propagation(const TaskSystem &system, const Graph &graph, const Graph &view,
               const MayHappenInParallel &parallel,
               const Constraints &constraints, const Question &question,
-              Search search)
+              Strategy strategy)
       : system(system), graph(graph), view(view), parallel(parallel),
-        constraints(constraints), question(question), search(search),
+        constraints(constraints), question(question), strategy(strategy),
         automata(1 + question.environments.size()), header(automata),
         slots(system.resources.size()) {
     for (const unsigned resource : constraints.trackedResources().set_bits())
@@ -35,8 +35,8 @@ public:
   Propagated run(size_t &tuplesLeft) {
     addStarts();
     while (!pending.empty() && !found.badPath && cost <= tuplesLeft) {
-      current = search.isDepthFirst ? pending.back() : pending.front();
-      search.isDepthFirst ? pending.pop_back() : pending.pop_front();
+      current = strategy.isDepthFirst ? pending.back() : pending.front();
+      strategy.isDepthFirst ? pending.pop_back() : pending.pop_front();
       expand(visits[current].tuple);
     }
     found.ranOutOfBudget = !found.badPath && !pending.empty();
@@ -240,7 +240,7 @@ private:
     const Monitor::Outcome outcome = monitor.follow(action);
     found.usedEnvironment |=
         outcome == Monitor::Dropped && action.kind == Action::Constrained;
-    if (outcome == Monitor::Fails && search.cutsDeepPaths &&
+    if (outcome == Monitor::Fails && strategy.cutsDeepPaths &&
         monitor.fault.kind == Fault::TooDeep)
       found.wasCut = true;
     else if (outcome == Monitor::Fails)
@@ -323,7 +323,7 @@ private:
   const MayHappenInParallel &parallel;
   const Constraints &constraints;
   const Question &question;
-  Search search;
+  Strategy strategy;
 
   size_t automata, header;
   /// Where a tuple has the number of each tracked resource.
@@ -350,7 +350,7 @@ private:
 Propagated propagate(const TaskSystem &system, const Graph &graph,
                      const MayHappenInParallel &parallel,
                      const Constraints &constraints, const Question &question,
-                     Search search, size_t &tuplesLeft) {
+                     Strategy strategy, size_t &tuplesLeft) {
   size_t stepsLeft = tuplesLeft * RefiningStepsPerTuple;
   const std::optional<Graph> view = refine(
       graph, [&](const Edge &edge) { return constraints.notices(edge); },
@@ -359,7 +359,7 @@ Propagated propagate(const TaskSystem &system, const Graph &graph,
     return {.ranOutOfBudget = true};
   tuplesLeft = stepsLeft / RefiningStepsPerTuple;
   return Propagation(system, graph, *view, parallel, constraints, question,
-                     search)
+                     strategy)
       .run(tuplesLeft);
 }
 

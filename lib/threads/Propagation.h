@@ -36,7 +36,7 @@ struct Propagated {
   bool wasCut = false;
 };
 
-struct Search {
+struct Strategy {
   /// Breadth first finds the shortest bad path; depth first, a long one sooner.
   bool isDepthFirst = false;
   /// Takes a path past the limits of the automaton for no fault.
@@ -47,6 +47,6 @@ struct Search {
 Propagated propagate(const TaskSystem &system, const Graph &graph,
                      const MayHappenInParallel &parallel,
                      const Constraints &constraints, const Question &question,
-                     Search search, size_t &tuplesLeft);
+                     Strategy strategy, size_t &tuplesLeft);
 
 } // namespace pathverify::threads

@@ -65,7 +65,7 @@ struct Action {
 };
 
 /// Where in the user's code an edge is taken.
-struct Site {
+struct EdgeSite {
   Span span;
   FunctionId function;
   /// The argument that names the object or the resource.
@@ -79,7 +79,7 @@ struct Edge {
   Action action;
   /// A proof has to allow for the edge, but no warning may rest on it.
   DoubtId doubt;
-  Site site;
+  EdgeSite site;
   /// In a refined graph, the edge that this stands for.
   EdgeId origin;
 };

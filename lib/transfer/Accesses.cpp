@@ -3,6 +3,7 @@
 #include "transfer/Constraints.h"
 #include "transfer/Objects.h"
 #include "transfer/Sharing.h"
+#include "transfer/ThreadHooks.h"
 
 namespace pathverify {
 
@@ -69,7 +70,7 @@ void assumeUsable(Transfer &at, TermId pointer) {
 
 TermId staleValue(Transfer &at, TermId address, TermId value) {
   Terms &terms = at.run->terms;
-  if (at.isSearch() || terms[value].kind == Term::Handle ||
+  if (at.keepsMemory() || terms[value].kind == Term::Handle ||
       at.run->isWay(value))
     return value;
   const ScalarType type = terms[value].type;
@@ -315,7 +316,7 @@ static bool isReachedAsAlias(Transfer &at, Slot slot, const Access &access) {
 /// none for raw bytes.
 static void disturb(Transfer &at, const Access &access, TermId value) {
   Terms &terms = at.run->terms;
-  const bool mayHitOthers = !at.isSearch() && isExposed(at, access.address);
+  const bool mayHitOthers = !at.keepsMemory() && isExposed(at, access.address);
   llvm::SmallVector<TermId, 2> dead;
   for (size_t index = 0; index < at.tuple.memory.all().size(); ++index) {
     Slot slot = at.tuple.memory.all()[index];
@@ -371,6 +372,9 @@ void write(Transfer &at, Slot slot) {
   Terms &terms = at.run->terms;
   if (!slot.cell || !at.run->program[slot.cell].inMemory)
     return at.tuple.variables.put(slot);
+  ThreadHooks *threads = at.run->threads;
+  if (threads && !threads->beginWrite(at, accessOf(terms, slot), slot.value))
+    return;
   dereference(at, slot.address);
   slot.address = resolve(terms, slot.address);
   if (isNearNull(terms, slot.address))
@@ -390,6 +394,8 @@ void write(Transfer &at, Slot slot) {
       writeOnce(at, {alias.term, eitherOf(at, old, slot.value), slot.cell});
     }
   writeOnce(at, slot);
+  if (threads)
+    threads->endWrite(at, accessOf(terms, slot), slot.value);
 }
 
 static void addRegion(Transfer &at, const Region &region) {
@@ -489,7 +495,7 @@ static void copy(Transfer &at, const Region &region, const Tuple &before) {
     write(at, slot);
 }
 
-void fill(Transfer &at, Region region, const Tuple &before) {
+static void fillOwn(Transfer &at, Region region, const Tuple &before) {
   Terms &terms = at.run->terms;
   region.address = resolve(terms, region.address);
   if (isNearNull(terms, region.address))
@@ -520,6 +526,15 @@ void fill(Transfer &at, Region region, const Tuple &before) {
   addRegion(at, region);
 }
 
+void fill(Transfer &at, Region region, const Tuple &before) {
+  ThreadHooks *threads = at.run->threads;
+  if (threads && !threads->beginWrite(at, {region.address, region.bytes}, {}))
+    return;
+  fillOwn(at, region, before);
+  if (threads)
+    threads->endWrite(at, {region.address, region.bytes}, {});
+}
+
 void overwrite(Transfer &at, const Overwrite &action) {
   Region region{at.valueOf(action.address), action.bytes};
   const TermId source = action.source ? at.valueOf(action.source) : TermId();
@@ -534,11 +549,14 @@ void overwrite(Transfer &at, const Overwrite &action) {
   } else if (!isWhole) {
     region.kind = Region::Changed;
   }
-  fill(at, region, Tuple(at.tuple));
+  fill(at, region,
+       at.run->threads && region.source
+           ? at.run->threads->loadSource(at, region)
+           : Tuple(at.tuple));
 }
 
 void clobber(Transfer &at, const CellSet &cells) {
-  if (at.isSearch() || cells.empty())
+  if (at.keepsMemory() || cells.empty())
     return;
   at.tuple.changed.insert(cells);
   for (size_t index = 0; index < at.tuple.memory.all().size(); ++index)

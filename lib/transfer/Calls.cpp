@@ -3,6 +3,7 @@
 #include "transfer/Accesses.h"
 #include "transfer/Apply.h"
 #include "transfer/Events.h"
+#include "transfer/ThreadHooks.h"
 #include "transfer/Unseen.h"
 
 namespace pathverify {
@@ -28,7 +29,7 @@ using Callees = llvm::SmallVector<Callee, 1>;
 /// Whether a path that runs nothing in the place of a function with events is
 /// one that no warning may rest on.
 static bool isGuessToSkip(const Transfer &at) {
-  return at.run->kind != Root::Callable ||
+  return at.run->kind != Root::Callable || at.run->threads ||
          llvm::any_of(at.tuple.objects,
                       [](const Object &object) { return !object.isNeutral(); });
 }
@@ -51,11 +52,10 @@ static Callees calleesOfOnce(Transfer &at, const Call &call) {
 }
 
 /// The one target that the pointer or the receiver's type is known to give.
-static std::optional<Callee> knownCallee(Transfer &at, const Call &call) {
+static std::optional<Callee> knownCallee(Transfer &at, const Call &call,
+                                         TermId value) {
   Run &run = *at.run;
   Terms &terms = run.terms;
-  TermId value = terms.unconverted(
-      at.valueOf(call.pointer ? call.pointer : call.dynamicType));
   // An object keeps its type.
   if (terms.is(value, Form::Same) ||
       (terms.is(value, Form::Stale) && call.dynamicType))
@@ -76,9 +76,11 @@ static std::optional<Callee> knownCallee(Transfer &at, const Call &call) {
 
 static Callees calleesOf(Transfer &at, const Call &call) {
   Analysis &analysis = at.run->analysis;
+  ThreadHooks *threads = at.run->threads;
   const auto isNamed = [&](FunctionId function) {
     return function &&
-           analysis.program[function].isDescribedBy(analysis.propertyId);
+           (analysis.program[function].isDescribedBy(analysis.propertyId) ||
+            (threads && !analysis.program[function].operations.empty()));
   };
   if (call.callee && !isNamed(call.callee) &&
       analysis.program[call.callee].runsTaskOnce())
@@ -87,7 +89,9 @@ static Callees calleesOf(Transfer &at, const Call &call) {
     return {{call.callee}};
   if (isNamed(call.namedAs))
     return {Callee()};
-  if (const auto known = knownCallee(at, call))
+  const TermId value = at.run->terms.unconverted(
+      at.valueOf(call.pointer ? call.pointer : call.dynamicType));
+  if (const auto known = knownCallee(at, call, value))
     return {*known};
   if (call.candidatesComplete && call.candidates.size() == 1)
     return {{call.candidates.front()}};
@@ -99,8 +103,9 @@ static Callees calleesOf(Transfer &at, const Call &call) {
   bool skipsBodies = false;
   for (const FunctionId candidate : call.candidates) {
     const Reach &reach = analysis.calls.reach(candidate);
-    const bool isGuess =
-        reach.hasEvents() || reach.otherBindings || reach.throws;
+    const bool isGuess = reach.hasEvents() || reach.otherBindings ||
+                         reach.throws ||
+                         (threads && threads->matters(candidate));
     if (isGuess || areFew)
       callees.push_back({.function = candidate, .isGuess = isGuess});
     else
@@ -110,6 +115,11 @@ static Callees calleesOf(Transfer &at, const Call &call) {
   if (!call.candidatesComplete || callees.size() < call.candidates.size() ||
       callees.empty())
     callees.push_back({.isStandIn = skipsBodies});
+  if (threads)
+    for (const FunctionId target : threads->otherTargets(at, call, value)) {
+      callees.push_back({.function = target, .isGuess = true});
+      matters = true;
+    }
   for (Callee &callee : callees)
     callee.isGuess |= matters && isGuessToSkip(at);
   return callees;
@@ -138,8 +148,12 @@ static void finishCall(Transfer &&at, const Call &call, CallValues values,
   if (!values.result && (call.result || !bindings.empty()))
     values.result = at.fresh(Term::Symbol, type);
   const Role role = callee ? run.program[callee].role : Role::None;
-  emitEvents(std::move(at), call, std::move(values), bindings,
+  if (run.threads)
+    run.threads->beforeEvents(at, values);
+  emitEvents(std::move(at), std::move(values), bindings,
              [&](Transfer &&done, TermId result) {
+               if (run.threads)
+                 result = run.threads->afterEvents(done, result);
                if (role == Role::EndsThread) {
                  done.tuple.exception = {Exception::ThreadEnd};
                  return unwind(std::move(done), call, sink);
@@ -197,7 +211,8 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
   if (callee.receiverOffset != 0)
     values.arguments[call.receiver] = run.terms.advance(
         values.arguments[call.receiver], callee.receiverOffset);
-  if (id && run.analysis.calls.isSearched(id)) {
+  if (id && (run.threads ? run.threads->enters(id)
+                         : run.analysis.calls.isSearched(id))) {
     // The callee may call unseen code that jumps back to here.
     if (const Reach &reach = run.analysis.calls.reach(id);
         call.onJump && !run.program[id].inSystemHeader &&
@@ -209,9 +224,16 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
       jumping.doubt = Doubt::GuessedExit;
       unwind(std::move(jumping), call, sink);
     }
-    return applySummary(std::move(at), call, std::move(values), sink);
+    if (!run.threads)
+      return applySummary(std::move(at), call, std::move(values), sink);
+    at.flow = Transfer::Flow::Enters;
+    at.arguments = std::move(values);
+    return sink(std::move(at));
   }
-  values.result = callUnseen(at, call, values.arguments, callee.isStandIn);
+  values.result =
+      run.threads
+          ? run.threads->callUnseen(at, values.arguments, callee.isStandIn)
+          : callUnseen(at, call, values.arguments, callee.isStandIn);
   endAbruptly(at, call, sink);
   finishCall(std::move(at), call, std::move(values), sink);
 }

@@ -4,6 +4,7 @@
 #include "transfer/Accesses.h"
 #include "transfer/Constraints.h"
 #include "transfer/Objects.h"
+#include "transfer/ThreadHooks.h"
 
 namespace pathverify {
 
@@ -45,6 +46,16 @@ bool isResultTested(Transfer &at) {
          (use == ResultUse::Returned && at.frame->isResultTested);
 }
 
+Span spellingOf(const Transfer &at, const Binding &binding) {
+  Program &program = at.run->program;
+  Span name;
+  program.walk(binding.object, [&](const Expr &expr) {
+    if (expr.op == Op::Argument)
+      name = at.current().as<Call>()->arguments[expr.value].span;
+  });
+  return program[at.frame->function].inSystemHeader ? Span() : name;
+}
+
 /// The argument that the binding takes the result to be, as that of `freopen`.
 static std::optional<size_t> argumentReturned(const Program &program,
                                               const Binding &binding) {
@@ -66,10 +77,9 @@ class Emitter {
 public:
   using Sink = llvm::function_ref<void(Transfer &&, TermId)>;
 
-  Emitter(Run &run, const Call &call, llvm::ArrayRef<const Binding *> bindings,
-          Sink sink)
-      : run(run), analysis(run.analysis), terms(run.terms), call(call),
-        bindings(bindings), sink(sink) {}
+  Emitter(Run &run, llvm::ArrayRef<const Binding *> bindings, Sink sink)
+      : run(run), analysis(run.analysis), terms(run.terms), bindings(bindings),
+        sink(sink) {}
 
   void begin(Transfer &&at, CallValues given) {
     values = std::move(given);
@@ -116,15 +126,6 @@ private:
 
   TermId valueOf(Transfer &at, ExprId part) {
     return part ? at.valueOf(part, &values) : TermId();
-  }
-
-  Span spellingOf(const Binding &binding, const Transfer &at) const {
-    Span name;
-    run.program.walk(binding.object, [&](const Expr &expr) {
-      if (expr.op == Op::Argument)
-        name = call.arguments[expr.value].span;
-    });
-    return run.program[at.frame->function].inSystemHeader ? Span() : name;
   }
 
   void note(Transfer &at, const Binding &binding, BindingOutcome::Kind kind,
@@ -191,14 +192,14 @@ private:
       if (!condition)
         return true;
       if (at.tuple.facts.allows(terms, condition, false))
-        if (Transfer other = at; other.assume(condition, false)) {
+        if (Transfer other = at; other.decide(condition, false)) {
           note(other, binding, otherwise, object);
           if (otherwise == BindingOutcome::Refused && isOwn(binding) &&
               other.doubt == Doubt::None && dependsOnStoredArgument(binding))
             other.doubt = Doubt::GuessedValue;
           emit(std::move(other), index + 1);
         }
-      return at.assume(condition, true);
+      return at.decide(condition, true);
     };
     if (!holds(valueOf(at, binding.condition), BindingOutcome::Refused))
       return;
@@ -274,6 +275,12 @@ private:
       create(at, binding, object);
     const TermId times = binding.times ? valueOf(at, binding.times)
                                        : terms.constant(1, Symbols::CountType);
+    if (run.threads) {
+      note(at, binding, BindingOutcome::Happens, object);
+      run.threads->happen(at, binding,
+                          {object, spellingOf(at, binding), counts}, times);
+      return emit(std::move(at), index + 1);
+    }
     if (!isOwn(binding)) {
       note(at, binding, BindingOutcome::Happens, object);
       return repeatConstraint(std::move(at), index, object,
@@ -326,7 +333,7 @@ private:
     // paths need no case.
     const bool isOwnValue =
         terms.unconverted(object) == identityOf(terms, object);
-    const Target target{object, spellingOf(binding, at),
+    const Target target{object, spellingOf(at, binding),
                         isOwnValue && !terms.hasAlternatives(object) ? TermId()
                                                                      : counts};
     const bool goesOn =
@@ -350,7 +357,6 @@ private:
   Run &run;
   Analysis &analysis;
   Terms &terms;
-  const Call &call;
   llvm::ArrayRef<const Binding *> bindings;
   Sink sink;
   CallValues values;
@@ -360,13 +366,12 @@ private:
 
 } // namespace
 
-void emitEvents(Transfer &&at, const Call &call, CallValues values,
+void emitEvents(Transfer &&at, CallValues values,
                 llvm::ArrayRef<const Binding *> bindings,
                 llvm::function_ref<void(Transfer &&, TermId)> sink) {
   if (bindings.empty())
     return sink(std::move(at), values.result);
-  Emitter(*at.run, call, bindings, sink)
-      .begin(std::move(at), std::move(values));
+  Emitter(*at.run, bindings, sink).begin(std::move(at), std::move(values));
 }
 
 } // namespace pathverify

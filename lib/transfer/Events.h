@@ -14,9 +14,12 @@ bindingsAt(Analysis &analysis, const Call &call, FunctionId callee);
 /// tests the result of the call there.
 bool isResultTested(Transfer &at);
 
+/// Where the user wrote the object of a binding of the current call.
+Span spellingOf(const Transfer &at, const Binding &binding);
+
 /// Gives `sink` a tuple for each way in which the events can turn out, with the
 /// call's result.
-void emitEvents(Transfer &&at, const Call &call, CallValues values,
+void emitEvents(Transfer &&at, CallValues values,
                 llvm::ArrayRef<const Binding *> bindings,
                 llvm::function_ref<void(Transfer &&, TermId result)> sink);
 

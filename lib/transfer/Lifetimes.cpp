@@ -4,6 +4,7 @@
 #include "transfer/Accesses.h"
 #include "transfer/Objects.h"
 #include "transfer/Sharing.h"
+#include "transfer/ThreadHooks.h"
 
 namespace pathverify {
 
@@ -42,6 +43,8 @@ static void requireFinished(Transfer &at, Finding::Kind kind, Object object,
 }
 
 static void endStorage(Transfer &at, llvm::function_ref<bool(TermId)> isEnded) {
+  if (at.run->threads)
+    return at.run->threads->endStorage(at, isEnded);
   const Terms &terms = at.run->terms;
   const auto liesInside = [&](TermId address) {
     return isEnded(terms.address(address).base);
@@ -102,6 +105,9 @@ void endFrame(Transfer &at) {
   at.tuple.variables.erase(
       [&](const Slot &slot) { return isEnded(slot.address); });
   endStorage(at, isEnded);
+  // Other threads may still name what this one cannot.
+  if (at.run->threads)
+    return;
   collect(at);
   findLeaks(at);
 }

@@ -9,6 +9,7 @@
 
 namespace pathverify {
 
+class ThreadHooks;
 class Transfer;
 
 /// The caller's side of a call that a search has entered.
@@ -16,6 +17,7 @@ struct Frame {
   FunctionId function;
   const Frame *caller = nullptr;
   NodeId call;
+  /// Tells its variables from those of the other calls under way.
   uint32_t depth = 0;
   bool hasHandler = false;
   bool isResultTested = false;
@@ -82,6 +84,8 @@ struct Run {
   /// Set in a search. That allows only for what a warning may rest on: unseen
   /// code and other pointers change nothing, and every test is noted.
   std::optional<Focus> focus;
+  /// Set while threads are unfolded.
+  ThreadHooks *threads = nullptr;
   /// None enters all.
   Treatments treatmentOf;
   /// Whether tests rule paths out.

@@ -2,6 +2,7 @@
 
 #include "transfer/Lifetimes.h"
 #include "transfer/Objects.h"
+#include "transfer/ThreadHooks.h"
 
 namespace pathverify {
 
@@ -64,6 +65,8 @@ static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
 }
 
 static void spread(Transfer &at, Share first, Doubt doubt, bool skipsFirst) {
+  if (at.run->threads)
+    return at.run->threads->share(at, first, doubt == Doubt::Blurred);
   Terms &terms = at.run->terms;
   llvm::SmallVector<Share, 4> pending{first};
   llvm::SmallVector<TermId, 4> seen;

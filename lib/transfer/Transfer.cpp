@@ -6,6 +6,7 @@
 #include "transfer/Lifetimes.h"
 #include "transfer/Objects.h"
 #include "transfer/Sharing.h"
+#include "transfer/ThreadHooks.h"
 
 namespace pathverify {
 
@@ -23,13 +24,22 @@ TermId Transfer::localAddress(CellId variable) {
                      frame->depth);
 }
 
+TermId Transfer::globalAddress(CellId variable) {
+  return run->threads && (*program)[variable].isThreadLocal
+             ? run->threads->threadLocalAddress(*this, variable)
+             : Evaluator::globalAddress(variable);
+}
+
 TermId Transfer::load(TermId address, CellId cell, ScalarType type) {
-  return read(*this, address, cell, type);
+  return run->threads ? run->threads->load(*this, address, cell, type)
+                      : read(*this, address, cell, type);
 }
 
 TermId Transfer::unstable(const Expr &read) {
   if (!read.left)
     return fresh(Term::Lost, read.type, Loss::Unmodelled);
+  if (run->threads)
+    return run->threads->loadVolatile(*this, read.left);
   const TermId plain = evaluate(read.left);
   if (isSearch() && run->isWay(plain))
     return plain;
@@ -51,6 +61,8 @@ void Transfer::noteTraits(TermId object, uint32_t traits) {
 }
 
 TermId Transfer::fresh(Term::Kind kind, ScalarType type, Loss loss) {
+  if (run->threads)
+    return run->threads->fresh(*this, kind, type, loss);
   run->nextOrdinal = std::max(run->nextOrdinal, ordinal + 1);
   return terms->leaf({.kind = kind,
                       .type = type,
@@ -60,7 +72,12 @@ TermId Transfer::fresh(Term::Kind kind, ScalarType type, Loss loss) {
 }
 
 TermId Transfer::oneOf(const Names &names, ScalarType type, Loss loss) {
-  const TermId value = names.valueWith(*terms, fresh(Term::Symbol, type, loss));
+  // A thread's value is exact or lost.
+  const TermId value =
+      run->threads && (!names.all.empty() || names.loss != Loss::None ||
+                       loss != Loss::None)
+          ? fresh(Term::Lost, type, Loss::Index)
+          : names.valueWith(*terms, fresh(Term::Symbol, type, loss));
   if ((*terms)[value].kind == Term::Lost)
     for (const TermId name : names.all)
       lose(*this, name);
@@ -75,6 +92,8 @@ TermId Transfer::bounded(TermId value) {
 }
 
 TermId Transfer::valueOf(ExprId expr, const CallValues *call) {
+  if (run->threads && !call && !run->threads->tracks(expr))
+    return fresh(Term::Lost, (*program)[expr].type, Loss::Limit);
   return bounded(evaluate(expr, call));
 }
 
@@ -93,7 +112,7 @@ static bool isSimple(const Terms &terms, TermId id) {
           (terms.constantValue(term.right) && isSimple(terms, term.left)));
 }
 
-static bool needsSolver(const Terms &terms, const Facts &facts, TermId test) {
+bool needsSolver(const Terms &terms, const Facts &facts, TermId test) {
   return !isSimple(terms, test) ||
          llvm::any_of(facts.all(), [&](const Fact &fact) {
            return !isSimple(terms, fact.term) &&
@@ -112,6 +131,11 @@ bool Transfer::assume(TermId condition, bool holds) {
     return false;
   return tuple.facts.assume(*terms, condition, holds) &&
          isConsistent(tuple.facts);
+}
+
+bool Transfer::decide(TermId condition, bool holds) {
+  return run->threads ? run->threads->decide(*this, condition, holds)
+                      : assume(condition, holds);
 }
 
 bool Transfer::restrict(TermId term, const ValueSet &values) {
@@ -213,7 +237,7 @@ bool Transfer::pass(const Assume &test) {
   }
   if (isSearch() && skipsCountedLoop(test, condition))
     doubtOwn(*this, Doubt::SkippedLoop);
-  if (assume(condition, test.holds))
+  if (decide(condition, test.holds))
     return true;
   program->walk(test.condition, [&](const Expr &expr) {
     if (expr.op != Op::Load)

@@ -5,6 +5,7 @@
 #include "constraints/Values.h"
 #include "transfer/Path.h"
 #include "transfer/Run.h"
+#include <any>
 
 namespace pathverify {
 
@@ -17,7 +18,7 @@ public:
     Unwinds,
     /// Out of the function; its variables are gone.
     Leaves,
-    /// A search is to go through the body of `choices.callee`.
+    /// A search or a thread is to go through the body of `choices.callee`.
     Enters,
   };
   using Sink = llvm::function_ref<void(Transfer &&)>;
@@ -38,6 +39,8 @@ public:
   const Node &current() const { return program->body(frame->function)[node]; }
   Site site() const { return {frame->function, node}; }
   bool isSearch() const { return run->focus.has_value(); }
+  /// Whether unseen code and other pointers leave the tuple's memory as it is.
+  bool keepsMemory() const { return isSearch() || run->threads; }
   using Evaluator::addressOf;
   using Evaluator::staticValue;
 
@@ -50,6 +53,8 @@ public:
 
   /// Records that `condition` equals `holds`. False if it cannot.
   [[nodiscard]] bool assume(TermId condition, bool holds);
+  /// The same for one side of a fork.
+  [[nodiscard]] bool decide(TermId condition, bool holds);
   [[nodiscard]] bool restrict(TermId term, const ValueSet &values);
   /// Whether `facts`, which include the tuple's, agree with its relations.
   bool isConsistent(const Facts &facts);
@@ -72,9 +77,12 @@ public:
   TermId followed;
   Doubt doubt = Doubt::None;
   bool isImpossible = false;
+  /// What `ThreadHooks` keep for this path.
+  std::any thread;
 
 private:
   TermId localAddress(CellId variable) override;
+  TermId globalAddress(CellId variable) override;
   TermId load(TermId address, CellId cell, ScalarType type) override;
   TermId unknown(ScalarType type) override { return fresh(Term::Symbol, type); }
   TermId unstable(const Expr &read) override;
@@ -87,5 +95,8 @@ private:
   bool handle(const Catch &handler);
   void skip(const Unmodelled &construct);
 };
+
+/// Whether ranges alone may not tell if `test` can hold.
+bool needsSolver(const Terms &terms, const Facts &facts, TermId test);
 
 } // namespace pathverify

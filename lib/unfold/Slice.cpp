@@ -6,9 +6,9 @@
 
 namespace pathverify::threads {
 
-Slice::Slice(Program &program, const RuleSet &rules, CallGraph &calls,
-             ProtocolId property, FunctionId root)
-    : program(program), rules(rules), calls(calls), property(property) {
+Slice::Slice(Analysis &analysis, FunctionId root)
+    : analysis(analysis), program(analysis.program), calls(analysis.calls),
+      property(analysis.propertyId) {
   collect(root);
   for (hasGrown = true; std::exchange(hasGrown, false);)
     for (auto &[function, member] : llvm::reverse(members)) {
@@ -35,7 +35,7 @@ bool Slice::isVisible(FunctionId id) const {
 
 bool Slice::concerns(const Binding &binding) const {
   return !binding.protocol || binding.protocol == property ||
-         rules[binding.protocol].isConstraint;
+         analysis.rules[binding.protocol].isConstraint;
 }
 
 void Slice::collect(FunctionId root) {
@@ -137,17 +137,17 @@ void Slice::need(ExprId expr, Need level) {
   });
 }
 
-/// False for a local variable's own address, whose contents are looked after
-/// whenever its function is entered, and for a scalar that is not tracked.
+bool Slice::mayHoldTracked(CellId variable) const {
+  return !program[variable].isConstant &&
+         (program[variable].type.bits == 0 || tracks(variable));
+}
+
 bool Slice::mayHoldTracked(ExprId address) const {
   const Expr *expr = &program[address];
   while (expr->op == Op::Add || expr->op == Op::WithTraits)
     expr = &program[expr->left];
-  if (expr->op != Op::VariableAddress)
-    return expr->op != Op::Constant;
-  const Cell &variable = program[expr->cell()];
-  return !variable.isConstant &&
-         (variable.type.bits == 0 || tracks(expr->cell()));
+  return expr->op == Op::VariableAddress ? mayHoldTracked(expr->cell())
+                                         : expr->op != Op::Constant;
 }
 
 Slice::Part Slice::partOf(Member &member, const Node &node) {

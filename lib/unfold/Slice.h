@@ -2,8 +2,7 @@
 // and on what. All else is passed over: its branches are taken both ways.
 #pragma once
 
-#include "graph/CallGraph.h"
-#include "unfold/Flow.h"
+#include "transfer/Analysis.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include <map>
@@ -13,8 +12,6 @@ namespace pathverify::threads {
 /// How to get to the next node that has to be run.
 struct Way {
   NodeId node;
-  /// For a branch that matters, `node` is its first arm.
-  NodeId otherArm;
   /// The loop that begins another turn on the way.
   NodeId head;
   /// Unseen code throws or jumps on the way.
@@ -23,8 +20,7 @@ struct Way {
 
 class Slice {
 public:
-  Slice(Program &program, const RuleSet &rules, CallGraph &calls,
-        ProtocolId property, FunctionId root);
+  Slice(Analysis &analysis, FunctionId root);
 
   /// Whether its body is followed, and not described by a rule or unseen.
   bool isVisible(FunctionId function) const;
@@ -42,7 +38,8 @@ public:
   bool mayHoldObject(CellId cell) const;
   /// Whether one may get anywhere but into local variables.
   bool mayPublishObjects() const;
-  bool mayHoldTracked(ExprId address) const;
+  /// False for a constant, and for a scalar that is not tracked.
+  bool mayHoldTracked(CellId variable) const;
   /// Whether a call of it has to be entered.
   bool isActive(FunctionId function) const;
   /// Whether it leads to an event, a synchronisation or an atomic access.
@@ -66,14 +63,14 @@ public:
   /// Whether rules name that argument as an object, or as a task's.
   bool isObjectOf(const Function &callee, size_t argument) const;
 
-  const Flow &flowOf(FunctionId function);
-  /// From the entry if `after` is none. If `isUnderHandler`, a caller catches
-  /// what unseen code throws.
-  llvm::ArrayRef<Way> waysOn(FunctionId function, NodeId after,
-                             bool isUnwinding, bool isUnderHandler);
+  /// From the entry if `after` is none. An exception or a jump that leaves that
+  /// call goes to `landing`. If `isUnderHandler`, a caller catches what unseen
+  /// code throws.
+  llvm::ArrayRef<Way> waysOn(FunctionId function, NodeId after, NodeId landing,
+                             bool isUnderHandler);
 
+  Analysis &analysis;
   Program &program;
-  const RuleSet &rules;
   CallGraph &calls;
   ProtocolId property;
   bool callsUnseenUserCode = false;
@@ -90,13 +87,12 @@ private:
   struct Member {
     std::vector<Part> parts;
     llvm::BitVector decisive;
-    std::optional<Flow> flow;
     bool isActive = false, synchronises = false, throws = false;
     /// Has a node that `Matters`.
     bool matters = false;
     bool runsUserCode = false;
-    /// By the node before, and the two flags of `waysOn`.
-    std::map<std::tuple<NodeId, bool, bool>, std::vector<Way>> ways;
+    /// By the arguments of `waysOn`.
+    std::map<std::tuple<NodeId, NodeId, bool>, std::vector<Way>> ways;
   };
 
   void collect(FunctionId root);
@@ -109,6 +105,7 @@ private:
   Part partOfTarget(Member &member, const Call &call, FunctionId target);
   Part partOfDescribed(const Call &call, FunctionId id);
   Part partOfUnseen(const Call &call, const Function *callee);
+  bool mayHoldTracked(ExprId address) const;
   bool loadsHolder(ExprId expr) const;
   void addHolder(CellId cell);
 
@@ -124,7 +121,8 @@ private:
   // SliceBranches.cpp
   llvm::ArrayRef<NodeId> successorsOf(const Node &node);
   void findBranches(FunctionId function, Member &member);
-  bool isSpin(const Body &body, const Member &member, NodeId branch) const;
+  bool isSpin(const FunctionGraph &graph, const Member &member,
+              NodeId branch) const;
   void makeDecisive(const Body &body, Member &member, NodeId branch);
   bool isStop(FunctionId function, NodeId node);
 

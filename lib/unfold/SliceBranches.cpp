@@ -16,9 +16,10 @@ llvm::ArrayRef<NodeId> Slice::successorsOf(const Node &node) {
 }
 
 /// Whether the branch leaves a loop that does nothing but wait for it to.
-bool Slice::isSpin(const Body &body, const Member &member,
+bool Slice::isSpin(const FunctionGraph &graph, const Member &member,
                    NodeId branch) const {
-  const NodeId head = member.flow->loopOf(branch);
+  const Body &body = graph.body;
+  const NodeId head = graph.loops.loopOf(branch);
   llvm::SetVector<NodeId> loop;
   const auto comesBack = [&](NodeId arm) {
     llvm::SetVector<NodeId> reached;
@@ -27,8 +28,7 @@ bool Slice::isSpin(const Body &body, const Member &member,
       if (reached[next] != branch)
         for (const NodeId after : body[reached[next]].successors)
           if (member.parts[after.index] != Part::Matters &&
-              (after == head ||
-               member.flow->rankOf(after) < member.flow->rankOf(head)))
+              graph.loops.contains(head, after))
             reached.insert(after);
     if (reached.contains(branch))
       loop.set_union(reached);
@@ -71,7 +71,7 @@ void Slice::findBranches(FunctionId function, Member &member) {
   const Part least = isLibrary ? Part::Spoils : Part::Matters;
   if (isLibrary && !member.isActive)
     return;
-  const Flow &flow = flowOf(function);
+  const FunctionGraph &graph = analysis.graph.graphOf(function);
   const NodeId exit(body.nodes.size());
   std::vector<NodeId> first(body.nodes.size());
   const auto matters = [&](NodeId id) {
@@ -81,7 +81,7 @@ void Slice::findBranches(FunctionId function, Member &member) {
     set(member.matters, !isLibrary);
   };
   for (bool isSettled = false; !std::exchange(isSettled, true);)
-    for (const NodeId id : flow.postorder()) {
+    for (const NodeId id : llvm::reverse(graph.loops.order())) {
       const Node &node = body[id];
       NodeId next = node.as<Exit>() ? exit : NodeId();
       for (const NodeId after : successorsOf(node)) {
@@ -95,13 +95,13 @@ void Slice::findBranches(FunctionId function, Member &member) {
       isSettled &= std::exchange(first[id.index], next) == next;
     }
 
-  for (const NodeId id : flow.postorder()) {
+  for (const NodeId id : llvm::reverse(graph.loops.order())) {
     const auto &arms = body[id].successors;
     const auto *test = arms.size() > 1 ? body[arms[0]].as<Assume>() : nullptr;
     if (!test || member.decisive.test(arms[0].index))
       continue;
     if (member.parts[id.index] == Part::Matters ||
-        (flow.loopOf(id) && !isLibrary && isSpin(body, member, id))) {
+        (graph.loops.loopOf(id) && !isLibrary && isSpin(graph, member, id))) {
       matters(id);
       hasGrown = true;
       continue;
@@ -111,13 +111,6 @@ void Slice::findBranches(FunctionId function, Member &member) {
         llvm::any_of(arms, [&](NodeId arm) { return !first[arm.index]; }))
       makeDecisive(body, member, id);
   }
-}
-
-const Flow &Slice::flowOf(FunctionId function) {
-  std::optional<Flow> &flow = members.find(function)->second.flow;
-  if (!flow)
-    flow.emplace(program, program.body(function));
-  return *flow;
 }
 
 bool Slice::isStop(FunctionId function, NodeId id) {
@@ -133,18 +126,18 @@ bool Slice::isStop(FunctionId function, NodeId id) {
 }
 
 llvm::ArrayRef<Way> Slice::waysOn(FunctionId function, NodeId after,
-                                  bool isUnwinding, bool isUnderHandler) {
+                                  NodeId landing, bool isUnderHandler) {
   Member &member = members.find(function)->second;
   const auto [entry, isNew] =
-      member.ways.try_emplace({after, isUnwinding, isUnderHandler});
+      member.ways.try_emplace({after, landing, isUnderHandler});
   if (!isNew)
     return entry->second;
   const Body &body = program.body(function);
-  const Flow &flow = flowOf(function);
+  const LoopNest &loops = analysis.graph.graphOf(function).loops;
   std::vector<Way> reached;
   llvm::DenseSet<std::pair<NodeId, unsigned>> seen;
   const auto go = [&](Way way, NodeId to, bool isAbrupt) {
-    if (way.node && flow.goesBack(way.node, to))
+    if (way.node && to && loops.isHead(to) && loops.contains(to, way.node))
       way.head = to;
     way.node = to;
     way.isAbrupt |= isAbrupt;
@@ -152,21 +145,15 @@ llvm::ArrayRef<Way> Slice::waysOn(FunctionId function, NodeId after,
       reached.push_back(way);
   };
   const auto goPast = [&](const Way &way, llvm::ArrayRef<NodeId> next) {
-    const bool isBranch = next.size() == 2 &&
-                          member.decisive.test(next[0].index) &&
-                          member.decisive.test(next[1].index) &&
-                          body[next[0]].as<Assume>()->condition ==
-                              body[next[1]].as<Assume>()->condition;
-    for (const NodeId to : next.take_front(isBranch ? 1 : next.size()))
-      go({way.node, isBranch ? next[1] : NodeId(), way.head, way.isAbrupt}, to,
-         false);
+    for (const NodeId to : next)
+      go(way, to, false);
     if (const auto *call = body[way.node].as<Call>())
-      go({way.node, {}, way.head}, call->onJump, true);
+      go(way, call->onJump, true);
   };
   if (!after)
     go({}, Body::entry(), false);
-  else if (isUnwinding)
-    go({after}, body[after].as<Call>()->onThrow, false);
+  else if (landing)
+    go({after}, landing, false);
   else
     goPast({after}, body[after].successors);
   for (size_t next = 0; next < reached.size(); ++next) {
@@ -178,7 +165,7 @@ llvm::ArrayRef<Way> Slice::waysOn(FunctionId function, NodeId after,
     goPast(way, successorsOf(body[way.node]));
     if (const auto *call = body[way.node].as<Call>();
         call && (call->hasHandler || isUnderHandler))
-      go({way.node, {}, way.head}, call->onThrow, true);
+      go(way, call->onThrow, true);
   }
   return entry->second;
 }

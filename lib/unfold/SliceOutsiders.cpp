@@ -89,14 +89,13 @@ bool Slice::isWrittenByOutsiders(CellId cell) {
 /// The globals and fields that the node names.
 void Slice::addCellsNamed(const Node &node,
                           llvm::DenseSet<CellId> &cells) const {
-  forEachOperand(node, [&](ExprId operand) {
+  for (const ExprId operand : operandsOf(node))
     program.walk(operand, [&](const Expr &part) {
       if ((part.op == Op::Load || part.op == Op::VariableAddress) &&
           llvm::is_contained({Cell::Global, Cell::Field},
                              program[part.cell()].kind))
         cells.insert(part.cell());
     });
-  });
 }
 
 bool Slice::isSignalledByOutsiders(CellId holder) {

@@ -1,7 +1,7 @@
 // Numbers the tasks, objects, resources and doubts that one round meets.
 #pragma once
 
-#include "unfold/Names.h"
+#include "unfold/NameTable.h"
 #include "unfold/Unfold.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -13,7 +13,7 @@ public:
   Resource &operator[](ResourceId id) {
     return result.system.resources[id.index];
   }
-  Subject &operator[](ObjectId id) { return result.subjects[id.index]; }
+  SharedObject &operator[](ObjectId id) { return result.subjects[id.index]; }
 
   /// Each of these gives the same answer for the same arguments. `key` and
   /// `identity` may be none, where there is only one.

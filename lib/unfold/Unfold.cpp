@@ -1,20 +1,34 @@
 #include "unfold/Unfold.h"
 
-#include "unfold/Step.h"
+#include "unfold/Hooks.h"
+#include "unfold/Walk.h"
 #include <unordered_map>
 
 namespace pathverify::threads {
 
 /// A state with this many entries costs one more step.
 constexpr size_t EntriesPerStep = 64;
-constexpr unsigned QueriesPerRound = 12;
+constexpr unsigned QueriesPerRound = 24;
 
-int32_t Surroundings::addStart(const ThreadState &start) {
-  std::vector<ThreadState> &known = starts[start.thread];
+Surroundings::Surroundings(Slice &slice, const Root &root,
+                           UnfoldingLimits &limits)
+    : slice(slice), limits(limits), run(slice.analysis, {root.function,
+                                                         slice.property,
+                                                         Precision::Coarse,
+                                                         {.kind = root.kind}}),
+      names(run), interference(run.program, run.terms, names) {
+  run.usesConstraints = true;
+  run.report = [this](Transfer &at, const Finding &gap) {
+    Thread(*this, at).giveUp(gap.text);
+  };
+}
+
+int32_t Surroundings::addStart(const Situation &start) {
+  std::vector<Situation> &known = starts[start.state.thread];
   const auto number = llvm::find(known, start) - known.begin();
   if (static_cast<size_t>(number) == known.size()) {
     known.push_back(start);
-    newStarts.emplace_back(start.thread, number);
+    newStarts.emplace_back(start.state.thread, number);
   }
   return static_cast<int32_t>(number);
 }
@@ -45,6 +59,7 @@ public:
 
   Unfolding finish() {
     dropNeedlessVariants();
+    builder.result.assumesSuccess = around.run.notes.has(Notes::AssumesSuccess);
     for (const auto [identity, subject] :
          llvm::zip(builder.identities, builder.result.subjects))
       describe(identity, subject);
@@ -53,43 +68,64 @@ public:
 
 private:
   struct Visit {
-    const ThreadState *state;
+    const Situation *situation;
     PlaceId place;
-    Loops loops;
+    LoopTurns loops;
   };
   struct Hash {
-    size_t operator()(const ThreadState &state) const { return state.hash(); }
+    size_t operator()(const Situation &key) const {
+      const auto hashOf = [](const auto &set) {
+        return llvm::hash_combine_range(set.begin(), set.end());
+      };
+      return llvm::hash_combine(
+          key.frame, key.after, key.tuple.variables.hash(),
+          key.tuple.memory.hash(), key.tuple.facts.hash(),
+          key.tuple.regions.size(), key.state.turn, hashOf(key.state.published),
+          hashOf(key.state.locks), hashOf(key.state.running));
+    }
   };
 
-  PlaceId placeOf(ThreadState state, Loops loops) {
-    around.limits.spend(state.size() / EntriesPerStep);
-    const auto [entry, isNew] = places.try_emplace(std::move(state));
+  PlaceId placeOf(Situation situation, LoopTurns loops) {
+    const Tuple &tuple = situation.tuple;
+    around.limits.spend(
+        1 + ((tuple.variables.all().size() + tuple.memory.all().size() +
+              tuple.regions.size() + tuple.facts.all().size()) /
+             EntriesPerStep));
+    const auto [entry, isNew] = places.try_emplace(std::move(situation));
     if (isNew) {
       if (++statesAt[{entry->first.frame, entry->first.after}] >
           around.limits.statesPerNode)
         around.limits.stepsLeft = 0;
       entry->second =
-          builder.graph().addPlace(builder.task(entry->first.thread));
+          builder.graph().addPlace(builder.task(entry->first.state.thread));
       pending.push_back({&entry->first, entry->second, std::move(loops)});
     }
     return entry->second;
   }
 
+  Transfer transferAt(const Situation &situation, const LoopTurns &loops) {
+    Transfer at(around.run, around.names[situation.frame], situation.after,
+                situation.tuple, 0);
+    at.flow = situation.flow;
+    at.thread = Progress{situation.state, loops};
+    return at;
+  }
+
   void beginRoot() {
-    Program &program = around.slice.program;
-    const FunctionId function = around.root.function;
-    const FrameId frame = around.names.intern(Frame{.function = function});
+    Program &program = around.run.program;
+    const FunctionId function = around.run.root.function;
+    const FrameId frame = around.names.intern({around.run.root}).id;
     const TaskId task = builder.task(frame);
     builder.graph().tasks[task.index].name = program[function].name;
     std::vector<TermId> inputs;
     for (const CellId parameter : program.body(function).parameters)
-      inputs.push_back(around.terms.leaf(Term::Input,
-                                         static_cast<int64_t>(inputs.size()),
-                                         program[parameter].type));
-    Choices none;
-    Step first(around, {.thread = frame}, {}, none);
+      inputs.push_back(around.run.terms.leaf(
+          Term::Input, static_cast<int64_t>(inputs.size()),
+          program[parameter].type));
+    Transfer at = transferAt({.frame = frame, .state = {frame}}, {});
+    Thread first(around, at);
     first.enter(frame, inputs);
-    const PlaceId place = placeOf(std::move(first.state), {});
+    const PlaceId place = placeOf(first.situation(), {});
     builder.connect(builder.graph()[task].start, {}, place);
   }
 
@@ -106,7 +142,7 @@ private:
     if (around.slice.hasScheduler)
       edges.push_back(test({}, 1));
     if (!around.names[thread].isAnonymous)
-      edges.push_back(test(around.names.variable(thread, {}), variant));
+      edges.push_back(test(around.names.startOf(thread), variant));
     const PlaceId place = placeOf(around.starts[thread][variant], {});
     builder.connect(builder.graph()[builder.task(thread)].start, edges, place);
   }
@@ -115,49 +151,49 @@ private:
     llvm::DenseSet<ResourceId> needless;
     for (const auto &[thread, starts] : around.starts)
       if (starts.size() == 1)
-        needless.insert(builder.resource(Resource::Variable,
-                                         around.names.variable(thread, {})));
+        needless.insert(
+            builder.resource(Resource::Variable, around.names.startOf(thread)));
     for (Edge &edge : builder.graph().edges)
       if (edge.action.usesNumber() && needless.contains(edge.action.resource))
         edge.action = {};
   }
 
   void expand(const Visit &visit) {
-    const TaskId task = builder.graph()[visit.place].task;
-    Choices choices;
-    do {
-      Step step(around, *visit.state, visit.loops, choices);
-      step.run();
-      if (step.outcome == Step::Outcome::Impossible)
-        continue;
-      const PlaceId next =
-          step.outcome == Step::Outcome::GoesOn
-              ? placeOf(std::move(step.state), std::move(step.loops))
-          : step.outcome == Step::Outcome::Ends
-              ? builder.graph()[task].end
-              : builder.graph().addPlace(task);
-      builder.connect(visit.place, step.edges, next);
-    } while (choices.advance() && around.limits.stepsLeft > 0);
+    around.place = visit.place;
+    for (around.untried = {Answers()};
+         !around.untried.empty() && around.limits.stepsLeft > 0;) {
+      around.answers = around.untried.extract(around.untried.begin()).value();
+      walkOn(around, transferAt(*visit.situation, visit.loops),
+             [&](Transfer &&at) {
+               Thread thread(around, at);
+               if (!thread.isNewPath())
+                 return;
+               thread.settle();
+               const PlaceId next = placeOf(thread.situation(),
+                                            std::move(thread.progress.loops));
+               builder.connect(visit.place, thread.progress.edges, next);
+             });
+    }
   }
 
-  void describe(TermId identity, Subject &subject) const {
-    const bool isWholeRun = around.root.kind != Root::Callable;
+  void describe(TermId identity, SharedObject &subject) const {
+    const bool isWholeRun = around.run.kind != Root::Callable;
     subject.isFromOutside = !isWholeRun;
     if (!identity)
       return;
-    const TermId baseId = around.terms.address(identity).base;
-    const Term &base = around.terms[baseId];
+    const TermId baseId = around.run.terms.address(identity).base;
+    const Term &base = around.run.terms[baseId];
     subject.isFromOutside = !base.isPrivate() && base.kind != Term::Handle &&
                             !(isWholeRun && base.kind == Term::Global);
-    subject.isHandedOn = around.sharing.escaped.contains(baseId);
-    subject.traits = around.traits.lookup(identity);
+    subject.isHandedOn = around.interference.escaped.contains(baseId);
+    subject.variant = around.run.variants.lookup(identity);
     if (base.kind == Term::Global || around.names.is(baseId, Name::Variables))
       subject.variable = around.slice.program[base.cell()].name;
   }
 
   Surroundings &around;
   SystemBuilder &builder;
-  std::unordered_map<ThreadState, PlaceId, Hash> places;
+  std::unordered_map<Situation, PlaceId, Hash> places;
   llvm::DenseMap<Spot, size_t> statesAt;
   std::deque<Visit> pending;
 };
@@ -166,18 +202,20 @@ private:
 
 Unfolding unfold(Slice &slice, const Root &root, UnfoldingLimits &limits) {
   Surroundings around(slice, root, limits);
+  const std::unique_ptr<ThreadHooks> hooks = makeHooks(around);
+  around.run.threads = hooks.get();
   std::vector<FunctionId> strays = slice.strayMentions();
   while (true) {
     Round round(around);
     if (!round.run() || limits.stepsLeft == 0)
       return {.ranOutOfBudget = true};
-    if (around.sharing.hasGrown())
+    if (around.interference.hasGrown())
       continue;
     // What no thread runs may be run by unseen code.
     for (const FunctionId function : std::exchange(strays, {}))
       if (!around.entered.contains(function) && slice.isActive(function))
-        around.sharing.note(around.sharing.callbacks, function);
-    if (!around.sharing.hasGrown())
+        around.interference.note(around.interference.callbacks, function);
+    if (!around.interference.hasGrown())
       return round.finish();
   }
 }

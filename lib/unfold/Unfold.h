@@ -10,12 +10,13 @@
 namespace pathverify::threads {
 
 /// An object of the property.
-struct Subject {
+struct SharedObject {
   /// It may be in any state at first.
   bool isFromOutside = false;
   /// Code that is not followed may finish its protocol.
   bool isHandedOn = false;
-  uint32_t traits = 0;
+  /// As in `Analysis::automaton`.
+  uint8_t variant = 0;
   llvm::SmallBitVector events;
   /// Where it is first spelt out, or else the name of its variable.
   Span spelling;
@@ -25,7 +26,7 @@ struct Subject {
 struct Unfolding {
   TaskSystem system;
   /// By `ObjectId`.
-  std::vector<Subject> subjects;
+  std::vector<SharedObject> subjects;
   /// The system is of no use.
   bool ranOutOfBudget = false;
   /// A loop with a known bound goes round more often than was followed.

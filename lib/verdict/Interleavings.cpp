@@ -27,11 +27,9 @@ threads::Question questionAbout(Analysis &analysis, const Root &root,
                                 const threads::Unfolding &unfolding,
                                 threads::ObjectId object) {
   const Protocol &property = analysis.property;
-  const threads::Subject &subject = unfolding.subjects[object.index];
-  threads::Question question{object, property.acceptor.get()};
-  for (const Protocol::Variant &variant : llvm::reverse(property.variants))
-    if ((subject.traits >> variant.trait.index & 1U) != 0)
-      question.acceptor = variant.acceptor.get();
+  const threads::SharedObject &subject = unfolding.subjects[object.index];
+  threads::Question question{object,
+                             analysis.automaton(subject.variant).acceptor};
   question.start = question.acceptor->start();
   question.judgesEnd = !subject.isFromOutside &&
                        !(root.kind == Root::Main && property.unfinishedAtExit);
@@ -138,7 +136,7 @@ private:
   }
 
   void convict(const threads::Question &question,
-               const threads::Subject &subject, const Answer &answer) {
+               const threads::SharedObject &subject, const Answer &answer) {
     const Fault &fault = answer.schedule.fault;
     if (subject.isHandedOn && question.acceptor->acceptance(
                                   fault.configuration) != Acceptance::Accepts)
@@ -148,7 +146,8 @@ private:
                                          answer.schedule));
   }
 
-  void judgeObject(threads::ObjectId object, const threads::Subject &subject) {
+  void judgeObject(threads::ObjectId object,
+                   const threads::SharedObject &subject) {
     threads::Question question =
         questionAbout(analysis, root, unfolding, object);
     if (subject.isFromOutside)
@@ -177,7 +176,8 @@ private:
   }
 
   void offerContract(const threads::Question &question,
-                     const threads::Subject &subject, const Answer &answer) {
+                     const threads::SharedObject &subject,
+                     const Answer &answer) {
     const std::string name = nameOf(analysis, subject);
     const bool changes = llvm::any_of(answer.exits, [&](Configuration exit) {
       return exit != question.start;
@@ -193,7 +193,7 @@ private:
 
   /// The object is tried in every state that a caller may leave it in.
   void judgeContract(threads::Question question,
-                     const threads::Subject &subject) {
+                     const threads::SharedObject &subject) {
     Acceptor &acceptor = *question.acceptor;
     notes.set(Notes::AssumesDistinct, analysis.property.hasObject());
     if (const Configuration rest = restingState(acceptor, subject.events)) {
@@ -254,8 +254,7 @@ private:
 
 Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget) {
   const llvm::TimeTraceScope scope("pathverify threads");
-  threads::Slice slice(analysis.program, analysis.rules, analysis.calls,
-                       analysis.propertyId, root.function);
+  threads::Slice slice(analysis, root.function);
   Result result{.reason = OutOfBudget.str()};
   threads::UnfoldingLimits limits{.stepsLeft = budget};
   for (const unsigned turns : CountedTurns) {

@@ -16,7 +16,7 @@ using threads::Turn;
 /// Past this many, only the events and the last other steps are told.
 constexpr size_t MaxOtherNotes = 24;
 
-std::string nameOf(Analysis &analysis, const threads::Subject &subject) {
+std::string nameOf(Analysis &analysis, const threads::SharedObject &subject) {
   if (!analysis.property.hasObject())
     return "'" + analysis.property.name + "'";
   if (!subject.variable.empty() && subject.spelling == Span())
@@ -155,7 +155,7 @@ private:
   Analysis &analysis;
   Program &program;
   const threads::Graph &graph;
-  const threads::Subject &subject;
+  const threads::SharedObject &subject;
   const threads::Question &question;
   const threads::Schedule &schedule;
   llvm::DenseMap<unsigned, threads::TaskId> tasks;

@@ -9,7 +9,7 @@
 namespace pathverify {
 
 /// In quotes.
-std::string nameOf(Analysis &analysis, const threads::Subject &subject);
+std::string nameOf(Analysis &analysis, const threads::SharedObject &subject);
 
 /// The violation has no thread if the root alone has events on the object.
 Violation explainSchedule(Analysis &analysis,

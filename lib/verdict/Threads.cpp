@@ -20,11 +20,6 @@ static CellId globalHolding(const Proof &proof, const GivenObject &object) {
              : CellId();
 }
 
-static threads::Slice sliceOf(Analysis &analysis, FunctionId root) {
-  return {analysis.program, analysis.rules, analysis.calls, analysis.propertyId,
-          root};
-}
-
 /// Whether each task is right by itself and keeps the objects that it makes to
 /// itself, and all that the threads share rests in one state.
 static bool keepApart(Analysis &analysis, const Root &root, const Proof &own,
@@ -47,12 +42,12 @@ static bool keepApart(Analysis &analysis, const Root &root, const Proof &own,
         return false;
       rest = object.restsIn;
     }
-    if (sliceOf(analysis, task).mayPublishObjects())
+    if (threads::Slice(analysis, task).mayPublishObjects())
       return false;
   }
   if (borrowed.empty())
     return true;
-  const threads::Slice slice = sliceOf(analysis, root.function);
+  const threads::Slice slice(analysis, root.function);
   return llvm::none_of(
              borrowed,
              [&](CellId cell) { return slice.mayHoldObject(cell); }) &&

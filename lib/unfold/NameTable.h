@@ -2,8 +2,7 @@
 // was made, so it means the same in every thread and in every round.
 #pragma once
 
-#include "constraints/Terms.h"
-#include "llvm/ADT/DenseMap.h"
+#include "transfer/Run.h"
 #include <deque>
 
 namespace pathverify::threads {
@@ -15,11 +14,10 @@ using NameId = Id<struct NameTag>;
 using Spot = std::pair<FrameId, NodeId>;
 
 /// A call under way. A thread is named by its first frame.
-struct Frame {
-  /// For a thread's first frame, where the thread is started.
-  FrameId caller;
-  NodeId call;
-  FunctionId function;
+struct Activation : Frame {
+  FrameId id;
+  /// The caller. For a thread's first frame, where the thread is started.
+  FrameId parent;
   /// For a thread's first frame, its handle.
   NameId thread;
   /// The flag to set on return, in a call that is to happen once.
@@ -50,19 +48,23 @@ struct Name {
   bool isAnonymous = false;
 };
 
-class Names {
+class NameTable {
 public:
-  explicit Names(Terms &terms) : terms(terms) {}
+  explicit NameTable(Run &run);
 
-  FrameId intern(const Frame &frame);
+  const Activation &intern(const Activation &frame);
   NameId intern(const Name &name);
-  const Frame &operator[](FrameId id) const { return frames[id.index]; }
+  const Activation &operator[](FrameId id) const { return frames[id.index]; }
   const Name &operator[](NameId id) const { return names[id.index]; }
 
-  TermId leaf(NameId name, ScalarType type);
-  TermId variable(FrameId frame, CellId cell);
-  /// A thread-local one has an address for each `thread`.
-  TermId global(CellId cell, FrameId thread);
+  TermId leaf(NameId name, ScalarType type, Loss loss);
+  /// What a slot holds in place of a vague value until it is read, so that
+  /// states which differ in no more than such values are equal.
+  TermId blank(ScalarType type);
+  bool isBlank(TermId term) const;
+  /// The key of the variable that says in which state a thread begins.
+  TermId startOf(FrameId thread);
+  TermId threadLocal(CellId cell, FrameId thread);
   /// The thread that a thread-local variable belongs to; else none.
   FrameId ownerOf(TermId base) const;
   /// None unless `term` is a leaf with a name.
@@ -80,7 +82,9 @@ public:
 
 private:
   Terms &terms;
-  std::deque<Frame> frames;
+  /// Stands for the variable of storage that is none.
+  CellId unnamed;
+  std::deque<Activation> frames;
   std::deque<Name> names;
   llvm::DenseMap<std::tuple<Spot, FunctionId, NameId, TermId>, FrameId>
       frameIds;

@@ -1,5 +1,8 @@
-// Locks, counters and meetings, as the `sync` rules declare them.
-#include "unfold/Step.h"
+#include "unfold/Synchronisation.h"
+
+#include "transfer/Events.h"
+#include "unfold/SharedMemory.h"
+#include "unfold/Spawning.h"
 
 namespace pathverify::threads {
 
@@ -21,10 +24,53 @@ static bool dependsOnResult(const Program &program, const Binding &operation) {
   return depends;
 }
 
-void Step::synchronise(Calling &calling, bool acquires) {
-  if (!calling.callee)
-    return;
-  const std::vector<Binding> &operations = calling.callee->operations;
+namespace {
+
+class Synchronisation : Thread {
+public:
+  explicit Synchronisation(const Thread &thread) : Thread(thread) {}
+  void run(bool acquires);
+
+private:
+  bool succeeds(const Binding &operation);
+  std::optional<int32_t> timesOf(const Binding &operation) {
+    return operation.times ? countOf(operand(operation.times)) : 1;
+  }
+  void operate(const Binding &operation);
+  TermId keyOf(const Binding &operation);
+  void fail(const Binding &operation, TermId key);
+  void lock(TermId key, Action::Kind kind, Span name);
+  void unlock(TermId key, Span name);
+  void setCount(const Binding &operation, TermId key,
+                std::optional<int32_t> number);
+  /// None if its count is not known.
+  ResourceId counter(TermId key);
+  bool mayBeSignalledUnseen(TermId key);
+  void count(const Binding &binding, TermId key);
+  void meet(TermId key, Span name);
+};
+
+} // namespace
+
+void synchronise(const Thread &thread, bool isBeforeEvents) {
+  Synchronisation(thread).run(isBeforeEvents);
+}
+
+bool Synchronisation::succeeds(const Binding &operation) {
+  if (operation.condition && !decide(operand(operation.condition)))
+    return false;
+  if (!operation.assumed)
+    return true;
+  const TermId assumed = operand(operation.assumed);
+  if (isResultTested(at) && !isInLibrary())
+    return decide(assumed);
+  around.run.notes.set(Notes::AssumesSuccess);
+  at.isImpossible |= !at.assume(assumed, true);
+  return true;
+}
+
+void Synchronisation::run(bool acquires) {
+  const std::vector<Binding> &operations = callee()->operations;
   // Among themselves they keep their order.
   const auto firstLate = llvm::find_if(operations, [](const Binding &each) {
     return !comesFirst(each.operation());
@@ -33,33 +79,32 @@ void Step::synchronise(Calling &calling, bool acquires) {
   for (const Binding &operation :
        acquires ? llvm::make_range(operations.begin(), firstLate)
                 : llvm::make_range(firstLate, operations.end())) {
-    if (!goesOn() || calling.hasEntered ||
-        !appliesTo(*program, operation, calling.call) ||
+    if (!goesOn() || progress.task || !appliesTo(program, operation, call()) ||
         done.contains({operation.event, operation.object}))
       continue;
     // Another pattern may be meant for these arguments.
-    if (operation.condition && !dependsOnResult(*program, operation) &&
+    if (operation.condition && !dependsOnResult(program, operation) &&
         operation.operation() != Sync::Start &&
-        !decide(operand(operation.condition, calling)))
+        !decide(operand(operation.condition)))
       continue;
     done.insert({operation.event, operation.object});
-    if (happens(operation, calling))
-      operate(operation, calling);
+    if (succeeds(operation))
+      operate(operation);
     else
-      fail(operation, keyOf(operation, calling));
+      fail(operation, keyOf(operation));
   }
 }
 
-TermId Step::keyOf(const Binding &operation, const Calling &calling) {
+TermId Synchronisation::keyOf(const Binding &operation) {
   if (operation.place == Binding::Returned)
-    return calling.values.result;
+    return progress.call.result;
   return operation.place == Binding::Passed &&
                  operation.operation() != Sync::Start
-             ? terms->unconverted(operand(operation.object, calling))
+             ? terms.unconverted(operand(operation.object))
              : TermId();
 }
 
-void Step::fail(const Binding &operation, TermId key) {
+void Synchronisation::fail(const Binding &operation, TermId key) {
   const Sync kind = operation.operation();
   if (kind == Sync::Start && !operation.assumed)
     return giveUp("a deferred call is not modelled");
@@ -85,8 +130,8 @@ void Step::fail(const Binding &operation, TermId key) {
         .value = *blocked});
 }
 
-void Step::lock(TermId key, Action::Kind kind, Span name) {
-  const bool isPassed = key && sharing.passedLocks.contains(key);
+void Synchronisation::lock(TermId key, Action::Kind kind, Span name) {
+  const bool isPassed = key && interference.passedLocks.contains(key);
   const auto depth = llvm::count(state.locks, key);
   if (depth == MaxLockDepth)
     return giveUp("a lock is taken too many times over");
@@ -96,10 +141,10 @@ void Step::lock(TermId key, Action::Kind kind, Span name) {
     return doubt("it is not known which lock is taken");
   const auto isFoundByThread = [&](TermId leaf) {
     return names.is(leaf, Name::Value) &&
-           names[names.threadOf(names[names.of(leaf)].made.first)].caller;
+           names[names.threadOf(names[names.of(leaf)].made.first)].parent;
   };
   // Unseen code may give two threads the same one.
-  if (key && llvm::any_of(terms->leaves(key), isFoundByThread))
+  if (key && llvm::any_of(terms.leaves(key), isFoundByThread))
     doubt("it is not known which lock is taken");
   // Its holder may take it again, as far as other threads care.
   if (depth == 0 && !names.isAnonymous(key))
@@ -107,7 +152,7 @@ void Step::lock(TermId key, Action::Kind kind, Span name) {
          name);
 }
 
-void Step::unlock(TermId key, Span name) {
+void Synchronisation::unlock(TermId key, Span name) {
   const auto held = llvm::find(state.locks, key);
   const bool isUnknown = key && !isDefinite(key);
   if (held != state.locks.end())
@@ -119,17 +164,12 @@ void Step::unlock(TermId key, Span name) {
   else if (isUnknown && !names.isAnonymous(key))
     return giveUp("it is not known which lock is released");
   else if (key && goesOn())
-    sharing.note(sharing.passedLocks, key);
+    interference.note(interference.passedLocks, key);
   if (!isUnknown && !names.isAnonymous(key) &&
       !llvm::is_contained(state.locks, key))
     emit({.kind = Action::Unlock,
           .resource = builder.resource(Resource::Lock, key)},
          name);
-}
-
-void Step::sleep(TermId key, Span name) {
-  unlock(key, name);
-  lock(key, Action::Lock, name);
 }
 
 /// The one number that `key` has in `all`.
@@ -141,73 +181,74 @@ onlyNumber(const std::set<std::pair<TermId, int32_t>> &all, TermId key) {
              : std::nullopt;
 }
 
-ResourceId Step::counter(TermId key) {
+ResourceId Synchronisation::counter(TermId key) {
   if (!isDefinite(key) || names.isAnonymous(key) || !goesOn())
     return {};
-  const Term &term = (*terms)[key];
+  const Term &term = terms[key];
   const std::optional<int64_t> startCount =
-      term.kind == Term::Global && around.root.kind != Root::Callable
-          ? (*program)[term.cell()].startCount
+      term.kind == Term::Global && around.run.kind != Root::Callable
+          ? program[term.cell()].startCount
           : std::nullopt;
   if (startCount)
-    sharing.note(sharing.counts,
-                 std::pair(key, static_cast<int32_t>(*startCount)));
+    interference.note(interference.counts,
+                      std::pair(key, static_cast<int32_t>(*startCount)));
   else if (!state.counted.contains(key))
-    sharing.note(sharing.uncounted, key);
-  if (sharing.uncounted.contains(key))
+    interference.note(interference.uncounted, key);
+  if (interference.uncounted.contains(key))
     return {};
   const ResourceId id = builder.resource(Resource::Counter, key);
   builder[id].initial = static_cast<int32_t>(startCount.value_or(0));
-  builder[id].capacity = onlyNumber(sharing.capacities, key);
+  builder[id].capacity = onlyNumber(interference.capacities, key);
   return id;
 }
 
-void Step::setCount(const Binding &operation, TermId key,
-                    std::optional<int32_t> number) {
+void Synchronisation::setCount(const Binding &operation, TermId key,
+                               std::optional<int32_t> number) {
   if (!isDefinite(key) || isNull(key) || names.isAnonymous(key))
     return;
   if (!number)
-    return sharing.note(sharing.uncounted, key);
+    return interference.note(interference.uncounted, key);
   if (operation.operation() == Sync::Capacity) {
-    sharing.note(sharing.capacities, std::pair(key, *number));
-    if (!onlyNumber(sharing.capacities, key))
-      sharing.note(sharing.uncounted, key);
+    interference.note(interference.capacities, std::pair(key, *number));
+    if (!onlyNumber(interference.capacities, key))
+      interference.note(interference.uncounted, key);
     return;
   }
-  sharing.note(sharing.counts, std::pair(key, *number));
+  interference.note(interference.counts, std::pair(key, *number));
   state.counted.insert(key);
   if (const ResourceId id = counter(key))
     emit({.kind = Action::Change, .resource = id, .value = *number});
 }
 
-bool Step::mayBeSignalledUnseen(TermId key) {
+bool Synchronisation::mayBeSignalledUnseen(TermId key) {
   llvm::SmallVector<CellId, 2> holders;
-  if (const Term &base = (*terms)[baseOf(key)]; base.kind == Term::Global)
+  if (const Term &base = terms[baseOf(key)]; base.kind == Term::Global)
     holders.push_back(base.cell());
-  for (const Slot &slot : state.memory.all())
+  for (const Slot &slot : tuple.memory.all())
     if (slot.value == baseOf(key) && isShared(slot.address))
       holders.push_back(slot.cell);
   const auto isOpen = [&](CellId holder) {
-    return (slice.callsUnseenUserCode && (*program)[holder].isExported) ||
+    return (slice.callsUnseenUserCode && program[holder].isExported) ||
            slice.isSignalledByOutsiders(holder);
   };
-  return !sharing.signalled.contains(key) || isKnownOutside(key) ||
+  return !interference.signalled.contains(key) ||
+         SharedMemory(*this).isKnownOutside(key) ||
          llvm::any_of(holders, isOpen) ||
-         llvm::any_of(sharing.callbacks, [&](FunctionId callback) {
+         llvm::any_of(interference.callbacks, [&](FunctionId callback) {
            return slice.synchronises(callback);
          });
 }
 
-void Step::count(const Binding &binding, const Calling &calling, TermId key) {
+void Synchronisation::count(const Binding &binding, TermId key) {
   const Sync operation = binding.operation();
-  const std::optional<int32_t> number = timesOf(binding, calling);
+  const std::optional<int32_t> number = timesOf(binding);
   const bool waits = operation == Sync::Wait || operation == Sync::AwaitZero;
   if (!waits)
-    sharing.note(sharing.signalled, key);
+    interference.note(interference.signalled, key);
   if (!waits && !isDefinite(key) && !names.isAnonymous(key))
     return giveUp("it is not known which semaphore or latch is changed");
   if (!number)
-    sharing.note(sharing.uncounted, key);
+    interference.note(interference.uncounted, key);
   const ResourceId id = counter(key);
   if (waits && (!id || (mayBeSignalledUnseen(key) && choose(2) == 1)))
     return doubt(UnknownPartner);
@@ -219,7 +260,7 @@ void Step::count(const Binding &binding, const Calling &calling, TermId key) {
     action = {.kind = Action::Change, .resource = id, .expected = 0};
   // A post that cannot fail is lost on a full counter.
   else if (operation == Sync::Post && capacity && !binding.assumed &&
-           !dependsOnResult(*program, binding) && choose(2) == 1)
+           !dependsOnResult(program, binding) && choose(2) == 1)
     action = {.kind = Action::Change,
               .resource = id,
               .expected = capacity,
@@ -228,13 +269,13 @@ void Step::count(const Binding &binding, const Calling &calling, TermId key) {
     action.kind = operation == Sync::Post   ? Action::Give
                   : operation == Sync::Wait ? Action::Take
                                             : Action::CountDown;
-  emit(action, spellingOf(binding.object, calling));
+  emit(action, spellingOf(at, binding));
 }
 
-void Step::meet(TermId key, Span name) {
+void Synchronisation::meet(TermId key, Span name) {
   const std::optional<int32_t> parties =
-      counter(key) ? onlyNumber(sharing.counts, key) : std::nullopt;
-  if (!parties || (isKnownOutside(key) && choose(2) == 1))
+      counter(key) ? onlyNumber(interference.counts, key) : std::nullopt;
+  if (!parties || (SharedMemory(*this).isKnownOutside(key) && choose(2) == 1))
     return doubt(UnknownPartner);
   const ResourceId barrier = builder.resource(Resource::Barrier, key);
   builder[barrier].capacity = parties;
@@ -242,56 +283,57 @@ void Step::meet(TermId key, Span name) {
   emit({.kind = Action::Depart, .resource = barrier}, name);
 }
 
-void Step::operate(const Binding &operation, Calling &calling) {
+void Synchronisation::operate(const Binding &operation) {
   const Sync kind = operation.operation();
-  const TermId key = keyOf(operation, calling);
-  const Span name = spellingOf(operation.object, calling);
+  const TermId key = keyOf(operation);
+  const Span name = spellingOf(at, operation);
   switch (kind) {
   case Sync::Start:
-    return start(&operation, calling);
+    return Spawning(*this).start(&operation);
   case Sync::Fork:
-    return fork();
+    return Spawning(*this).fork();
   case Sync::Join:
   case Sync::Await:
-    return join(key, kind == Sync::Await);
+    return Spawning(*this).join(key, kind == Sync::Await);
   case Sync::Forget:
-    return setHandle(operation, calling,
-                     terms->constant(0, ScalarType::pointer()));
+    return Spawning(*this).setHandle(operation,
+                                     terms.constant(0, ScalarType::pointer()));
   case Sync::Promise: {
     const TermId promise = fresh(Name::Promise, ScalarType::pointer());
     change(promise, std::nullopt, 0);
-    return setHandle(operation, calling, promise);
+    return Spawning(*this).setHandle(operation, promise);
   }
   case Sync::Future:
-    return fill({calling.values.arguments.front(),
-                 calling.call.arguments.front().pointeeBytes, key});
+    return Spawning(*this).fillWith(progress.call.arguments.front(),
+                                    call().arguments.front().pointeeBytes, key);
   case Sync::Fulfil:
     if (names.isVague(key) && !names.isAnonymous(key))
       return giveUp("it is not known which promise is kept");
     return names.is(key, Name::Promise) ? change(key, std::nullopt, 1) : void();
   case Sync::Once:
-    return once(operation, calling, key);
+    return Spawning(*this).once(operation, key);
   case Sync::Unlock:
     return unlock(key, name);
   case Sync::Sleep:
-    return sleep(key, name);
+    unlock(key, name);
+    [[fallthrough]];
   case Sync::Lock:
     return lock(key, Action::Lock, name);
   case Sync::LockShared:
     return lock(key, Action::LockShared, name);
   case Sync::Capacity:
   case Sync::Count:
-    return setCount(operation, key, timesOf(operation, calling));
+    return setCount(operation, key, timesOf(operation));
   case Sync::Post:
   case Sync::Wait:
   case Sync::CountDown:
   case Sync::AwaitZero:
-    return count(operation, calling, key);
+    return count(operation, key);
   case Sync::AwaitChange: {
-    const TermId old = operand(operation.argument, calling);
-    if (decide(terms->binary(Op::Equal, terms->convert(key, (*terms)[old].type),
-                             old)))
-      stop(Outcome::Impossible);
+    const TermId old = operand(operation.argument);
+    if (decide(
+            terms.binary(Op::Equal, terms.convert(key, terms[old].type), old)))
+      at.isImpossible = true;
     return;
   }
   case Sync::Meet:
@@ -304,20 +346,20 @@ void Step::operate(const Binding &operation, Calling &calling) {
                 name);
   case Sync::Run:
     change({}, std::nullopt, 1);
-    return endThread(false);
+    return Spawning(*this).endThread(false);
   case Sync::Other:
     if (key && (names.isVague(key) || names.is(key, Name::Thread)))
-      return giveUp("what '" + calling.callee->name + "' does is not modelled");
+      return giveUp("what '" + callee()->name + "' does is not modelled");
     if (key)
-      sharing.note(sharing.uncounted, key);
-    return doubt("how '" + calling.callee->name +
-                 "' orders threads is not modelled");
+      interference.note(interference.uncounted, key);
+    return doubt("how '" + callee()->name + "' orders threads is not modelled");
   case Sync::None:
-    if (!calling.id || slice.hiddenIn(calling.id) == Slice::Hidden::Nothing)
+    if (!at.choices.callee ||
+        slice.hiddenIn(at.choices.callee) == Slice::Hidden::Nothing)
       return;
-    if (slice.hiddenIn(calling.id) == Slice::Hidden::Waits)
+    if (slice.hiddenIn(at.choices.callee) == Slice::Hidden::Waits)
       return doubt(UnknownPartner);
-    return giveUp("'" + calling.callee->name + "' is not followed");
+    return giveUp("'" + callee()->name + "' is not followed");
   }
 }
 

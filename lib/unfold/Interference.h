@@ -2,6 +2,7 @@
 // unfolded alone against this, round after round, until it stops growing.
 #pragma once
 
+#include "constraints/Memory.h"
 #include "unfold/ThreadState.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
@@ -26,7 +27,7 @@ struct SharedVariable {
 };
 
 /// How far a thread can rely on its own knowledge of a scalar.
-struct Interference {
+struct Hazards {
   /// Another thread writes just this.
   bool isContended = false;
   /// Another thread writes something that may or may not be this.
@@ -40,9 +41,9 @@ struct Interference {
 /// Whether the two terms have a part in common whose value is not known.
 bool shareUnknowns(const Terms &terms, TermId first, TermId second);
 
-class Sharing {
+class Interference {
 public:
-  Sharing(Program &program, Terms &terms, const Names &names)
+  Interference(Program &program, Terms &terms, const NameTable &names)
       : program(program), terms(terms), names(names) {}
 
   /// Whether anything was learnt since the last call.
@@ -55,8 +56,8 @@ public:
   /// If `isFirst`, it is what storage holds as it becomes known to others.
   void noteWrite(const ThreadState &writer, const Access &access,
                  bool isFirst = false);
-  Interference interferenceWith(const ThreadState &reader,
-                                const Slot &read) const;
+  /// If it `knowsFirst`, the reader has its own value for the scalar.
+  Hazards hazardsOf(FrameId reader, const Slot &read, bool knowsFirst) const;
 
   /// Its place in the domain, or that of a wider value.
   int32_t numberOf(SharedVariable &variable, SharedValue value);
@@ -103,7 +104,7 @@ private:
 
   Program &program;
   Terms &terms;
-  const Names &names;
+  const NameTable &names;
   llvm::MapVector<std::tuple<FrameId, TermId, uint64_t, CellId>, Write> writes;
   llvm::MapVector<TermId, llvm::SmallSetVector<FrameId, 2>> guessers;
   bool grown = false;

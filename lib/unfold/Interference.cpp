@@ -1,12 +1,12 @@
-#include "unfold/Sharing.h"
+#include "unfold/Interference.h"
 
 namespace pathverify::threads {
 
 /// Any further value of a variable counts as one that was lost track of.
 constexpr size_t MaxValues = 12;
 
-void Sharing::noteWrite(const ThreadState &writer, const Access &access,
-                        bool isFirst) {
+void Interference::noteWrite(const ThreadState &writer, const Access &access,
+                             bool isFirst) {
   const auto [entry, isNew] =
       writes.insert({{writer.thread, access.address, access.bytes, access.cell},
                      {writer.thread, access}});
@@ -17,7 +17,7 @@ void Sharing::noteWrite(const ThreadState &writer, const Access &access,
 }
 
 /// False if the reader's own memory shows the write anyway.
-bool Sharing::isSeenBy(FrameId reader, const Write &write) const {
+bool Interference::isSeenBy(FrameId reader, const Write &write) const {
   if (write.thread == reader)
     return (names[reader].isAnonymous || restarted.contains(reader)) &&
            names.ownerOf(terms.address(write.access.address).base) != reader;
@@ -26,11 +26,9 @@ bool Sharing::isSeenBy(FrameId reader, const Write &write) const {
          names[write.thread].isAnonymous;
 }
 
-Interference Sharing::interferenceWith(const ThreadState &state,
-                                       const Slot &read) const {
-  const FrameId reader = state.thread;
-  const bool knowsFirst = state.memory.find(read.address) != nullptr;
-  Interference found;
+Hazards Interference::hazardsOf(FrameId reader, const Slot &read,
+                                bool knowsFirst) const {
+  Hazards found;
   bool isBlurredByReader = false;
   const bool isPrivate = terms[terms.address(read.address).base].isPrivate();
   for (const Write &write : llvm::make_second_range(writes))
@@ -55,7 +53,7 @@ Interference Sharing::interferenceWith(const ThreadState &state,
   return found;
 }
 
-int32_t Sharing::numberOf(SharedVariable &variable, SharedValue value) {
+int32_t Interference::numberOf(SharedVariable &variable, SharedValue value) {
   std::vector<SharedValue> &domain = variable.domain;
   const auto find = [&] {
     return llvm::find_if(domain, [&](const SharedValue &known) {
@@ -74,11 +72,11 @@ int32_t Sharing::numberOf(SharedVariable &variable, SharedValue value) {
   return static_cast<int32_t>(number);
 }
 
-void Sharing::noteGuess(FrameId thread, TermId condition) {
+void Interference::noteGuess(FrameId thread, TermId condition) {
   grown |= guessers[condition].insert(thread);
 }
 
-bool Sharing::isGuessedByOthers(FrameId thread, TermId condition) const {
+bool Interference::isGuessedByOthers(FrameId thread, TermId condition) const {
   return llvm::any_of(guessers.lookup(condition),
                       [&](FrameId other) { return other != thread; });
 }
@@ -104,7 +102,8 @@ bool shareUnknowns(const Terms &terms, TermId first, TermId second) {
       ofFirst, [&](TermId each) { return llvm::is_contained(ofSecond, each); });
 }
 
-bool Sharing::isRelatedToOthersGuess(FrameId thread, TermId condition) const {
+bool Interference::isRelatedToOthersGuess(FrameId thread,
+                                          TermId condition) const {
   return llvm::any_of(llvm::make_first_range(guessers), [&](TermId other) {
     return isGuessedByOthers(thread, other) &&
            shareUnknowns(terms, condition, other);
