@@ -24,7 +24,7 @@ llvm::Expected<std::optional<ThreadGraph>> ThreadGraph::of(Analysis &analysis,
   if (analysis.property.perThread ||
       !analysis.calls.reach(root.function).startsThread)
     return std::nullopt;
-  threads::Slice slice(analysis, root.function);
+  threads::Slice slice(analysis, root.function, /*mayLeaveOut=*/true);
   threads::UnfoldingLimits limits{CountedTurns, analysis.options.budget};
   threads::Unfolding unfolding = unfold(slice, root, limits);
   const threads::Graph &graph = unfolding.system.graph;

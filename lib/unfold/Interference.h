@@ -77,6 +77,10 @@ public:
   llvm::DenseSet<TermId> escaped;
   /// The same, with the thread that gives them.
   std::set<std::pair<TermId, FrameId>> escapes;
+  /// Threads that may end before one that they have started.
+  llvm::DenseSet<FrameId> outlived;
+  /// The storage that the root leaves where its caller finds it.
+  llvm::DenseSet<TermId> handedBack;
   /// Functions that unseen code is given.
   llvm::DenseSet<FunctionId> callbacks;
   /// Locks that a thread releases without holding them.

@@ -50,6 +50,8 @@ struct Name {
 
 class NameTable {
 public:
+  static constexpr FrameId RootThread{0};
+
   explicit NameTable(Run &run);
 
   const Activation &intern(const Activation &frame);

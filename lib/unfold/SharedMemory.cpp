@@ -7,6 +7,8 @@ namespace pathverify::threads {
 
 /// The number of a guard while its variable is being initialised.
 constexpr int32_t Initialising = -1;
+/// The number of the root's start variable once it has returned.
+constexpr int32_t HasReturned = 1;
 
 /// What the thread's own view holds.
 TermId SharedMemory::recall(TermId address, CellId cell, ScalarType type) {
@@ -52,6 +54,9 @@ TermId SharedMemory::load(TermId address, CellId cell, ScalarType type) {
           program[cell].name + "'");
     return vague(type);
   }
+  if (!slice.leadsToObject(cell) && !program[cell].isGuard &&
+      isChangedByCaller(address, cell))
+    return vague(type);
   if (!state.hasCompany || !(others.isContended || others.isBlurred))
     return recall(address, cell, type);
   if (others.isBlurred || !isDefinite(address) || names.isAnonymous(address) ||
@@ -266,6 +271,44 @@ TermId SharedMemory::readShared(const Slot &read) {
   return value;
 }
 
+void SharedMemory::leaveToCaller() {
+  if (state.running.size() != 0)
+    interference.note(interference.outlived, state.thread);
+  for (const Memory known = tuple.memory; const Slot &slot : known.all()) {
+    if (terms[baseOf(slot.address)].isPrivate())
+      continue;
+    // What a function leaves in others' memory is its caller's to finish.
+    if (names.is(terms.unconverted(slot.value), Name::Object))
+      escape(slot.value);
+    if (!interference.outlived.empty())
+      for (const TermId leaf : reachableFrom(slot.value))
+        interference.note(interference.handedBack, leaf);
+  }
+  if (!interference.outlived.empty() && state.thread == NameTable::RootThread)
+    change(names.startOf(state.thread), std::nullopt, HasReturned);
+}
+
+bool SharedMemory::isChangedByCaller(TermId address, CellId cell) {
+  if (interference.outlived.empty() || state.thread == NameTable::RootThread)
+    return false;
+  const TermId base = baseOf(address);
+  const bool isReached =
+      interference.escaped.contains(base) ||
+      interference.handedBack.contains(base) ||
+      (terms[base].kind == Term::Global
+           ? !names.ownerOf(base) && !program[terms[base].cell()].isConstant &&
+                 (program[terms[base].cell()].isExported ||
+                  (cell ? slice.isWrittenByOtherRoots(cell)
+                        : slice.isSignalledByOutsiders(terms[base].cell())))
+           : !terms[base].isPrivate());
+  if (!isReached || choose(2) == 0)
+    return false;
+  change(names.startOf(NameTable::RootThread), HasReturned, HasReturned);
+  doubt("a bad path exists only if the caller acts on a thread that outlives "
+        "the call");
+  return true;
+}
+
 bool SharedMemory::isKnownOutside(TermId address) const {
   const TermId base = baseOf(address);
   const Term &term = terms[base];
@@ -280,7 +323,8 @@ bool SharedMemory::mayChangeUnseen(const Slot &read, const Hazards &others) {
   if (program[read.cell].isGuard)
     return around.run.kind == Root::Callable;
   // The way to an object is taken to stay as it is.
-  if (others.mayBeHit || slice.isIdentity(read.cell))
+  if (others.mayBeHit || program[read.cell].type.isPointer ||
+      slice.leadsToObject(read.cell))
     return others.mayBeHit;
   if (others.mayBeAliased || isKnownOutside(read.address) ||
       (progress.readsVolatile && !others.isContended && !base.isPrivate()))

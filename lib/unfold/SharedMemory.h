@@ -22,6 +22,11 @@ public:
   /// Unseen code may too.
   void escape(TermId value);
   bool isKnownOutside(TermId address) const;
+  /// At the end of a thread of a root that has a caller.
+  void leaveToCaller();
+  /// Chooses whether that caller has changed what lies at `address`, in `cell`
+  /// if that is known.
+  bool isChangedByCaller(TermId address, CellId cell);
   /// Until the first thread is started, the root's own memory is all there is.
   void announceAll();
 

@@ -6,9 +6,39 @@
 
 namespace pathverify::threads {
 
-Slice::Slice(Analysis &analysis, FunctionId root)
+/// About what inlining one call that leads to events costs, with all that the
+/// callee does on the side.
+constexpr size_t StepsPerCall = 1000;
+
+/// By the calls that lead to events, once all are inlined.
+static bool isTooLarge(Analysis &analysis, FunctionId root) {
+  const size_t limit = analysis.options.budget / StepsPerCall;
+  std::vector<FunctionId> inlined = analysis.calls.eventfulMentions(root);
+  inlined.push_back(root);
+  for (size_t next = 0; next < inlined.size() && inlined.size() <= limit;
+       ++next)
+    if (analysis.calls.isSearched(inlined[next]))
+      llvm::copy_if(analysis.program.outline(inlined[next]).callees,
+                    std::back_inserter(inlined), [&](FunctionId callee) {
+                      return analysis.calls.isSearched(callee) &&
+                             analysis.calls.leadsToEvents(callee);
+                    });
+  return inlined.size() > limit;
+}
+
+Slice::Slice(Analysis &analysis, FunctionId root, bool mayLeaveOut)
     : analysis(analysis), program(analysis.program), calls(analysis.calls),
-      property(analysis.propertyId) {
+      property(analysis.propertyId),
+      leavesOut(mayLeaveOut && isTooLarge(analysis, root)) {
+  // The caller can reach what the result leads to.
+  if (program[root].resultType.isPointer)
+    need(program.body(root).result, Need::Control);
+  add(root);
+}
+
+void Slice::add(FunctionId root) {
+  for (Member &member : llvm::make_second_range(members))
+    member.ways.clear();
   collect(root);
   for (hasGrown = true; std::exchange(hasGrown, false);)
     for (auto &[function, member] : llvm::reverse(members)) {
@@ -55,11 +85,27 @@ void Slice::collect(FunctionId root) {
                              function.role == Role::None;
       continue;
     }
+    if (contains(id))
+      continue;
     const size_t size = program.body(id).nodes.size();
     members[id] = {std::vector<Part>(size), llvm::BitVector(size)};
     const Outline &outline = program.outline(id);
-    found.insert(outline.callees.begin(), outline.callees.end());
-    found.insert(outline.mentions.begin(), outline.mentions.end());
+    llvm::SmallDenseSet<FunctionId> sure;
+    for (const Node &node : program.body(id).nodes)
+      if (const auto *call = node.as<Call>();
+          call && call->callee && leavesOut) {
+        sure.insert(call->callee);
+        sure.insert(program[call->callee].invocation
+                        ? program[call->callee].invocation
+                        : call->callee);
+        if (!isVisible(call->callee))
+          sure.insert(call->callbacks.begin(), call->callbacks.end());
+      }
+    for (const FunctionId other :
+         llvm::concat<const FunctionId>(outline.callees, outline.mentions))
+      if (!leavesOut || sure.contains(other) || !isVisible(other) ||
+          !calls.leadsToEvents(other))
+        found.insert(other);
     mentions.insert(outline.mentions.begin(), outline.mentions.end());
   }
 }
@@ -108,10 +154,6 @@ bool Slice::mayPublishObjects() const {
   return writesNewObjects || llvm::any_of(holders, [&](CellId holder) {
            return program[holder].inMemory;
          });
-}
-
-bool Slice::isIdentity(CellId cell) const {
-  return program[cell].type.isPointer || needs.lookup(cell) == Need::Identity;
 }
 
 void Slice::set(bool &flag, bool value) {
@@ -251,7 +293,11 @@ Slice::Part Slice::partOfUnseen(const Call &call, const Function *callee) {
 Slice::Part Slice::partOfTarget(Member &member, const Call &call,
                                 FunctionId target) {
   const auto *found = members.find(target);
-  if (found == members.end() || !isVisible(target)) {
+  if (found == members.end() && isVisible(target)) {
+    set(member.synchronises, true);
+    return Part::Matters;
+  }
+  if (!isVisible(target)) {
     const Function &callee = program[target];
     const Part part = partOfDescribed(call, target);
     set(member.synchronises, part == Part::Matters);
@@ -313,7 +359,7 @@ bool Slice::isActive(FunctionId function) const {
 bool Slice::synchronises(FunctionId function) const {
   if (const auto *found = members.find(function); found != members.end())
     return found->second.synchronises;
-  return program[function].isNamedBy(property);
+  return isVisible(function) || program[function].isNamedBy(property);
 }
 
 bool Slice::isHelper(FunctionId function) const {

@@ -20,7 +20,11 @@ struct Way {
 
 class Slice {
 public:
-  Slice(Analysis &analysis, FunctionId root);
+  /// If it `mayLeaveOut`, and the root is too large to inline, a function with
+  /// events is not taken in only because a pointer may lead to it.
+  Slice(Analysis &analysis, FunctionId root, bool mayLeaveOut = false);
+  /// Takes in the function, and all that it leads to.
+  void add(FunctionId function);
 
   /// Whether its body is followed, and not described by a rule or unseen.
   bool isVisible(FunctionId function) const;
@@ -32,8 +36,9 @@ public:
   bool concerns(const Binding &binding) const;
   bool tracks(CellId cell) const;
   bool tracksAll(ExprId expr) const;
-  /// Whether the cell leads to an object. Unseen code is taken to leave it be.
-  bool isIdentity(CellId cell) const;
+  bool leadsToObject(CellId cell) const {
+    return needs.lookup(cell) == Need::Identity;
+  }
   /// Whether an object that the root's events create may get into the cell.
   bool mayHoldObject(CellId cell) const;
   /// Whether one may get anywhere but into local variables.
@@ -52,6 +57,7 @@ public:
   /// to reach, such as a signal handler in a structure.
   std::vector<FunctionId> strayMentions() const;
   bool mayWrite(FunctionId function, CellId cell);
+  bool isWrittenByOtherRoots(CellId cell);
   /// By a function that only unseen code would call.
   bool isWrittenByOutsiders(CellId cell);
   /// Likewise, a semaphore or a latch that lies in `holder`, or is reached by
@@ -126,6 +132,7 @@ private:
   void makeDecisive(const Body &body, Member &member, NodeId branch);
   bool isStop(FunctionId function, NodeId node);
 
+  bool leavesOut;
   llvm::MapVector<FunctionId, Member> members;
   llvm::SetVector<FunctionId> mentions;
   llvm::DenseMap<CellId, Need> needs;

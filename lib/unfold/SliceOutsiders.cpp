@@ -86,6 +86,14 @@ bool Slice::isWrittenByOutsiders(CellId cell) {
          });
 }
 
+bool Slice::isWrittenByOtherRoots(CellId cell) {
+  return llvm::any_of(program.roots, [&](const Root &root) {
+    return root.kind == Root::Callable &&
+           root.function != members.front().first &&
+           mayWrite(root.function, cell);
+  });
+}
+
 /// The globals and fields that the node names.
 void Slice::addCellsNamed(const Node &node,
                           llvm::DenseSet<CellId> &cells) const {

@@ -29,7 +29,9 @@ void Spawning::setHandle(const Binding &operation, TermId handle) {
     return;
   const Expr &word = program[operation.object];
   const TermId address = operand(word.left);
-  if (const Expr &object = program[word.left]; object.op == Op::Argument)
+  if (const Expr &object = program[word.left];
+      object.op == Op::Argument &&
+      call().arguments[object.value].pointeeBytes > bytesOf(word.type))
     fillWith(address, call().arguments[object.value].pointeeBytes, handle);
   if (!isNull(address))
     write(at, {address, terms.convert(handle, word.type), word.cell()});
@@ -42,8 +44,10 @@ FrameId Spawning::frameOf(FunctionId task, NameId thread, TermId once) {
 }
 
 bool Spawning::isRunnable(FunctionId task) const {
+  if (task && slice.isVisible(task) && !slice.contains(task))
+    around.missing.insert(task);
   return task && !program[task].isNamedBy(slice.property) &&
-         (!slice.isVisible(task) || slice.contains(task));
+         !around.missing.contains(task);
 }
 
 /// Without an `operation`, the task is the first function among the arguments,
@@ -214,12 +218,8 @@ void Spawning::endThread(bool endsProcess) {
   }
   for (const TermId object : state.owned)
     renew(object);
-  // What a function leaves in others' memory is its caller's to finish.
   if (around.run.kind == Root::Callable)
-    for (const Slot &slot : tuple.memory.all().vec())
-      if (!terms[baseOf(slot.address)].isPrivate() &&
-          names.is(terms.unconverted(slot.value), Name::Object))
-        SharedMemory(*this).escape(slot.value);
+    SharedMemory(*this).leaveToCaller();
   emit({Action::End});
   halt(builder.graph()[builder.task(state.thread)].end);
 }

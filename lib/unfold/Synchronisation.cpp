@@ -252,7 +252,7 @@ void Synchronisation::count(const Binding &binding, TermId key) {
   const ResourceId id = counter(key);
   if (waits && (!id || (mayBeSignalledUnseen(key) && choose(2) == 1)))
     return doubt(UnknownPartner);
-  if (!id)
+  if (!id || (waits && SharedMemory(*this).isChangedByCaller(key, {})))
     return;
   Action action{.resource = id, .value = number.value_or(0)};
   const std::optional<int32_t> capacity = builder[id].capacity;

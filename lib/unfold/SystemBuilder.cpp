@@ -44,6 +44,7 @@ void SystemBuilder::connect(PlaceId from, llvm::ArrayRef<Edge> edges,
     graph().add({from, to});
   for (const auto [index, given] : llvm::enumerate(edges)) {
     Edge edge = given;
+    hasLostPath |= edge.action.kind == Action::Lost;
     edge.from = from;
     from = edge.to =
         index + 1 == edges.size() ? to : graph().addPlace(graph()[to].task);

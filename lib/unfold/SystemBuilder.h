@@ -28,6 +28,7 @@ public:
   Unfolding finish();
 
   Unfolding result;
+  bool hasLostPath = false;
   /// By `ObjectId`.
   std::vector<TermId> identities;
 

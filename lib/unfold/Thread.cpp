@@ -156,6 +156,8 @@ DoubtId Thread::doubtAbout(llvm::StringRef reason) {
 }
 
 void Thread::doubt(llvm::StringRef reason) {
+  if (around.haltsAtDoubts)
+    return giveUp(reason);
   emit({});
   progress.edges.back().doubt = doubtAbout(reason);
 }

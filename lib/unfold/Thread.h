@@ -35,12 +35,17 @@ struct Surroundings {
 
   Slice &slice;
   UnfoldingLimits &limits;
+  /// With fewer steps left, a path that is given up sets `haltsAtDoubts`.
+  size_t doubtsEndAt;
+  bool haltsAtDoubts = false;
   Run run;
   NameTable names;
   Interference interference;
   /// The threads that each handle may stand for.
   llvm::DenseMap<NameId, llvm::SmallSetVector<FrameId, 1>> threads;
   llvm::DenseSet<FunctionId> entered;
+  /// Functions that are surely called, and that the slice has left out.
+  llvm::SetVector<FunctionId> missing;
 
   /// These are made anew in each round.
   unsigned queriesLeft = 0;

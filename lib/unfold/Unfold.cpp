@@ -8,14 +8,19 @@ namespace pathverify::threads {
 
 /// A state with this many entries costs one more step.
 constexpr size_t EntriesPerStep = 64;
+/// What lies beyond a doubt serves only a proof, and there will hardly be one
+/// once a path has been given up. Then it gets only this part of the budget.
+constexpr size_t DoubtfulShare = 32;
 constexpr unsigned QueriesPerRound = 24;
 
 Surroundings::Surroundings(Slice &slice, const Root &root,
                            UnfoldingLimits &limits)
-    : slice(slice), limits(limits), run(slice.analysis, {root.function,
-                                                         slice.property,
-                                                         Precision::Coarse,
-                                                         {.kind = root.kind}}),
+    : slice(slice), limits(limits),
+      doubtsEndAt(limits.stepsLeft - (limits.stepsLeft / DoubtfulShare)),
+      run(slice.analysis, {root.function,
+                           slice.property,
+                           Precision::Coarse,
+                           {.kind = root.kind}}),
       names(run), interference(run.program, run.terms, names) {
   run.usesConstraints = true;
   run.report = [this](Transfer &at, const Finding &gap) {
@@ -42,13 +47,17 @@ public:
       : around(around), builder(around.builder) {
     builder = {};
     around.starts.clear();
+    around.newStarts.clear();
     around.queriesLeft = QueriesPerRound;
   }
 
-  /// False if the budget runs out.
+  /// False if it is broken off.
   bool run() {
     beginRoot();
     while (!pending.empty() && around.limits.stepsLeft > 0) {
+      if (builder.hasLostPath && around.limits.stepsLeft < around.doubtsEndAt &&
+          !std::exchange(around.haltsAtDoubts, true))
+        return false;
       expand(pending.front());
       pending.pop_front();
       for (const auto &[thread, number] : std::exchange(around.newStarts, {}))
@@ -204,15 +213,18 @@ Unfolding unfold(Slice &slice, const Root &root, UnfoldingLimits &limits) {
   Surroundings around(slice, root, limits);
   const std::unique_ptr<ThreadHooks> hooks = makeHooks(around);
   around.run.threads = hooks.get();
-  std::vector<FunctionId> strays = slice.strayMentions();
   while (true) {
     Round round(around);
-    if (!round.run() || limits.stepsLeft == 0)
+    const bool isComplete = round.run();
+    if (limits.stepsLeft == 0)
       return {.ranOutOfBudget = true};
-    if (around.interference.hasGrown())
+    const auto missing = around.missing.takeVector();
+    for (const FunctionId function : missing)
+      slice.add(function);
+    if (around.interference.hasGrown() || !isComplete || !missing.empty())
       continue;
     // What no thread runs may be run by unseen code.
-    for (const FunctionId function : std::exchange(strays, {}))
+    for (const FunctionId function : slice.strayMentions())
       if (!around.entered.contains(function) && slice.isActive(function))
         around.interference.note(around.interference.callbacks, function);
     if (!around.interference.hasGrown())

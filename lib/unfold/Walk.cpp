@@ -83,9 +83,9 @@ private:
       return;
     if (at.choices.endsAbruptly)
       at.doubt = Doubt::GuessedExit;
-    takeDoubt();
     if (at.flow == Transfer::Flow::Enters)
       return callVisible();
+    takeDoubt();
     if (at.flow == Transfer::Flow::Leaves && &frame() != around.helper)
       return leave();
     if (const FrameId task = std::exchange(progress.task, {}))
@@ -107,8 +107,12 @@ private:
   void callVisible() {
     const FunctionId id = at.choices.callee;
     const CallValues values = std::move(at.arguments);
-    if (!slice.contains(id))
+    if (!slice.contains(id)) {
+      if (at.doubt == Doubt::None)
+        around.missing.insert(id);
       return giveUp("the target of an indirect call is not known");
+    }
+    takeDoubt();
     const bool hasHandler =
         call().onThrow && (call().hasHandler || frame().hasHandler);
     if (hasHandler && !isInLibrary() &&

@@ -254,7 +254,7 @@ private:
 
 Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget) {
   const llvm::TimeTraceScope scope("pathverify threads");
-  threads::Slice slice(analysis, root.function);
+  threads::Slice slice(analysis, root.function, /*mayLeaveOut=*/true);
   Result result{.reason = OutOfBudget.str()};
   threads::UnfoldingLimits limits{.stepsLeft = budget};
   for (const unsigned turns : CountedTurns) {
