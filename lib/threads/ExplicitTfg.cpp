@@ -81,22 +81,43 @@ public:
   std::vector<Configuration> entryCandidates() override { return {start()}; }
   std::string describe(Configuration at) override { return inner.describe(at); }
 
+  std::set<Configuration> sinks;
+
 private:
   Acceptor &inner;
-  std::set<Configuration> sinks;
 };
 
 class Composer {
 public:
   explicit Composer(const Exact &exact)
-      : graph(exact.graph), parallel(exact.parallel) {}
+      : graph(exact.graph), parallel(exact.parallel) {
+    std::map<std::tuple<TaskId, Span, ResourceId>, EdgeId> accesses;
+    for (const Edge &edge : graph.edges)
+      origins.push_back(
+          edge.action.kind != Action::Change
+              ? edge.origin
+              : accesses
+                    .try_emplace({graph.taskOf(edge), edge.site.span,
+                                  edge.action.resource},
+                                 edge.origin)
+                    .first->second);
+  }
 
-  ExplicitTfg compose(const Propagated &found) {
+  /// An event has a copy for each value read before it. Where `runs` take some
+  /// of the copies, only those are shown.
+  ExplicitTfg compose(const Propagated &found, const Propagated &runs) {
+    std::map<std::pair<TaskId, Span>, std::set<EdgeId>> taken;
+    for (const auto &[id, state] : runs.statesAfter)
+      taken[{graph.taskOf(graph[id]), graph[id].site.span}].insert(
+          graph[id].origin);
     for (const auto [index, edge] : llvm::enumerate(graph.edges))
-      if (parallel.isReachable(edge.from) && parallel.isReachable(edge.to))
+      if (const auto &copies = taken[{graph.taskOf(edge), edge.site.span}];
+          parallel.isReachable(edge.from) && parallel.isReachable(edge.to) &&
+          (edge.action.kind != Action::Event || copies.empty() ||
+           copies.contains(edge.origin)))
         addNodes(EdgeId(index));
     for (const auto &[edge, state] : found.statesAfter)
-      for (const size_t node : nodesOf[graph[edge].origin])
+      for (const size_t node : nodesOf[origins[edge.index]])
         result.nodes[node].states.insert(state);
     result.nodes[ExplicitTfg::End].states.insert(found.exits.begin(),
                                                  found.exits.end());
@@ -108,7 +129,7 @@ public:
       for (const auto &[second, secondEdges] : members)
         // The two sides of a rendezvous are one step.
         if ((first != second || result.nodes[first].edges.size() == 1) &&
-            areParallel(firstEdges, secondEdges))
+            hasCompany(first, secondEdges) && hasCompany(second, firstEdges))
           result.mayImmediatelyPrecede.emplace(first, second);
     return std::move(result);
   }
@@ -123,15 +144,14 @@ private:
   }
 
   void addNode(Edges edges) {
-    Edges origins;
+    Edges shown;
     for (const EdgeId edge : edges)
-      origins.push_back(graph[edge].origin);
-    llvm::sort(origins);
-    const auto [entry, isNew] =
-        numbers.try_emplace(origins, result.nodes.size());
+      shown.push_back(origins[edge.index]);
+    llvm::sort(shown);
+    const auto [entry, isNew] = numbers.try_emplace(shown, result.nodes.size());
     if (isNew) {
-      result.nodes.push_back({origins});
-      for (const EdgeId origin : origins)
+      result.nodes.push_back({shown});
+      for (const EdgeId origin : shown)
         nodesOf[origin].push_back(entry->second);
     }
     llvm::append_range(members[entry->second], edges);
@@ -149,20 +169,16 @@ private:
         addNode({id, partner});
   }
 
-  /// Whether each task of the one node may be there while those of the other
-  /// are.
-  bool areParallel(const Edges &first, const Edges &second) const {
-    const auto hasCompany = [&](const Edges &own, const Edges &others) {
-      return llvm::all_of(own, [&](EdgeId one) {
-        return llvm::any_of(own, [&](EdgeId twin) {
-          return graph[twin].origin == graph[one].origin &&
-                 llvm::any_of(others, [&](EdgeId other) {
-                   return parallel(graph[twin].from, graph[other].from);
-                 });
-        });
+  /// Whether each task of the node may be there beside one of the `others`.
+  bool hasCompany(size_t node, const Edges &others) const {
+    return llvm::all_of(result.nodes[node].edges, [&](EdgeId origin) {
+      return llvm::any_of(members.at(node), [&](EdgeId own) {
+        return origins[own.index] == origin &&
+               llvm::any_of(others, [&](EdgeId other) {
+                 return parallel(graph[own].from, graph[other].from);
+               });
       });
-    };
-    return hasCompany(first, second) && hasCompany(second, first);
+    });
   }
 
   /// Links `node` to the first nodes from `start` on, through starts and joins.
@@ -175,7 +191,7 @@ private:
         const Edge &edge = graph[id];
         const Action &action = edge.action;
         if (isNode(action)) {
-          for (const size_t target : nodesOf[edge.origin])
+          for (const size_t target : nodesOf[origins[id.index]])
             result.flow.emplace(node, target);
         } else if (action.kind == Action::Spawn) {
           started.insert(action.task);
@@ -203,6 +219,9 @@ private:
 
   const Graph &graph;
   const MayHappenInParallel &parallel;
+  /// For each refined edge, the edge of the system that it is shown as. An
+  /// access to a variable has an edge for each value, and is shown once.
+  std::vector<EdgeId> origins;
   ExplicitTfg result;
   /// By the edges of the system's graph.
   std::map<Edges, size_t> numbers;
@@ -226,9 +245,15 @@ std::optional<ExplicitTfg> explicitTfgOf(const TaskSystem &system,
   const Propagated found =
       propagate(system, exact.graph, exact.parallel, exact.constraints, relaxed,
                 {.cutsDeepPaths = true}, budget);
+  // From a sink, every run goes on.
+  lenient.sinks.insert(question.start);
+  const Propagated runs =
+      propagate(system, exact.graph, exact.parallel, exact.constraints,
+                {question.object, &lenient, question.start}, {}, budget);
   if (found.ranOutOfBudget)
     return std::nullopt;
-  return Composer(exact).compose(found);
+  return Composer(exact).compose(found,
+                                 runs.ranOutOfBudget ? Propagated() : runs);
 }
 
 std::optional<std::vector<std::vector<EventId>>>

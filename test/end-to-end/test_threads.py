@@ -54,6 +54,12 @@ class TwoTasks(ToolTest):
         self.assertIn("2 paths: 1 accepted, 1 rejected", listing)
 
 
+class SharedVariables(ToolTest):
+    def test_the_graph_has_no_node_for_each_value(self):
+        arguments = [str(ROOT / "test/cases/threads/flags.c"), "--function=tickets", "--property=section"]
+        self.assertLess(len(Drawing(self.tool("graph", *arguments, status=0).stdout).labels), 30)
+
+
 class Methods(ToolTest):
     def outcome(self, *flags):
         self.check(PRELUDE, option("json=out.json"), option("budget=20000"), *flags)
