@@ -38,17 +38,6 @@ bool isOutput(const Function *callee, const Argument &argument) {
           (callee && (callee->inSystemHeader || !callee->bindings.empty())));
 }
 
-bool pointsAt(Program &program, const Terms &terms, const Argument &argument,
-              TermId pointer, const Slot &slot) {
-  const Overlap how =
-      overlap(program, terms, slot, {pointer, argument.pointeeBytes, {}});
-  // A pointer to one element of an array is as good as the array.
-  const bool isInSameArray =
-      program[slot.cell].kind != Cell::Field &&
-      terms.address(slot.address).base == terms.address(pointer).base;
-  return how == Overlap::Certain || how == Overlap::ByIndex || isInSameArray;
-}
-
 static const Slot *lowerBound(llvm::ArrayRef<Slot> slots, TermId address) {
   return llvm::partition_point(
       slots, [&](const Slot &slot) { return slot.address < address; });

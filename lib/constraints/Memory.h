@@ -46,10 +46,6 @@ Overlap overlap(Program &program, const Terms &terms, const Slot &slot,
 /// even when looking for real violations: it has the look of an output.
 bool isOutput(const Function *callee, const Argument &argument);
 
-/// Whether `slot` lies in what `argument`, with the value `pointer`, shows.
-bool pointsAt(Program &program, const Terms &terms, const Argument &argument,
-              TermId pointer, const Slot &slot);
-
 class Memory {
 public:
   const Slot *find(TermId address) const;

@@ -11,6 +11,19 @@ namespace pathverify {
 /// A search tries each count up to this.
 constexpr int64_t MaxTriedTimes = 8;
 
+bool appliesTo(const Program &program, const Binding &binding,
+               const Call &call) {
+  bool applies = !llvm::is_contained(call.mutedFor, binding.protocol);
+  for (const ExprId part :
+       {binding.object, binding.condition, binding.assumed, binding.times})
+    program.walk(part, [&](const Expr &expr) {
+      if (expr.op == Op::Argument &&
+          static_cast<size_t>(expr.value) >= call.arguments.size())
+        applies = false;
+    });
+  return applies;
+}
+
 llvm::SmallVector<const Binding *, 2>
 bindingsAt(Analysis &analysis, const Call &call, FunctionId callee) {
   llvm::SmallVector<const Binding *, 2> found;

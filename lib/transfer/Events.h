@@ -5,6 +5,10 @@
 
 namespace pathverify {
 
+/// Whether `call` has every argument that `binding` speaks of.
+bool appliesTo(const Program &program, const Binding &binding,
+               const Call &call);
+
 /// Those of the property and of the constraints, the latter first: a call that
 /// a constraint rules out cannot break the property.
 llvm::SmallVector<const Binding *, 2>

@@ -16,21 +16,65 @@ constexpr size_t SearchDiscount = 4;
 
 Transfer::Transfer(Run &run, const Frame &frame, NodeId node, Tuple tuple,
                    uint32_t ordinal)
-    : Evaluator(run.program, run.terms), run(&run), frame(&frame), node(node),
-      tuple(std::move(tuple)), ordinal(ordinal) {}
+    : run(&run), frame(&frame), node(node), tuple(std::move(tuple)),
+      ordinal(ordinal), program(&run.program), terms(&run.terms) {}
 
-TermId Transfer::localAddress(CellId variable) {
-  return terms->leaf(Term::Local, variable.index, ScalarType::pointer(),
-                     frame->depth);
+TermId Transfer::addressOf(CellId variable) {
+  const Cell &cell = (*program)[variable];
+  if (cell.kind == Cell::Local)
+    return terms->leaf(Term::Local, variable.index, ScalarType::pointer(),
+                       frame->depth);
+  if (run->threads && cell.isThreadLocal)
+    return run->threads->threadLocalAddress(*this, variable);
+  return terms->leaf(Term::Global, variable.index, ScalarType::pointer());
 }
 
-TermId Transfer::globalAddress(CellId variable) {
-  return run->threads && (*program)[variable].isThreadLocal
-             ? run->threads->threadLocalAddress(*this, variable)
-             : Evaluator::globalAddress(variable);
+TermId Transfer::staticValue(TermId address, ScalarType type) {
+  const Address place = terms->address(address);
+  const Term &base = (*terms)[place.base];
+  if (base.kind != Term::Global || place.hasIndex())
+    return {};
+  const ExprId value =
+      program->source().initialValue(base.cell(), place.offset, type);
+  return value ? terms->convert(evaluate(value), type) : TermId();
+}
+
+TermId Transfer::evaluate(ExprId id, const CallValues *call) {
+  const Expr &expr = (*program)[id];
+  if (expr.op == Op::Unknown)
+    return unstable(expr);
+  const TermId left = expr.left ? evaluate(expr.left, call) : TermId();
+  const TermId right = expr.right ? evaluate(expr.right, call) : TermId();
+  switch (expr.op) {
+  case Op::Constant:
+    return terms->constant(expr.value, expr.type);
+  case Op::VariableAddress:
+    return addressOf(expr.cell());
+  case Op::FunctionAddress:
+    return terms->leaf(Term::Function, expr.value, ScalarType::pointer());
+  case Op::Argument:
+    return terms->convert(call->arguments[expr.value], expr.type);
+  case Op::Result:
+    return terms->convert(call->result, expr.type);
+  case Op::Load:
+    return terms->convert(load(left, expr.cell(), expr.type), expr.type);
+  case Op::WithTraits:
+    noteTraits(left, expr.value);
+    return left;
+  case Op::Convert:
+    return terms->convert(left, expr.type);
+  case Op::Opaque:
+    return terms->opaque(expr.value, left, right, expr.type);
+  default:
+    return terms->convert(terms->binary(expr.op, left, right), expr.type);
+  }
 }
 
 TermId Transfer::load(TermId address, CellId cell, ScalarType type) {
+  const Term &base = (*terms)[terms->address(address).base];
+  if (base.kind == Term::Global && (*program)[base.cell()].isConstant)
+    if (const TermId value = staticValue(address, type))
+      return value;
   return run->threads ? run->threads->load(*this, address, cell, type)
                       : read(*this, address, cell, type);
 }

@@ -1,7 +1,6 @@
 // The transfer function: one tuple on its way through one node.
 #pragma once
 
-#include "constraints/Evaluator.h"
 #include "constraints/Values.h"
 #include "transfer/Path.h"
 #include "transfer/Run.h"
@@ -9,7 +8,13 @@
 
 namespace pathverify {
 
-class Transfer final : public Evaluator {
+/// The values that `Op::Argument` and `Op::Result` stand for in a binding.
+struct CallValues {
+  llvm::SmallVector<TermId, 4> arguments;
+  TermId result;
+};
+
+class Transfer {
 public:
   enum class Flow : uint8_t {
     /// To the node's successors.
@@ -41,9 +46,11 @@ public:
   bool isSearch() const { return run->focus.has_value(); }
   /// Whether unseen code and other pointers leave the tuple's memory as it is.
   bool keepsMemory() const { return isSearch() || run->threads; }
-  using Evaluator::addressOf;
-  using Evaluator::staticValue;
 
+  TermId addressOf(CellId variable);
+  /// What `address` holds before the program starts, if it lies in a global.
+  TermId staticValue(TermId address, ScalarType type);
+  TermId evaluate(ExprId id, const CallValues *call = nullptr);
   /// A term too deep to be worth following is lost.
   TermId valueOf(ExprId expr, const CallValues *call = nullptr);
   TermId bounded(TermId value);
@@ -81,12 +88,9 @@ public:
   std::any thread;
 
 private:
-  TermId localAddress(CellId variable) override;
-  TermId globalAddress(CellId variable) override;
-  TermId load(TermId address, CellId cell, ScalarType type) override;
-  TermId unknown(ScalarType type) override { return fresh(Term::Symbol, type); }
-  TermId unstable(const Expr &read) override;
-  void noteTraits(TermId object, uint32_t traits) override;
+  TermId load(TermId address, CellId cell, ScalarType type);
+  TermId unstable(const Expr &read);
+  void noteTraits(TermId object, uint32_t traits);
 
   bool pass(const Assume &test);
   bool leavesLoop() const;
@@ -94,6 +98,9 @@ private:
   bool raise(const Throw &thrown);
   bool handle(const Catch &handler);
   void skip(const Unmodelled &construct);
+
+  Program *program;
+  Terms *terms;
 };
 
 /// Whether ranges alone may not tell if `test` can hold.
