@@ -200,7 +200,13 @@ public:
                       !terms.isStable(identity))))
       return thread.giveUp("it is not known which object an event happens to");
     if (binding.effect == Binding::Takes)
-      return memoryOf(at).escape(identity);
+      return takeOver(thread, binding, identity);
+    if (identity && interference.taken.contains(identity) &&
+        thread.choose(2) == 1) {
+      thread.change(takenKey(identity), 1, 1);
+      return thread.giveUp(
+          "an event happens to an object that a function has taken over");
+    }
     const std::optional<int32_t> count = thread.countOf(times);
     if (!count)
       return thread.giveUp("it is not known how often an event happens");
@@ -300,6 +306,22 @@ private:
     })
                ? thread.vague(type)
                : thread.fresh(Name::Value, type);
+  }
+
+  TermId takenKey(TermId identity) {
+    return terms.make(Form::Pair, identity, {}, ScalarType::boolean());
+  }
+
+  void takeOver(Thread &thread, const Binding &takes, TermId identity) {
+    SharedMemory(thread).escape(identity);
+    if (!identity ||
+        llvm::any_of(thread.callee()->bindings, [&](const Binding &other) {
+          return other.protocol == takes.protocol &&
+                 other.effect == Binding::Emits && other.object == takes.object;
+        }))
+      return;
+    interference.note(interference.taken, identity);
+    thread.change(takenKey(identity), std::nullopt, 1);
   }
 
   ObjectId meet(Thread &thread, TermId identity, EventId event, Span name) {

@@ -81,6 +81,9 @@ public:
   llvm::DenseSet<FrameId> outlived;
   /// The storage that the root leaves where its caller finds it.
   llvm::DenseSet<TermId> handedBack;
+  /// Objects that a function takes over, with no event that says what may
+  /// follow.
+  llvm::DenseSet<TermId> taken;
   /// Functions that unseen code is given.
   llvm::DenseSet<FunctionId> callbacks;
   /// Locks that a thread releases without holding them.

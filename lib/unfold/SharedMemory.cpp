@@ -298,8 +298,8 @@ bool SharedMemory::isChangedByCaller(TermId address, CellId cell) {
       (terms[base].kind == Term::Global
            ? !names.ownerOf(base) && !program[terms[base].cell()].isConstant &&
                  (program[terms[base].cell()].isExported ||
-                  (cell ? slice.isWrittenByOtherRoots(cell)
-                        : slice.isSignalledByOutsiders(terms[base].cell())))
+                  (cell ? around.outsiders.writeForCaller(cell)
+                        : around.outsiders.signal(terms[base].cell())))
            : !terms[base].isPrivate());
   if (!isReached || choose(2) == 0)
     return false;
@@ -329,11 +329,16 @@ bool SharedMemory::mayChangeUnseen(const Slot &read, const Hazards &others) {
   if (others.mayBeAliased || isKnownOutside(read.address) ||
       (progress.readsVolatile && !others.isContended && !base.isPrivate()))
     return true;
+  // A library may change a variable that is defined elsewhere, as `optind` is.
+  if (slice.callsUnseenLibrary && base.kind == Term::Global &&
+      program[base.cell()].isExported && !program[base.cell()].isConstant &&
+      !at.staticValue(baseOf(read.address), terms[read.value].type))
+    return true;
   return llvm::any_of(interference.callbacks,
                       [&](FunctionId callback) {
-                        return slice.mayWrite(callback, read.cell);
+                        return around.outsiders.mayWrite(callback, read.cell);
                       }) ||
-         (!base.isPrivate() && slice.isWrittenByOutsiders(read.cell));
+         (!base.isPrivate() && around.outsiders.write(read.cell));
 }
 
 } // namespace pathverify::threads

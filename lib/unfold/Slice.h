@@ -56,13 +56,6 @@ public:
   /// Functions whose address is taken, and that no call is seen to be given or
   /// to reach, such as a signal handler in a structure.
   std::vector<FunctionId> strayMentions() const;
-  bool mayWrite(FunctionId function, CellId cell);
-  bool isWrittenByOtherRoots(CellId cell);
-  /// By a function that only unseen code would call.
-  bool isWrittenByOutsiders(CellId cell);
-  /// Likewise, a semaphore or a latch that lies in `holder`, or is reached by
-  /// it.
-  bool isSignalledByOutsiders(CellId holder);
   /// What a body does that a `sync none` rule keeps from being followed.
   enum class Hidden : uint8_t { Nothing, Waits, Acts };
   Hidden hiddenIn(FunctionId function);
@@ -79,7 +72,7 @@ public:
   Program &program;
   CallGraph &calls;
   ProtocolId property;
-  bool callsUnseenUserCode = false;
+  bool callsUnseenUserCode = false, callsUnseenLibrary = false;
   bool hasScheduler = false;
 
 private:
@@ -93,7 +86,7 @@ private:
   struct Member {
     std::vector<Part> parts;
     llvm::BitVector decisive;
-    bool isActive = false, synchronises = false, throws = false;
+    bool isActive = false, synchronises = false;
     /// Has a node that `Matters`.
     bool matters = false;
     bool runsUserCode = false;
@@ -115,16 +108,6 @@ private:
   bool loadsHolder(ExprId expr) const;
   void addHolder(CellId cell);
 
-  // SliceOutsiders.cpp
-  /// The roots that nothing in the program mentions, such as interrupt
-  /// handlers.
-  llvm::ArrayRef<FunctionId> outsiders();
-  llvm::SetVector<FunctionId>
-  reachedFrom(llvm::ArrayRef<FunctionId> roots,
-              llvm::DenseSet<FunctionId> &mentioned);
-  void addCellsNamed(const Node &node, llvm::DenseSet<CellId> &cells) const;
-
-  // SliceBranches.cpp
   llvm::ArrayRef<NodeId> successorsOf(const Node &node);
   void findBranches(FunctionId function, Member &member);
   bool isSpin(const FunctionGraph &graph, const Member &member,
@@ -141,8 +124,6 @@ private:
   /// The cells that a new object may get into. It is not lost while it is in
   /// one.
   llvm::DenseSet<CellId> holders;
-  std::optional<std::vector<FunctionId>> outsideRoots;
-  std::optional<llvm::DenseSet<CellId>> signalledOutside;
   llvm::DenseMap<FunctionId, Hidden> hidden;
   bool writesNewObjects = false;
   bool hasGrown = false;

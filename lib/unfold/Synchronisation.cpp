@@ -229,7 +229,7 @@ bool Synchronisation::mayBeSignalledUnseen(TermId key) {
       holders.push_back(slot.cell);
   const auto isOpen = [&](CellId holder) {
     return (slice.callsUnseenUserCode && program[holder].isExported) ||
-           slice.isSignalledByOutsiders(holder);
+           around.outsiders.signal(holder);
   };
   return !interference.signalled.contains(key) ||
          SharedMemory(*this).isKnownOutside(key) ||

@@ -7,7 +7,7 @@
 #include "transfer/Transfer.h"
 #include "unfold/Interference.h"
 #include "unfold/LoopTurns.h"
-#include "unfold/Slice.h"
+#include "unfold/Outsiders.h"
 #include "unfold/SystemBuilder.h"
 
 namespace pathverify::threads {
@@ -34,6 +34,7 @@ struct Surroundings {
   int32_t addStart(const Situation &start);
 
   Slice &slice;
+  Outsiders outsiders;
   UnfoldingLimits &limits;
   /// With fewer steps left, a path that is given up sets `haltsAtDoubts`.
   size_t doubtsEndAt;

@@ -15,7 +15,7 @@ constexpr unsigned QueriesPerRound = 24;
 
 Surroundings::Surroundings(Slice &slice, const Root &root,
                            UnfoldingLimits &limits)
-    : slice(slice), limits(limits),
+    : slice(slice), outsiders(slice, root.function), limits(limits),
       doubtsEndAt(limits.stepsLeft - (limits.stepsLeft / DoubtfulShare)),
       run(slice.analysis, {root.function,
                            slice.property,
