@@ -83,8 +83,20 @@ public:
     const bool isObject = names.is(value, Name::Object);
     if (isLost || (isObject && (how.ways & Share::Handed) != 0))
       return memoryOf(at).escape(value);
+    const llvm::ArrayRef<TermId> given = thread.progress.call.arguments;
     if ((how.ways & Share::Exposed) == 0 || names.isVague(value) ||
-        !isWritableByUsersCode(thread, how.value))
+        !terms[value].type.isPointer || !llvm::is_contained(given, how.value) ||
+        (thread.callee() && thread.callee()->inSystemHeader))
+      return;
+    // The pointers that it finds through a pointer to const are not so limited.
+    for (const TermId leaf : memoryOf(at).reachableFrom(value))
+      if (leaf != thread.baseOf(value))
+        memoryOf(at).escape(leaf);
+    if (llvm::none_of(llvm::zip(thread.call().arguments, given),
+                      [&](auto pair) {
+                        return std::get<0>(pair).writable &&
+                               std::get<1>(pair) == how.value;
+                      }))
       return;
     memoryOf(at).escape(value);
     if (!thread.state.hasCompany || isObject)
@@ -222,21 +234,6 @@ public:
 
 private:
   SharedMemory memoryOf(Transfer &at) { return SharedMemory({around, at}); }
-
-  static bool isWritableByUsersCode(const Thread &thread, TermId value) {
-    const llvm::ArrayRef<TermId> given = thread.progress.call.arguments;
-    if (given.empty() ||
-        !thread.terms[thread.terms.unconverted(value)].type.isPointer)
-      return false;
-    const Function *callee = thread.callee();
-    return (!callee || (!callee->inSystemHeader && callee->bindings.empty() &&
-                        callee->role == Role::None)) &&
-           llvm::any_of(llvm::zip(thread.call().arguments, given),
-                        [&](auto pair) {
-                          return std::get<0>(pair).writable &&
-                                 std::get<1>(pair) == value;
-                        });
-  }
 
   void handOverFunctions(Thread &thread) {
     std::vector<FunctionId> callbacks = thread.call().callbacks;

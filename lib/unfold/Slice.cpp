@@ -195,6 +195,11 @@ Slice::Part Slice::partOf(Member &member, const Node &node) {
   if (const auto *assign = node.as<Assign>()) {
     if (loadsHolder(assign->value))
       addHolder(assign->cell);
+    // Unseen code may find a tracked variable by way of its address.
+    if (const Expr &value = program[assign->value];
+        callsUnseenUserCode && value.op == Op::VariableAddress &&
+        tracks(value.cell()))
+      need(assign->cell, Need::Control);
     const Need level = needOf(assign->cell);
     if (level == Need::None)
       return Part::None;

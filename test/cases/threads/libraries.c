@@ -71,3 +71,12 @@ static void *sorts(void *unused) {
   return 0;
 }
 PV_ENTRY void a_callback_moves_objects(void) /* expect stdio unproved */ { run_two(sorts, 0, 0); }
+
+void inspect(int *const *flag);
+static void *shows_its_flag(void *unused) {
+  int flag = 0, *pointer = &flag;
+  inspect(&pointer);
+  if (flag) SECTION();
+  return 0;
+}
+PV_ENTRY void written_behind_a_pointer_to_const(void) /* expect section unproved */ { run_two(shows_its_flag, 0, 0); }
