@@ -49,12 +49,13 @@ TermId SharedMemory::load(TermId address, CellId cell, ScalarType type) {
   const Slot read{address, names.blank(type), cell};
   const Hazards others =
       interference.hazardsOf(state.thread, read, tuple.memory.find(address));
-  if (mayChangeUnseen(read, others) && choose(2) == 1) {
+  const bool isOpen = mayChangeUnseen(read, others);
+  if (isOpen && choose(2) == 1) {
     doubt("a bad path exists only if code that is not followed changes '" +
           program[cell].name + "'");
     return vague(type);
   }
-  if (!slice.leadsToObject(cell) && !program[cell].isGuard &&
+  if (!isOpen && !slice.leadsToObject(cell) && !program[cell].isGuard &&
       isChangedByCaller(address, cell))
     return vague(type);
   if (!state.hasCompany || !(others.isContended || others.isBlurred))
