@@ -11,6 +11,13 @@ TaskId SystemBuilder::task(FrameId thread) {
   return id;
 }
 
+PlaceId SystemBuilder::lostPlace(FrameId thread) {
+  PlaceId &place = lostPlaces[thread];
+  if (!place)
+    place = graph().addPlace(task(thread));
+  return place;
+}
+
 ResourceId SystemBuilder::resource(Resource::Kind kind, TermId key) {
   std::vector<Resource> &all = result.system.resources;
   const auto [entry, isNew] =

@@ -18,6 +18,8 @@ public:
   /// Each of these gives the same answer for the same arguments. `key` and
   /// `identity` may be none, where there is only one.
   TaskId task(FrameId thread);
+  /// Where its `Lost` edges lead, which no run gets past.
+  PlaceId lostPlace(FrameId thread);
   ResourceId resource(Resource::Kind kind, TermId key);
   ObjectId object(TermId identity);
   DoubtId doubt(std::string reason);
@@ -34,6 +36,7 @@ public:
 
 private:
   llvm::DenseMap<FrameId, TaskId> tasks;
+  llvm::DenseMap<FrameId, PlaceId> lostPlaces;
   llvm::DenseMap<std::pair<unsigned, uint32_t>, ResourceId> resources;
   llvm::DenseMap<uint64_t, ObjectId> objects;
   llvm::StringMap<DoubtId> doubts;

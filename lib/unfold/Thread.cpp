@@ -187,7 +187,7 @@ void Thread::halt(PlaceId to) {
 void Thread::giveUp(llvm::StringRef reason) {
   emit({Action::Lost});
   progress.edges.back().doubt = doubtAbout(reason);
-  halt();
+  halt(builder.lostPlace(state.thread));
 }
 
 bool Thread::anyTerm(bool withAddresses,
