@@ -69,7 +69,7 @@ TermId SharedMemory::load(TermId address, CellId cell, ScalarType type) {
 Tuple SharedMemory::loadSource(const Region &copy) {
   Tuple source = tuple;
   const Term &base = terms[baseOf(copy.source)];
-  if (!isShared(copy.source) ||
+  if ((base.isPrivate() && !isShared(copy.source)) ||
       (base.kind == Term::Global && program[base.cell()].isConstant))
     return source;
   source.regions.edit().push_back({copy.source, copy.bytes});
@@ -108,8 +108,10 @@ void SharedMemory::endWrite(const Access &access, TermId value) {
         [&](const Region &region) { return region == Region{base}; });
     tuple.regions.edit().push_back({base});
   } else if (!value && tuple.regions.all().back().kind == Region::Fresh) {
-    // All threads are to read the same values there.
-    const TermId source = fresh(Name::Value, ScalarType::pointer());
+    // All threads are to read the same values there. The source is a mere
+    // number, so that its name is free again once the region goes.
+    const TermId source = terms.convert(
+        fresh(Name::Value, ScalarType::offset()), ScalarType::pointer());
     tuple.regions.edit().back() = {access.address, access.bytes, Region::Copy,
                                    source};
   }
@@ -118,9 +120,6 @@ void SharedMemory::endWrite(const Access &access, TermId value) {
   if (!isShared(access.address))
     return;
   publish(value);
-  for (const SharedList<Region> all = tuple.regions; const Region &region : all)
-    if (!value && baseOf(region.address) == base)
-      publish(region.source);
   announce(access);
 }
 
@@ -133,14 +132,10 @@ std::vector<TermId> SharedMemory::reachableFrom(TermId value) const {
         leaves.insert(leaf);
   };
   add(value);
-  for (size_t next = 0; next < leaves.size(); ++next) {
+  for (size_t next = 0; next < leaves.size(); ++next)
     for (const Slot &slot : tuple.memory.all())
       if (baseOf(slot.address) == leaves[next])
         add(slot.value);
-    for (const Region &region : tuple.regions)
-      if (baseOf(region.address) == leaves[next])
-        add(region.source);
-  }
   return leaves.takeVector();
 }
 

@@ -111,9 +111,6 @@ void Spawning::fork() {
        llvm::concat<const Slot>(known.variables.all(), known.memory.all()))
     if (isInFrame(baseOf(slot.address)) && !isInFrame(baseOf(slot.value)))
       SharedMemory(*this).publish(slot.value);
-  for (const Region &region : known.regions)
-    if (isInFrame(baseOf(region.address)))
-      SharedMemory(*this).publish(region.source);
   Transfer child = at;
   forgetStorage(isInFrame);
   at.frame = thread.caller;
