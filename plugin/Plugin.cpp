@@ -39,8 +39,9 @@ public:
 private:
   /// False if there are no results.
   bool check(clang::ASTContext &context) {
-    llvm::Expected<Findings> findings = checkTranslationUnit(
-        context, preprocessor, macros, settings, {.areSkipped = true}, Shown::Diagnostics);
+    llvm::Expected<Findings> findings =
+        checkTranslationUnit(context, preprocessor, macros, settings,
+                             {.areSkipped = true}, Shown::Diagnostics);
     if (!findings) {
       report(findings.takeError());
       return false;

@@ -81,8 +81,8 @@ struct Measurer {
               : isNothing(terms, x) && isRenaming(terms, y, x, first);
       distance.movesObjects |= !isFree;
     }
-    distance.movesObjects |= (isMember(terms, x) || isMember(terms, y)) &&
-                             mayPickMember(mine->cell);
+    distance.movesObjects |=
+        (isMember(terms, x) || isMember(terms, y)) && mayPickMember(mine->cell);
     const auto p = terms.constantValue(x);
     const auto q = terms.constantValue(y);
     const auto isBlank = [&](const Tuple &tuple, TermId value) {

@@ -44,9 +44,15 @@ void Search::explore(size_t budget, Guide *given) {
   goOn({&run.root, {}, startOf(run).tuple, run.focus->given}, {},
        Body::entry());
   allowance = allowanceFor(run.analysis, run.root.function);
-  while (!queue.empty() &&
-         !(ranOutOfBudget =
-               run.work() > (guide ? budget : std::min(budget, allowance / (run.skipsCallee && !run.entersDearCallee ? SkippingShare : 1))))) {
+  while (
+      !queue.empty() &&
+      !(ranOutOfBudget =
+            run.work() >
+            (guide ? budget
+                   : std::min(budget, allowance / (run.skipsCallee &&
+                                                           !run.entersDearCallee
+                                                       ? SkippingShare
+                                                       : 1))))) {
     std::deque<Walker> &first = queue.begin()->second;
     Walker walker = std::move(first.front());
     first.pop_front();

@@ -22,13 +22,15 @@ constexpr size_t EasySteps = 12;
 namespace {
 
 /// Keeping more paths apart rarely brings a lost object back. Nor does it often
-/// tie a depth that a loop changes to a counter, if pointers lead to the object.
+/// tie a depth that a loop changes to a counter, if pointers lead to the
+/// object.
 bool isPromising(const Summary &coarse) {
   const Notes &notes = coarse.notes;
   return !notes.has(Notes::MeetsLostObject) &&
          !(notes.has(Notes::UsesStack) && notes.has(Notes::GoesRound) &&
            llvm::any_of(coarse.subjects, [&](const Subject &subject) {
-             return coarse.terms[subject.identity.index].kind == Term::Initial ||
+             return coarse.terms[subject.identity.index].kind ==
+                        Term::Initial ||
                     coarse.dependsOnArguments(subject.identity);
            }));
 }
@@ -64,11 +66,9 @@ public:
     };
     StatePropagation propagation(run, leave);
     width = std::min(propagation.width(), MaxRows);
-    if (!propagation.propagate(
-            steps) ||
-        run.subjects.size() > MaxSubjects)
+    if (!propagation.propagate(steps) || run.subjects.size() > MaxSubjects)
       return {run.isPostponed ? Summarised::Postponed
- : Summarised::OutOfBudget};
+                              : Summarised::OutOfBudget};
     run.notes.set(Notes::GoesRound, earlier && run.hasEvents);
     const bool isUnchanged = earlier && !rows.hasChanged() &&
                              !findings.hasGrown && notes == run.notes &&
@@ -126,14 +126,19 @@ public:
     return summary;
   }
 
-  /// Makes the joins of a coarse pass keep less once it has taken many steps for
-  /// its size, and at once in a large recursion.
+  /// Makes the joins of a coarse pass keep less once it has taken many steps
+  /// for its size, and at once in a large recursion.
   void press() {
     if (run.precision == Precision::Coarse)
-      run.pressure = isTangled() ? 0 : EasySteps * (SpareNodes + run.program.body(key.function).nodes.size());
+      run.pressure =
+          isTangled()
+              ? 0
+              : EasySteps *
+                    (SpareNodes + run.program.body(key.function).nodes.size());
   }
   bool mayHaveShedObject() {
-    return run.meetsLostObject && run.isPressed() && !run.isHopeless && !isTangled();
+    return run.meetsLostObject && run.isPressed() && !run.isHopeless &&
+           !isTangled();
   }
 
   size_t work() const { return run.work(); }
@@ -144,7 +149,7 @@ private:
   }
 
   size_t allowedSteps() {
- SummaryKey key = this->key;
+    SummaryKey key = this->key;
     Analysis &analysis = run.analysis;
     const size_t budget = budgetFor(analysis, key.function);
     if (std::exchange(key.precision, Precision::Coarse) == Precision::Coarse)
@@ -152,7 +157,8 @@ private:
     const Summary *coarse = analysis.summaries.find(run, key);
     run.isPostponed |= !coarse;
     const bool isWorthMore = coarse && key.property && isPromising(*coarse);
-    return std::min(budget, allowanceFor(analysis, key.function) * (isWorthMore ? PromisingAllowances : 1));
+    return std::min(budget, allowanceFor(analysis, key.function) *
+                                (isWorthMore ? PromisingAllowances : 1));
   }
 
   /// The gap of a hopeless callee, if the function could add no fault to it.
@@ -161,7 +167,9 @@ private:
       return std::nullopt;
     CallGraph &calls = run.analysis.calls;
     std::vector<FunctionId> callees = calls.eventfulCallees(run.root.function);
-    if (!llvm::all_of(callees, [&](FunctionId callee) { return calls.isSearched(callee); }))
+    if (!llvm::all_of(callees, [&](FunctionId callee) {
+          return calls.isSearched(callee);
+        }))
       return std::nullopt;
     std::optional<Finding> gap;
     for (const FunctionId callee : callees) {
@@ -277,8 +285,7 @@ private:
   }
 
   Summary pack() {
-    Summary summary{.wishesResultUse = run.wishesResultUse,
-                    .notes = run.notes};
+    Summary summary{.wishesResultUse = run.wishesResultUse, .notes = run.notes};
     Packer packer(terms, run.cells, summary.terms);
     for (Subject subject : llvm::make_second_range(run.subjects)) {
       subject.identity = packer(subject.identity);
@@ -298,7 +305,8 @@ private:
       summary.rows.push_back(std::move(row));
     }
     // The facts say which row a call takes.
-    summary.notes.set(Notes::IsInexact, run.hasJoinedFacts && summary.rows.size() > 1);
+    summary.notes.set(Notes::IsInexact,
+                      run.hasJoinedFacts && summary.rows.size() > 1);
     summary.appliedTerms = summary.terms.size();
     for (Finding &outcome : outcomes)
       mapFinding(summary.outcomes.emplace_back(std::move(outcome)), packer);

@@ -104,7 +104,8 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
     return differOnlyInNames(run.terms, before, joined);
   };
   if (joined == nearest->tuple ||
-      (policy.widens && (isAsBefore(nearest->tuple) || llvm::any_of(nearest->earlier, isAsBefore))))
+      (policy.widens && (isAsBefore(nearest->tuple) ||
+                         llvm::any_of(nearest->earlier, isAsBefore))))
     return;
   if (policy.widens && nearest->rounds >= MaxRoundsWithWrites) {
     if (nearest->earlier.size() == MaxPeriod)

@@ -147,7 +147,8 @@ private:
     own.sources = {{at.choices.callee}};
     own.effect.popped.clear();
     own.effect.pushed.clear();
-    if (finding.isForRoots || treatment != Treatment::Enter || !instance.assume(own.guard, finding.guard))
+    if (finding.isForRoots || treatment != Treatment::Enter ||
+        !instance.assume(own.guard, finding.guard))
       return;
     run.isHopeless |= finding.kind == Finding::Gap && !finding.isForEntries &&
                       summary.notes.has(Notes::RanOutOfBudget);

@@ -55,11 +55,13 @@ bool Summary::isSurelyDelicate() const {
   const auto isSure = [](const Case &each) {
     return !each.effect.isNeutral() && each.effect.doubt == Doubt::None;
   };
-  return llvm::any_of(rows, [&](const Tuple &row) {
-           return llvm::any_of(row.objects, [&](const Object &object) {
-             return llvm::any_of(object.cases, isSure);
-           });
-         }) ||
+  return llvm::any_of(rows,
+                      [&](const Tuple &row) {
+                        return llvm::any_of(
+                            row.objects, [&](const Object &object) {
+                              return llvm::any_of(object.cases, isSure);
+                            });
+                      }) ||
          llvm::any_of(findings, [](const Finding &finding) {
            return finding.isError() && finding.effect.doubt == Doubt::None &&
                   (!finding.object || finding.effect.hasMoved);

@@ -107,7 +107,8 @@ private:
   bool arePossible(llvm::ArrayRef<const Finding *> findings) {
     // No warning could come of the answer, which may be dear.
     if (llvm::any_of(findings, [&](const Finding *one) {
-          return witnesses[one]->doubt != Doubt::None || one->kind == Finding::Gap;
+          return witnesses[one]->doubt != Doubt::None ||
+                 one->kind == Finding::Gap;
         }))
       return true;
     if (findings.size() == 1)
@@ -259,13 +260,19 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
     return source && treatmentOf(source) != Treatment::Enter;
   };
   // A search gets past few gaps, and past none beside such a callee.
-  const bool skipsGaps = !proof.summary->isGivenUp && llvm::any_of(proof.sources().all, isDear);
+  const bool skipsGaps =
+      !proof.summary->isGivenUp && llvm::any_of(proof.sources().all, isDear);
   const auto isPromising = [&](FunctionId source) {
-    return !source || (!isDear(source) && (!proof.summary->isGivenUp ||
-      analysis.summaries.summaryOf(analysis, {source, analysis.propertyId}).isSurelyDelicate()));
+    return !source || (!isDear(source) &&
+                       (!proof.summary->isGivenUp ||
+                        analysis.summaries
+                            .summaryOf(analysis, {source, analysis.propertyId})
+                            .isSurelyDelicate()));
   };
   for (const Suspect &suspect : proof.suspects) {
-    if (llvm::none_of((skipsGaps ? suspect.sourcesOfErrors : suspect.sources).all, isPromising)) {
+    if (llvm::none_of(
+            (skipsGaps ? suspect.sourcesOfErrors : suspect.sources).all,
+            isPromising)) {
       all.skipsCallee = all.isIncomplete = true;
     } else if (suspect.subject) {
       follow([&](Search &search) {

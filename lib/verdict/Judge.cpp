@@ -24,7 +24,8 @@ namespace {
 
 class RootJudge {
 public:
-  RootJudge(Analysis &analysis, const Root &root, bool isCallee, Treatments treatmentOf)
+  RootJudge(Analysis &analysis, const Root &root, bool isCallee,
+            Treatments treatmentOf)
       : analysis(analysis), options(analysis.options), root(root),
         isCallee(isCallee), treatmentOf(treatmentOf) {}
 
@@ -118,7 +119,8 @@ private:
          !(notes().has(Notes::UsesStack) && notes().has(Notes::GoesRound))))
       return Method::StatePropagation;
     if (proof.holds() ? hasFinitePaths(analysis, root, *proof.summary)
-                      : !notes().has(Notes::RanOutOfBudget) && !notes().has(Notes::GoesRound))
+                      : !notes().has(Notes::RanOutOfBudget) &&
+                            !notes().has(Notes::GoesRound))
       return Method::FinitePaths;
     return notes().has(Notes::UsesGeneral) ? Method::StatePropagation
                                            : Method::StackSummaries;
@@ -192,7 +194,8 @@ private:
 
 } // namespace
 
-Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee, Treatments treatmentOf) {
+Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee,
+                      Treatments treatmentOf) {
   return RootJudge(analysis, root, isCallee, treatmentOf).judge();
 }
 
