@@ -586,7 +586,7 @@ private:
     };
     const Relations first = relationsOn(a);
     const Relations second = relationsOn(b);
-    run.steps += first.size() * second.size() / 2;
+    run.steps += first.size() * second.size() / 8;
     return a.links.empty() && second.implies(a.at.tuple.relations)
                ? a.at.tuple.relations
                : first.widenedBy(second);

@@ -220,6 +220,7 @@ void Search::enter(Walker walker, Transfer &&at) {
        llvm::zip(call.arguments, at.arguments.arguments))
     if (argument.span != Span() && !run.program[caller.function].inSystemHeader)
       run.spellings.try_emplace(identityOf(run.terms, value), argument.span);
+  walker.outerExceptions.edit().push_back(at.tuple.exception);
   at.frame = walker.frame = &found->second;
   at.node = Body::entry();
   at.bindParameters(at.arguments.arguments);
@@ -237,6 +238,9 @@ void Search::resume(Walker walker, Transfer &&at) {
     values.result = slot->value;
     endVariable(at, returned);
   }
+  if (!at.tuple.isAbrupt)
+    at.tuple.exception = walker.outerExceptions.all().back();
+  walker.outerExceptions.edit().pop_back();
   at.frame = walker.frame = callee.caller;
   at.node = callee.call;
   at.flow = Transfer::Flow::GoesOn;

@@ -81,6 +81,8 @@ private:
     /// Of the loops that constants drive; of the others and of recursions.
     llvm::SmallVector<Turns, 0> counted;
     unsigned turns = 0;
+    /// For each call that was entered, the exception that was current then.
+    SharedList<Exception> outerExceptions;
   };
 
   void advance(Walker walker);
