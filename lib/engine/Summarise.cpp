@@ -15,7 +15,7 @@ constexpr size_t MaxWrites = 16, MaxTangledWrites = 4, MaxSubjects = 256;
 /// Each call pays for a summary's terms. One that proves nothing, or that a
 /// large recursion works out again and again, is worth fewer.
 constexpr size_t MaxTerms = 4096, MaxDoubtfulTerms = 256;
-constexpr size_t PromisingAllowances = 4;
+constexpr size_t PromisingAllowances = 6;
 /// For each node.
 constexpr size_t EasySteps = 12;
 

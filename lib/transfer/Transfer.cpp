@@ -366,7 +366,7 @@ void Transfer::execute(Sink sink) && {
       1 + (run->precision == Precision::Coarse
                ? 0
                : (tuple.memory.all().size() + (tuple.facts.all().size() / 2) +
-                  tuple.relations.size()) /
+                  tuple.relations.equalities().size()) /
                      (isSearch() ? SearchDiscount : 1));
   run->steps += cost;
   const Node &at = current();
