@@ -8,8 +8,6 @@
 namespace pathverify {
 
 constexpr size_t CoarseWidth = 4, FineWidth = 32;
-/// A fine propagation is narrower in a function of more nodes than this.
-constexpr size_t NodesAtFullWidth = 256;
 constexpr size_t MaxSlots = 24;
 /// A function gets its budget once more for each so many nodes.
 constexpr size_t NodesPerBudget = 10'000;
@@ -47,15 +45,20 @@ Transfer startOf(Run &run) {
   return at;
 }
 
+static size_t widthOf(const Run &run, const Body &body) {
+  if (run.precision == Precision::Coarse)
+    return CoarseWidth;
+  // Depths multiply with flags, and a join of two depths keeps little.
+  const size_t full = !run.hasEvents                       ? FineWidth / 4
+                      : run.analysis.automaton(0).pushdown ? FineWidth * 2
+                                                           : FineWidth;
+  return std::clamp(full * NodesAtFullWidth / body.nodes.size(), CoarseWidth,
+                    full);
+}
+
 StatePropagation::StatePropagation(Run &run, Transfer::Sink leave)
     : run(run), graph(run.analysis.graph.graphOf(run.root.function)),
-      leave(leave),
-      limit(run.precision == Precision::Coarse
-                ? CoarseWidth
-                : std::clamp((run.hasEvents ? FineWidth : FineWidth / 4) *
-                                 NodesAtFullWidth / graph.body.nodes.size(),
-                             CoarseWidth,
-                             run.hasEvents ? FineWidth : FineWidth / 4)),
+      leave(leave), limit(widthOf(run, graph.body)),
       isWaiting(graph.loops.order().size()) {}
 
 bool StatePropagation::isSpent() const {

@@ -9,6 +9,8 @@ namespace pathverify {
 /// Where steps are in proportion to a function's nodes, it counts for this many
 /// more than it has.
 constexpr size_t SpareNodes = 128;
+/// A fine propagation is narrower in a function of more nodes than this.
+constexpr size_t NodesAtFullWidth = 256;
 
 /// The tuple with which a run begins.
 Transfer startOf(Run &run);

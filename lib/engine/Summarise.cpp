@@ -15,19 +15,24 @@ constexpr size_t MaxWrites = 16, MaxTangledWrites = 4, MaxSubjects = 256;
 /// Each call pays for a summary's terms. One that proves nothing, or that a
 /// large recursion works out again and again, is worth fewer.
 constexpr size_t MaxTerms = 4096, MaxDoubtfulTerms = 256;
-constexpr size_t PromisingAllowances = 6;
+/// A finer summary that may well succeed gets its allowance this many times.
+constexpr size_t PromisingAllowances = 4, CountingAllowances = 12;
 /// For each node.
 constexpr size_t EasySteps = 12;
 
 namespace {
 
+bool countsDepth(const Summary &coarse) {
+  return coarse.notes.has(Notes::UsesStack) &&
+         coarse.notes.has(Notes::GoesRound);
+}
+
 /// Keeping more paths apart rarely brings a lost object back. Nor does it often
 /// tie a depth that a loop changes to a counter, if pointers lead to the
 /// object.
 bool isPromising(const Summary &coarse) {
-  const Notes &notes = coarse.notes;
-  return !notes.has(Notes::MeetsLostObject) &&
-         !(notes.has(Notes::UsesStack) && notes.has(Notes::GoesRound) &&
+  return !coarse.notes.has(Notes::MeetsLostObject) &&
+         !(countsDepth(coarse) &&
            llvm::any_of(coarse.subjects, [&](const Subject &subject) {
              return coarse.terms[subject.identity.index].kind ==
                         Term::Initial ||
@@ -151,14 +156,16 @@ private:
   size_t allowedSteps() {
     SummaryKey key = this->key;
     Analysis &analysis = run.analysis;
-    const size_t budget = budgetFor(analysis, key.function);
     if (std::exchange(key.precision, Precision::Coarse) == Precision::Coarse)
-      return budget;
+      return budgetFor(analysis, key.function);
     const Summary *coarse = analysis.summaries.find(run, key);
     run.isPostponed |= !coarse;
-    const bool isWorthMore = coarse && key.property && isPromising(*coarse);
-    return std::min(budget, allowanceFor(analysis, key.function) *
-                                (isWorthMore ? PromisingAllowances : 1));
+    const size_t allowance = allowanceFor(analysis, key.function);
+    if (!coarse || !key.property || !isPromising(*coarse) ||
+        run.program.body(key.function).nodes.size() > NodesAtFullWidth)
+      return allowance;
+    return allowance *
+           (countsDepth(*coarse) ? CountingAllowances : PromisingAllowances);
   }
 
   /// The gap of a hopeless callee, if the function could add no fault to it.
