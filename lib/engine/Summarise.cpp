@@ -339,7 +339,8 @@ Summarised summarise(Analysis &analysis, const SummaryKey &key,
   Summariser summariser(analysis, key);
   summariser.press();
   Summarised made = summariser.summarise(earlier, round);
-  if (made.kind <= Summarised::Unchanged && summariser.mayHaveShedObject())
+  if ((made.kind == Summarised::Done || made.kind == Summarised::Unchanged) &&
+      summariser.mayHaveShedObject())
     made = Summariser(analysis, key).summarise(earlier, round);
   made.summary.work = summariser.work();
   return made;

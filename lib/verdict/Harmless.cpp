@@ -36,9 +36,7 @@ bool onlyResets(Analysis &analysis, FunctionId root) {
          !reach.takesObjects && isAboutHandles(property) &&
          acceptor.acceptance(acceptor.start()) == Acceptance::Accepts &&
          llvm::all_of(acceptor.entryCandidates(), [&](Configuration state) {
-           return leadsTo(acceptor, state,
-                          reach.startsThread ? analysis.calls.eventsLedTo(root)
-                                             : reach.events,
+           return leadsTo(acceptor, state, analysis.calls.eventsLedTo(root),
                           acceptor.start());
          });
 }

@@ -50,13 +50,17 @@ const Ruling &Rulings::ownRulingOn(FunctionId function) {
   return ownRulings[function];
 }
 
+Ruling Rulings::withThreads(const Root &root, Ruling own) {
+  return judgeWithThreads(
+      analysis, root, std::move(own),
+      [&](FunctionId task) -> const Ruling & { return ownRulingOn(task); });
+}
+
 const Ruling &Rulings::rulingOn(FunctionId function) {
   const auto [known, isNew] = rulings.try_emplace(function);
   Ruling &ruling = known->second;
   if (isNew)
-    ruling = judgeWithThreads(
-        analysis, {function}, ownRulingOn(function),
-        [&](FunctionId task) -> const Ruling & { return ownRulingOn(task); });
+    ruling = withThreads({function}, ownRulingOn(function));
   uses[function] = {ruling.leavesPathsOpen, ruling.locks};
   return ruling;
 }
@@ -117,15 +121,11 @@ std::optional<Result> Rulings::judge(const Root &root) {
   Program &program = analysis.program;
   const Function &function = program[root.function];
   const llvm::TimeTraceScope scope("pathverify root", function.name);
-  Ruling ruling =
-      onlyResets(analysis, root.function)
-          ? Ruling{Result{.verdict = Verdict::Verified}}
-      : root.kind == Root::Callable
-          ? rulingOn(root.function)
-          : judgeWithThreads(analysis, root, judgeOwnThreadOf(root),
-                             [&](FunctionId task) -> const Ruling & {
-                               return ownRulingOn(task);
-                             });
+  Ruling ruling{Result{.verdict = Verdict::Verified}};
+  if (!onlyResets(analysis, root.function))
+    ruling = root.kind == Root::Callable
+                 ? rulingOn(root.function)
+                 : withThreads(root, judgeOwnThreadOf(root));
   std::optional<Result> &result = ruling.result;
   if (!result)
     return std::nullopt;

@@ -22,6 +22,7 @@ public:
 
 private:
   Ruling judgeOwnThreadOf(const Root &root);
+  Ruling withThreads(const Root &root, Ruling own);
   /// As if its threads had no events.
   const Ruling &ownRulingOn(FunctionId function);
   /// With its threads. Also notes its uses of locks.

@@ -74,15 +74,20 @@ static bool areEventsInert(Analysis &analysis, const Root &root) {
                       analysis.calls.eventsLedTo(root.function));
 }
 
+/// Its threads would meet the same callee, and fare no better.
+static bool isUndecidedForCallee(const Ruling &own) {
+  return own.isDear && own.result->violations.empty() &&
+         llvm::any_of(own.proof.sources().all,
+                      [](FunctionId source) { return bool(source); });
+}
+
 Ruling
 judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
                  llvm::function_ref<const Ruling &(FunctionId)> rulingOn) {
   const Notes &notes = own.proof.summary->notes;
   if (notes.tasks.empty() || analysis.property.perThread ||
       (notes.has(Notes::RanOutOfBudget) && !own.proof.holds()) ||
-      (own.isDear && own.result->violations.empty() &&
-       own.proof.sources().all != Sources{{FunctionId()}}.all) ||
-      areEventsInert(analysis, root))
+      isUndecidedForCallee(own) || areEventsInert(analysis, root))
     return own;
   const bool isEventful =
       llvm::any_of(notes.tasks,

@@ -132,3 +132,33 @@ static void bounces(struct channel *c) { lock_kind(c, 1); unlock_kind(c, 1); }
 
 void accessor_gives_another_member(struct channel *c) /* expect mutex verified */ { lock_kind(c, 0); bounces(c); unlock_kind(c, 0); }
 void accessor_gives_the_same_member(struct channel *c) /* expect mutex violated */ { lock_kind(c, 1); bounces(c); unlock_kind(c, 1); }
+
+typedef void (*any_function)(void);
+static int lock_with(pthread_mutex_t *m) { return pthread_mutex_lock(m); }
+static long measure(const char *name, int limit) { return name ? limit : 0; }
+struct service { any_function run; } services[] = {{(any_function)lock_with}, {(any_function)measure}};
+
+void cast_picks_the_quiet_type(pthread_mutex_t *m, int which) /* expect mutex verified */ {
+  pthread_mutex_lock(m);
+  ((long (*)(const char *, int))services[which].run)((const char *)m, 1);
+  pthread_mutex_unlock(m);
+}
+
+void cast_picks_the_locking_type(pthread_mutex_t *m, int which) /* expect mutex unproved */ {
+  pthread_mutex_lock(m);
+  ((int (*)(pthread_mutex_t *))services[which].run)(m);
+  pthread_mutex_unlock(m);
+}
+
+static void unlocks(pthread_mutex_t *m) { pthread_mutex_unlock(m); }
+static void idles(pthread_mutex_t *m) { (void)m; }
+static void (*hook)(pthread_mutex_t *) = idles;
+static inline void installs_hook(void) { hook = unlocks; }
+static inline void prepares(void) { installs_hook(); }
+void prepares_through_inline_functions(void) { prepares(); }
+
+void calls_the_installed_hook(pthread_mutex_t *m) /* expect mutex unproved */ {
+  pthread_mutex_lock(m);
+  hook(m);
+  pthread_mutex_unlock(m);
+}
