@@ -171,11 +171,35 @@ void Slice::need(CellId cell, Need level) {
   }
 }
 
+/// `address` as an expression and a constant offset from it.
+static std::pair<ExprId, int64_t> splitOffset(const Program &program,
+                                              ExprId address) {
+  int64_t offset = 0;
+  for (; program[address].op == Op::Add &&
+         program[program[address].right].op == Op::Constant;
+       address = program[address].left)
+    offset += program[program[address].right].value;
+  return {address, offset};
+}
+
 void Slice::need(ExprId expr, Need level) {
   program.walk(expr, [&](const Expr &part) {
-    if (part.op == Op::Load)
-      need(part.cell(), level);
+    if (part.op != Op::Load)
+      return;
+    need(part.cell(), level);
+    const auto [base, offset] = splitOffset(program, part.left);
+    for (uint64_t byte = 0;
+         program[part.cell()].inMemory && byte < bytesOf(part.type); ++byte)
+      hasGrown |= readBytes.insert({base, offset + byte}).second;
   });
+}
+
+bool Slice::overwritesRead(const Assign &assign) const {
+  const auto [base, offset] = splitOffset(program, assign.address);
+  for (uint64_t byte = 0; byte < bytesOf(program[assign.value].type); ++byte)
+    if (readBytes.contains({base, offset + byte}))
+      return true;
+  return false;
 }
 
 bool Slice::mayHoldTracked(CellId variable) const {
@@ -199,6 +223,9 @@ Slice::Part Slice::partOf(Member &member, const Node &node) {
     if (const Expr &value = program[assign->value];
         callsUnseenUserCode && value.op == Op::VariableAddress &&
         tracks(value.cell()))
+      need(assign->cell, Need::Control);
+    // The members of a union are different cells.
+    if (!tracks(assign->cell) && overwritesRead(*assign))
       need(assign->cell, Need::Control);
     const Need level = needOf(assign->cell);
     if (level == Need::None)

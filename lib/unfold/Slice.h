@@ -106,6 +106,7 @@ private:
   Part partOfUnseen(const Call &call, const Function *callee);
   bool mayHoldTracked(ExprId address) const;
   bool loadsHolder(ExprId expr) const;
+  bool overwritesRead(const Assign &assign) const;
   void addHolder(CellId cell);
 
   llvm::ArrayRef<NodeId> successorsOf(const Node &node);
@@ -121,6 +122,8 @@ private:
   llvm::DenseMap<CellId, Need> needs;
   /// For each `Cell::Pointee`, the need of the cells that it may overlap.
   llvm::DenseMap<CellId, Need> needsByShape;
+  /// What the needed loads read, by the spelling of the address.
+  llvm::DenseSet<std::pair<ExprId, int64_t>> readBytes;
   /// The cells that a new object may get into. It is not lost while it is in
   /// one.
   llvm::DenseSet<CellId> holders;
