@@ -20,8 +20,6 @@ constexpr std::array<unsigned, 3> CountedTurns{9, 300, 4100};
 constexpr size_t TuplesPerStateAtNode = 100;
 /// Following longer loops makes a graph at least this many times as large.
 constexpr size_t RetryGrowth = 8;
-constexpr llvm::StringLiteral OutOfBudget =
-    "the analysis of its threads ran out of its budget of steps";
 
 threads::Question questionAbout(Analysis &analysis, const Root &root,
                                 const threads::Unfolding &unfolding,
@@ -117,7 +115,7 @@ private:
                fmt::format("the interleavings through {} states passed",
                            answer.tuples));
     } else if (answer.kind == Answer::Unbounded) {
-      leaveOpen(OutOfBudget.str());
+      leaveOpen(ThreadsOutOfBudget.str());
     } else {
       return true;
     }
@@ -255,7 +253,7 @@ private:
 Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget) {
   const llvm::TimeTraceScope scope("pathverify threads");
   threads::Slice slice(analysis, root.function, /*mayLeaveOut=*/true);
-  Result result{.reason = OutOfBudget.str()};
+  Result result{.reason = ThreadsOutOfBudget.str()};
   threads::UnfoldingLimits limits{.stepsLeft = budget};
   for (const unsigned turns : CountedTurns) {
     limits.countedTurns = turns;

@@ -7,6 +7,9 @@
 
 namespace pathverify {
 
+constexpr llvm::StringLiteral ThreadsOutOfBudget =
+    "the analysis of its threads ran out of its budget of steps";
+
 /// From the start state of the object's automaton.
 threads::Question questionAbout(Analysis &analysis, const Root &root,
                                 const threads::Unfolding &unfolding,

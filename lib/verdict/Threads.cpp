@@ -8,6 +8,9 @@ namespace pathverify {
 /// Where a root has a verdict without its threads, they get this part of the
 /// budget to overturn it.
 constexpr unsigned SecondOpinionShare = 8;
+/// Otherwise they get it whole, and once more for each so many nodes of the
+/// root.
+constexpr size_t NodesPerThreadBudget = 1000;
 
 /// The global that an object is read from, as `stderr` is; else none.
 static CellId globalHolding(const Proof &proof, const GivenObject &object) {
@@ -74,6 +77,30 @@ static bool areEventsInert(Analysis &analysis, const Root &root) {
                       analysis.calls.eventsLedTo(root.function));
 }
 
+/// Whether a thread that it starts writes a global which it, or a callee with
+/// events, tests.
+static bool testsWhatTasksWrite(Analysis &analysis, const Root &root,
+                                const Notes &notes) {
+  Program &program = analysis.program;
+  std::vector<FunctionId> functions =
+      analysis.calls.calleesWithEvents(root.function);
+  functions.push_back(root.function);
+  bool tests = false;
+  for (const FunctionId function : functions)
+    for (const Node &node : program.body(function).nodes)
+      if (const auto *test = node.as<Assume>())
+        program.walk(test->condition, [&](const Expr &expr) {
+          tests =
+              tests || (expr.op == Op::Load &&
+                        program[expr.cell()].kind == Cell::Global &&
+                        llvm::any_of(notes.tasks, [&](FunctionId task) {
+                          return task && analysis.calls.writes(task).mayChange(
+                                             program, expr.cell());
+                        }));
+        });
+  return tests;
+}
+
 /// Its threads would meet the same callee, and fare no better.
 static bool isUndecidedForCallee(const Ruling &own) {
   return own.isDear && own.result->violations.empty() &&
@@ -110,15 +137,21 @@ judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
        own.result->verdict == Verdict::Verified))
     return own;
 
-  Result all = judgeInterleavings(analysis, root,
-                                  analysis.options.budget /
-                                      (isEventful ? 1 : SecondOpinionShare));
+  const bool isSwayed =
+      !isEventful && testsWhatTasksWrite(analysis, root, notes);
+  const size_t budget = analysis.options.budget;
+  const size_t nodes = analysis.program.body(root.function).nodes.size();
+  Result all = judgeInterleavings(
+      analysis, root,
+      isEventful || isSwayed ? budget * (1 + nodes / NodesPerThreadBudget)
+                             : budget / SecondOpinionShare);
   if (all.verdict == Verdict::Violated &&
       own.result->verdict == Verdict::Violated) {
     addFaultsOfThreads(*own.result, std::move(all));
   } else if (all.verdict == Verdict::Verified
                  ? own.result->verdict != Verdict::Verified
                  : all.verdict == Verdict::Violated ||
+                       (isSwayed && all.reason == ThreadsOutOfBudget) ||
                        (isEventful &&
                         own.result->verdict != Verdict::Violated)) {
     own.leavesPathsOpen = all.verdict == Verdict::Inconclusive;
