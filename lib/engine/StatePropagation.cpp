@@ -48,10 +48,13 @@ Transfer startOf(Run &run) {
 static size_t widthOf(const Run &run, const Body &body) {
   if (run.precision == Precision::Coarse)
     return CoarseWidth;
-  // Depths multiply with flags, and a join of two depths keeps little.
-  const size_t full = !run.hasEvents                       ? FineWidth / 4
-                      : run.analysis.automaton(0).pushdown ? FineWidth * 2
-                                                           : FineWidth;
+  // The depths of a run's one stack multiply with flags, and a join of two
+  // keeps little.
+  const size_t full =
+      !run.hasEvents ? FineWidth / 4
+      : run.analysis.automaton(0).pushdown && !run.analysis.property.hasObject()
+          ? FineWidth * 2
+          : FineWidth;
   return std::clamp(full * NodesAtFullWidth / body.nodes.size(), CoarseWidth,
                     full);
 }

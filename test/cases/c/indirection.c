@@ -136,17 +136,17 @@ void accessor_gives_the_same_member(struct channel *c) /* expect mutex violated 
 typedef void (*any_function)(void);
 static int lock_with(pthread_mutex_t *m) { return pthread_mutex_lock(m); }
 static long measure(const char *name, int limit) { return name ? limit : 0; }
-struct service { any_function run; } services[] = {{(any_function)lock_with}, {(any_function)measure}};
+static any_function services[] = {(any_function)lock_with, (any_function)measure};
 
 void cast_picks_the_quiet_type(pthread_mutex_t *m, int which) /* expect mutex verified */ {
   pthread_mutex_lock(m);
-  ((long (*)(const char *, int))services[which].run)((const char *)m, 1);
+  ((long (*)(const char *, int))services[which])((const char *)m, 1);
   pthread_mutex_unlock(m);
 }
 
 void cast_picks_the_locking_type(pthread_mutex_t *m, int which) /* expect mutex unproved */ {
   pthread_mutex_lock(m);
-  ((int (*)(pthread_mutex_t *))services[which].run)(m);
+  ((int (*)(pthread_mutex_t *))services[which])(m);
   pthread_mutex_unlock(m);
 }
 
