@@ -157,7 +157,7 @@ private:
       const auto keep = [&](Transfer &&one) { next.push_back(std::move(one)); };
       const llvm::ArrayRef<Way> all = Walk(around, now, keep).ways();
       for (const Way &way : all) {
-        Transfer each = &way == &all.back() ? std::move(now) : Transfer(now);
+        Transfer each = now;
         Walk(around, each, keep).follow(way);
       }
       if (next.size() != 1 || around.isHelperStuck)

@@ -11,7 +11,8 @@ CASES = ROOT / "test/cases"
 class OnlyWarnings(PluginTest):
     def test_the_warnings_are_those_of_a_run_that_shows_proofs(self) -> None:
         shown = 0
-        for path in sorted(path for folder in ("c", "core", "nesting", "packs") for path in (CASES / folder).glob("*.c")):
+        folders = ("c", "core", "nesting", "packs")
+        for path in sorted(path for folder in folders for path in (CASES / folder).glob("*.c")):
             text = path.read_text()
             flags = [f"-I{BUILD / 'include'}", *" ".join(re.findall(r"^// flags: (.*)", text, re.MULTILINE)).split()]
             flags += map(option, " ".join(re.findall(r"^// options: (.*)", text, re.MULTILINE)).split())
