@@ -131,7 +131,7 @@ public:
     const Call &call = thread.call();
     const Function *callee = thread.callee();
     const Role role = callee ? callee->role : Role::None;
-    thread.progress.call.arguments.assign(arguments);
+    thread.progress.call.arguments.assign(arguments.begin(), arguments.end());
     if (role == Role::Jumps)
       thread.giveUp("a long jump beside other threads is not modelled");
     if (role == Role::StartsThread || (callee && !callee->operations.empty()))
