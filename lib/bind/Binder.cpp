@@ -82,7 +82,7 @@ public:
       for (const RoleRule *rule : roles)
         if (canMean(rule->role, rule->name, decl) &&
             canPlay(rule->role, signature))
-          function.role = rule->role;
+          play(*rule, function);
     }
     if (hasMarkers)
       bindAnnotations(decl, returnsThroughAddress, bindings);
@@ -115,7 +115,7 @@ public:
         patternBinder.bind(clause, signature, true, function.bindings);
       for (const RoleRule *rule : patterns.roles.find(name))
         if (canPlay(rule->role, signature))
-          function.role = rule->role;
+          play(*rule, function);
     }
     patternBinder.normalise(function);
     if (!function.bindings.empty() || !function.operations.empty() ||
@@ -148,6 +148,15 @@ public:
 
   uint32_t traitsOf(const ValueDecl &decl) override {
     return rules.traits.empty() ? 0 : traits.of(decl);
+  }
+
+  bool hasMixedTraits(const ValueDecl &decl) override {
+    return !rules.traits.empty() && traits.isMixed(decl);
+  }
+
+  std::vector<std::pair<int64_t, uint32_t>>
+  memberTraitsOf(const VarDecl &variable) override {
+    return traits.ofMembers(variable);
   }
 
   bool isEntry(const FunctionDecl &decl) override {
@@ -205,6 +214,14 @@ private:
     return entry->second;
   }
 
+  void play(const RoleRule &rule, Function &function) {
+    function.play(rule.role);
+    if (const auto *thrown =
+            dyn_cast_or_null<CXXRecordDecl>(lookUp(rule.thrown, context));
+        thrown && thrown->hasDefinition())
+      function.thrown = storage.exceptionType(*thrown);
+  }
+
   void bindClause(const Clause &clause, const FunctionDecl &decl,
                   const Signature &signature, std::vector<Binding> &bindings) {
     if (clause.pattern->object != CallPattern::ObjectPlace::Stored)
@@ -228,6 +245,7 @@ private:
     return llvm::any_of(patterns.calls.find(name), [](const Clause &clause) {
       // A file that only prints has not touched `stdout`.
       return clause.protocol && clause.effect == Binding::Emits &&
+             !clause.pattern->isOnOwner &&
              (clause.pattern->object != CallPattern::ObjectPlace::Stored ||
               !clause.pattern->stored.holder.empty() ||
               !isFromPack(clause.pattern->name.position));

@@ -12,6 +12,7 @@
 
 namespace clang {
 class ASTContext;
+class CXXRecordDecl;
 class Decl;
 class Expr;
 class FieldDecl;
@@ -54,6 +55,7 @@ public:
   virtual CellId cellOf(const clang::FieldDecl &scalar) = 0;
   /// A field that the program does not declare.
   virtual CellId hiddenField(llvm::StringRef name, ScalarType type) = 0;
+  virtual TypeId exceptionType(const clang::CXXRecordDecl &thrown) = 0;
 };
 
 class Binder {
@@ -81,6 +83,11 @@ public:
 
   /// The bit set of the traits that a variable or field has.
   virtual uint32_t traitsOf(const clang::ValueDecl &decl) = 0;
+  /// Whether it has a trait in some variables or on some paths only.
+  virtual bool hasMixedTraits(const clang::ValueDecl &decl) = 0;
+  /// The offsets in `variable` of the fields that have traits just there.
+  virtual std::vector<std::pair<int64_t, uint32_t>>
+  memberTraitsOf(const clang::VarDecl &variable) = 0;
   /// Has `PV_ENTRY`, or an `entry` rule names it.
   virtual bool isEntry(const clang::FunctionDecl &decl) = 0;
 

@@ -52,7 +52,7 @@ FunctionId GivenCalls::standIn(const FunctionDecl &callee,
   Function function{.name = qualifiedNameOf(callee),
                     .resultType = signature.result};
   for (const CallRole *rule : meaning.roles)
-    function.role = rule->role;
+    function.play(rule->role);
   // It mutes the call for these properties, so it needs all their patterns.
   const auto isMuted = [&](const Clause &clause) {
     return llvm::any_of(meaning.clauses, [&](const Clause &given) {

@@ -17,9 +17,19 @@ auto subjectOf(const Binding &binding) {
 bool canPlay(Role role, const Signature &signature) {
   if (role == Role::Allocates || role == Role::AllocatesZeroed)
     return signature.result.isPointer;
-  if (role == Role::Frees)
-    return !signature.parameters.empty() &&
+  const auto takesPointerAnd = [&](size_t more) {
+    return signature.parameters.size() > more &&
            signature.parameters.front().type.isPointer;
+  };
+  if (role == Role::Frees || role == Role::RunsAtExit)
+    return takesPointerAnd(0);
+  if (role == Role::Reallocates)
+    return takesPointerAnd(1) && signature.result.isPointer;
+  if (role == Role::Zeroes)
+    return takesPointerAnd(1);
+  if (role == Role::Copies || role == Role::Fills)
+    return takesPointerAnd(2) &&
+           signature.parameters[1].type.isPointer == (role == Role::Copies);
   return true;
 }
 

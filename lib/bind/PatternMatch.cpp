@@ -53,6 +53,10 @@ public:
       readReceiver();
     else if (pattern.object == CallPattern::ObjectPlace::None)
       addObject(Binding::NoObject, {});
+    if (pattern.returnsOwner) {
+      fits &= signature.result.bits != 0;
+      taskArgument = build.result(signature.result);
+    }
   }
 
   void readStored(ExprId value) { addObject(Binding::Passed, value); }
@@ -116,7 +120,9 @@ private:
     if (!clause.protocol && argument.name == TaskName) {
       task = passed;
       fits = parameter.type.isPointer && !hasReadReference;
-    } else if (!clause.protocol && argument.name == ArgumentName) {
+    } else if (clause.protocol ? clause.effect == Binding::Links &&
+                                     argument.name == protocol.ownerName
+                               : argument.name == ArgumentName) {
       taskArgument = passed;
     } else if (argument.kind == ArgumentPattern::Object) {
       if (pattern.object == CallPattern::ObjectPlace::Argument)
@@ -174,7 +180,7 @@ private:
     found.push_back({.protocol = clause.protocol,
                      .effect = clause.effect,
                      .event = clause.event,
-                     .place = place,
+                     .place = pattern.isOnOwner ? Binding::Owner : place,
                      .object = address,
                      .outputType = output});
   }
@@ -189,7 +195,7 @@ private:
   }
 
   void addConditions(Binding &binding) {
-    object = valueOfObject(binding);
+    object = pattern.isOnOwner ? ExprId() : valueOfObject(binding);
     if (object && isPacked && !wantsUntyped(pattern) &&
         build.typeOf(object).isPointer && hasNumbersAsObjects(protocol))
       fits = false;

@@ -24,6 +24,7 @@ Patterns::Patterns(const RuleSet &rules, clang::Preprocessor &preprocessor)
       add(event.patterns, Binding::Emits, EventId(number));
     add(protocol.borrowers, Binding::Borrows, {});
     add(protocol.takers, Binding::Takes, {});
+    add(protocol.links, Binding::Links, {});
   };
   for (size_t index = 0; index < rules.protocols.size(); ++index)
     addProtocol(ProtocolId(index));
@@ -70,7 +71,8 @@ bool canMean(Role role, const NamePattern &name, const FunctionDecl &decl) {
        constructor->isCopyOrMoveConstructor()))
     return false;
   // Ending paths by mistake would prove too much, so it takes more evidence.
-  if (role == Role::NoReturn && isFromPack(name.position))
+  if ((role == Role::NoReturn || role == Role::Exits) &&
+      isFromPack(name.position))
     return isDeclaredBySystem(decl) || decl.getBuiltinID() != 0;
   return canMean(name, decl);
 }

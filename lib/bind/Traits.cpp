@@ -6,6 +6,7 @@
 #include "bind/PatternBinder.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/ParentMap.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -74,6 +75,46 @@ bool testsFor(int64_t value, const Stmt &code, const ASTContext &context) {
   return false;
 }
 
+/// Whether every run of `code` that gets to `later` has passed `earlier`, which
+/// stands before it.
+bool isOnWayTo(const Stmt &earlier, const Stmt &later, const Stmt &code) {
+  const ParentMap parents(const_cast<Stmt *>(&code));
+  llvm::SmallPtrSet<const Stmt *, 16> around;
+  for (const Stmt *outer = &later; outer; outer = parents.getParent(outer))
+    around.insert(outer);
+  for (const Stmt *part = &earlier; !around.contains(part);) {
+    const Stmt *outer = parents.getParent(part);
+    const auto *choice = dyn_cast_or_null<IfStmt>(outer);
+    if (!outer || (choice && part != choice->getCond()) ||
+        isa<SwitchCase>(outer) ||
+        (isa<SwitchStmt, ForStmt, WhileStmt, ConditionalOperator>(outer) &&
+         part != *outer->child_begin()))
+      return false;
+    part = outer;
+  }
+  return true;
+}
+
+/// The variable and the offset of `&variable.field`; null for anything else.
+std::pair<const Decl *, int64_t> memberAt(const clang::Expr *object) {
+  const auto *address =
+      object ? dyn_cast<UnaryOperator>(object->IgnoreParenCasts()) : nullptr;
+  int64_t offset = 0;
+  for (object = address ? address->getSubExpr()->IgnoreParens() : nullptr;
+       isa_and_nonnull<MemberExpr>(object);) {
+    const auto &member = cast<MemberExpr>(*object);
+    const auto *field = dyn_cast<FieldDecl>(member.getMemberDecl());
+    if (!field || member.isArrow() || field->getParent()->isInvalidDecl())
+      break;
+    offset +=
+        static_cast<int64_t>(field->getASTContext().getFieldOffset(field) / 8);
+    object = member.getBase()->IgnoreParens();
+    if (const auto *name = dyn_cast<DeclRefExpr>(object))
+      return {name->getDecl()->getCanonicalDecl(), offset};
+  }
+  return {};
+}
+
 } // namespace
 
 const ValueDecl *declarationOf(const clang::Expr *expr) {
@@ -104,6 +145,7 @@ static const Type *objectTypeOf(QualType type) {
 }
 
 struct Traits::CallSite {
+  const clang::Expr *call;
   const FunctionDecl *callee = nullptr;
   ArrayRef<const clang::Expr *> arguments;
   const ValueDecl *receiver = nullptr;
@@ -115,7 +157,7 @@ struct Traits::CallSite {
 
   CallSite(const clang::Expr &expr, const ValueDecl *target,
            const NameIndex<Rule> &index)
-      : target(target) {
+      : call(&expr), target(target) {
     if (const auto *construction = dyn_cast<CXXConstructExpr>(&expr)) {
       callee = construction->getConstructor();
       arguments = {construction->getArgs(), construction->getNumArgs()};
@@ -136,6 +178,22 @@ struct Traits::CallSite {
       for (const FunctionName &name : namesOf(*callee))
         llvm::append_range(rules, index.find(name.text));
   }
+
+  /// Null unless the object is an argument.
+  const clang::Expr *argumentFor(const CallPattern &pattern) const {
+    for (const auto [written, passed] : llvm::zip(pattern.arguments, arguments))
+      if (written.kind == ArgumentPattern::Object ||
+          written.kind == ArgumentPattern::ObjectOutput)
+        return passed;
+    return nullptr;
+  }
+
+  const ValueDecl *objectFor(const CallPattern &pattern) const {
+    if (const clang::Expr *passed = argumentFor(pattern))
+      return declarationOf(passed);
+    return pattern.object == CallPattern::ObjectPlace::Result ? target
+                                                              : receiver;
+  }
 };
 
 Traits::Traits(ASTContext &context, Preprocessor &preprocessor,
@@ -151,6 +209,9 @@ Traits::Traits(ASTContext &context, Preprocessor &preprocessor,
         declarations.add(pattern.name, rule);
       else
         calls.add(pattern.name, rule);
+      if (pattern.form == CallPattern::Form::Initialiser &&
+          isUsed(pattern.name.text))
+        byInitialisers |= rule.bit;
       needsSearch |= mayStartFrom(pattern);
       unseenPatterns.push_back(&pattern);
     }
@@ -208,20 +269,54 @@ bool Traits::mayStartFrom(const CallPattern &pattern) const {
       [](const NamedDecl *decl) { return decl->isReferenced(); });
 }
 
-uint32_t Traits::of(const ValueDecl &decl) {
+bool Traits::Tally::add(Tally other) {
+  const bool grows =
+      ((other.given & ~given) | (other.withheld & ~withheld)) != 0;
+  given |= other.given;
+  withheld |= other.withheld;
+  return grows;
+}
+
+Traits::Tally &Traits::tallyOf(const ValueDecl &decl) {
   if (std::exchange(needsSearch, false))
     search();
   const auto [entry, isNew] = known.try_emplace(decl.getCanonicalDecl());
   if (isNew)
-    entry->second = ofDeclaration(decl);
+    entry->second.given =
+        ofInitialiser(initialiserOf(decl)) | declaredFor(decl);
   return entry->second;
 }
 
-uint32_t Traits::ofDeclaration(const ValueDecl &decl) const {
-  uint32_t traits = ofInitialiser(initialiserOf(decl));
+uint32_t Traits::declaredFor(const ValueDecl &decl) const {
+  uint32_t traits = 0;
   for (const Rule &rule : declarations.find(qualifiedNameOf(decl)))
     traits |= rule.bit;
   return traits;
+}
+
+uint32_t Traits::of(const ValueDecl &decl) {
+  const Tally tally = tallyOf(decl);
+  return tally.sure() | (tally.withheld != 0 ? declaredFor(decl) : 0);
+}
+
+bool Traits::isMixed(const ValueDecl &decl) {
+  const uint32_t sure = of(decl);
+  return tallyOf(decl).given != sure;
+}
+
+std::vector<std::pair<int64_t, uint32_t>>
+Traits::ofMembers(const VarDecl &variable) {
+  if (std::exchange(needsSearch, false))
+    search();
+  std::vector<std::pair<int64_t, uint32_t>> found;
+  const Decl *whole = variable.getCanonicalDecl();
+  for (const auto &[place, member] :
+       llvm::make_range(members.lower_bound({whole, 0}),
+                        members.upper_bound({whole, INT64_MAX})))
+    if (const auto &[field, tally] = member;
+        tally.sure() == tally.given && isMixed(*field))
+      found.emplace_back(place.second, tally.given);
+  return found;
 }
 
 uint32_t Traits::ofInitialiser(const clang::Expr *value) const {
@@ -237,11 +332,15 @@ uint32_t Traits::ofInitialiser(const clang::Expr *value) const {
   return traits;
 }
 
-bool Traits::give(const ValueDecl *decl, uint32_t traits) {
-  if (!decl || (traits & ~of(*decl)) == 0)
+bool Traits::give(const clang::Expr *object, const ValueDecl *decl,
+                  Tally traits) {
+  if (!decl || (traits.given | traits.withheld) == 0)
     return false;
-  known[decl->getCanonicalDecl()] |= traits;
-  return true;
+  if (const auto place = memberAt(object); place.first) {
+    members[place].first = decl;
+    members[place].second.add(traits);
+  }
+  return tallyOf(*decl).add(traits);
 }
 
 void Traits::search() {
@@ -251,7 +350,7 @@ void Traits::search() {
                               const clang::Expr *value) {
     if (!target || !value)
       return;
-    give(target, ofInitialiser(value));
+    give(nullptr, target, {ofInitialiser(value)});
     if (isa<CallExpr, CXXConstructExpr>(coreOf(value)))
       sites.emplace_back(*coreOf(value), target, calls);
   };
@@ -262,6 +361,9 @@ void Traits::search() {
       return Walk::Enter;
     if (const auto *value = dyn_cast<ValueDecl>(&decl))
       initialise(value, initialiserOf(*value));
+    if (const auto *whole = dyn_cast<VarDecl>(&decl);
+        whole && initialiserOf(*whole))
+      giveToFields(*initialiserOf(*whole), whole, 0);
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&decl))
       for (const CXXCtorInitializer *member : constructor->inits())
         initialise(member->getAnyMember(), member->getInit());
@@ -275,73 +377,119 @@ void Traits::search() {
   for (const auto &[target, value] : found.assignments)
     initialise(declarationOf(target), value);
   for (const clang::Expr *list : found.lists)
-    giveToFields(*list);
-
-  for (bool hasGrown = true; hasGrown;) {
-    hasGrown = false;
-    for (const CallSite &call : sites)
-      hasGrown |= apply(call);
-  }
+    giveToFields(*list, nullptr, 0);
+  for (const CallSite &call : sites)
+    if (!call.rules.empty())
+      named.push_back(&call);
+  // Nothing is withheld before all is given.
+  for (const bool withholds : {false, true})
+    for (bool hasGrown = true; std::exchange(hasGrown, false);)
+      for (const CallSite &call : sites)
+        hasGrown |= apply(call, withholds);
+  named.clear();
 }
 
-void Traits::giveToFields(const clang::Expr &expr) {
-  const auto *list = cast<InitListExpr>(&expr);
-  if (!list->isSemanticForm())
+void Traits::giveToFields(const clang::Expr &value, const VarDecl *whole,
+                          int64_t offset) {
+  const auto *list = dyn_cast<InitListExpr>(value.IgnoreImplicit());
+  if (list && !list->isSemanticForm())
     list = list->getSemanticForm();
-  const RecordDecl *record = list->getType()->getAsRecordDecl();
+  const RecordDecl *record =
+      list ? list->getType()->getAsRecordDecl() : nullptr;
   // The lists inside an initialiser macro fill the parts of the lock itself.
-  if (!record || record->isUnion() || list->isTransparent() ||
-      ofInitialiser(list) != 0)
+  if (!record || record->isUnion() || record->isInvalidDecl() ||
+      list->isTransparent() || ofInitialiser(list) != 0)
     return;
   const auto *derived = dyn_cast<CXXRecordDecl>(record);
   unsigned index = derived ? derived->getNumBases() : 0;
-  for (const FieldDecl *field : record->fields())
-    if (!field->isUnnamedBitField() && index < list->getNumInits())
-      give(field, ofInitialiser(list->getInit(index++)));
+  for (const FieldDecl *field : record->fields()) {
+    if (field->isUnnamedBitField() || index == list->getNumInits())
+      continue;
+    const clang::Expr *init = list->getInit(index++);
+    const uint32_t traits = ofInitialiser(init);
+    // Mere zeros are there to be initialised by a call.
+    const bool isSpelled = init && init->getBeginLoc().isMacroID();
+    if (isSpelled && !field->getType()->isScalarType())
+      tallyOf(*field).add({traits, ~traits & byInitialisers});
+    else
+      give(nullptr, field, {traits});
+    if (!whole || !init)
+      continue;
+    const int64_t start =
+        offset + static_cast<int64_t>(context.getFieldOffset(field) / 8);
+    giveToFields(*init, whole, start);
+    if (isSpelled)
+      members[{whole->getCanonicalDecl(), start}] = {field, {traits}};
+  }
 }
 
-bool Traits::apply(const CallSite &call) {
+bool Traits::apply(const CallSite &call, bool withholds) {
   bool hasGrown = false;
+  const auto add = [&](const clang::Expr *object, const ValueDecl *decl,
+                       Tally traits) {
+    hasGrown |=
+        give(object, decl, {traits.given, withholds ? traits.withheld : 0});
+  };
   for (const Rule &rule : call.rules)
-    hasGrown |= apply(rule, call);
+    add(call.argumentFor(*rule.pattern), call.objectFor(*rule.pattern),
+        outcomeOf(rule, call));
   // What a function does to its parameter, it does to the argument.
   if (const FunctionDecl *definition =
           call.callee ? call.callee->getDefinition() : nullptr)
     for (const auto [parameter, argument] :
          llvm::zip(definition->parameters(), call.arguments))
-      hasGrown |= give(declarationOf(argument), known.lookup(parameter));
+      add(argument, declarationOf(argument), known.lookup(parameter));
   return hasGrown;
 }
 
-bool Traits::apply(const Rule &rule, const CallSite &call) {
+Traits::Tally Traits::outcomeOf(const Rule &rule, const CallSite &call) {
   const CallPattern &pattern = *rule.pattern;
   const WrittenCall text{call.arguments, pattern, rule.trait->objectName,
                          context, constants};
+  bool isSure = true;
   const auto ask = [&](const Condition &question) {
-    return answer(question, text, call);
+    if (const Condition *wanted = wantedResult(question)) {
+      const auto value = text.evaluate(*wanted);
+      return value && call.code && testsFor(*value, *call.code, context);
+    }
+    const uint32_t bit = 1U << question.trait.index;
+    const ValueDecl *decl = declarationOf(text.argument(question.name));
+    const Tally state = decl ? stateAt(*decl, bit, call) : Tally();
+    isSure &= (state.withheld & bit) == 0;
+    return (state.given & bit) != 0;
   };
-  if (!text.fits(pattern.condition) ||
-      (pattern.condition && !text.shows(*pattern.condition, ask)))
-    return false;
-  const ValueDecl *object = pattern.object == CallPattern::ObjectPlace::Result
-                                ? call.target
-                                : call.receiver;
-  for (const auto [written, passed] :
-       llvm::zip(pattern.arguments, call.arguments))
-    if (written.kind == ArgumentPattern::Object ||
-        written.kind == ArgumentPattern::ObjectOutput)
-      object = declarationOf(passed);
-  return give(object, rule.bit);
+  if (text.fits(pattern.condition) &&
+      (!pattern.condition || text.shows(*pattern.condition, ask)))
+    return {rule.bit, isSure ? 0 : rule.bit};
+  // Not to test a result says nothing of the object.
+  const bool isSilent = !text.hasArity() ||
+                        (pattern.condition && wantedResult(*pattern.condition));
+  return {0, isSilent ? 0 : rule.bit};
 }
 
-bool Traits::answer(const Condition &question, const WrittenCall &written,
-                    const CallSite &call) {
-  if (const Condition *wanted = wantedResult(question)) {
-    const auto value = written.evaluate(*wanted);
-    return value && call.code && testsFor(*value, *call.code, context);
-  }
-  const ValueDecl *decl = declarationOf(written.argument(question.name));
-  return decl && ((of(*decl) >> question.trait.index) & 1U) != 0;
+Traits::Tally Traits::stateAt(const ValueDecl &decl, uint32_t bit,
+                              const CallSite &call) {
+  const SourceManager &sources = context.getSourceManager();
+  const auto *variable = dyn_cast<VarDecl>(&decl);
+  std::optional<Tally> state;
+  for (const CallSite *other : named)
+    for (const Rule &rule : other->rules) {
+      if (rule.bit != bit || !call.code || other->code != call.code ||
+          other->objectFor(*rule.pattern) != &decl)
+        continue;
+      if (!state)
+        state = variable && variable->isLocalVarDecl() ? Tally{0, bit}
+                                                       : tallyOf(decl);
+      if (!sources.isBeforeInTranslationUnit(other->call->getEndLoc(),
+                                             call.call->getEndLoc()))
+        continue;
+      const Tally outcome = outcomeOf(rule, *other);
+      if (isOnWayTo(*other->call, *call.call, *call.code))
+        state = outcome;
+      else
+        state->add(outcome);
+    }
+  return state ? *state : tallyOf(decl);
 }
 
 } // namespace pathverify::binding

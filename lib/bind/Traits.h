@@ -1,16 +1,18 @@
-// Which variables and fields have which traits. The order of statements is
-// ignored: what is initialised in one way anywhere has the trait everywhere.
+// Which variables and fields have which traits. What all its initialisations
+// give to a declaration, it has everywhere.
 #pragma once
 
 #include "bind/Constants.h"
 #include "bind/NameIndex.h"
 #include "bind/WrittenCall.h"
 #include "llvm/ADT/DenseSet.h"
+#include <map>
 
 namespace clang {
 class Decl;
 class Type;
 class ValueDecl;
+class VarDecl;
 } // namespace clang
 
 namespace pathverify::binding {
@@ -25,6 +27,11 @@ public:
 
   /// As a bit set.
   uint32_t of(const clang::ValueDecl &decl);
+  /// Whether only some of its initialisations give it a trait.
+  bool isMixed(const clang::ValueDecl &decl);
+  /// As `Binder::memberTraitsOf`.
+  std::vector<std::pair<int64_t, uint32_t>>
+  ofMembers(const clang::VarDecl &variable);
   /// Whether it is of a type to which some call gives a trait.
   bool mayBeGivenTo(const clang::ValueDecl &decl);
 
@@ -35,18 +42,31 @@ private:
     const CallPattern *pattern = nullptr;
   };
   struct CallSite;
+  /// What the initialisations of one thing give, and what one of them may not.
+  struct Tally {
+    uint32_t given = 0, withheld = 0;
+
+    uint32_t sure() const { return given & ~withheld; }
+    /// True if that adds something.
+    bool add(Tally other);
+  };
 
   bool mayStartFrom(const CallPattern &pattern) const;
   void noteObjectType(const CallPattern &pattern);
   void search();
-  void giveToFields(const clang::Expr &expr);
+  void giveToFields(const clang::Expr &value, const clang::VarDecl *whole,
+                    int64_t offset);
   uint32_t ofInitialiser(const clang::Expr *value) const;
-  uint32_t ofDeclaration(const clang::ValueDecl &decl) const;
-  bool give(const clang::ValueDecl *decl, uint32_t traits);
-  bool apply(const CallSite &call);
-  bool apply(const Rule &rule, const CallSite &call);
-  bool answer(const Condition &question, const WrittenCall &written,
-              const CallSite &call);
+  uint32_t declaredFor(const clang::ValueDecl &decl) const;
+  Tally &tallyOf(const clang::ValueDecl &decl);
+  bool give(const clang::Expr *object, const clang::ValueDecl *decl,
+            Tally traits);
+  bool apply(const CallSite &call, bool withholds);
+  /// What one rule makes of the call; empty if it is not about its object.
+  Tally outcomeOf(const Rule &rule, const CallSite &call);
+  /// The traits that `decl` has when `call` is made.
+  Tally stateAt(const clang::ValueDecl &decl, uint32_t bit,
+                const CallSite &call);
   bool isUsed(llvm::StringRef macroName) const;
 
   clang::ASTContext &context;
@@ -54,12 +74,20 @@ private:
   Constants &constants;
   NameIndex<Rule> calls, declarations;
   llvm::StringMap<uint32_t> initialisers;
+  /// The traits of those that the file uses.
+  uint32_t byInitialisers = 0;
   bool needsSearch = false;
   /// Those that have not been looked at for `objectTypes` yet.
   std::vector<const CallPattern *> unseenPatterns;
   llvm::DenseSet<const clang::Type *> objectTypes;
   /// By canonical declaration.
-  llvm::DenseMap<const clang::Decl *, uint32_t> known;
+  llvm::DenseMap<const clang::Decl *, Tally> known;
+  /// By variable and offset, with the field that lies there.
+  std::map<std::pair<const clang::Decl *, int64_t>,
+           std::pair<const clang::ValueDecl *, Tally>>
+      members;
+  /// While `search` runs, the calls that a rule names.
+  std::vector<const CallSite *> named;
 };
 
 } // namespace pathverify::binding

@@ -14,7 +14,8 @@ Overlap overlap(Program &program, const Terms &terms, const Slot &slot,
   const Address held = terms.address(slot.address);
   const Address touched = terms.address(access.address);
   if (held.stem == touched.stem) {
-    const auto size = static_cast<int64_t>(bytesOf(terms[slot.value].type));
+    const auto size =
+        static_cast<int64_t>(terms.bytesOf(terms[slot.value].type));
     const int64_t distance = held.offset - touched.offset;
     const bool meets =
         distance > -size &&

@@ -114,7 +114,7 @@ TermId Terms::intern(const Term &term) {
 }
 
 TermId Terms::constant(int64_t value, ScalarType type) {
-  return intern({.type = type, .value = type.wrap(value)});
+  return intern({.type = type, .value = type.wrap(value, pointerBits)});
 }
 
 TermId Terms::leaf(Term::Kind kind, int64_t value, ScalarType type,
@@ -149,9 +149,14 @@ TermId Terms::convert(TermId operand, ScalarType type) {
   if (term.kind == Term::Constant)
     return constant(term.value, type);
   if (term.is(Op::Convert) &&
-      (term.type.bits >= type.bits ||
-       holdsEveryValue(term.type, (*this)[term.left].type)))
+      (bitsOf(term.type) >= bitsOf(type) ||
+       holdsEveryValue(term.type, (*this)[term.left].type)) &&
+      !(term.type.isPointer && bitsOf(type) > pointerBits))
     return convert(term.left, type);
+  // A number is cut to the width of a pointer, and is then extended with zeros.
+  if (const ScalarType word{pointerBits};
+      type.isPointer && pointerBits < type.bits && term.type != word)
+    return operation(Op::Convert, type, convert(operand, word), {});
   return operation(Op::Convert, type, operand, {});
 }
 
@@ -238,8 +243,9 @@ TermId Terms::equal(TermId left, TermId right) {
     }
     if (term.is(Op::Convert)) {
       const ScalarType narrow = (*this)[term.left].type;
-      if (narrow.bits <= term.type.bits)
-        return term.type.wrap(narrow.wrap(*value)) == *value
+      if (bitsOf(narrow) <= bitsOf(term.type))
+        return term.type.wrap(narrow.wrap(*value, pointerBits), pointerBits) ==
+                       *value
                    ? equal(term.left, constant(*value, narrow))
                    : truth(false);
     }
@@ -281,14 +287,14 @@ TermId Terms::underMask(TermId id, uint64_t mask, unsigned depth) {
   const Term &term = (*this)[id];
   if (term.kind != Term::Operation || depth == 0 || term.type.isPointer)
     return id;
-  const auto bitsOf = [](ScalarType type) {
+  const auto maskOf = [](ScalarType type) {
     return llvm::maskTrailingOnes<uint64_t>(type.bits);
   };
-  mask &= bitsOf(term.type);
+  mask &= maskOf(term.type);
   const auto inner = [&](TermId operand, uint64_t bits) {
     return underMask(operand, bits, depth - 1);
   };
-  if (term.op == Op::Convert && (mask & ~bitsOf((*this)[term.left].type)) == 0)
+  if (term.op == Op::Convert && (mask & ~maskOf((*this)[term.left].type)) == 0)
     return convert(inner(term.left, mask), term.type);
   const auto number = constantValue(term.right);
   if (term.op == Op::Or && !number)
@@ -307,7 +313,7 @@ TermId Terms::underMask(TermId id, uint64_t mask, unsigned depth) {
   if (term.op == Op::ShiftLeft && mask >> bits == 0)
     return constant(0, term.type);
   if (term.op == Op::ShiftRight &&
-      ((mask << bits) & bitsOf(term.type)) >> bits == mask)
+      ((mask << bits) & maskOf(term.type)) >> bits == mask)
     return binary(term.op, inner(term.left, mask << bits), term.right);
   return id;
 }

@@ -118,6 +118,9 @@ using Substitution = llvm::SmallDenseMap<TermId, TermId, 16>;
 
 class Terms {
 public:
+  explicit Terms(uint8_t pointerBits = 64) : pointerBits(pointerBits) {}
+
+  uint64_t bytesOf(ScalarType type) const { return type.bytes(pointerBits); }
   const Term &operator[](TermId id) const { return entries[id.index]->term; }
 
   TermId constant(int64_t value, ScalarType type);
@@ -240,6 +243,12 @@ private:
   std::pair<TermId, int64_t> splitConstant(TermId id) const;
   bool areDistinctObjects(TermId left, TermId right) const;
 
+  /// How many of its bits a value of `type` can have set.
+  unsigned bitsOf(ScalarType type) const {
+    return type.isPointer ? pointerBits : type.bits;
+  }
+
+  uint8_t pointerBits;
   llvm::BumpPtrAllocator arena;
   std::vector<const Entry *> entries;
   llvm::DenseSet<Key, KeyInfo> known;

@@ -59,6 +59,16 @@ struct Measurer {
            (run.hasEvents || cell == body.result);
   }
 
+  /// Among numbers, a zero is an object too.
+  bool isZeroed(const Slot &slot, const Tuple &other) const {
+    const Terms &terms = run.terms;
+    return !terms[slot.value].type.isPointer &&
+           llvm::any_of(other.regions, [&](const Region &region) {
+             return region.kind == Region::Zeros &&
+                    region.address == terms.address(slot.address).base;
+           });
+  }
+
   void compare(const Slot *mine, const Slot *theirs) {
     Terms &terms = run.terms;
     if (!mine || !theirs) {
@@ -66,8 +76,9 @@ struct Measurer {
       const Term::Kind holder = terms[rootOf(terms, slot.address)].kind;
       distance.cost += slot.isWritten ? ValueCost : 0;
       distance.movesObjects |=
-          holder != Term::Allocation && slot.isWritten &&
-          isPrecious(run, mine ? first : second, slot.value);
+          (holder != Term::Allocation ||
+           isZeroed(slot, mine ? second : first)) &&
+          slot.isWritten && isPrecious(run, mine ? first : second, slot.value);
       return;
     }
     const TermId x = mine->value;

@@ -11,24 +11,20 @@ bool isForCallers(const Run &run, TermId term) {
   return run.terms.depth(term) <= (run.isInCycle ? MaxDepthInCycle : MaxDepth);
 }
 
-uint64_t Findings::keyOf(const Finding &finding) const {
+Findings::Key Findings::keyOf(const Finding &finding) const {
   const Effect &effect = finding.effect;
-  uint64_t key =
-      mixHash(mixHash(finding.kind + 1, finding.object.index),
-              (finding.isUnbounded ? 1 : 0) + (finding.isForEntries ? 2 : 0) +
-                  (finding.isForRoots ? 4 : 0));
+  Key key{finding.object.index, finding.kind,
+          (finding.isUnbounded ? 1U : 0) + (finding.isForRoots ? 2U : 0)};
   if (!finding.object)
-    return key >> 2U;
-  key =
-      mixHash(key, (uint64_t{effect.from} << 1U) + (effect.isGrounded ? 1 : 0));
+    return key;
+  key.append({effect.from, effect.isGrounded ? 1U : 0, effect.popped.size()});
   for (const Symbols &symbols : effect.popped)
-    key = mixHash(mixHash(key, symbols.symbol.index),
-                  run.terms.shape(symbols.count));
+    key.append({symbols.symbol.index, run.terms.shape(symbols.count)});
   // Whether these fail is up to the caller's stack.
   if (run.analysis.automaton(finding.variant).pushdown &&
       effect.pushed.empty() && !effect.isGrounded)
-    key = mixHash(mixHash(key, effect.to), finding.event.index);
-  return key >> 2U;
+    key.append({effect.to, finding.event.index});
+  return key;
 }
 
 void Findings::add(Finding finding) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "transfer/Run.h"
+#include <map>
 
 namespace pathverify {
 
@@ -19,10 +20,11 @@ public:
   bool widens = false;
 
 private:
-  uint64_t keyOf(const Finding &finding) const;
+  using Key = llvm::SmallVector<uint64_t, 6>;
+  Key keyOf(const Finding &finding) const;
 
   Run &run;
-  llvm::DenseMap<uint64_t, llvm::SmallVector<unsigned, 1>> byKey;
+  std::map<Key, llvm::SmallVector<unsigned, 1>> byKey;
 };
 
 /// Whether a caller can give the term a meaning.

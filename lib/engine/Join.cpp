@@ -56,6 +56,9 @@ public:
     joined.changed.insert(b.at.tuple.changed);
     joined.lost.insert(b.at.tuple.lost);
     joined.isCounting &= b.at.tuple.isCounting;
+    joined.hasLentHandle |= b.at.tuple.hasLentHandle;
+    joined.hasAcquired |= b.at.tuple.hasAcquired;
+    joined.hasFailure |= b.at.tuple.hasFailure;
     const Facts facts =
         joinFacts(linked(a, joined.facts), linked(b, b.at.tuple.facts));
     joinObjects(facts);

@@ -24,10 +24,11 @@ constexpr size_t CalleeShare = 8;
 constexpr size_t SkippingShare = 4;
 
 Search::Search(Analysis &analysis, const Root &root, size_t width)
-    : run(analysis, {root.function,
-                     analysis.propertyId,
-                     Precision::Fine,
-                     {.kind = root.kind}}),
+    : run(analysis,
+          {root.function,
+           analysis.propertyId,
+           Precision::Fine,
+           {.kind = root.kind, .isResultTested = root.kind == Root::Callable}}),
       width(width) {
   run.focus.emplace();
   run.usesConstraints = true;
@@ -101,7 +102,10 @@ void Search::note(Transfer &at, Finding finding) {
   const bool isShared = at.tuple.hasThreads && finding.object &&
                         terms[terms.address(finding.object).base].isStorage() &&
                         isExposed(at, finding.object);
+  const bool isMixed = finding.object && run.mixed.contains(finding.object) &&
+                       !run.variants.contains(finding.object);
   const Doubt doubt = finding.effect.doubt != Doubt::None ? finding.effect.doubt
+                      : isMixed                           ? Doubt::MixedTraits
                       : isShared                          ? Doubt::Unmodelled
                                                           : at.doubt;
   uint64_t key = mixHash(std::bit_cast<uintptr_t>(at.frame), at.node.index);
@@ -213,7 +217,7 @@ void Search::enter(Walker walker, Transfer &&at) {
                      &caller,
                      at.node,
                      caller.depth + 1,
-                     call.onThrow && (call.hasHandler || caller.hasHandler),
+                     isUnderHandler(at, call, callee),
                      isResultTested(at),
                      call.onJump || caller.catchesJumps};
   for (const auto [argument, value] :
@@ -318,8 +322,9 @@ bool Search::isAdmitted(const Walker &walker) {
   for (const Turns &turns : walker.counted)
     place = mixHash(place, turns.count);
   place = mixHash(place, walker.followed ? terms.shape(walker.followed) : 0);
-  uint64_t state = mixHash(place, (tuple.exception.kind * 2) +
-                                      (walker.doubt != Doubt::None ? 1 : 0));
+  uint64_t state =
+      mixHash(place, (tuple.exception.kind * 4) + (tuple.hasFailure ? 2 : 0) +
+                         (walker.doubt != Doubt::None ? 1 : 0));
   state = mixHash(state, tuple.exception.type.index);
   uint64_t rest = 0;
   for (const Object &object : tuple.objects) {

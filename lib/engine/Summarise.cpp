@@ -264,7 +264,7 @@ private:
       tuple.objects.erase([&](const Object &object) {
         return object.isNeutral() && terms.isLasting(object.identity);
       });
-    tuple.isCounting = false;
+    tuple.isCounting = tuple.hasFailure = tuple.hasAcquired = false;
     trim(at, isTangled() ? MaxTangledWrites : MaxWrites);
     if (slots != tuple.memory.all().size())
       collect(at);

@@ -11,7 +11,8 @@ constexpr size_t MaxFacts = 24, MaxRegions = 12, MaxReadSlots = 12,
 /// The higher, the sooner a slot goes.
 static unsigned rankOf(Transfer &at, const Slot &slot) {
   Terms &terms = at.run->terms;
-  if (at.run->isWay(slot.value) || at.run->isWay(slot.address))
+  if (at.run->isWay(slot.value) || at.run->isWay(slot.address) ||
+      at.run->program[slot.cell].isHidden)
     return 0;
   const bool isName = !terms.constantValue(slot.value) &&
                       !namesOf(terms, slot.value).all.empty();
@@ -47,7 +48,7 @@ void loseSlot(Transfer &at, Slot slot) {
   if (terms[slot.value].type.isPointer || !terms.isLasting(slot.value))
     lose(at, slot.value);
   at.tuple.changed.insert(slot.cell);
-  if (terms[slot.value].type.bits >= 32)
+  if (terms[slot.value].type.bits >= 32 || at.run->program[slot.cell].isHidden)
     at.tuple.lost.insert(slot.cell);
   at.tuple.memory.erase(
       [&](const Slot &one) { return one.address == slot.address; });
@@ -61,7 +62,7 @@ void loseSlot(Transfer &at, Slot slot) {
   }
   share(at, {rootOf(terms, slot.address), Share::Exposed});
   // The cell says nothing of what a region shows, or of a caller's variable.
-  const Region own{slot.address, bytesOf(terms[slot.value].type)};
+  const Region own{slot.address, terms.bytesOf(terms[slot.value].type)};
   if ((at.run->program[slot.cell].kind == Cell::Pointee &&
        terms[whole.address].kind == Term::Input) ||
       llvm::any_of(at.tuple.regions, [&](const Region &one) {

@@ -135,6 +135,39 @@ Extent extentOf(const CXXConstructExpr &construction) {
              : Extent::WholeObject;
 }
 
+/// The fields of `type`, and of the structures in it, that hold functions.
+static void
+addFunctionFields(QualType type,
+                  llvm::SmallVectorImpl<const FieldDecl *> &fields) {
+  const RecordDecl *record =
+      type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  if (!record || !record->getDefinition())
+    return;
+  for (const FieldDecl *field : record->getDefinition()->fields())
+    if (holdsFunctions(field->getType()))
+      fields.push_back(field);
+    else
+      addFunctionFields(field->getType(), fields);
+}
+
+/// The type of `argument`, or of what it points to, if that is a table that is
+/// there to be handed over: a constant, or a local of a library's type.
+static QualType tableIn(const clang::Expr &argument) {
+  const clang::Expr *table = argument.IgnoreParenCasts();
+  if (const auto *unary = dyn_cast<UnaryOperator>(table);
+      unary && unary->getOpcode() == UO_AddrOf)
+    table = unary->getSubExpr()->IgnoreParens();
+  const RecordDecl *record =
+      table->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  const auto *cxx = dyn_cast_or_null<CXXRecordDecl>(record);
+  return record && (!cxx || cxx->isCLike()) &&
+                 isa<DeclRefExpr, CompoundLiteralExpr>(table) &&
+                 (isSystemOrBuiltIn(*record) ||
+                  table->getType().isConstant(record->getASTContext()))
+             ? table->getType()
+             : QualType();
+}
+
 void addCallbacks(Unit &unit, const clang::Expr &argument,
                   std::vector<FunctionId> &callbacks) {
   const auto add = [&](FunctionId id) {
@@ -142,6 +175,14 @@ void addCallbacks(Unit &unit, const clang::Expr &argument,
       callbacks.push_back(id);
   };
   const QualType type = argument.IgnoreParenCasts()->getType();
+  llvm::SmallVector<const FieldDecl *> fields;
+  if (const QualType table = tableIn(argument); !table.isNull())
+    addFunctionFields(table, fields);
+  for (const FieldDecl *field : fields) {
+    const Targets stored = unit.survey.pointers().storedIn(*field);
+    for (const FunctionDecl *function : stored.functions)
+      add(unit.functions.pointerTo(*function));
+  }
   if (holdsFunctions(type))
     llvm::for_each(functionsAmong(unit, unit.survey.pointers().of(argument)),
                    add);

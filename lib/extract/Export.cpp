@@ -48,6 +48,7 @@ public:
     while (exportNext())
       ;
     exportRules(out, macros, rules, model);
+    model.pointerBits = program.pointerBits;
     model.files = out.numbering.files;
     model.opaqueNames = unit.exprs.opaqueNames();
     return std::move(model);
@@ -75,6 +76,9 @@ private:
       out.indexOf(*function);
     for (const CellId cell : startup.changed)
       out.numbering.cells.indexOf(cell);
+    for (const Extent phase : {Extent::Startup, Extent::Shutdown})
+      if (const FunctionId own = ownPhase(unit, phase))
+        out.numbering.functions.indexOf(own);
   }
 
   void addGlobal(const VarDecl &variable) {
@@ -155,6 +159,9 @@ private:
       describeDeclared(origin, stored);
     else
       stored.forms = unit.binder.formsOfEmit(id);
+    if (stored.function.isPhase && !stored.function.hasBody)
+      stored.symbol = id == wholePhase(unit, Extent::Startup) ? StartupSymbol
+                                                              : ShutdownSymbol;
     if (!stored.function.hasBody)
       stored.function.span = {};
     stored.declaration = encode(stored.function, program, out.numbering);
@@ -187,6 +194,8 @@ private:
     if (stored.function.hasBody || stored.aliasOf)
       stored.definedness =
           isMadeUp ? Definedness::Inline : out.symbols.definednessOf(decl);
+    stored.isStartup = origin.extent == Extent::Startup;
+    stored.isShutdown = origin.extent == Extent::Shutdown;
     if (isMadeUp)
       return;
     stored.forms = unit.binder.formsOf(decl, isAggregate(decl.getReturnType()));
@@ -204,7 +213,7 @@ private:
     stored.isPureVirtual = decl.isPureVirtual();
     if (isSystemOrBuiltIn(decl))
       return;
-    stored.isMain = decl.isMain();
+    stored.isMain = isMain(decl);
     stored.isEntry = unit.binder.isEntry(decl);
     stored.isHandedOut = unit.survey.isHandedOut(decl);
     if (!stored.function.hasBody)

@@ -36,6 +36,7 @@ static Names namesIn(const RuleSet &rules) {
       addNames(event.patterns, names);
     addNames(protocol.borrowers, names);
     addNames(protocol.takers, names);
+    addNames(protocol.links, names);
     if (protocol.ignore)
       addNames(*protocol.ignore, names);
   }

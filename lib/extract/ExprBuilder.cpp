@@ -56,7 +56,8 @@ static bool isIdentity(Op op, int64_t right) {
 }
 
 ExprId ExprBuilder::constant(int64_t value, ScalarType type) {
-  return program.intern({Op::Constant, type, {}, {}, type.wrap(value)});
+  return program.intern(
+      {Op::Constant, type, {}, {}, type.wrap(value, program.pointerBits)});
 }
 
 ExprId ExprBuilder::unknown(ScalarType type) {

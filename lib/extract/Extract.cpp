@@ -23,7 +23,10 @@ public:
   AstSource(ASTContext &context, Preprocessor &preprocessor,
             const MacroLog &macros, const RuleSet &rules)
       : binder(makeBinder(context, preprocessor, macros, rules, model, *this)),
-        unit(context, model, *binder) {}
+        unit(context, model, *binder) {
+    model.pointerBits =
+        std::min<uint64_t>(context.getTypeSize(context.VoidPtrTy), 64);
+  }
 
   void findRoots();
   FileModel exportAll(const MacroLog &macros, const RuleSet &rules) {
@@ -73,6 +76,11 @@ public:
     return unit.layout.hiddenField(name, type);
   }
 
+  TypeId exceptionType(const CXXRecordDecl &thrown) override {
+    return unit.hierarchy.exceptionType(
+        unit.context.getTypeDeclType(static_cast<const TypeDecl *>(&thrown)));
+  }
+
 private:
   Program model{*this};
   std::unique_ptr<Binder> binder;
@@ -88,7 +96,7 @@ void AstSource::findRoots() {
   unit.survey.run(unit.context, *binder);
   for (const FunctionDecl *function : unit.survey.definitions()) {
     Root::Kind kind = Root::Callable;
-    if (function->isMain())
+    if (isMain(*function))
       kind = Root::Main;
     else if (binder->isEntry(*function))
       kind = Root::Entry;

@@ -19,6 +19,24 @@ bool isSystemOrBuiltIn(const Decl &decl) {
   return decl.getLocation().isInvalid() || binding::isInSystemHeader(decl);
 }
 
+bool isMain(const FunctionDecl &decl) {
+  return decl.getIdentifier() && decl.getName() == "main" &&
+         decl.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         decl.isExternallyVisible();
+}
+
+const FunctionDecl &makeUpFunction(ASTContext &context, StringRef name,
+                                   SourceLocation place, Stmt *body) {
+  FunctionDecl *function = FunctionDecl::Create(
+      context, context.getTranslationUnitDecl(), place, place,
+      &context.Idents.get(name),
+      context.getFunctionType(context.VoidTy, {}, {}), nullptr, SC_Static);
+  function->setImplicit();
+  if (body)
+    function->setBody(body);
+  return *function;
+}
+
 bool hasReceiver(const FunctionDecl &decl) {
   const auto *method = dyn_cast<CXXMethodDecl>(&decl);
   return method && method->isImplicitObjectMemberFunction();
@@ -51,8 +69,6 @@ static Role builtInRole(const FunctionDecl &decl) {
   case Builtin::BI__builtin_alloca:
   case Builtin::BI__builtin_alloca_with_align:
   case Builtin::BI__builtin_operator_new:
-  case Builtin::BIrealloc:
-  case Builtin::BI__builtin_realloc:
     return Role::Allocates;
   case Builtin::BI__builtin_operator_delete:
     return Role::Frees;
@@ -117,11 +133,16 @@ static QualType taskType(const Program &program, const FunctionDecl &decl,
                                      : decl.getASTContext().VoidPtrTy;
 }
 
+FunctionId Functions::marker(Function function) {
+  FunctionId &id = markers[function.name];
+  if (!id)
+    id = program.add(std::move(function));
+  return id;
+}
+
 FunctionId Functions::fork() {
-  if (!forkMarker)
-    forkMarker = program.add(Function{
-        .operations = {{.event = EventId(static_cast<size_t>(Sync::Fork))}}});
-  return forkMarker;
+  return marker(
+      {.operations = {{.event = EventId(static_cast<size_t>(Sync::Fork))}}});
 }
 
 Function Functions::describe(const FunctionDecl &decl) {
@@ -173,7 +194,11 @@ FunctionId Functions::idOf(const FunctionDecl &decl, Extent extent) {
   if (!decl.hasBody(definition))
     definition = &decl;
   Function function = describe(*definition);
-  if (extent == Extent::Overrider || extent == Extent::Invocation) {
+  if (extent >= Extent::Startup) {
+    function.isPhase = true;
+    function.inSystemHeader = function.mayThrow = false;
+  }
+  if (extent >= Extent::Overrider) {
     function.hasBody = true;
     function.role = Role::None;
     function.bindings.clear();

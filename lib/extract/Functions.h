@@ -10,12 +10,26 @@ namespace pathverify {
 /// The constructors and destructor of a class with virtual bases come in two
 /// forms, because only the most derived class looks after those bases. A
 /// pointer to a virtual method points to a third form, which calls the
-/// overrider. For `Invocation`, see Invocations.h.
-enum class Extent : uint8_t { WholeObject, BasePart, Overrider, Invocation };
+/// overrider. For `Invocation`, see Invocations.h, and for the rest Startup.h.
+enum class Extent : uint8_t {
+  WholeObject,
+  BasePart,
+  Overrider,
+  Invocation,
+  Startup,
+  Shutdown
+};
 
 Span spanOf(clang::SourceRange range);
 /// In a system header, or declared by the compiler itself.
 bool isSystemOrBuiltIn(const clang::Decl &decl);
+/// Also where the compiler, being freestanding, makes nothing of that name.
+bool isMain(const clang::FunctionDecl &decl);
+/// A function of no arguments that the source does not have.
+const clang::FunctionDecl &makeUpFunction(clang::ASTContext &context,
+                                          llvm::StringRef name,
+                                          clang::SourceLocation place,
+                                          clang::Stmt *body = nullptr);
 /// Has a hidden `this` parameter.
 bool hasReceiver(const clang::FunctionDecl &decl);
 
@@ -46,6 +60,8 @@ public:
   bool mayThrow(clang::QualType functionType) const;
   /// What an invocation calls at the point where its thread begins.
   FunctionId fork();
+  /// The one function without a body or a declaration that has that name.
+  FunctionId marker(Function function);
 
 private:
   Function describe(const clang::FunctionDecl &decl);
@@ -58,7 +74,7 @@ private:
   llvm::DenseMap<std::pair<const clang::FunctionDecl *, unsigned>, FunctionId>
       ids;
   llvm::DenseMap<FunctionId, Origin> origins;
-  FunctionId forkMarker;
+  llvm::StringMap<FunctionId> markers;
 };
 
 /// The call operator to which the static `invoker` of a lambda forwards; null

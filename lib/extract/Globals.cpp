@@ -101,8 +101,21 @@ CellId Globals::guardOf(const VarDecl &variable) {
     id = program.add(layout.variable(Cell::Global,
                                      "guard of " + variable.getNameAsString(),
                                      context.BoolTy));
-    program[id].isGuard = true;
+    program[id].isGuard = program[id].isHidden = true;
     program[id].isThreadLocal = variable.getTLSKind() != VarDecl::TLS_None;
+    zeroed.insert(id);
+  }
+  return id;
+}
+
+CellId Globals::flag(const void *origin, StringRef sharedName) {
+  CellId &id = flags[origin];
+  if (!id) {
+    id =
+        sharedName.empty()
+            ? program.add(layout.variable(Cell::Global, "flag", context.BoolTy))
+            : shared(sharedName, context.BoolTy);
+    program[id].isHidden = true;
     zeroed.insert(id);
   }
   return id;

@@ -33,6 +33,9 @@ public:
   /// Not zero once the static local `variable` has been initialised.
   CellId guardOf(const clang::VarDecl &variable);
 
+  /// A hidden boolean that begins as false. With a `sharedName`, all files of a
+  /// program have it in common.
+  CellId flag(const void *origin, llvm::StringRef sharedName = {});
   /// As `ProgramSource::initialValue`.
   ExprId initialValue(CellId global, int64_t offset, ScalarType type);
   /// None if the model has no expression for `value`.
@@ -61,7 +64,7 @@ private:
   Functions &functions;
   Hierarchy &hierarchy;
   const Survey &survey;
-  llvm::DenseMap<const void *, CellId> cells, guards;
+  llvm::DenseMap<const void *, CellId> cells, guards, flags;
   llvm::StringMap<CellId> stringCells, sharedCells;
   llvm::DenseMap<CellId, const clang::VarDecl *> variables;
   llvm::DenseMap<CellId, const clang::StringLiteral *> strings;

@@ -9,15 +9,6 @@ using namespace clang;
 
 namespace pathverify {
 
-static bool writesBytes(const CallExpr &call) {
-  const unsigned kind = call.getDirectCallee()->getMemoryFunctionKind();
-  if (kind == Builtin::BIbzero)
-    return call.getNumArgs() >= 2;
-  return call.getNumArgs() >= 3 &&
-         (kind == Builtin::BImemcpy || kind == Builtin::BImemmove ||
-          kind == Builtin::BImemset);
-}
-
 static Intrinsic familyOf(const CallExpr &call, unsigned id) {
   const FunctionDecl &callee = *call.getDirectCallee();
   const Builtin::Context &builtins = callee.getASTContext().BuiltinInfo;
@@ -34,11 +25,13 @@ static Intrinsic familyOf(const CallExpr &call, unsigned id) {
                                                           : Intrinsic::None;
 }
 
-Intrinsic intrinsicOf(const CallExpr &call) {
+Intrinsic intrinsicOf(const CallExpr &call, const Function &function) {
   const FunctionDecl *callee = call.getDirectCallee();
   if (!callee || (call.isPRValue() && call.getType()->isRecordType()))
     return Intrinsic::None;
-  if (writesBytes(call))
+  if (llvm::is_contained({Role::Copies, Role::Fills, Role::Zeroes},
+                         function.loweredAs) &&
+      call.getNumArgs() >= (function.loweredAs == Role::Zeroes ? 2 : 3))
     return Intrinsic::Memory;
   switch (const unsigned id = callee->getBuiltinID()) {
   case Builtin::NotBuiltin:
@@ -75,12 +68,6 @@ Intrinsic intrinsicOf(const CallExpr &call) {
   default:
     return familyOf(call, id);
   }
-}
-
-bool resizesBlock(const CallExpr &call) {
-  return llvm::is_contained({Builtin::BIrealloc, Builtin::BI__builtin_realloc},
-                            call.getBuiltinCallee()) &&
-         call.getNumArgs() == 2 && call.getType()->isPointerType();
 }
 
 bool isPlainMember(const FunctionDecl &function) {

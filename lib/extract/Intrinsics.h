@@ -2,7 +2,7 @@
 // one is lowered on the spot, and is no call in the model.
 #pragma once
 
-#include <cstdint>
+#include "model/Program.h"
 
 namespace clang {
 class CallExpr;
@@ -31,9 +31,7 @@ enum class Intrinsic : uint8_t {
   LongJump,
 };
 
-Intrinsic intrinsicOf(const clang::CallExpr &call);
-/// Whether it calls `realloc`, which is an allocation in the model.
-bool resizesBlock(const clang::CallExpr &call);
+Intrinsic intrinsicOf(const clang::CallExpr &call, const Function &function);
 /// A special member that copies the object's bytes or does nothing.
 bool isPlainMember(const clang::FunctionDecl &function);
 

@@ -125,14 +125,15 @@ static uint64_t roomAt(const Layout &layout, const clang::Expr &pointer) {
 }
 
 ExprId Lowering::memoryBuiltin(const CallExpr &call) {
-  const unsigned kind = call.getDirectCallee()->getMemoryFunctionKind();
-  const bool copies = kind == Builtin::BImemcpy || kind == Builtin::BImemmove;
-  const unsigned sizeIndex = kind == Builtin::BIbzero ? 1 : 2;
+  const Role role =
+      program[unit.functions.idOf(*call.getDirectCallee())].loweredAs;
+  const bool copies = role == Role::Copies;
+  const unsigned sizeIndex = role == Role::Zeroes ? 1 : 2;
   const Span span = spanOf(call);
   const auto operands = values(argumentsOf(call));
   const ExprId target = graph.pin(operands[0]);
   const auto size = exprs.constantValue(operands[sizeIndex]);
-  const bool zeros = kind == Builtin::BIbzero ||
+  const bool zeros = role == Role::Zeroes ||
                      (!copies && exprs.constantValue(operands[1]) == 0);
   if (!size) {
     graph.add(Overwrite{.address = target,
@@ -156,8 +157,7 @@ ExprId Lowering::memoryBuiltin(const CallExpr &call) {
     return target;
   if (!type.isNull() && zeros)
     zero(pointee(target, type), span);
-  else if (!type.isNull() && kind == Builtin::BImemcpy &&
-           type == wholeObjectAt(1))
+  else if (!type.isNull() && copies && type == wholeObjectAt(1))
     copy(pointee(target, type), pointee(operands[1], type), span);
   else
     graph.add(Overwrite{target, bytes, copies ? operands[1] : ExprId(), zeros},

@@ -56,6 +56,21 @@ void Lowering::passReceiver(PendingCall &pending, const Callee &callee,
       {graph.hold(exprs.advance(address, callee.receiverOffset)), receiver});
 }
 
+/// Whether it is a structure that has, or has elements with, a pointer to
+/// something that may be written.
+static bool holdsPointers(QualType type) {
+  const RecordDecl *record =
+      type.isNull() ? nullptr
+                    : type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  return record && record->getDefinition() &&
+         llvm::any_of(
+             record->getDefinition()->fields(), [](const FieldDecl *field) {
+               const QualType target = field->getType()->getPointeeType();
+               return !target.isNull() && !target.isConstQualified() &&
+                      !target->isFunctionType();
+             });
+}
+
 /// All but the value.
 Argument Lowering::describeArgument(const clang::Expr &argument) {
   Argument described{.span = spanOf(argument)};
@@ -75,6 +90,8 @@ Argument Lowering::describeArgument(const clang::Expr &argument) {
     const bool isOneObject =
         unary && unary->getOpcode() == UO_AddrOf &&
         !isa<ArraySubscriptExpr>(unary->getSubExpr()->IgnoreParens());
+    described.holdsPointers =
+        holdsPointers(given->isArrayType() ? given : given->getPointeeType());
     if (given->isArrayType())
       described.pointeeBytes = layout.bytes(given);
     else if (given->isPointerType() &&
@@ -169,7 +186,9 @@ ExprId Lowering::finishCall(PendingCall pending, bool isUsed) {
              write.cell};
   if (call.callee && program[call.callee].role == Role::Jumps)
     aimLongJump(call);
-  if (pending.mayThrow)
+  if (call.callee && program[call.callee].loweredAs == Role::Exits)
+    runPhase(Extent::Shutdown, pending.span);
+  if (pending.mayThrow || mayUnwindThread(call))
     call.onThrow = unwinding();
   call.hasHandler = scopes[scope.index].inUserTry;
   call.mutedFor = muted;
@@ -224,7 +243,8 @@ ExprId Lowering::call(const CallExpr &expr, const Place *into, bool isUsed) {
         !expr.HasSideEffects(context))
       if (const ExprId known = folded(expr))
         return known;
-    if (const Intrinsic kind = intrinsicOf(expr); kind != Intrinsic::None)
+    if (const Intrinsic kind = intrinsicOf(expr, program[callee.function]);
+        kind != Intrinsic::None)
       return builtin(expr, kind);
   }
   if (const auto result = trivialMember(expr, callee))
@@ -240,8 +260,18 @@ ExprId Lowering::call(const CallExpr &expr, const Place *into, bool isUsed) {
   pending.call.pointer = graph.release(pointer);
   if (callee.function && program[callee.function].role == Role::SetsJump)
     return setJump(std::move(pending));
-  if (resizesBlock(expr))
+  const Role role =
+      callee.function && !callee.arguments.empty() && !callee.receiver
+          ? program[callee.function].loweredAs
+          : Role::None;
+  if (role == Role::Reallocates)
     return resize(std::move(pending));
+  if (role == Role::RunsAtExit)
+    return deferToExit(expr, std::move(pending), isUsed);
+  if (role == Role::SetsCleanup && !jumpPoints.empty()) {
+    pushThreadCleanup();
+    return {};
+  }
   return finishCall(std::move(pending), isUsed);
 }
 

@@ -85,8 +85,13 @@ ExprId Lowering::dynamicCast(const CastExpr &cast, ExprId address) {
                            ? exprs.advance(address, -*offset)
                            : exprs.opaque(name, ScalarType::pointer(), address);
   if (cast.isGLValue()) {
-    if (scopes[scope.index].inUserTry)
-      unmodelled(cast, "a dynamic_cast that may throw");
+    finishCall(beginCall(unit.functions.marker({.name = "dynamic_cast",
+                                                .inSystemHeader = true,
+                                                .isPure = true,
+                                                .mayThrow = true,
+                                                .throwsByDesign = true}),
+                         spanOf(cast)),
+               false);
     return moved;
   }
   const ExprId succeeds = exprs.binary(

@@ -86,6 +86,8 @@ ExprId Lowering::lowerEvent(const Stmt &expansion, const SourceEvent &event,
     result = exprs.read(call.result);
   }
   graph.add(std::move(call), spanOf(expansion));
+  if (program[event.function].loweredAs == Role::Exits)
+    runPhase(Extent::Shutdown, spanOf(expansion));
   if (program[event.function].role == Role::NoReturn)
     graph.stop();
   return result;

@@ -12,7 +12,9 @@ namespace pathverify {
 /// Where an exception from the current scope goes; none if it ends the process.
 NodeId Lowering::unwinding() {
   if (isUnwinding ||
-      (!scopes[scope.index].inTry && !program[function].mayThrow))
+      (!scopes[scope.index].inTry && !program[function].mayThrow &&
+       (!scopes[scope.index].hasThreadCleanup ||
+        context.getLangOpts().CPlusPlus)))
     return {};
   if (const NodeId known = scopes[scope.index].unwinding)
     return known;
@@ -57,6 +59,16 @@ void Lowering::throwExpression(const CXXThrowExpr &expr) {
   // A handler gets unknown contents, which may be any of these.
   if (!program[function].inSystemHeader)
     loseContents(exception.address, spanOf(expr));
+  // Nor is it followed when the exception is destroyed.
+  if (const FunctionId destructor = unit.functions.destructorOf(type);
+      destructor && !program[destructor].inSystemHeader) {
+    PendingCall pending = beginCall(
+        unit.functions.marker({.name = "throw", .inSystemHeader = true}),
+        spanOf(expr));
+    passAddress(pending, exception, {});
+    pending.call.callbacks = {destructor};
+    finishCall(std::move(pending), false);
+  }
   raise(unit.hierarchy.exceptionType(type), spanOf(expr));
 }
 

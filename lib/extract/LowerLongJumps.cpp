@@ -46,6 +46,30 @@ ExprId Lowering::setJump(PendingCall pending) {
   return exprs.read(point.result);
 }
 
+/// The jump point just set is where the thread goes on if it ends in this
+/// scope.
+void Lowering::pushThreadCleanup() {
+  const JumpPoint point = jumpPoints.back();
+  jumpPoints.pop_back();
+  const NodeId resume = graph.cursor();
+  graph.stop();
+  const NodeId landing = graph.add(Skip{});
+  graph.assign(point.result, exprs.offset(1), point.span);
+  graph.jump(point.continuation);
+  graph.moveTo(resume);
+  pendingCleanup = landing;
+}
+
+/// The C library's threads end as an exception would leave them.
+bool Lowering::mayUnwindThread(const Call &call) {
+  const Function *callee = call.callee ? &program[call.callee] : nullptr;
+  if (callee && callee->inSystemHeader)
+    return callee->role == Role::EndsThread &&
+           (scopes[scope.index].hasThreadCleanup ||
+            context.getLangOpts().CXXExceptions);
+  return scopes[scope.index].hasThreadCleanup;
+}
+
 bool Lowering::reachesLongJump(const Call &call) {
   llvm::SetVector<FunctionId> reached(call.candidates.begin(),
                                       call.candidates.end());

@@ -135,6 +135,9 @@ void Lowering::buildSpecial(const Place &object, const clang::Expr &init) {
     finishCall(std::move(pending), false);
     return;
   }
+  case Stmt::CoawaitExprClass:
+  case Stmt::CoyieldExprClass:
+    return initialise(object, suspend(cast<CoroutineSuspendExpr>(init)));
   case Stmt::StmtExprClass:
     statementExpression(cast<StmtExpr>(init), &object);
     return;

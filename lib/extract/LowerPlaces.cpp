@@ -40,6 +40,8 @@ Place Lowering::plainPlace(const clang::Expr &expr) {
     return variablePlace(unit.globals.cellOf(*literal), type);
   if (expr.isPRValue() && !type->isFunctionType() && !type->isVoidType())
     return materialise(expr);
+  if (const auto *waiting = dyn_cast<CoroutineSuspendExpr>(&expr))
+    return place(suspend(*waiting));
   if (const auto *unary = dyn_cast<UnaryOperator>(&expr))
     return unaryPlace(*unary);
   if (const auto *binary = dyn_cast<BinaryOperator>(&expr))
@@ -111,6 +113,12 @@ Place Lowering::storageOf(const VarDecl &variable) {
   }
   Place storage = variablePlace(id, type);
   storage.address = exprs.withTraits(storage.address, unit.traitsOf(variable));
+  if (variable.hasGlobalStorage())
+    for (const auto &[offset, traits] : unit.binder.memberTraitsOf(variable))
+      storage.address =
+          exprs.advance(exprs.withTraits(exprs.advance(storage.address, offset),
+                                         traits | SettledTraits),
+                        -offset);
   return variables[&variable] = storage;
 }
 
@@ -196,8 +204,8 @@ Place Lowering::elementPlace(const Place &array, ExprId index) {
   Place found{step(array.address, element, index), element, array.cell, nullptr,
               array.inUnion};
   if (const Expr &start = program[array.address]; start.op == Op::WithTraits)
-    found.address = exprs.withTraits(step(start.left, element, index),
-                                     static_cast<uint32_t>(start.value));
+    found.address =
+        exprs.withTraits(step(start.left, element, index), start.value);
   return found;
 }
 

@@ -52,6 +52,9 @@ ExprId Lowering::plainValue(const clang::Expr &expr) {
   switch (expr.getStmtClass()) {
   case Stmt::UnaryOperatorClass:
     return unaryValue(cast<UnaryOperator>(expr));
+  case Stmt::CoawaitExprClass:
+  case Stmt::CoyieldExprClass:
+    return value(suspend(cast<CoroutineSuspendExpr>(expr)));
   case Stmt::CXXThisExprClass:
     return thisValue;
   case Stmt::MemberExprClass:

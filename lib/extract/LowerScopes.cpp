@@ -12,6 +12,7 @@ void Lowering::push(Scope inner) {
   inner.depth = outer.depth + 1;
   inner.inTry = inner.kind == Scope::Try || outer.inTry;
   inner.inUserTry |= outer.inUserTry;
+  inner.hasThreadCleanup |= outer.hasThreadCleanup;
   scope = ScopeId(scopes.size());
   scopes.push_back(inner);
 }

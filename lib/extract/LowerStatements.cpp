@@ -1,5 +1,6 @@
 #include "extract/Lowering.h"
 
+#include "clang/AST/StmtOpenMP.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -12,6 +13,10 @@ void Lowering::statement(const Stmt *statement) {
     return;
   if (const auto *expr = dyn_cast<clang::Expr>(statement)) {
     scoped([&] { discard(*expr); });
+    if (const NodeId landing = std::exchange(pendingCleanup, {}))
+      push({.kind = Scope::ThreadCleanup,
+            .hasThreadCleanup = true,
+            .unwinding = landing});
     return;
   }
   guarded(*statement, [&] {
@@ -98,7 +103,17 @@ void Lowering::plainStatement(const Stmt &statement) {
     return tryStatement(
         attempt, [&] { this->statement(attempt.getTryBlock()); }, false);
   }
+  case Stmt::CoroutineBodyStmtClass:
+    return coroutine(cast<CoroutineBodyStmt>(statement));
+  case Stmt::CoreturnStmtClass:
+    return coroutineReturn(cast<CoreturnStmt>(statement));
   default:
+    if (const auto *region = dyn_cast<OMPExecutableDirective>(&statement)) {
+      // What goes wrong in one thread is still a defect.
+      unmodelled(statement, "an OpenMP region");
+      return scopedStatement(region->hasAssociatedStmt() ? region->getRawStmt()
+                                                         : nullptr);
+    }
     return unmodelled(statement);
   }
 }

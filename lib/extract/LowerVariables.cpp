@@ -87,7 +87,8 @@ void Lowering::declareLocal(const VarDecl &variable) {
     push({.kind = Scope::Destroys,
           .function = unit.functions.idOf(*cleanup->getFunctionDecl()),
           .object = storage,
-          .span = span});
+          .span = span,
+          .hasThreadCleanup = context.getLangOpts().Exceptions != 0});
 }
 
 void Lowering::declareStatic(const VarDecl &variable) {

@@ -59,6 +59,8 @@ Body Lowering::run() {
   if (closingBrace == Span())
     closingBrace = program[function].span;
   declareParameters();
+  if (isMain(decl))
+    runPhase(Extent::Startup, program[function].span);
   lowerBody();
   if (decl.isMain() && body.result)
     graph.assign(body.result, exprs.offset(0), closingBrace);
@@ -157,6 +159,10 @@ void Lowering::forwardCall(PendingCall pending, ExprId receiver) {
 void Lowering::lowerBody() {
   if (extent == Extent::Invocation)
     return lowerInvocation();
+  if (extent == Extent::Startup || extent == Extent::Shutdown)
+    return extent == Extent::Startup ? lowerStartup() : lowerShutdown();
+  if (unit.survey.isForeign(decl))
+    return unmodelled(*decl.getBody(), "an Objective-C method or a block");
   if (const FunctionDecl *target = invokedOperator(decl))
     return forwardCall(beginCall(unit.functions.idOf(*target), closingBrace),
                        hasReceiver(*target) ? exprs.null() : ExprId());
@@ -196,16 +202,17 @@ void Lowering::exitFunction(Span span, const VarDecl *returned) {
     else
       scope = inner.parent;
   }
+  if (isMain(decl))
+    runPhase(Extent::Shutdown, span);
   graph.add(Exit{}, span);
   graph.stop();
 }
 
 void Lowering::unmodelled(const Stmt &statement, std::string what) {
   if (what.empty())
-    what = isa<CoroutineBodyStmt>(statement)
-               ? "a coroutine"
-               : std::string("a construct of the kind ") +
-                     statement.getStmtClassName();
+    what = isa<BlockExpr>(statement) ? "a block"
+                                     : std::string("a construct of the kind ") +
+                                           statement.getStmtClassName();
   graph.add(Unmodelled{std::move(what)}, spanOf(statement));
 }
 

@@ -27,7 +27,7 @@ using ScopeId = Id<struct ScopeTag>;
 /// One thing to do on the way out. Scopes form a tree that only grows, so a
 /// jump can be completed long after the place it starts from.
 struct Scope {
-  enum Kind : uint8_t { EndsVariable, Destroys, Try };
+  enum Kind : uint8_t { EndsVariable, Destroys, Try, ThreadCleanup };
   Kind kind = EndsVariable;
   CellId variable;
   /// A destructor, a `cleanup` function or an `operator delete`, and what it is
@@ -45,6 +45,8 @@ struct Scope {
   ScopeId parent;
   unsigned depth = 0;
   bool inTry = false, inUserTry = false;
+  /// The end of a thread has something to do here, although C throws nothing.
+  bool hasThreadCleanup = false;
   /// Where an exception thrown in this scope goes on, once that is needed.
   NodeId unwinding;
 };
@@ -182,6 +184,21 @@ private:
   bool reachesLongJump(const Call &call);
   void landAt(const JumpPoint &point);
   void completeLongJumps();
+  void pushThreadCleanup();
+  bool mayUnwindThread(const Call &call);
+
+  // LowerPhases.cpp: what runs before and after `main`.
+  void runPhase(Extent phase, Span span);
+  void lowerStartup();
+  void lowerShutdown();
+  void whenFlagIs(CellId flag, bool value, Action action);
+  ExprId deferToExit(const clang::CallExpr &expr, PendingCall pending,
+                     bool isUsed);
+
+  // LowerCoroutines.cpp
+  void coroutine(const clang::CoroutineBodyStmt &whole);
+  void coroutineReturn(const clang::CoreturnStmt &exit);
+  const clang::Expr &suspend(const clang::CoroutineSuspendExpr &expr);
 
   // LowerPlaces.cpp: lvalues.
   Place place(const clang::Expr &expr);
@@ -378,6 +395,8 @@ private:
   llvm::DenseMap<const clang::LabelDecl *, Target> labels;
   std::vector<Goto> gotos;
   std::vector<JumpPoint> jumpPoints;
+  /// The landing of a thread's cleanup that the current statement sets.
+  NodeId pendingCleanup;
 
   /// The expansions being lowered, and the protocols they are events of.
   llvm::SmallVector<const clang::Stmt *, 2> openEvents;

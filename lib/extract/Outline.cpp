@@ -2,6 +2,7 @@
 
 #include "extract/Callees.h"
 #include "extract/Intrinsics.h"
+#include "extract/Startup.h"
 #include "extract/StatementWalk.h"
 #include "store/BodyOutline.h"
 #include "clang/AST/Attr.h"
@@ -22,6 +23,8 @@ public:
       calls(overridersOf(unit, cast<CXXMethodDecl>(*origin.decl)));
       return std::move(outline);
     }
+    if (origin.extent == Extent::Startup || origin.extent == Extent::Shutdown)
+      return outlineOf(unit.program, unit.program.body(function));
     if (origin.extent == Extent::Invocation) {
       for (const Node &node : unit.program.body(function).nodes)
         if (const auto *call = node.as<Call>())
@@ -31,6 +34,10 @@ public:
     unit.binder.enter(*origin.decl);
     walkStatements(*origin.decl, [&](const Stmt &part) { visit(part); });
     calls(invokedOperator(*origin.decl));
+    if (isMain(*origin.decl)) {
+      calls(wholePhase(unit, Extent::Startup));
+      calls(wholePhase(unit, Extent::Shutdown));
+    }
     if (isa<CXXConstructorDecl, CXXDestructorDecl>(origin.decl))
       for (const Subobject &part : subobjectsToDestroy(
                unit, *cast<CXXMethodDecl>(origin.decl)->getParent(),
@@ -51,6 +58,8 @@ private:
     const FunctionDecl *decl = unit.functions.originOf(callee).decl;
     if (!decl || !isPlainMember(*decl) || isNamed(callee))
       outline.callees.push_back(callee);
+    if (unit.program[callee].loweredAs == Role::Exits)
+      calls(wholePhase(unit, Extent::Shutdown));
     if (const FunctionId invocation = unit.program[callee].invocation)
       (unit.program[callee].runsTaskOnce() ? outline.callees : outline.mentions)
           .push_back(invocation);
@@ -117,7 +126,7 @@ private:
       return;
     const Callee callee = calleeOf(unit, call);
     if (!callee.function || isNamed(callee.function) ||
-        intrinsicOf(call) == Intrinsic::None)
+        intrinsicOf(call, unit.program[callee.function]) == Intrinsic::None)
       calls(callee);
   }
 
@@ -146,7 +155,7 @@ private:
       calls(destructorOf(unit, *deletion));
       calls(deletion->getOperatorDelete());
     } else if (isa<CXXThrowExpr>(expr)) {
-      outline.throws |= !unit.program[function].inSystemHeader;
+      outline.throws = true;
     }
   }
 

@@ -45,4 +45,52 @@ Startup startupOf(Unit &unit) {
   return {std::move(changed), std::move(functions)};
 }
 
+const FunctionDecl *exitHandlerOf(Unit &unit, const CallExpr &call) {
+  if (unit.program[unit.functions.idOf(*call.getDirectCallee())].loweredAs !=
+      Role::RunsAtExit)
+    return nullptr;
+  const clang::Expr *given = call.getArg(0)->IgnoreParenImpCasts();
+  if (const auto *unary = dyn_cast<UnaryOperator>(given))
+    given = unary->getSubExpr()->IgnoreParenImpCasts();
+  const auto *handler = dyn_cast_or_null<FunctionDecl>(namedBy(*given));
+  return handler && handler->getNumParams() == 0 ? handler : nullptr;
+}
+
+static bool hasPhase(Unit &unit, Extent phase) {
+  const Survey &survey = unit.survey;
+  const auto hasAttribute = [&](const FunctionDecl *function) {
+    return phase == Extent::Startup ? function->hasAttr<ConstructorAttr>()
+                                    : function->hasAttr<DestructorAttr>();
+  };
+  if (llvm::any_of(survey.definitions(), hasAttribute))
+    return true;
+  if (phase == Extent::Startup)
+    return llvm::any_of(survey.globals(), [](const VarDecl *variable) {
+      return isInitialisedAtRunTime(*variable);
+    });
+  return !survey.destroyedStatics().empty() ||
+         llvm::any_of(survey.handOvers(), [&](const CallExpr *call) {
+           return exitHandlerOf(unit, *call);
+         });
+}
+
+static StringRef nameOf(Extent phase) {
+  return phase == Extent::Startup ? "static initialisers" : "exit handlers";
+}
+
+FunctionId ownPhase(Unit &unit, Extent phase) {
+  const auto [known, isNew] = unit.phases.try_emplace(phase);
+  if (isNew && hasPhase(unit, phase))
+    known->second = unit.functions.idOf(
+        makeUpFunction(unit.context, nameOf(phase), {}), phase);
+  return known->second;
+}
+
+FunctionId wholePhase(Unit &unit, Extent phase) {
+  return unit.holders ? unit.functions.marker({.name = nameOf(phase).str(),
+                                               .inSystemHeader = true,
+                                               .isPhase = true})
+                      : ownPhase(unit, phase);
+}
+
 } // namespace pathverify

@@ -1,4 +1,5 @@
-// The code that runs before `main`.
+// The code that runs before `main`, and as the process exits. Each phase is a
+// made-up function.
 #pragma once
 
 #include "extract/Unit.h"
@@ -14,5 +15,14 @@ struct Startup {
 
 /// What static initialisers and constructor functions do before `main`.
 Startup startupOf(Unit &unit);
+
+/// This file's part of `Extent::Startup` or `Extent::Shutdown`; none if it has
+/// none.
+FunctionId ownPhase(Unit &unit, Extent phase);
+/// The same, but in a model for linking it stands for the parts of all files.
+FunctionId wholePhase(Unit &unit, Extent phase);
+/// The function that `call` has run at exit; null if there is none by name.
+const clang::FunctionDecl *exitHandlerOf(Unit &unit,
+                                         const clang::CallExpr &call);
 
 } // namespace pathverify

@@ -22,6 +22,10 @@ static void addHiddenParts(const Stmt &statement, Pending &pending) {
     pending.push_back(parens->getArrayFiller());
   else if (const auto *loop = dyn_cast<ArrayInitLoopExpr>(&statement))
     pending.push_back(loop->getCommonExpr()->getSourceExpr());
+  else if (const auto *region = dyn_cast<CapturedStmt>(&statement))
+    pending.push_back(region->getCapturedStmt());
+  else if (const auto *block = dyn_cast<BlockExpr>(&statement))
+    pending.push_back(block->getBody());
   else if (const auto *handler = dyn_cast<CXXCatchStmt>(&statement);
            handler && handler->getExceptionDecl())
     pending.push_back(handler->getExceptionDecl()->getInit());

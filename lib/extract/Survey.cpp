@@ -4,6 +4,7 @@
 #include "extract/StatementWalk.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclObjC.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -83,7 +84,10 @@ void Survey::visit(const Decl &decl) {
     visitStatic(*variable);
   else if (const auto *friendship = dyn_cast<FriendDecl>(&decl))
     add(friendship->getFriendDecl());
-  else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl>(decl))
+  else if (const auto *method = dyn_cast<ObjCMethodDecl>(&decl))
+    addForeign(decl, method->getSelector().getAsString());
+  else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl, CXXRecordDecl,
+               ObjCImplDecl>(decl))
     llvm::for_each(cast<DeclContext>(decl).decls(), addOne);
 }
 
@@ -107,6 +111,16 @@ void Survey::visitFunction(const FunctionDecl &function) {
     noteBody(function);
 }
 
+void Survey::addForeign(const Decl &decl, StringRef name) {
+  if (!decl.getBody())
+    return;
+  const FunctionDecl &function = makeUpFunction(
+      decl.getASTContext(), name, decl.getLocation(), decl.getBody());
+  foreign.insert(&function);
+  handedOut.insert(&function);
+  add(&function);
+}
+
 void Survey::noteBody(const FunctionDecl &function) {
   noteMemberInitialisers(function, targets);
   walkStatements(function, [&](const Stmt &statement) { note(statement); });
@@ -122,6 +136,10 @@ void Survey::visitStatic(const VarDecl &variable) {
           variable.getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
       record && record->hasDefinition())
     handOut(record->getDestructor());
+  if (variable.needsDestruction(variable.getASTContext()) ==
+          QualType::DK_cxx_destructor &&
+      variable.isThisDeclarationADefinition() && !variable.isTemplated())
+    destroyed.push_back(&variable);
   if (variable.isStaticLocal())
     return;
   variables.push_back(&variable);
@@ -132,6 +150,8 @@ void Survey::visitStatic(const VarDecl &variable) {
       handOut(call->getDirectCallee());
     else if (const auto *made = dyn_cast<CXXConstructExpr>(&statement))
       handOut(made->getConstructor());
+    else if (const auto *block = dyn_cast<BlockExpr>(&statement))
+      addForeign(*block->getBlockDecl(), variable.getName());
   });
 }
 
@@ -208,6 +228,12 @@ void Survey::note(const Stmt &statement) {
       wake(name->getDecl()->getIdentifier());
   } else if (const auto *call = dyn_cast<CallExpr>(&statement)) {
     noteCall(call->getDirectCallee(), {call->getArgs(), call->getNumArgs()});
+    if (call->getDirectCallee() && call->getNumArgs() != 0 &&
+        isa<DeclRefExpr, UnaryOperator>(
+            call->getArg(0)->IgnoreParenImpCasts()) &&
+        call->getArg(0)->getType()->isFunctionPointerType() &&
+        !call->getDirectCallee()->hasBody())
+      handing.push_back(call);
   } else if (const auto *made = dyn_cast<CXXConstructExpr>(&statement)) {
     noteCall(made->getConstructor(), {made->getArgs(), made->getNumArgs()});
   } else if (const auto *lambda = dyn_cast<LambdaExpr>(&statement)) {

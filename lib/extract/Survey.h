@@ -17,6 +17,16 @@ public:
   }
   /// Variables of static storage outside functions and system headers.
   llvm::ArrayRef<const clang::VarDecl *> globals() const { return variables; }
+  /// Those with destructors, also inside functions.
+  llvm::ArrayRef<const clang::VarDecl *> destroyedStatics() const {
+    return destroyed;
+  }
+  /// The calls of functions without a body whose first argument is a function.
+  llvm::ArrayRef<const clang::CallExpr *> handOvers() const { return handing; }
+  /// It is made up for a body that is neither C nor C++.
+  bool isForeign(const clang::FunctionDecl &function) const {
+    return foreign.contains(&function);
+  }
   bool unseenCodeMayCall(const clang::FunctionDecl &function) const;
   /// Whether it may be called by code that cannot name it, even in a program
   /// that is seen whole. It need not be defined here.
@@ -29,6 +39,7 @@ private:
   void add(const clang::Decl *decl);
   void visit(const clang::Decl &decl);
   void visitFunction(const clang::FunctionDecl &function);
+  void addForeign(const clang::Decl &decl, llvm::StringRef name);
   void noteBody(const clang::FunctionDecl &function);
   void wake(const clang::IdentifierInfo *name);
   void visitStatic(const clang::VarDecl &variable);
@@ -42,7 +53,9 @@ private:
   /// The index of each in `pending`.
   llvm::DenseMap<const clang::Decl *, size_t> seen;
   std::vector<const clang::FunctionDecl *> functions;
-  std::vector<const clang::VarDecl *> variables;
+  std::vector<const clang::VarDecl *> variables, destroyed;
+  std::vector<const clang::CallExpr *> handing;
+  llvm::DenseSet<const clang::FunctionDecl *> foreign;
   /// The static inline functions of C headers are many, and each is looked into
   /// only once code that may run has named it.
   llvm::DenseMap<const clang::IdentifierInfo *, const clang::FunctionDecl *>

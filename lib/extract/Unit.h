@@ -13,9 +13,11 @@ struct Unit {
 
   /// The value of an `Op::WithTraits` for a variable or a field.
   int64_t traitsOf(const clang::ValueDecl &decl) {
-    return binder.traitsOf(decl) | (holders && binder.mayGetTraits(decl)
-                                        ? holders->traitsFromElsewhere(decl)
-                                        : 0);
+    return binder.traitsOf(decl) |
+           (binder.hasMixedTraits(decl) ? MixedTraits : 0) |
+           (holders && binder.mayGetTraits(decl)
+                ? holders->traitsFromElsewhere(decl)
+                : 0);
   }
 
   clang::ASTContext &context;
@@ -28,6 +30,7 @@ struct Unit {
   Survey survey;
   Globals globals{context,   program,   exprs, layout,
                   functions, hierarchy, survey};
+  std::map<Extent, FunctionId> phases;
   /// Only in a model for linking.
   std::optional<Holders> holders;
 };

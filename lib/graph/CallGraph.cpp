@@ -16,6 +16,7 @@ void Reach::merge(const Reach &other) {
   takesObjects |= other.takesObjects;
   makesObjects |= other.makesObjects;
   startsThread |= other.startsThread;
+  cancelsThread |= other.cancelsThread;
   throws |= other.throws;
   throwsUnseen |= other.throwsUnseen;
   jumps |= other.jumps;
@@ -31,15 +32,16 @@ void Writes::merge(const Writes &other) {
   cells |= other.cells;
 }
 
-uint64_t bytesOf(ScalarType type) { return (type.bits + 7U) / 8U; }
-
 bool mayShareStorage(Program &program, CellId written, CellId read) {
   if (written == read)
     return true;
   const Cell &a = program[written];
   const Cell &b = program[read];
-  return (a.kind == Cell::Pointee || b.kind == Cell::Pointee) && a.inMemory &&
-         b.inMemory && bytesOf(a.type) == bytesOf(b.type) &&
+  return !a.isHidden && !b.isHidden &&
+         (a.kind == Cell::Pointee || b.kind == Cell::Pointee) && a.inMemory &&
+         b.inMemory &&
+         a.type.bytes(program.pointerBits) ==
+             b.type.bytes(program.pointerBits) &&
          a.type.isPointer == b.type.isPointer;
 }
 
@@ -144,18 +146,18 @@ Reach CallGraph::ownReach(FunctionId id) {
   Reach own;
   own.events.resize(rules[property].events.size());
   for (const Binding &binding : function.bindings) {
-    own.makesObjects |=
-        binding.protocol == property && (binding.place == Binding::Returned ||
-                                         binding.place == Binding::Written);
+    own.makesObjects |= binding.protocol == property && binding.makesObject();
     own.takesObjects |=
         binding.protocol == property && binding.effect == Binding::Takes;
-    if (binding.protocol == property && binding.effect == Binding::Emits)
+    if (binding.protocol == property && binding.effect == Binding::Emits &&
+        binding.place != Binding::Owner)
       own.events.set(binding.event.index);
     else if (binding.protocol == property ||
              rules[binding.protocol].isConstraint)
       own.otherBindings = true;
   }
   own.startsThread = function.role == Role::StartsThread;
+  own.cancelsThread = function.role == Role::CancelsThread;
   own.jumps = function.role == Role::Jumps || function.role == Role::EndsThread;
   own.halts = function.role == Role::NoReturn;
   if (!isSearched(id)) {
@@ -165,7 +167,8 @@ Reach CallGraph::ownReach(FunctionId id) {
       own.unseen.push_back(id);
     return own;
   }
-  own.throws = program.outline(id).throws;
+  (function.inSystemHeader ? own.throwsUnseen : own.throws) =
+      program.outline(id).throws;
   return own;
 }
 

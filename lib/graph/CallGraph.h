@@ -17,9 +17,9 @@ struct Reach {
   bool takesObjects = false;
   /// Some event returns or writes a new object.
   bool makesObjects = false;
-  bool startsThread = false;
+  bool startsThread = false, cancelsThread = false;
   bool throws = false;
-  /// Calls unseen code that is allowed to throw.
+  /// Calls unseen code that is allowed to throw, or a library's `throw`.
   bool throwsUnseen = false;
   bool jumps = false;
   bool halts = false;
@@ -30,7 +30,6 @@ struct Reach {
   void merge(const Reach &other);
 };
 
-uint64_t bytesOf(ScalarType type);
 /// Whether a write to the cell `written` can change the cell `read`.
 bool mayShareStorage(Program &program, CellId written, CellId read);
 
@@ -78,6 +77,10 @@ public:
   /// is not recursive.
   llvm::ArrayRef<FunctionId> cycleOf(FunctionId function);
   bool areInOneCycle(FunctionId first, FunctionId second);
+  /// The same, if to take a function's address counts as a call.
+  bool mentionEachOther(FunctionId first, FunctionId second) {
+    return &eventsLedTo(first) == &eventsLedTo(second);
+  }
   /// Whether both are in one recursion of more than a few functions. Only the
   /// coarse pass follows such a call.
   bool areTangled(FunctionId caller, FunctionId callee);

@@ -13,6 +13,8 @@ static const std::vector<CallPattern> &patternsOf(const Protocol &protocol,
                                                   const Clause &clause) {
   if (clause.effect == Binding::Emits)
     return protocol.events[clause.event.index].patterns;
+  if (clause.effect == Binding::Links)
+    return protocol.links;
   return clause.effect == Binding::Borrows ? protocol.borrowers
                                            : protocol.takers;
 }
@@ -42,7 +44,12 @@ LateBinder::LateBinder(llvm::ArrayRef<LinkedFile> files,
     Late<const RoleRule *> late{&rule};
     for (const RuleSet &set : rules.sets)
       late.seenBy.push_back(hasRole(set, rule));
-    if (!late.seenBy.all())
+    // Version 1 kept nothing of the roles that `Function::play` converts.
+    if (!late.seenBy.all() ||
+        (rule.role >= Role::CancelsThread && rule.role != Role::Reallocates &&
+         llvm::any_of(files, [](const LinkedFile &file) {
+           return file.model.version == 1;
+         })))
       lateRoles.push_back(std::move(late));
   }
 }
@@ -50,7 +57,8 @@ LateBinder::LateBinder(llvm::ArrayRef<LinkedFile> files,
 /// With no `id`, those of the `sync` rules.
 void LateBinder::findLateClauses(ProtocolId id) {
   const Protocol &protocol = rules.merged[id];
-  std::vector<Clause> kinds{{id, Binding::Borrows}, {id, Binding::Takes}};
+  std::vector<Clause> kinds{
+      {id, Binding::Borrows}, {id, Binding::Takes}, {id, Binding::Links}};
   for (size_t event = 0; event < protocol.events.size(); ++event)
     kinds.push_back({id, Binding::Emits, EventId(event)});
   for (Clause clause : kinds)
@@ -125,7 +133,7 @@ void LateBinder::bindPatterns(const Entity<StoredFunction> &entity,
     for (const auto &late : lateRoles)
       if (canMean(late.rule->name, form) &&
           binding::canPlay(late.rule->role, form.signature))
-        function.role = late.rule->role;
+        function.play(late.rule->role);
   }
 }
 

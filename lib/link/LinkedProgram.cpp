@@ -33,6 +33,8 @@ public:
     addCells();
     if (llvm::Error error = addFunctions())
       return error;
+    addPhase(StartupSymbol, &StoredFunction::isStartup);
+    addPhase(ShutdownSymbol, &StoredFunction::isShutdown);
     if (!corrupt)
       addBodies();
     addImages();
@@ -53,6 +55,7 @@ private:
         linked.files.push_back(
             {*input, model,
              llvm::sys::fs::exists(pathFrom(model.directory, model.source))});
+        program.pointerBits = model.pointerBits;
         for (const std::string &file : model.files) {
           const auto [entry, isNew] = indices.try_emplace(
               pathOf(linked.files.back(), file), linked.paths.size());
@@ -98,6 +101,7 @@ private:
   /// What any declaration promises holds of the function.
   static void addPromises(Function &function, const Function &declared) {
     function.isPure |= declared.isPure;
+    function.throwsByDesign |= declared.throwsByDesign;
     if (function.role == Role::None)
       function.role = declared.role;
     if (!function.hasBody) {
@@ -138,6 +142,29 @@ private:
     linked.blindSpots = binder.blindSpots();
     linked.patternUses = binder.patternUses();
     return binder.takeErrors();
+  }
+
+  /// Files start up in the order of linking, and shut down in reverse.
+  void addPhase(llvm::StringRef symbol, bool StoredFunction::*isPart) {
+    FunctionId phase;
+    std::vector<FunctionId> parts;
+    for (const auto [index, entity] : llvm::enumerate(symbols.functions))
+      if (entity.chosen()->symbol == symbol)
+        phase = FunctionId(index);
+      else if (entity.anySays(isPart))
+        parts.emplace_back(index);
+    if (!phase)
+      return;
+    if (symbol == ShutdownSymbol)
+      std::ranges::reverse(parts);
+    std::vector<Node> &nodes = (linked.decoded = {}).body.nodes;
+    nodes.push_back({Skip{}, {}, {NodeId(1)}});
+    for (const FunctionId part : parts)
+      nodes.push_back({Call{.callee = part}, {}, {NodeId(nodes.size() + 1)}});
+    nodes.push_back({Exit{}});
+    program[phase].hasBody = true;
+    program.outline(phase);
+    program.body(phase);
   }
 
   void addBodies() {
@@ -213,7 +240,6 @@ Outline LinkedProgram::outline(FunctionId /*function*/) {
   llvm::append_range(outline.mentions, decoded.hidden.mentions);
   sortAndDeduplicate(outline.callees);
   sortAndDeduplicate(outline.mentions);
-  outline.throws = decoded.hidden.throws;
   return outline;
 }
 

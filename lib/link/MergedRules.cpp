@@ -73,6 +73,7 @@ static void addPatterns(Protocol &to, const Protocol &other) {
     addPatterns(event.patterns, same.patterns);
   addPatterns(to.borrowers, other.borrowers);
   addPatterns(to.takers, other.takers);
+  addPatterns(to.links, other.links);
 }
 
 static llvm::Error conflict(const Protocol &first, const Protocol &second) {

@@ -65,6 +65,8 @@ struct Argument {
   bool writable = false;
   /// Matched by the `...` of the callee's prototype.
   bool variadic = false;
+  /// What it points to holds pointers that the callee may write through.
+  bool holdsPointers = false;
   Span span;
 };
 

@@ -20,11 +20,18 @@ struct ScalarType {
   static constexpr ScalarType boolean() { return {1, false, false}; }
   static constexpr ScalarType integer() { return {32, true, false}; }
   static constexpr ScalarType offset() { return {64, true, false}; }
-  /// Pointers have 64 bits on every target; only their equality matters.
+  /// A narrower pointer is extended with zeros.
   static constexpr ScalarType pointer() { return {64, false, true}; }
 
   /// `value` cut to this width, then sign- or zero-extended again.
   int64_t wrap(int64_t value) const;
+  /// The same, for a target whose pointers have so many bits.
+  int64_t wrap(int64_t value, uint8_t pointerBits) const {
+    return (isPointer ? ScalarType{pointerBits} : *this).wrap(value);
+  }
+  uint64_t bytes(uint8_t pointerBits) const {
+    return ((isPointer ? pointerBits : bits) + 7U) / 8U;
+  }
   unsigned packed() const {
     return bits | (isSigned ? 0x100U : 0) | (isPointer ? 0x200U : 0);
   }
@@ -70,6 +77,11 @@ enum class Op : uint8_t {
   /// `right`. Equal operands give equal results.
   Opaque,
 };
+
+/// Beside the traits of an `Op::WithTraits`: others of its field or variable
+/// have more; this very object has no more.
+constexpr int64_t MixedTraits = int64_t{1} << 62U,
+                  SettledTraits = int64_t{1} << 61U;
 
 struct Expr {
   Op op = Op::Unknown;

@@ -28,6 +28,16 @@ bool Function::runsTaskOnce() const {
   });
 }
 
+void Function::play(Role given) {
+  if (given == Role::Throws || given == Role::Fails) {
+    throwsByDesign = given == Role::Throws;
+    return;
+  }
+  (given < Role::Exits ? role : loweredAs) = given;
+  if (given == Role::Exits || given == Role::Reallocates)
+    role = given == Role::Exits ? Role::NoReturn : Role::Allocates;
+}
+
 bool Function::isNamedBy(ProtocolId protocol) const {
   return llvm::any_of(bindings, [&](const Binding &binding) {
     return binding.protocol == protocol;

@@ -37,6 +37,8 @@ struct Cell {
   bool isThreadLocal = false;
   /// Says whether a static local variable has been initialised.
   bool isGuard = false;
+  /// A made-up global, which no pointer and no unseen code can reach.
+  bool isHidden = false;
   /// What a global semaphore, latch or barrier is constructed with.
   std::optional<int64_t> startCount;
 
@@ -46,7 +48,7 @@ struct Cell {
 /// What one pattern or annotation makes of a call. Its expressions are over
 /// `Op::Argument` and `Op::Result`.
 struct Binding {
-  enum Effect : uint8_t { Emits, Borrows, Takes };
+  enum Effect : uint8_t { Emits, Borrows, Takes, Links };
   enum Place : uint8_t {
     NoObject,
     /// `object` is the object.
@@ -55,6 +57,8 @@ struct Binding {
     Returned,
     /// A new object of type `outputType` is written to the address `object`.
     Written,
+    /// The objects are those that `object` owns.
+    Owner,
   };
   ProtocolId protocol;
   Effect effect = Emits;
@@ -70,9 +74,13 @@ struct Binding {
   /// for an object that is `Returned` or `Written`.
   ExprId ignored;
   ExprId times;
-  /// For an operation, the arguments that its pattern gives these names.
+  /// For an operation, the arguments that its pattern gives these names. For a
+  /// link, `argument` is the owner.
   ExprId task, argument;
 
+  bool makesObject() const {
+    return effect != Links && (place == Returned || place == Written);
+  }
   /// Only for one of `Function::operations`.
   Sync operation() const { return static_cast<Sync>(event.index); }
 };
@@ -96,7 +104,15 @@ struct Function {
   /// A const method, which probably gives the same answer twice.
   bool isObserver = false;
   bool mayThrow = false;
+  /// What it throws may reach a handler that is not in sight.
+  bool throwsByDesign = false;
+  /// What runs before or after `main`. It is passed over if it has no events.
+  bool isPhase = false;
   Role role = Role::None;
+  /// The role that lowering gives to a direct call, and so is not stored.
+  Role loweredAs = Role::None;
+  /// All that it throws, if that is known.
+  TypeId thrown;
   /// In the order of their events' declarations.
   std::vector<Binding> bindings;
   /// What `sync` rules make of a call. They have no protocol. An `object` that
@@ -112,6 +128,7 @@ struct Function {
   /// borrows may still have events of its own.
   bool isDescribedBy(ProtocolId protocol) const;
   bool runsTaskOnce() const;
+  void play(Role given);
 };
 
 /// What a quick look at a body shows: at least all that its graph would.
@@ -120,7 +137,6 @@ struct Outline {
   std::vector<FunctionId> callees;
   /// Functions whose address it takes, and the `callbacks` of its calls.
   std::vector<FunctionId> mentions;
-  /// Has a `Throw` that is not `byLibrary`.
   bool throws = false;
 };
 
@@ -192,6 +208,8 @@ public:
 
   /// In source order.
   std::vector<Root> roots;
+  /// On the target.
+  uint8_t pointerBits = 64;
 
 private:
   struct FunctionEntry {

@@ -70,6 +70,7 @@ private:
     text += protocol.perThread ? ", per thread" : "";
     text += protocol.neutral ? ", neutral" : "";
     text += protocol.unfinishedAtExit ? ", unfinished at exit" : "";
+    text += protocol.unfinishedAtJump ? ", unfinished at jump" : "";
     return text;
   }
 

@@ -91,6 +91,12 @@ struct PatternParser {
         pattern.object == CallPattern::ObjectPlace::None)
       in.fail(first, "the pattern does not say where the object '" +
                          scope.objectName + "' is");
+    if (scope.use == PatternScope::ForLink && !pattern.returnsOwner &&
+        llvm::none_of(pattern.arguments, [&](const ArgumentPattern &each) {
+          return each.name == scope.ownerName;
+        }))
+      in.fail(first, "the pattern does not say where the owner '" +
+                         scope.ownerName + "' is");
     if (pattern.form == CallPattern::Form::Attribute)
       checkAttributeArguments();
   }
@@ -120,7 +126,11 @@ struct PatternParser {
 
   void parseCallee() {
     using Place = CallPattern::ObjectPlace;
-    if (in.peek(1).is("=") && !in.peek().is("operator"))
+    pattern.returnsOwner = scope.use == PatternScope::ForLink &&
+                           in.peek().is(scope.ownerName) && in.peek(1).is("=");
+    if (pattern.returnsOwner)
+      in.rewind(in.mark() + 2);
+    else if (in.peek(1).is("=") && !in.peek().is("operator"))
       placeObject(in.take(), Place::Result);
     else if (in.peek(1).is("."))
       placeObject(in.take(), Place::Receiver);
@@ -136,12 +146,20 @@ struct PatternParser {
       pattern.form = CallPattern::Form::Initialiser;
   }
 
+  bool standsForObject(const Token &word) const {
+    return word.kind == Token::Word && scope.use == PatternScope::ForEvent &&
+           word.is(scope.ownerName);
+  }
+
   void placeObject(const Token &word, CallPattern::ObjectPlace place) {
+    pattern.isOnOwner = standsForObject(word);
     if (scope.objectName.empty())
       in.fail(word, "there is no object '" + word.text +
                         "'; declare it as in 'property NAME(" + word.text +
                         ")'");
-    else if (!word.is(scope.objectName))
+    else if (pattern.isOnOwner && place == CallPattern::ObjectPlace::Result)
+      in.fail(word, "an event is given the owner, and does not make it");
+    else if (!word.is(scope.objectName) && !pattern.isOnOwner)
       in.fail(word, "the object is called '" + scope.objectName + "', not '" +
                         word.text + "'");
     else if (pattern.object != CallPattern::ObjectPlace::None)
@@ -169,7 +187,8 @@ struct PatternParser {
   ArgumentPattern parseArgument() {
     ArgumentPattern argument{.position = in.position()};
     const bool isObject =
-        in.peek().kind == Token::Word && in.peek().is(scope.objectName);
+        standsForObject(in.peek()) ||
+        (in.peek().kind == Token::Word && in.peek().is(scope.objectName));
     if (isObject || in.peek().is("*") || in.peek(1).is("[")) {
       parseObjectArgument(argument);
     } else if (in.atInteger()) {
@@ -192,6 +211,9 @@ struct PatternParser {
                 CallPattern::ObjectPlace::Argument);
     argument.kind = isDereferenced ? ArgumentPattern::ObjectOutput
                                    : ArgumentPattern::Object;
+    if (pattern.isOnOwner && (isDereferenced || in.peek().is("[")))
+      in.fail(argument.position,
+              "an event is given the owner, and does not make it");
     if (isDereferenced || !in.accept("["))
       return;
     argument.kind = ArgumentPattern::ObjectOutput;

@@ -8,11 +8,19 @@ namespace pathverify {
 
 /// Where patterns stand, which decides what they may say.
 struct PatternScope {
-  enum Use : uint8_t { ForEvent, ForOwnership, ForTrait, ForRole, ForGiven };
+  enum Use : uint8_t {
+    ForEvent,
+    ForOwnership,
+    ForTrait,
+    ForRole,
+    ForGiven,
+    ForLink
+  };
   Use use = ForEvent;
   /// Empty in a protocol without an object.
   llvm::StringRef objectName;
   llvm::ArrayRef<Trait> traits;
+  llvm::StringRef ownerName;
 };
 
 /// One or more, with commas between. Each is a qualified name, or a string that

@@ -22,6 +22,13 @@ public:
       if (!parseBinding() && !parseClause() && !postponeBody())
         in.failExpecting("'event', a clause, or a body such as 'all' or "
                          "'automaton'");
+    for (const Token &name : needSuccess) {
+      const auto event = llvm::find_if(
+          protocol.events, [&](const Event &one) { return name.is(one.name); });
+      if (event == protocol.events.end())
+        in.fail(name, "unknown event '" + name.text + "'");
+      protocol.needSuccess.emplace_back(event - protocol.events.begin());
+    }
     parseBodies();
     return std::move(protocol);
   }
@@ -57,11 +64,28 @@ private:
       requireObject(keyword);
       parsePatterns(in, {PatternScope::ForOwnership, scope.objectName, traits},
                     keyword.is("takes") ? protocol.takers : protocol.borrowers);
+    } else if (in.accept("owner")) {
+      requireObject(keyword);
+      requireFirst(keyword, !protocol.ownerName.empty());
+      parseOwner();
     } else {
       return false;
     }
     in.expect(";");
     return true;
+  }
+
+  void parseOwner() {
+    const Token &name = in.expectWord("a name for the owner");
+    if (name.is(protocol.objectName))
+      in.fail(name, "the owner needs another name than the object");
+    protocol.ownerName = name.text;
+    if (!isExtension || in.peek().is(":")) {
+      in.expect(":");
+      parsePatterns(
+          in, {PatternScope::ForLink, scope.objectName, traits, name.text},
+          protocol.links);
+    }
   }
 
   void parseEvents() {
@@ -71,7 +95,9 @@ private:
         in.expect(":");
       event.boundByAnnotation = !isExtension && !in.accept(":");
       if (!event.boundByAnnotation)
-        parsePatterns(in, {PatternScope::ForEvent, scope.objectName, traits},
+        parsePatterns(in,
+                      {PatternScope::ForEvent, scope.objectName, traits,
+                       protocol.ownerName},
                       event.patterns);
     } while (in.accept(","));
   }
@@ -97,13 +123,19 @@ private:
       requireObject(keyword);
       requireFirst(keyword, protocol.ignore.has_value());
       protocol.ignore = parseIgnored(in, scope.objectName);
+      if (in.accept("except"))
+        needSuccess = in.expectWords("an event");
     } else if (in.accept("per")) {
       in.expect("thread");
       requireFirst(keyword, std::exchange(protocol.perThread, true));
     } else if (in.accept("unfinished")) {
       in.expect("at");
-      in.expect("exit");
-      requireFirst(keyword, std::exchange(protocol.unfinishedAtExit, true));
+      const bool isJump = in.accept("jump");
+      if (!isJump)
+        in.expect("exit");
+      requireFirst(keyword, std::exchange(isJump ? protocol.unfinishedAtJump
+                                                 : protocol.unfinishedAtExit,
+                                          true));
     } else if (in.accept("neutral")) {
       requireFirst(keyword, std::exchange(protocol.neutral, true));
       if (in.accept("except"))
@@ -208,6 +240,7 @@ private:
   /// Where the body begins, and where its block does if it is an automaton.
   std::optional<size_t> body, automaton;
   std::vector<size_t> variants;
+  std::vector<Token> needSuccess;
 };
 
 } // namespace
@@ -249,6 +282,12 @@ llvm::Error extend(Protocol &protocol, Extension extension) {
     if (llvm::Error error = append(target->patterns, event.patterns))
       return error;
   }
+  if (!added.ownerName.empty() && added.ownerName != protocol.ownerName)
+    return llvm::make_error<RuleError>(
+        added.position,
+        "'" + protocol.name + "' has no owner '" + added.ownerName + "'");
+  if (llvm::Error error = append(protocol.links, added.links))
+    return error;
   if (llvm::Error error = append(protocol.borrowers, added.borrowers))
     return error;
   return append(protocol.takers, added.takers);

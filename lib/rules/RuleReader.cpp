@@ -2,6 +2,7 @@
 
 #include "rules/Glob.h"
 #include "rules/Options.h"
+#include "rules/ParseCondition.h"
 #include "rules/ParsePattern.h"
 #include "rules/ParseSync.h"
 #include "llvm/ADT/SmallString.h"
@@ -170,9 +171,14 @@ static void parseHolders(TokenReader &in, Role role, RuleSet &rules) {
   const size_t start = in.mark();
   std::vector<NamePattern> names = parseNames(in);
   if (names.size() != 1 || !in.peek().is("(") ||
-      (role != Role::NoReturn && role != Role::EndsThread)) {
+      (role != Role::NoReturn && role != Role::Exits &&
+       role != Role::EndsThread)) {
+    const std::string thrown =
+        (role == Role::Throws || role == Role::Fails) && in.accept("as")
+            ? parseQualifiedWord(in, "a class")
+            : "";
     for (NamePattern &name : names)
-      rules.roles.push_back({role, std::move(name)});
+      rules.roles.push_back({role, std::move(name), thrown});
     return;
   }
   in.rewind(start);
@@ -187,23 +193,36 @@ bool RuleReader::parseRole(TokenReader &in) {
     llvm::StringLiteral verb, second;
     Role role;
   };
+  // Of those with one verb, the last is meant unless another's word follows.
   constexpr Spelling Spellings[] = {
       {"noreturn", "", Role::NoReturn},
+      {"exits", "", Role::Exits},
+      {"defers", "", Role::RunsAtExit},
       {"allocates", "zeroed", Role::AllocatesZeroed},
       {"allocates", "", Role::Allocates},
+      {"reallocates", "", Role::Reallocates},
       {"frees", "", Role::Frees},
+      {"copies", "", Role::Copies},
+      {"fills", "", Role::Fills},
+      {"zeroes", "", Role::Zeroes},
       {"starts", "thread", Role::StartsThread},
       {"ends", "thread", Role::EndsThread},
+      {"cancels", "thread", Role::CancelsThread},
       {"waits", "", Role::Waits},
+      {"sets", "cleanup", Role::SetsCleanup},
       {"sets", "jump", Role::SetsJump},
       {"jumps", "", Role::Jumps},
+      {"throws", "", Role::Throws},
+      {"fails", "", Role::Fails},
       {"pure", "", Role::Pure},
   };
   for (const auto &[verb, second, role] : Spellings) {
     // In `allocates zeroed;` the second word is the function.
     const bool hasSecond =
         in.peek(1).is(second) && !in.peek(2).is(";") && !in.peek(2).is(",");
-    if (!in.peek().is(verb) || (role == Role::AllocatesZeroed && !hasSecond))
+    const bool hasSibling =
+        role == Role::AllocatesZeroed || role == Role::SetsCleanup;
+    if (!in.peek().is(verb) || (hasSibling && !hasSecond))
       continue;
     in.take();
     if (!second.empty())

@@ -107,6 +107,10 @@ struct CallPattern {
   /// It matches only the calls whose own text shows that this holds.
   std::optional<Condition> given;
   StoredObject stored;
+  /// What stands in the object's place is its owner.
+  bool isOnOwner = false;
+  /// After `owner`: the owner is the result, or else a named argument.
+  bool returnsOwner = false;
 };
 
 struct Event {
@@ -139,11 +143,18 @@ struct Protocol {
   std::vector<Event> events;
   /// Unseen functions that only use the object, or that take it over.
   std::vector<CallPattern> borrowers, takers;
+  /// Empty unless events may name an object by what owns it.
+  std::string ownerName;
+  /// The calls that give an object its owner.
+  std::vector<CallPattern> links;
   std::optional<Condition> ignore;
+  /// The events that are wrong on an ignored value from a call that is known to
+  /// have failed.
+  std::vector<EventId> needSuccess;
   std::shared_ptr<Acceptor> acceptor;
   std::vector<Variant> variants;
   bool perThread = false;
-  bool unfinishedAtExit = false;
+  bool unfinishedAtExit = false, unfinishedAtJump = false;
   bool neutral = false;
   std::vector<NamePattern> neutralExceptions;
   Position position;
@@ -169,11 +180,30 @@ enum class Role : uint8_t {
   Jumps,
   /// Writes nothing, and gives equal arguments equal results.
   Pure,
+  CancelsThread,
+  /// Stands for the point at which a coroutine is suspended.
+  Suspends,
+  // `Function::play` makes other things of the rest.
+  /// Ends the process after running its exit handlers.
+  Exits,
+  RunsAtExit,
+  /// Makes the last `SetsJump` the place where the thread goes on if it ends.
+  SetsCleanup,
+  Reallocates,
+  Copies,
+  Fills,
+  Zeroes,
+  /// Throws by design, and so also to a handler that is not in sight.
+  Throws,
+  /// Throws only when something runs out.
+  Fails,
 };
 
 struct RoleRule {
   Role role = Role::None;
   NamePattern name;
+  /// The class that it throws; empty if that may be any.
+  std::string thrown;
 };
 
 /// A role that only some calls of a function have.

@@ -32,6 +32,8 @@ Outline outlineOf(const Program &program, const Body &body) {
       llvm::append_range(outline.callees, call->candidates);
       llvm::append_range(outline.mentions, call->callbacks);
     }
+  outline.throws = llvm::any_of(
+      body.nodes, [](const Node &node) { return node.as<Throw>(); });
   forEachExpr(program, body, [&](const Expr &expr) {
     if (expr.op == Op::FunctionAddress)
       outline.mentions.push_back(expr.function());

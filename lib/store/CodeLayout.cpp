@@ -7,9 +7,10 @@
 namespace pathverify {
 
 constexpr Binding::Effect Effects[] = {Binding::Emits, Binding::Borrows,
-                                       Binding::Takes};
+                                       Binding::Takes, Binding::Links};
 constexpr Binding::Place Places[] = {Binding::NoObject, Binding::Passed,
-                                     Binding::Returned, Binding::Written};
+                                     Binding::Returned, Binding::Written,
+                                     Binding::Owner};
 constexpr Assume::Wording Wordings[] = {Assume::Silent, Assume::IsTrue,
                                         Assume::IsFalse, Assume::TakesCase,
                                         Assume::TakesDefault};
@@ -84,11 +85,11 @@ void CodeLayout::describe(Overwrite &overwrite) {
 }
 
 void CodeLayout::describe(Argument &argument) {
-  [[maybe_unused]] auto &[value, pointeeBytes, writable, variadic, written] =
-      argument;
+  [[maybe_unused]] auto &[value, pointeeBytes, writable, variadic,
+                          holdsPointers, written] = argument;
   expr(value);
   operations.number(pointeeBytes);
-  operations.flags({&writable, &variadic});
+  operations.flags({&writable, &variadic, &holdsPointers});
   spelling(argument);
   require(value);
 }
@@ -214,6 +215,8 @@ void CodeLayout::describe(Function &function) {
   operations.list(function.bindings, [&](Binding &each) { describe(each); });
   operations.list(function.operations, [&](Binding &each) { describe(each); });
   this->function(function.invocation);
+  if (version >= 2)
+    type(function.thrown);
 }
 
 void CodeLayout::describe(Image &image) {

@@ -4,6 +4,7 @@
 
 #include "store/Archive.h"
 #include "store/Code.h"
+#include "store/Format.h"
 
 namespace pathverify {
 
@@ -75,6 +76,7 @@ protected:
   virtual void spelling(Argument &argument) = 0;
 
   Archive operations, places, words;
+  unsigned version = FormatVersion;
 
 private:
   void describe(Binding &binding);

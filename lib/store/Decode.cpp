@@ -13,7 +13,9 @@ public:
   Decoder(const Code &code, const Destination &to)
       : CodeLayout(Archive::reading(code.operations),
                    Archive::reading(code.places), Archive::reading(code.words)),
-        to(to), program(to.program), renumbering(to.renumbering) {}
+        to(to), program(to.program), renumbering(to.renumbering) {
+    version = to.version;
+  }
 
   bool isFinished() const {
     return operations.isFinished() && places.isFinished() && words.isFinished();
@@ -97,9 +99,10 @@ private:
       operations.fail();
   }
 
-  uint32_t traitsIn(uint64_t stored) {
-    const uint64_t holder = stored >> TraitHolderShift;
-    return renumbering.traitsOf(stored) |
+  int64_t traitsIn(int64_t stored) {
+    constexpr int64_t Marks = MixedTraits | SettledTraits;
+    const uint64_t holder = (stored & ~Marks) >> TraitHolderShift;
+    return (stored & Marks) | renumbering.traitsOf(stored) |
            (holder == 0 ? 0 : lookUp(renumbering.holderTraits, holder - 1));
   }
 

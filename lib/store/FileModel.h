@@ -52,7 +52,13 @@ struct StoredFunction {
   bool isHandedOut = false;
   bool isPureVirtual = false;
   bool runsBeforeMain = false;
+  /// It is this file's part of `StartupSymbol`, or of `ShutdownSymbol`.
+  bool isStartup = false, isShutdown = false;
 };
+
+/// Functions that no file defines, and that linking makes up.
+constexpr llvm::StringLiteral StartupSymbol = "#startup",
+                              ShutdownSymbol = "#shutdown";
 
 /// A global or a field.
 struct StoredCell {
@@ -122,6 +128,7 @@ struct FileModel {
   std::string directory;
   std::string source;
   std::vector<std::string> files;
+  uint8_t pointerBits = 64;
 
   /// All the rules but the packs.
   std::vector<RuleText> rules;

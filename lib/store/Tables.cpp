@@ -15,7 +15,8 @@ constexpr Cell::Kind CellKinds[] = {Cell::Local, Cell::Global, Cell::Field,
 constexpr Role Roles[] = {
     Role::None,     Role::NoReturn,     Role::Allocates,  Role::AllocatesZeroed,
     Role::Frees,    Role::StartsThread, Role::EndsThread, Role::Waits,
-    Role::SetsJump, Role::Jumps,        Role::Pure};
+    Role::SetsJump, Role::Jumps,        Role::Pure,       Role::CancelsThread,
+    Role::Suspends};
 constexpr CallPattern::ObjectPlace ObjectPlaces[] = {
     CallPattern::ObjectPlace::None, CallPattern::ObjectPlace::Result,
     CallPattern::ObjectPlace::Receiver, CallPattern::ObjectPlace::Argument};
@@ -50,11 +51,11 @@ void describe(Archive &archive, Position &position) {
 void describe(Archive &archive, Cell &cell) {
   [[maybe_unused]] auto &[kind, name, type, bytes, owner, inMemory, isTemporary,
                           isConstant, isExported, isThreadLocal, isGuard,
-                          startCount] = cell;
+                          isHidden, startCount] = cell;
   archive.choice(kind, CellKinds);
   bool hasCount = startCount.has_value();
   archive.flags({&inMemory, &isTemporary, &isConstant, &isExported,
-                 &isThreadLocal, &isGuard, &hasCount});
+                 &isThreadLocal, &isGuard, &hasCount, &isHidden});
   if (hasCount)
     archive.number(startCount ? *startCount : startCount.emplace());
   describe(archive, type);
@@ -64,12 +65,13 @@ void describe(Archive &archive, Cell &cell) {
 
 void describe(Archive &archive, Function &function) {
   [[maybe_unused]] auto &[name, span, resultType, hasBody, inSystemHeader,
-                          isPure, isLeaf, isObserver, mayThrow, role, bindings,
+                          isPure, isLeaf, isObserver, mayThrow, throwsByDesign,
+                          isPhase, role, loweredAs, thrown, bindings,
                           operations, invocation] = function;
   archive.text(name);
   describe(archive, resultType);
-  archive.flags(
-      {&hasBody, &inSystemHeader, &isPure, &isLeaf, &isObserver, &mayThrow});
+  archive.flags({&hasBody, &inSystemHeader, &isPure, &isLeaf, &isObserver,
+                 &mayThrow, &throwsByDesign, &isPhase});
   archive.choice(role, Roles);
 }
 
@@ -114,7 +116,8 @@ static void describe(Archive &archive, StoredFunction &stored) {
   archive.choice(stored.definedness, Definednesses);
   archive.flags({&stored.isMain, &stored.isEntry, &stored.isCallable,
                  &stored.isHandedOut, &stored.isPureVirtual,
-                 &stored.runsBeforeMain});
+                 &stored.runsBeforeMain, &stored.isStartup,
+                 &stored.isShutdown});
   archive.text(stored.signature);
   archive.list(stored.forms, [&](CallForm &form) {
     archive.text(form.name, stored.function.name);
@@ -175,6 +178,9 @@ static void describeRules(Archive &archive, FileModel &model) {
   if (model.version >= 2) {
     archive.flags({&model.wasPreprocessed});
     archive.texts(model.declaredNames);
+    archive.number(model.pointerBits);
+    if (model.pointerBits < 8 || model.pointerBits > 64)
+      archive.fail();
   }
 }
 

@@ -5,6 +5,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/STLExtras.h"
+#include <bit>
 #include <optional>
 #include <vector>
 
@@ -12,7 +13,7 @@ namespace pathverify {
 
 /// Folds `value` into `hash`, at a small part of the cost of `hash_combine`.
 constexpr uint64_t mixHash(uint64_t hash, uint64_t value) {
-  const uint64_t product = (hash ^ value) * 0x9E3779B97F4A7C15;
+  const uint64_t product = (std::rotl(hash, 29) ^ value) * 0x9E3779B97F4A7C15;
   return product ^ (product >> 32U);
 }
 

@@ -8,7 +8,7 @@
 namespace pathverify {
 
 static Access accessOf(const Terms &terms, const Slot &slot) {
-  return {slot.address, bytesOf(terms[slot.value].type), slot.cell};
+  return {slot.address, terms.bytesOf(terms[slot.value].type), slot.cell};
 }
 
 /// Like `overlap`, with what the tuple knows of indices.
@@ -37,7 +37,7 @@ static Overlap relate(Transfer &at, const Slot &slot, Access access) {
   const ValueSet distance = at.tuple.facts.valuesOf(
       terms, terms.binary(Op::Subtract, terms.offsetOf(slot.address),
                           terms.offsetOf(access.address)));
-  const ValueSet meeting(1 - Wide{bytesOf(terms[slot.value].type)},
+  const ValueSet meeting(1 - Wide{terms.bytesOf(terms[slot.value].type)},
                          access.bytes == 0 ? INT64_MAX : access.bytes - 1);
   return (distance & meeting).empty() ? Overlap::None : how;
 }
@@ -84,6 +84,19 @@ TermId staleValue(Transfer &at, TermId address, TermId value) {
       terms.make(Form::Pair, address, version, ScalarType::boolean()), type);
 }
 
+/// Whether a write to some of `cells` can change `cell` at `address`.
+static bool mayChange(Transfer &at, const CellSet &cells, TermId address,
+                      CellId cell) {
+  Run &run = *at.run;
+  if (cells.mayChange(run.program, cell))
+    return true;
+  const bool isOwn =
+      run.terms[run.terms.address(address).base].kind == Term::Local &&
+      run.notes.tasks.empty();
+  return cells.isReleased && !isOwn && !run.program[cell].isHidden &&
+         !llvm::binary_search(run.notes.unguarded, cell);
+}
+
 namespace {
 
 /// Works out what an address without a slot holds.
@@ -102,7 +115,7 @@ public:
       if (how == Overlap::ByPointer)
         isStale = isStale || isExposed(at, slot.address);
       else if (how == Overlap::ByIndex &&
-               bytesOf(terms[slot.value].type) == bytesOf(type))
+               terms.bytesOf(terms[slot.value].type) == terms.bytesOf(type))
         others.push_back(slot.value);
       else if (how != Overlap::None)
         pieces.push_back(slot.value);
@@ -193,7 +206,7 @@ private:
     if (const TermId preset = run.presets.lookup(value))
       return preset;
     return !isConstant &&
-                   (isStale || at.tuple.changed.mayChange(run.program, cell))
+                   (isStale || mayChange(at, at.tuple.changed, address, cell))
                ? staleValue(at, address, value)
                : value;
   }
@@ -221,7 +234,7 @@ static TermId readSlot(Transfer &at, Slot slot, ScalarType type) {
     slot.isStale = false;
     at.tuple.memory.put(slot);
   }
-  if (bytesOf(terms[slot.value].type) != bytesOf(type))
+  if (terms.bytesOf(terms[slot.value].type) != terms.bytesOf(type))
     lose(at, slot.value);
   return terms.convert(slot.value, type);
 }
@@ -240,7 +253,7 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
     return at.fresh(Term::Symbol, type);
   const bool isOnePlace = !terms.hasSomewhere(address);
   const Slot *slot = isOnePlace ? at.tuple.memory.find(address) : nullptr;
-  if (slot && bytesOf(terms[slot->value].type) >= bytesOf(type))
+  if (slot && terms.bytesOf(terms[slot->value].type) >= terms.bytesOf(type))
     return readSlot(at, *slot, type);
 
   const bool hasSlot = slot;
@@ -312,12 +325,24 @@ static bool isReachedAsAlias(Transfer &at, Slot slot, const Access &access) {
          });
 }
 
+/// Those of all exposed blocks but `spared`.
+static void staleRegions(Transfer &at, TermId spared = {}) {
+  for (size_t index = 0; index < at.tuple.regions.size(); ++index)
+    if (const Region &region = at.tuple.regions.all()[index];
+        !region.isStale && region.kind < Region::Changed &&
+        at.run->terms.address(region.address).base != spared &&
+        isExposed(at, region.address))
+      at.tuple.regions.edit()[index].isStale = true;
+}
+
 /// Allows for a write to `access` in the slots that it may touch. `value` is
 /// none for raw bytes.
 static void disturb(Transfer &at, const Access &access, TermId value) {
   Terms &terms = at.run->terms;
   const bool mayHitOthers = !at.keepsMemory() && isExposed(at, access.address);
-  llvm::SmallVector<TermId, 2> dead;
+  if (mayHitOthers && !terms.isLasting(access.address) &&
+      !terms[terms.address(access.address).base].isPrivate())
+    staleRegions(at, terms.address(access.address).base);
   for (size_t index = 0; index < at.tuple.memory.all().size(); ++index) {
     Slot slot = at.tuple.memory.all()[index];
     const bool isAlias = isReachedAsAlias(at, slot, access);
@@ -334,7 +359,7 @@ static void disturb(Transfer &at, const Access &access, TermId value) {
                           terms.address(access.address).offset;
     const bool isCovered =
         how == Overlap::Certain && start >= 0 &&
-        (access.bytes == 0 || start + bytesOf(type) <= access.bytes);
+        (access.bytes == 0 || start + terms.bytesOf(type) <= access.bytes);
     if (how == Overlap::ByPointer) {
       slot.isStale = true;
     } else if (isCovered || !slot.isWritten) {
@@ -344,7 +369,7 @@ static void disturb(Transfer &at, const Access &access, TermId value) {
       --index;
       continue;
     } else if (how == Overlap::ByIndex && value &&
-               bytesOf(type) == access.bytes) {
+               terms.bytesOf(type) == access.bytes) {
       slot.value = eitherOf(at, slot.value, value);
     } else {
       lose(at, slot.value);
@@ -359,8 +384,14 @@ static void writeOnce(Transfer &at, Slot slot) {
   disturb(at, accessOf(terms, slot), slot.value);
   if (!terms.hasSomewhere(slot.address) || !at.tuple.memory.find(slot.address))
     at.tuple.memory.put(slot);
-  if (isExposed(at, slot.address))
+  if (isExposed(at, slot.address)) {
     publish(at, slot.value);
+    at.tuple.hasLentHandle |=
+        terms[terms.unconverted(slot.value)].kind == Term::Handle &&
+        !at.run->threads && !terms.isLasting(slot.address) &&
+        (at.tuple.waysOf(terms.address(slot.address).base) & Share::Handed) !=
+            0;
+  }
   if (at.run->hasEvents && at.run->isWay(slot.value) &&
       !terms.isLasting(identityOf(terms, slot.value))) {
     at.run->addWay(slot.address);
@@ -475,7 +506,7 @@ static void copy(Transfer &at, const Region &region, const Tuple &before) {
     const int64_t offset = terms.address(slot.address).offset -
                            terms.address(region.source).offset;
     if (how == Overlap::Certain && offset >= 0 &&
-        offset + bytesOf(terms[slot.value].type) <= region.bytes) {
+        offset + terms.bytesOf(terms[slot.value].type) <= region.bytes) {
       if (slot.isStale)
         slot.value = staleValue(at, slot.address, slot.value);
       copies.push_back(
@@ -562,7 +593,7 @@ void clobber(Transfer &at, const CellSet &cells) {
   for (size_t index = 0; index < at.tuple.memory.all().size(); ++index)
     if (const Slot &slot = at.tuple.memory.all()[index];
         !slot.isStale && isExposed(at, slot.address) &&
-        cells.mayChange(at.run->program, slot.cell))
+        mayChange(at, cells, slot.address, slot.cell))
       at.tuple.memory.edit()[index].isStale = true;
   // The next read works these out again.
   at.tuple.memory.erase([&](const Slot &slot) {
@@ -571,13 +602,9 @@ void clobber(Transfer &at, const CellSet &cells) {
            terms.is(slot.value, Form::Stale) &&
            terms[terms[slot.value].left].kind == Term::Initial &&
            terms[terms[slot.value].left].left == slot.address &&
-           cells.mayChange(at.run->program, slot.cell);
+           mayChange(at, cells, slot.address, slot.cell);
   });
-  for (size_t index = 0; index < at.tuple.regions.size(); ++index)
-    if (const Region &region = at.tuple.regions.all()[index];
-        !region.isStale && region.kind < Region::Changed &&
-        isExposed(at, region.address))
-      at.tuple.regions.edit()[index].isStale = true;
+  staleRegions(at);
 }
 
 void loseCells(Transfer &at, const CellSet &cells) {

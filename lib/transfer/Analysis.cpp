@@ -15,12 +15,20 @@ Automaton::Automaton(Acceptor &acceptor)
       entries.push_back(state);
 }
 
+static bool returnsObjects(const Protocol &property) {
+  return llvm::any_of(property.events, [](const Event &event) {
+    return llvm::any_of(event.patterns, [](const CallPattern &pattern) {
+      return pattern.object == CallPattern::ObjectPlace::Result;
+    });
+  });
+}
+
 Analysis::Analysis(Program &program, const RuleSet &rules,
                    const Options &options, ProtocolId property,
                    TraceFlowGraph &graph, Summaries &summaries)
     : program(program), rules(rules), options(options), propertyId(property),
-      property(rules[property]), calls(program, rules, property), graph(graph),
-      summaries(summaries) {}
+      property(rules[property]), hasHandles(returnsObjects(rules[property])),
+      calls(program, rules, property), graph(graph), summaries(summaries) {}
 
 bool Analysis::isEventful(FunctionId function) {
   const Reach &reach = calls.reach(function);

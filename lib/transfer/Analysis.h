@@ -58,6 +58,9 @@ struct Analysis {
   const Options &options;
   ProtocolId propertyId;
   const Protocol &property;
+  /// Its objects are handles that calls return. Any other, such as a variable,
+  /// is known to begin in the start state.
+  bool hasHandles;
   CallGraph calls;
   TraceFlowGraph &graph;
   Summaries &summaries;

@@ -6,6 +6,7 @@
 #include "transfer/Constraints.h"
 #include "transfer/Events.h"
 #include "transfer/Objects.h"
+#include "transfer/Owners.h"
 #include "transfer/Sharing.h"
 #include "transfer/Specialise.h"
 #include "transfer/Unseen.h"
@@ -30,7 +31,8 @@ public:
   /// Whether the callee has to be seen to tell the story of the path.
   bool bearsOnFocus() {
     const Focus &focus = *run.focus;
-    if (!summary.notes.has(Notes::MeetsEvent))
+    if (!summary.notes.has(Notes::MeetsEvent) ||
+        summary.notes.has(Notes::Suspends))
       return false;
     if (focus.kind == Focus::All)
       return true;
@@ -65,8 +67,13 @@ public:
     // What the callee is handed in turn may be finished before its own events.
     for (const Tuple &row : summary.rows)
       for (const Share &each : row.shares)
-        if ((each.ways & Share::Exposed) != 0)
+        if ((each.ways & Share::Exposed) != 0) {
           publish(at, instance(each.value));
+          if (each.receiver && !at.isSearch())
+            checkHandOver(at, {instance(each.value), each.ways, each.receiver});
+        }
+    if (summary.notes.has(Notes::Suspends))
+      leaveSuspended();
     for (const Subject &subject : summary.subjects)
       run.addWay(identityOf(terms, instance(subject.identity)));
     instance.complete();
@@ -86,8 +93,20 @@ public:
   }
 
 private:
+  /// The rest of a coroutine runs at some later time.
+  void leaveSuspended() {
+    if (!summary.subjects.empty() || summary.makesObjects)
+      at.giveUp("it is not known when the coroutine '" +
+                run.program[at.choices.callee].name + "' runs");
+    for (const TermId value : values.arguments)
+      lose(at, value);
+    if (summary.notes.has(Notes::MeetsEvent))
+      at.doubt = Doubt::Unmodelled;
+  }
+
   bool mayBeFollowed(TermId identity) {
-    return sameness(at, identity, at.followed) ||
+    return ownership(at, identity, at.followed) ||
+           sameness(at, identity, at.followed) ||
            llvm::any_of(aliasesOf(terms, identity), [&](const Alias &alias) {
              return alias.term == at.followed;
            });
@@ -132,7 +151,12 @@ private:
     const TermId value = instance(subject.identity);
     if (isNothing(terms, value))
       return;
-    actOn(at, {.value = value, .name = nameOf(subject), .isProbe = true},
+    actOn(at,
+          {.value = value,
+           .name = nameOf(subject),
+           .isProbe = true,
+           .isStored =
+               summary.terms[subject.identity.index].kind == Term::Initial},
           [&](Stepper &stepper, const Case &each, Cases &) {
             recheck(subject, stepper, each);
           });
@@ -150,7 +174,7 @@ private:
     if (finding.isForRoots || treatment != Treatment::Enter ||
         !instance.assume(own.guard, finding.guard))
       return;
-    run.isHopeless |= finding.kind == Finding::Gap && !finding.isForEntries &&
+    run.isHopeless |= finding.kind == Finding::Gap &&
                       summary.notes.has(Notes::RanOutOfBudget);
     at.report(std::move(own));
   }
@@ -277,6 +301,11 @@ private:
     applyShares(after, row, Share::Exposed | Share::Handed | Share::Kept);
     applyWrites(after, row);
     applyShares(after, row, Share::Freed | Share::MaybeFreed);
+    if (summary.notes.has(Notes::MeetsForeignObject))
+      meetForeignObject(after, {});
+    after.tuple.hasLentHandle |= row.hasLentHandle;
+    if (summary.notes.has(Notes::Suspends))
+      clobber(after, {.extent = CellSet::All});
     CallValues done = values;
     for (const Slot &slot : row.variables.all())
       if (slot.cell)
@@ -342,8 +371,7 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
   SummaryKey key{callee, run.hasEvents && analysis.isEventful(callee)
                              ? analysis.propertyId
                              : ProtocolId()};
-  key.context.hasHandler = call.onThrow &&
-                           (call.hasHandler || at.frame->hasHandler) &&
+  key.context.hasHandler = isUnderHandler(at, call, callee) &&
                            analysis.calls.reach(callee).throwsUnseen;
   loseVariadic(at, call, values, key);
   const auto find = [&] {

@@ -125,11 +125,26 @@ static Callees calleesOf(Transfer &at, const Call &call) {
   return callees;
 }
 
+/// So does a library's function that the user calls, if it has no other way
+/// out.
+static bool throwsByDesign(const Transfer &at, FunctionId id) {
+  if (!id || at.run->threads)
+    return false;
+  Program &program = at.run->program;
+  const Function &callee = program[id];
+  return callee.throwsByDesign ||
+         (callee.role == Role::NoReturn && callee.inSystemHeader &&
+          !program[at.frame->function].inSystemHeader);
+}
+
 static void unwind(Transfer &&at, const Call &call, Transfer::Sink sink) {
-  const Exception::Kind kind = at.tuple.exception.kind;
+  Exception::Kind &kind = at.tuple.exception.kind;
+  if (kind == Exception::Unseen && throwsByDesign(at, at.choices.callee))
+    kind = Exception::Designed;
   at.tuple.isAbrupt = false;
   at.flow = Transfer::Flow::Unwinds;
-  if (kind == Exception::ThreadEnd || (kind == Exception::Jump && !call.onJump))
+  if ((kind == Exception::ThreadEnd && !call.onThrow) ||
+      (kind == Exception::Jump && !call.onJump))
     std::move(at).leave(true, sink);
   else if (kind != Exception::Jump && !call.onThrow)
     at.run->notes.set(Notes::MayStop);
@@ -170,6 +185,11 @@ static void finishCall(Transfer &&at, const Call &call, CallValues values,
              });
 }
 
+bool isUnderHandler(const Transfer &at, const Call &call, FunctionId callee) {
+  return call.onThrow && (call.hasHandler || at.frame->hasHandler ||
+                          throwsByDesign(at, callee));
+}
+
 void resumeCall(Transfer &&at, const Call &call, CallValues values,
                 Transfer::Sink sink) {
   if (at.tuple.isAbrupt)
@@ -187,14 +207,14 @@ static void endAbruptly(const Transfer &at, const Call &call,
   const bool isLibrary = callee && callee->inSystemHeader;
   const auto endBy = [&](Exception::Kind kind, bool isGuess) {
     Transfer ending = at;
-    ending.tuple.exception = {kind};
+    ending.tuple.exception = {kind, callee ? callee->thrown : TypeId()};
     ending.choices.endsAbruptly = true;
     if (isGuess)
       ending.doubt = Doubt::GuessedExit;
     unwind(std::move(ending), call, sink);
   };
-  if (call.onThrow && (call.hasHandler || at.frame->hasHandler) &&
-      !(isNamed && isLibrary) && (!callee || callee->mayThrow))
+  if (isUnderHandler(at, call, id) && !(isNamed && isLibrary) &&
+      (!callee || callee->mayThrow))
     endBy(Exception::Unseen, isNamed);
   if (callee && callee->role == Role::Jumps)
     endBy(Exception::Jump, false);
@@ -239,6 +259,11 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
 }
 
 void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
+  if (call.callee && at.run->program[call.callee].isPhase) {
+    if (!at.run->hasEvents || !at.run->analysis.isEventful(call.callee))
+      return sink(std::move(at));
+    at.run->notes.set(Notes::RunsPhase);
+  }
   CallValues values;
   for (const Argument &argument : call.arguments)
     values.arguments.push_back(at.valueOf(argument.value));

@@ -7,6 +7,8 @@ namespace pathverify {
 
 void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink);
 
+/// Whether what a library throws inside the callee is to be followed.
+bool isUnderHandler(const Transfer &at, const Call &call, FunctionId callee);
 /// Goes on after a callee with a body, which `at.choices` names. If the tuple
 /// `isAbrupt`, its exception leaves the call.
 void resumeCall(Transfer &&at, const Call &call, CallValues values,

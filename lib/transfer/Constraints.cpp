@@ -1,5 +1,7 @@
 #include "transfer/Constraints.h"
 
+#include "transfer/Owners.h"
+
 namespace pathverify {
 
 constexpr ScalarType StateType = ScalarType::integer();
@@ -17,6 +19,8 @@ TermId readConstraint(Transfer &at, TermId address) {
   Terms &terms = at.run->terms;
   if (const Slot *slot = at.tuple.variables.find(address))
     return slot->value;
+  if (isLink(terms, address))
+    return terms.constant(0, ScalarType::pointer());
   const bool hasObject = bool(terms[address].right);
   if (terms.constantValue(terms[address].left) < 0 ||
       (hasObject &&
@@ -36,7 +40,7 @@ void writeConstraint(Transfer &at, TermId address, TermId state) {
   Terms &terms = at.run->terms;
   // Any other object of the constraint may be this one. The slot without an
   // object says that none is as the caller left it.
-  if (protocolAt(at, address).hasObject()) {
+  if (!isLink(terms, address) && protocolAt(at, address).hasObject()) {
     at.tuple.variables.erase([&](const Slot &slot) {
       return !slot.cell && terms[slot.address].left == terms[address].left;
     });
@@ -54,11 +58,10 @@ void constrain(Transfer &&at, const Binding &binding, TermId object,
   const TermId address =
       stateAddress(terms, terms.constant(binding.protocol.index, StateType),
                    object ? identityOf(terms, object) : object);
-  const bool isNew =
-      binding.place == Binding::Returned || binding.place == Binding::Written;
-  const TermId state = isNew && !at.tuple.variables.find(address)
-                           ? terms.constant(acceptor.start().index, StateType)
-                           : readConstraint(at, address);
+  const TermId state =
+      binding.makesObject() && !at.tuple.variables.find(address)
+          ? terms.constant(acceptor.start().index, StateType)
+          : readConstraint(at, address);
   std::vector<Configuration> states;
   if (const auto known = at.tuple.facts.valuesOf(terms, state).single())
     states.emplace_back(static_cast<size_t>(*known));

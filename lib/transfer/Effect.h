@@ -31,6 +31,10 @@ enum class Doubt : uint8_t {
   Unmodelled,
   /// The path steps over a callee that is not proved.
   Unproved,
+  /// The object may have a trait that gives it another automaton.
+  MixedTraits,
+  /// A new object may be one that is known by its number.
+  Reused,
 };
 
 /// A stack symbol that is there `count` times, which is at least once.

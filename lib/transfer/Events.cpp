@@ -4,6 +4,8 @@
 #include "transfer/Accesses.h"
 #include "transfer/Constraints.h"
 #include "transfer/Objects.h"
+#include "transfer/Owners.h"
+#include "transfer/Sharing.h"
 #include "transfer/ThreadHooks.h"
 
 namespace pathverify {
@@ -70,6 +72,7 @@ Span spellingOf(const Transfer &at, const Binding &binding) {
 }
 
 /// The argument that the binding takes the result to be, as that of `freopen`.
+/// A number has to be the object.
 static std::optional<size_t> argumentReturned(const Program &program,
                                               const Binding &binding) {
   if (!binding.assumed || program[binding.assumed].op != Op::Equal)
@@ -78,7 +81,9 @@ static std::optional<size_t> argumentReturned(const Program &program,
   const Expr &right = program[program[binding.assumed].right];
   const Expr &other = left.op == Op::Result ? right : left;
   if ((left.op != Op::Result && right.op != Op::Result) ||
-      other.op != Op::Argument || !other.type.isPointer)
+      other.op != Op::Argument ||
+      (!other.type.isPointer &&
+       (!binding.object || program[binding.object] != other)))
     return std::nullopt;
   return other.value;
 }
@@ -102,7 +107,8 @@ public:
       if (const auto index = argumentReturned(run.program, *binding);
           index && terms[values.result].kind != Term::Handle) {
         if (isResultTested(at)) {
-          values.result = terms.constant(0, ScalarType::pointer());
+          const ScalarType type = terms[values.arguments[*index]].type;
+          values.result = terms.constant(type.isPointer ? 0 : -1, type);
           emit(Transfer(at), 0);
         }
         values.result = values.arguments[*index];
@@ -117,6 +123,8 @@ private:
   }
 
   void makeObject(Transfer &at, const Binding &binding) {
+    if (!binding.makesObject())
+      return;
     const Term::Kind kind = isOwn(binding) ? Term::Handle : Term::Symbol;
     if (binding.place == Binding::Returned && isOwn(binding) &&
         terms[values.result].kind != Term::Handle)
@@ -167,21 +175,18 @@ private:
       return valueOf(at, binding.object);
     case Binding::Returned:
       return values.result;
+    case Binding::Owner:
+      return keyOfOwner(terms, valueOf(at, binding.object));
     case Binding::Written:
       break;
     }
     return outputs.lookup(binding.object);
   }
 
-  static bool isNew(const Binding &binding) {
-    return binding.place == Binding::Returned ||
-           binding.place == Binding::Written;
-  }
-
   /// An event that cannot be an object's first says that none is made.
   bool makesNothing(const Transfer &at, const Binding &binding,
                     TermId object) const {
-    if (!isNew(binding) || !isOwn(binding) || at.tuple.find(object))
+    if (!binding.makesObject() || !isOwn(binding) || at.tuple.find(object))
       return false;
     Acceptor &acceptor = *analysis.property.acceptor;
     return acceptor.power() == Acceptor::Power::Finite &&
@@ -189,15 +194,56 @@ private:
                Transition::Impossible;
   }
 
+  bool hasFailed(Transfer &at) const {
+    return !analysis.property.needSuccess.empty() && !run.threads &&
+           terms[values.result].kind == Term::Handle &&
+           !at.tuple.find(values.result) && isResultTested(at);
+  }
+
+  /// Whether the function itself has made the call that gave `object`, and has
+  /// tested its result.
+  bool usesFailure(const Transfer &at, const Binding &binding,
+                   TermId object) const {
+    const Term &handle = terms[identityOf(terms, object)];
+    if (!at.tuple.hasFailure || handle.kind != Term::Handle ||
+        handle.origin().function != at.frame->function ||
+        !llvm::is_contained(analysis.property.needSuccess, binding.event))
+      return false;
+    const Body &body = run.program.body(at.frame->function);
+    return useOfResult(run.program, body, handle.origin().node) ==
+           ResultUse::Tested;
+  }
+
+  void giveOwner(Transfer &at, const Binding &binding, TermId object) {
+    const TermId owner = valueOf(at, binding.argument);
+    if (run.threads)
+      return run.threads->link();
+    // A result that no event has made is any of those that the owner has.
+    if (binding.place == Binding::Returned &&
+        terms[object].kind != Term::Handle)
+      for (const Alias &owned : ownedBy(at, keyOfOwner(terms, owner)))
+        share(at, {owned.term, Share::Handed, at.choices.callee});
+    else if (!binding.condition ||
+             at.tuple.facts.allows(terms, valueOf(at, binding.condition), true))
+      link(at, object, owner);
+  }
+
   void emit(Transfer &&at, size_t index) {
-    if (index == bindings.size())
+    if (index == bindings.size()) {
+      at.tuple.hasFailure = at.tuple.hasFailure || hasFailed(at);
       return sink(std::move(at), values.result);
+    }
     const Binding &binding = *bindings[index];
     if (binding.effect == Binding::Borrows)
       return emit(std::move(at), index + 1);
     run.notes.set(Notes::MeetsEvent,
                   isOwn(binding) && binding.effect == Binding::Emits);
     const TermId object = objectOf(at, binding);
+    if (binding.effect == Binding::Links) {
+      if (object && isOwn(binding))
+        giveOwner(at, binding, object);
+      return emit(std::move(at), index + 1);
+    }
     if (hasHappened(at, binding, object) || makesNothing(at, binding, object))
       return emit(std::move(at), index + 1);
     // Sends on the paths on which `condition` is false.
@@ -233,11 +279,16 @@ private:
       assumeUsable(at, object);
     if (binding.ignored) {
       CallValues withObject = values;
-      withObject.result = isNew(binding) ? object : values.result;
+      withObject.result = binding.makesObject() ? object : values.result;
       counts = terms.negate(at.valueOf(binding.ignored, &withObject));
     }
-    if (isNew(binding) || !isOwn(binding) ||
-        (counts && !at.tuple.facts.allows(terms, counts, true))) {
+    // A call that tells its success by its result writes a valid number.
+    if (counts && binding.place == Binding::Written && binding.assumed &&
+        !binding.outputType.isPointer && !at.assume(counts, true))
+      return;
+    if (binding.makesObject() || !isOwn(binding) ||
+        (counts && !at.tuple.facts.allows(terms, counts, true) &&
+         !usesFailure(at, binding, object))) {
       if (!holds(counts, BindingOutcome::Refused))
         return;
       counts = {};
@@ -280,11 +331,23 @@ private:
           .doubt = dependsOnUnknownArgument(binding) ? Doubt::UnknownArgument
                                                      : Doubt::None}});
     at.tuple.put(std::move(object));
+    if (!terms[handle].type.isPointer && at.isSearch())
+      allowForReuse(at, handle);
+  }
+
+  /// A number that has become free is given out again.
+  void allowForReuse(Transfer &at, TermId handle) {
+    for (const SharedList<Object> all = at.tuple.objects;
+         const Object &ended : all)
+      if (terms.constantValue(ended.identity) && !ended.isNeutral())
+        for (const TermId identity : {ended.identity, handle})
+          changeEffects(at, *at.tuple.find(identity),
+                        [](Effect &effect) { effect.doubt = Doubt::Reused; });
   }
 
   void happen(Transfer &&at, size_t index, TermId object, TermId counts) {
     const Binding &binding = *bindings[index];
-    if (isNew(binding))
+    if (binding.makesObject())
       create(at, binding, object);
     const TermId times = binding.times ? valueOf(at, binding.times)
                                        : terms.constant(1, Symbols::CountType);
@@ -336,21 +399,49 @@ private:
     });
   }
 
+  bool isStored(const Transfer &at, const Binding &binding) const {
+    const Program &program = run.program;
+    if (!binding.object || program[binding.object].op != Op::Argument)
+      return false;
+    const Expr &passed = program[at.current()
+                                     .as<Call>()
+                                     ->arguments[program[binding.object].value]
+                                     .value];
+    return passed.op == Op::Load &&
+           run.program[passed.cell()].kind != Cell::Local &&
+           !run.program[passed.cell()].isConstant;
+  }
+
   /// `counts` is false for a value that the rules ignore.
   void step(Transfer &&at, size_t index, TermId object, TermId counts,
             TermId times) {
     const Binding &binding = *bindings[index];
     note(at, binding, BindingOutcome::Happens, object,
          terms.constantValue(times).value_or(1));
+    if (binding.place == Binding::Owner)
+      for (const Alias &owned : ownedBy(at, object))
+        note(at, binding, BindingOutcome::Happens, owned.term);
     // If the object's own value is ignored, so are all its events, and those
     // paths need no case.
     const bool isOwnValue =
         terms.unconverted(object) == identityOf(terms, object);
-    const Target target{object, spellingOf(at, binding),
+    const Target target{object,
+                        spellingOf(at, binding),
                         isOwnValue && !terms.hasAlternatives(object) ? TermId()
-                                                                     : counts};
+                                                                     : counts,
+                        false,
+                        {},
+                        isStored(at, binding)};
     const bool goesOn =
         actOn(at, target, [&](Stepper &stepper, Case each, Cases &out) {
+          // A test for -1 leaves other negative numbers, which no call gives.
+          if (Case failed = each;
+              each.effect.isAbsent && usesFailure(at, binding, object) &&
+              (terms[object].type.isPointer ||
+               failed.guard.restrict(terms, object, ValueSet::only(-1)))) {
+            failed.effect.isKnown = true;
+            stepper.report(Finding::Failed, failed, binding.event);
+          }
           if (counts && !each.guard.assume(terms, counts, true)) {
             if (each.effect.isAbsent)
               out.push_back(std::move(each));

@@ -3,6 +3,7 @@
 #include "constraints/Arithmetic.h"
 #include "transfer/Accesses.h"
 #include "transfer/Objects.h"
+#include "transfer/Owners.h"
 #include "transfer/Sharing.h"
 #include "transfer/ThreadHooks.h"
 
@@ -18,6 +19,19 @@ static bool isOwn(const Terms &terms, TermId identity) {
   return base.isPrivate() || terms[identity].kind == Term::Handle;
 }
 
+/// Whether a test has shown a handle to be one of the first few numbers, by
+/// which any code can name it. A test for 0 alone is mostly meant for a
+/// failure.
+static bool hasKnownNumber(Terms &terms, const Object &object,
+                           const Case &each) {
+  constexpr int StandardNumbers = 3;
+  if (terms[object.identity].type.isPointer ||
+      terms[object.identity].kind != Term::Handle)
+    return false;
+  const Wide most = each.guard.valuesOf(terms, object.identity).max();
+  return most > 0 && most < StandardNumbers;
+}
+
 /// Reports the cases in which the object ends unfinished.
 static void requireFinished(Transfer &at, Finding::Kind kind, Object object,
                             Doubt doubt = Doubt::None) {
@@ -30,15 +44,17 @@ static void requireFinished(Transfer &at, Finding::Kind kind, Object object,
     if (!isUnfinished(at, object, effect) ||
         (!effect.isKnown && effect.isNeutral()))
       continue;
-    effect.doubt = effect.doubt == Doubt::None ? doubt : effect.doubt;
+    if (effect.doubt == Doubt::None)
+      effect.doubt =
+          hasKnownNumber(at.run->terms, object, each) ? Doubt::Reused : doubt;
     if (accepts(automaton, effect) == Acceptance::Undecided)
       at.giveUp("the property's machine does not halt within its budget");
     else if (!effect.isKept || kind != Finding::Lost)
       stepper.report(kind, each);
     else
       at.report({.guard = each.guard,
-                 .text = "an object is left where an unknown pointer leads",
-                 .isForEntries = true});
+                 .text = "{} is left where an unknown pointer leads",
+                 .name = at.run->spellings.lookup(object.identity)});
   }
 }
 
@@ -163,6 +179,8 @@ static void reportUnfinished(Transfer &at, const Object &object,
 /// Judges an object that no later event can name.
 static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
   Terms &terms = at.run->terms;
+  if (isOwnerKey(terms, object.identity))
+    return;
   if (isOwn(terms, object.identity))
     return requireFinished(at, Finding::Lost, object,
                            isExposedBlock ? Doubt::Handed : Doubt::None);
@@ -549,7 +567,13 @@ static void leaveOwn(Transfer &at, const Object &object) {
       reportUnfinished(at, object, "{} is left where an unknown pointer leads",
                        true);
   }
-  if (holdingsOf(at).sure.contains(base) || mayStayUnfinished(at))
+  if (mayStayUnfinished(at))
+    return;
+  if (const Holdings outside(
+          at, false, [&](TermId holder) { return !terms[holder].isPrivate(); });
+      outside.maybe.contains(base) && !object.isNeutral())
+    at.run->notes.set(Notes::UsesOutsideStorage);
+  if (holdingsOf(at).sure.contains(base))
     return;
   // The paths on which it is unfinished may be those on which it is held.
   for (const Case &each : possibleCases(at, object)) {
@@ -580,16 +604,25 @@ static void leaveOwn(Transfer &at, const Object &object) {
 void leaveRoot(Transfer &at) {
   Terms &terms = at.run->terms;
   const Exception::Kind how = at.tuple.exception.kind;
-  if (at.tuple.isAbrupt && how == Exception::Unseen)
+  if (at.tuple.isAbrupt &&
+      (how == Exception::Unseen ||
+       (how == Exception::Designed && at.run->kind == Root::Main) ||
+       (how == Exception::Jump && at.run->analysis.property.unfinishedAtJump)))
     return;
   const bool isCutShort = at.tuple.isAbrupt && (how == Exception::Jump ||
-                                                how == Exception::ThreadEnd);
+                                                how == Exception::ThreadEnd ||
+                                                how == Exception::Designed);
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all) {
-    if (isCutShort)
+    if (isOwnerKey(terms, object.identity))
+      continue;
+    if (isCutShort &&
+        !(how == Exception::Designed && isOwn(terms, object.identity)))
       reportUnfinished(at, object,
                        how == Exception::Jump
                            ? "a jump leaves the function while {} is {state}"
+                       : how == Exception::Designed
+                           ? "a library call may throw while {} is {state}"
                            : "the thread ends while {} is {state}",
                        true);
     else if (isOwn(terms, object.identity))
@@ -606,6 +639,8 @@ void leaveRoot(Transfer &at) {
         (at.isSearch() || !object.isNeutral()))
       reportOutcomes(at, object, result);
   for (const auto &[identity, subject] : at.run->subjects) {
+    if (isOwnerKey(terms, identity))
+      continue;
     if (subject.isStatic && !at.tuple.find(identity))
       requireFinished(at, Finding::Unfinished, objectFor(at, identity));
     if (!subject.isStatic && (at.isSearch() || subject.isLeftMoved))

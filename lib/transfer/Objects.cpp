@@ -1,5 +1,7 @@
 #include "transfer/Objects.h"
 
+#include "transfer/Owners.h"
+#include "transfer/Sharing.h"
 #include <numeric>
 
 namespace pathverify {
@@ -65,7 +67,9 @@ Object unmetObject(Run &run, TermId identity) {
                             terms.address(identity).base == identity};
   if (base.isPrivate() ||
       (run.kind != Root::Callable &&
-       (base.kind == Term::Global || !run.analysis.property.hasObject()))) {
+       (base.kind == Term::Global ||
+        (base.kind == Term::Constant && base.type.isPointer) ||
+        !run.analysis.property.hasObject()))) {
     effect.from = effect.to =
         run.analysis.automaton(object.variant).entries.front();
     effect.isKnown = effect.isGrounded = true;
@@ -208,6 +212,22 @@ TermId sameness(Transfer &at, TermId first, TermId second) {
              : unknown();
 }
 
+/// Whether it is a value that unseen code has given, or is read by way of one.
+static bool isForeign(const Terms &terms, TermId identity) {
+  const TermId root = terms.unconverted(rootOf(terms, identity));
+  return terms.address(identity).base == identity &&
+         (terms[root].kind == Term::Symbol || terms.is(root, Form::Answer) ||
+          terms.is(root, Form::Stale));
+}
+
+void meetForeignObject(Transfer &at, TermId identity) {
+  at.run->notes.set(Notes::MeetsForeignObject);
+  if (at.tuple.hasLentHandle)
+    at.report({.text = "{} comes from unseen code, and may be an object that "
+                       "was handed to it",
+               .name = at.run->spellings.lookup(identity)});
+}
+
 namespace {
 
 class Actor {
@@ -223,10 +243,19 @@ public:
     if (const TermId given = run.asGiven(identity);
         given && terms.isLasting(identity) && !at.isSearch())
       identity = given;
+    if (target.isStored && terms.constantValue(identity) == 0 &&
+        !terms[identity].type.isPointer)
+      at.giveUp("{} is a zero from memory, which may never have been set",
+                identity);
     if (target.name != Span())
       run.spellings.try_emplace(identity, target.name);
     if (const Loss loss = lossOf(terms, identity); loss != Loss::None)
       meetLost(identity, loss);
+    if (isOwnerKey(terms, identity)) {
+      for (const Alias &owned : ownedBy(at, identity))
+        apply(owned.term, owned.condition);
+      return !run.isGiven(identity) || apply(identity, {});
+    }
     for (const Alias &alias : othersFor(identity))
       apply(alias.term, alias.condition);
     return apply(identity, {});
@@ -302,8 +331,19 @@ private:
     return others;
   }
 
+  void noteHolders(TermId handle) {
+    for (const Slot &slot : at.tuple.memory.all())
+      if (terms.unconverted(slot.value) == handle &&
+          isExposed(at, slot.address))
+        Notes::add(run.notes.holders, slot.cell);
+  }
+
   void noteSubject(const Object &object, const Cases &after) {
     run.addWay(object.identity);
+    if (terms[object.identity].kind == Term::Handle)
+      noteHolders(object.identity);
+    else if (isForeign(terms, object.identity))
+      meetForeignObject(at, object.identity);
     run.notes.set(Notes::AssumesStablePath,
                   terms.readsInitialMemory(object.identity));
     run.notes.set(Notes::AssumesNoTrait,

@@ -21,11 +21,16 @@ struct Target {
   bool isProbe = false;
   /// The one whose summary is applied, if it is no event.
   FunctionId callee;
+  /// The value is read from a field or a global.
+  bool isStored = false;
 };
 
 /// Applies `action` to the object, and under a condition to each other that it
 /// may be. False if the path cannot happen.
 bool actOn(Transfer &at, const Target &target, CaseAction action);
+/// For an event on a value from unseen code; `identity` may be none.
+void meetForeignObject(Transfer &at, TermId identity);
+
 /// The object as it is, or as it would be if first met now.
 Object objectFor(Transfer &at, TermId identity);
 /// The same for an object that the tuple lacks.

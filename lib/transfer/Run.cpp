@@ -9,7 +9,7 @@ constexpr unsigned MaxLoads = 5, MaxLoadsInCycle = 2;
 constexpr size_t MaxWishes = 12;
 
 Run::Run(Analysis &analysis, const SummaryKey &key)
-    : analysis(analysis), program(analysis.program),
+    : analysis(analysis), program(analysis.program), terms(program.pointerBits),
       root{.function = key.function,
            .hasHandler = key.context.hasHandler,
            .isResultTested = key.context.isResultTested},
@@ -80,6 +80,26 @@ void Run::wishFor(TermId value) {
       loadsIn(terms, value) <= (isInCycle ? MaxLoadsInCycle : MaxLoads) &&
       wishes.size() < MaxWishes)
     wishes.insert(value);
+}
+
+/// As the write to a bit-field does with its neighbours.
+static bool keepsSomeBits(const Program &program, const Assign &assign) {
+  const Expr &value = program[assign.value];
+  return value.op == Op::And ||
+         (value.op == Op::Or && program[value.left].op == Op::And);
+}
+
+const CellSet &Run::ownWrites() {
+  if (written)
+    return *written;
+  CellSet &cells = written.emplace();
+  for (const Node &node : program.body(root.function).nodes)
+    if (const auto *assign = node.as<Assign>();
+        assign && !keepsSomeBits(program, *assign) &&
+        (program[assign->cell].kind == Cell::Global ||
+         program[assign->cell].kind == Cell::Field))
+      cells.insert(assign->cell);
+  return cells;
 }
 
 Solver &Run::solver() {

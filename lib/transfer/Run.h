@@ -70,6 +70,8 @@ struct Run {
   bool isWay(TermId value);
   void wishFor(TermId value);
   Solver &solver();
+  /// The globals and fields that the root's own code assigns to.
+  const CellSet &ownWrites();
   /// The steps, with the terms that they made.
   size_t work() const { return steps + (terms.size() / 4); }
   bool isPressed() const { return work() >= pressure; }
@@ -98,6 +100,8 @@ struct Run {
   /// The cell that each `Initial` term was first read as.
   llvm::DenseMap<TermId, CellId> cells;
   llvm::DenseMap<TermId, uint8_t> variants;
+  /// The objects that may have a trait, unless `variants` says.
+  llvm::DenseSet<TermId> mixed;
   /// Where the user first wrote each value that may be an object.
   llvm::DenseMap<TermId, Span> spellings;
   llvm::MapVector<TermId, Subject> subjects;
@@ -129,6 +133,7 @@ struct Run {
 private:
   llvm::DenseSet<TermId> ways;
   std::optional<Solver> madeSolver;
+  std::optional<CellSet> written;
 };
 
 } // namespace pathverify

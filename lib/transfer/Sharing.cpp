@@ -44,15 +44,27 @@ static void record(Transfer &at, Share how) {
   at.tuple.addShare(how);
 }
 
+/// The user's own code may also connect an object, or set it up anew.
+static bool mayMoveOn(Transfer &at, const Share &how, const Object &object,
+                      const Effect &effect) {
+  return isUnfinished(at, object, effect) ||
+         (effect.hasMoved && (how.ways & Share::Kept) == 0 && how.receiver &&
+          !at.run->program[how.receiver].inSystemHeader &&
+          effect.to !=
+              at.run->analysis.automaton(object.variant).entries.front());
+}
+
 static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
   if ((how.ways & (Share::Handed | Share::Kept)) == 0)
     return;
+  at.tuple.hasLentHandle |=
+      at.run->terms[how.value].kind == Term::Handle && doubt == Doubt::Handed;
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all) {
     if (!isOrHolds(at.run->terms, how.value, object.identity))
       continue;
     changeEffects(at, object, [&](Effect &effect) {
-      if (!isUnfinished(at, object, effect))
+      if (!mayMoveOn(at, how, object, effect))
         return;
       if ((how.ways & Share::Kept) != 0) {
         effect.isKept = !at.run->terms.isLasting(object.identity);
@@ -62,6 +74,28 @@ static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
       }
     });
   }
+}
+
+void checkHandOver(Transfer &at, const Share &how) {
+  Run &run = *at.run;
+  if (at.tuple.objects.empty() || run.threads ||
+      (how.ways & Share::Handed) == 0 || !run.terms[how.value].type.isPointer ||
+      (how.receiver && run.program[how.receiver].inSystemHeader))
+    return;
+  const Object *found = at.tuple.find(identityOf(run.terms, how.value));
+  if (!found || !run.analysis.hasHandles)
+    return;
+  const Object object = *found;
+  for (const Case &each : possibleCases(at, object))
+    if (each.effect.hasMoved && !each.effect.isAbsent &&
+        each.effect.pushed.empty() &&
+        each.effect.to ==
+            run.analysis.automaton(object.variant).entries.front())
+      at.report({.object = object.identity,
+                 .variant = object.variant,
+                 .effect = each.effect,
+                 .guard = each.guard,
+                 .text = "{} is handed to unseen code while it is {state}"});
 }
 
 static void spread(Transfer &at, Share first, Doubt doubt, bool skipsFirst) {

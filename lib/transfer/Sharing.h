@@ -15,6 +15,8 @@ inline bool isExposed(const Transfer &at, TermId address) {
 
 /// Notes what becomes of a value, and so of all that it leads to.
 void share(Transfer &at, const Share &how);
+/// Unseen code can do nothing right with a handle that has ended.
+void checkHandOver(Transfer &at, const Share &how);
 /// For a value that is stored in exposed memory.
 void publish(Transfer &at, TermId value);
 /// The one way to stop following a value. Whatever it may be can come back as a

@@ -1,6 +1,7 @@
 #include "transfer/Specialise.h"
 
 #include "transfer/Objects.h"
+#include "transfer/Owners.h"
 
 namespace pathverify {
 namespace {
@@ -105,7 +106,8 @@ private:
   }
 
   bool mayBeOne(TermId first, TermId second) {
-    if (first == second)
+    if (first == second || ownership(at, first, second) ||
+        ownership(at, second, first))
       return true;
     const auto hasAlias = [&](TermId identity, TermId other) {
       return llvm::any_of(aliasesOf(terms, identity), [&](const Alias &alias) {
@@ -152,8 +154,8 @@ private:
     llvm::SmallVector<Use, 16> uses;
     for (const Tuple &row : summary.rows) {
       for (const Slot &slot : row.memory.all())
-        uses.push_back(
-            {slot.address, bytesOf(summary.terms[slot.value.index].type)});
+        uses.push_back({slot.address,
+                        terms.bytesOf(summary.terms[slot.value.index].type)});
       for (const Region &region : row.regions)
         uses.push_back({region.address, region.bytes});
     }
@@ -163,7 +165,7 @@ private:
     for (const Term &term :
          llvm::ArrayRef(summary.terms).take_front(summary.appliedTerms))
       if (term.kind == Term::Initial && term.cell())
-        uses.push_back({term.left, bytesOf(term.type)});
+        uses.push_back({term.left, terms.bytesOf(term.type)});
     llvm::SmallDenseMap<TermId, TermId, 8> blocks;
     if (llvm::all_of(uses, [&](const Use &use) {
           const TermId base = baseOf(use.packed);

@@ -288,9 +288,32 @@ void Stepper::stepStack(Case each, EventId event, TermId times, unsigned turns,
     report(Finding::Vacuous, each, event);
 }
 
+bool Stepper::leavesAllStates(EventId event, TermId times) const {
+  Acceptor &acceptor = *automaton.acceptor;
+  return !at.isSearch() && acceptor.power() == Acceptor::Power::Finite &&
+         terms.constantValue(times) == 1 &&
+         llvm::all_of(automaton.entries, [&](uint32_t state) {
+           const Transition move = acceptor.step(Configuration(state), event);
+           return move.kind == Transition::Violates ||
+                  (move.kind == Transition::Moves && move.next.index == state);
+         });
+}
+
 void Stepper::step(Case before, EventId event, TermId times, Cases &out) {
   if (before.effect.isAbsent)
     return out.push_back(std::move(before));
+  if (before.effect.isUntouched() && leavesAllStates(event, times)) {
+    // One case stands for all the states that allow it.
+    for (const uint32_t state : automaton.entries)
+      if (Case wrong = before;
+          mayBeginIn(state) &&
+          automaton.acceptor->step(Configuration(state), event).kind ==
+              Transition::Violates) {
+        wrong.effect.from = wrong.effect.to = state;
+        report(Finding::BadEvent, wrong, event);
+      }
+    return out.push_back(std::move(before));
+  }
   if (before.effect.isUntouched()) {
     const auto found = at.run->subjects.find(object.identity);
     for (const uint32_t state : llvm::concat<const uint32_t>(
@@ -364,7 +387,7 @@ void Stepper::recheck(Case before, const Effect &callee,
   for (Case &each : reached) {
     if (finding.kind == Finding::Gap)
       giveUp(each, finding.text, finding.isUnbounded);
-    else if (finding.event && finding.kind != Finding::Taken)
+    else if (finding.event && finding.kind <= Finding::Vacuous)
       step(std::move(each), finding.event, number(1), ignored);
     else
       report(finding.kind, each, finding.event);

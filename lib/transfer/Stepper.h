@@ -24,6 +24,8 @@ public:
 
 private:
   bool mayBeginIn(uint32_t state) const;
+  /// Whether the event is wrong, or changes nothing, in each state.
+  bool leavesAllStates(EventId event, TermId times) const;
   bool assumeLess(Case &each, TermId left, TermId right, bool holds = true);
   TermId number(int64_t value);
   TermId minus(TermId left, TermId right);

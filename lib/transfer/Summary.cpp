@@ -25,8 +25,16 @@ void Notes::add(llvm::SmallVectorImpl<FunctionId> &list, FunctionId function) {
     list.push_back(function);
 }
 
+void Notes::add(llvm::SmallVectorImpl<CellId> &list, CellId cell) {
+  if (auto *place = llvm::lower_bound(list, cell);
+      place == list.end() || *place != cell)
+    list.insert(place, cell);
+}
+
 void Notes::merge(const Notes &other) {
-  flags |= other.flags;
+  flags |= other.flags & ~Suspends;
+  for (const CellId holder : other.holders)
+    add(holders, holder);
   for (const FunctionId callback : other.callbacks)
     add(callbacks, callback);
   for (const FunctionId task : other.tasks)
@@ -35,8 +43,7 @@ void Notes::merge(const Notes &other) {
 
 const Finding *Summary::gap() const {
   const auto found = llvm::find_if(findings, [](const Finding &one) {
-    return one.kind == Finding::Gap && !one.object && !one.isForEntries &&
-           !one.isForRoots;
+    return one.kind == Finding::Gap && !one.object && !one.isForRoots;
   });
   return found == findings.end() ? nullptr : &*found;
 }

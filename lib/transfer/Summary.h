@@ -23,8 +23,12 @@ struct Finding {
     BadEvent,
     /// It says that `event` cannot happen, so no path begins in that state.
     Vacuous,
+    /// The call that was to make the object is known to have failed.
+    Failed,
     /// The object is moved on after a function has taken it over.
     Taken,
+    /// A coroutine waits while its thread has the object unfinished.
+    Suspended,
     /// The last reference to an unfinished object goes.
     Lost,
     /// The object's life, or the run, ends in a state that does not accept.
@@ -51,8 +55,8 @@ struct Finding {
   Span name;
   /// A gap that has to do with how often something repeats.
   bool isUnbounded = false;
-  /// A gap for a whole run only; one for a function without known callers only.
-  bool isForEntries = false, isForRoots = false;
+  /// A gap for a function without known callers only.
+  bool isForRoots = false;
   /// For an outcome at an exit: the sign of the result, if there is one.
   std::optional<int8_t> resultSign;
   bool returnsObject = false;
@@ -105,15 +109,28 @@ struct Notes {
     MayReplaceGlobals = 1U << 15U,
     /// An event is on a value that may be any object.
     MeetsLostObject = 1U << 16U,
+    /// An event is on a value that unseen code has given.
+    MeetsForeignObject = 1U << 17U,
+    Acquires = 1U << 18U,
+    /// The function itself is a coroutine that may stop before its end.
+    Suspends = 1U << 19U,
+    ThrowsByDesign = 1U << 20U,
+    RunsPhase = 1U << 21U,
+    UsesOutsideStorage = 1U << 22U,
   };
   uint32_t flags = 0;
   /// Functions that unseen code is given to call, and to run in a new thread.
   /// None stands for any whose address is taken.
   llvm::SmallVector<FunctionId, 0> callbacks, tasks;
+  /// The globals and fields that held a handle of its own at an event.
+  llvm::SmallVector<CellId, 0> holders;
+  /// Those that are tested before any lock is taken, and so have no guard.
+  llvm::SmallVector<CellId, 0> unguarded;
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
   void set(Flag flag, bool value = true) { flags |= value ? flag : 0; }
   static void add(llvm::SmallVectorImpl<FunctionId> &list, FunctionId function);
+  static void add(llvm::SmallVectorImpl<CellId> &list, CellId cell);
   void merge(const Notes &other);
   bool operator==(const Notes &) const = default;
 };

@@ -45,6 +45,8 @@ public:
   /// call's result.
   virtual void beforeEvents(Transfer &at, const CallValues &values) = 0;
   virtual TermId afterEvents(Transfer &at, TermId result) = 0;
+  /// An object is given an owner.
+  virtual void link() = 0;
   virtual void happen(Transfer &at, const Binding &binding,
                       const Target &target, TermId times) = 0;
 };

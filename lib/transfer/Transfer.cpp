@@ -85,7 +85,10 @@ TermId Transfer::unstable(const Expr &read) {
   if (run->threads)
     return run->threads->loadVolatile(*this, read.left);
   const TermId plain = evaluate(read.left);
-  if (isSearch() && run->isWay(plain))
+  if (const Expr &load = (*program)[read.left];
+      (isSearch() && run->isWay(plain)) ||
+      (load.op == Op::Load &&
+       !isExposed(*this, resolve(*terms, evaluate(load.left)))))
     return plain;
   // No warning may rest on its having lost what the function put there.
   Names names = namesOf(*terms, plain);
@@ -93,9 +96,13 @@ TermId Transfer::unstable(const Expr &read) {
   return oneOf(names, read.type, Loss::None);
 }
 
-void Transfer::noteTraits(TermId object, uint32_t traits) {
+void Transfer::noteTraits(TermId object, int64_t traits) {
   if (!run->hasEvents)
     return;
+  if ((traits & MixedTraits) != 0)
+    run->mixed.insert(identityOf(*terms, object));
+  if ((traits & SettledTraits) != 0)
+    run->variants.try_emplace(identityOf(*terms, object));
   for (const auto [index, variant] :
        llvm::enumerate(run->analysis.property.variants))
     if ((traits >> variant.trait.index & 1U) != 0) {
@@ -254,6 +261,19 @@ bool Transfer::skipsCountedLoop(const Assume &test, TermId condition) const {
       });
 }
 
+/// A number that a variable is found to equal can be named by that variable.
+void Transfer::noteOtherName(ExprId written, TermId condition) {
+  const Expr &test = (*program)[written];
+  if (test.op != Op::Equal || (*program)[test.right].op == Op::Constant ||
+      (*program)[test.left].type.isPointer ||
+      !(*terms)[condition].is(Op::Equal) ||
+      !terms->constantValue((*terms)[condition].right))
+    return;
+  if (const Object *object = tuple.find((*terms)[condition].left))
+    changeEffects(*this, *object,
+                  [](Effect &effect) { effect.doubt = Doubt::Reused; });
+}
+
 bool Transfer::pass(const Assume &test) {
   const TermId condition = valueOf(test.condition);
   if (!run->usesConstraints && test.wording != Assume::Silent)
@@ -281,6 +301,8 @@ bool Transfer::pass(const Assume &test) {
   }
   if (isSearch() && skipsCountedLoop(test, condition))
     doubtOwn(*this, Doubt::SkippedLoop);
+  if (isSearch() && test.holds)
+    noteOtherName(test.condition, condition);
   if (decide(condition, test.holds))
     return true;
   program->walk(test.condition, [&](const Expr &expr) {
@@ -311,13 +333,17 @@ bool Transfer::handle(const Catch &handler) {
   const auto catches = [&](TypeId type) {
     return program->source().catches(type, current.type);
   };
+  if (current.kind == Exception::ThreadEnd)
+    return !handler.type;
   if (current.type && (llvm::any_of(handler.earlier, catches) ||
                        (handler.type && !catches(handler.type))))
     return false;
   if (handler.passesOn)
     return current.kind != Exception::Unseen || handler.hasHandler ||
            frame->hasHandler;
-  if (current.kind == Exception::Unseen)
+  if (current.kind == Exception::Unseen ||
+      (current.kind == Exception::Designed &&
+       !(*program)[frame->function].inSystemHeader))
     current.kind = Exception::Thrown;
   return true;
 }
@@ -352,7 +378,9 @@ void Transfer::leave(bool isAbrupt, Sink sink) && {
   if ((how == Exception::Unseen && !frame->hasHandler) ||
       tuple.exception.staysInside)
     return;
+  run->notes.set(Notes::ThrowsByDesign, how == Exception::Designed);
   if (how == Exception::ThreadEnd ||
+      (how == Exception::Designed && !frame->hasHandler) ||
       (how == Exception::Jump && !frame->catchesJumps))
     doubtOwn(*this, Doubt::GuessedExit);
   endFrame(*this);

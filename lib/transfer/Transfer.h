@@ -90,8 +90,9 @@ public:
 private:
   TermId load(TermId address, CellId cell, ScalarType type);
   TermId unstable(const Expr &read);
-  void noteTraits(TermId object, uint32_t traits);
+  void noteTraits(TermId object, int64_t traits);
 
+  void noteOtherName(ExprId written, TermId condition);
   bool pass(const Assume &test);
   bool leavesLoop() const;
   bool skipsCountedLoop(const Assume &test, TermId condition) const;

@@ -3,9 +3,11 @@
 namespace pathverify {
 
 bool CellSet::mayChange(Program &program, CellId cell) const {
-  if (empty() || extent == All)
-    return extent == All;
+  if (empty())
+    return false;
   const Cell &read = program[cell];
+  if (extent == All || read.isHidden)
+    return !read.isHidden;
   if ((extent == AllButFields && read.kind != Cell::Field) || lists(cell))
     return true;
   if (read.kind != Cell::Pointee)
@@ -24,6 +26,7 @@ void CellSet::insert(CellId cell) {
 
 void CellSet::insert(const CellSet &other) {
   extent = std::max(extent, other.extent);
+  isReleased = (isReleased || other.isReleased) && extent != All;
   if (extent == All) {
     cells = {};
   } else if (cells.all().data() != other.cells.all().data() &&

@@ -63,7 +63,12 @@ struct CellSet {
   /// Sorted.
   SharedList<CellId> cells;
 
-  bool empty() const { return extent == Listed && cells.empty(); }
+  /// Also those that a lock may guard, since one has been released.
+  bool isReleased = false;
+
+  bool empty() const {
+    return extent == Listed && cells.empty() && !isReleased;
+  }
   bool lists(CellId cell) const {
     return std::binary_search(cells.begin(), cells.end(), cell);
   }
@@ -80,6 +85,8 @@ struct Exception {
     Thrown,
     /// By unseen code, which happens only if a handler catches it.
     Unseen,
+    /// By a library that is meant to throw, also if no handler is in sight.
+    Designed,
     /// The one that was current when the function was called.
     Rethrown,
     Jump,
@@ -118,6 +125,14 @@ struct Tuple {
   bool isCounting = false;
   /// In a search: a thread with events has been started.
   bool hasThreads = false;
+  /// Unseen code has been given a handle that the function made, and so may
+  /// give it back.
+  bool hasLentHandle = false;
+  /// A call whose result is tested has made no object, and no unseen code that
+  /// might end the process has run since.
+  bool hasFailure = false;
+  /// A lock has been taken, so what is read from now on may be guarded.
+  bool hasAcquired = false;
 
   const Object *find(TermId identity) const;
   void put(Object object);

@@ -3,6 +3,7 @@
 #include "transfer/Accesses.h"
 #include "transfer/Objects.h"
 #include "transfer/Sharing.h"
+#include "transfer/Stepper.h"
 
 namespace pathverify {
 
@@ -37,6 +38,42 @@ statesAfter(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
   return {llvm::to_vector(llvm::drop_begin(states)), mayFail};
 }
 
+/// Whether each callback leaves all objects as it finds them, and may be run on
+/// one in that state.
+static bool areHarmless(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
+                        const Object &object, const Effect &effect) {
+  Run &run = *at.run;
+  Analysis &analysis = run.analysis;
+  return llvm::all_of(callbacks, [&](FunctionId callback) {
+    if (!callback || !analysis.calls.leadsToEvents(callback))
+      return bool(callback);
+    // Its summary may rest on this one.
+    if (!analysis.calls.isSearched(callback) ||
+        analysis.calls.reach(callback).events !=
+            analysis.calls.eventsLedTo(callback) ||
+        analysis.calls.mentionEachOther(callback, run.root.function))
+      return false;
+    const Summary *summary =
+        analysis.summaries.find(run, {callback, analysis.propertyId});
+    run.isPostponed |= !summary;
+    return summary && !summary->isDelicate() &&
+           llvm::none_of(summary->findings, [&](const Finding &finding) {
+             return finding.variant != object.variant ||
+                    finding.effect.from == effect.to;
+           });
+  });
+}
+
+static void reportCallback(Transfer &at, const Object &object,
+                           const Case &each) {
+  at.report({.object = object.identity,
+             .variant = object.variant,
+             .effect = each.effect,
+             .guard = each.guard,
+             .text = "a function with events is handed to unseen code, "
+                     "which may run it on {}"});
+}
+
 /// A function with events may run on what it can reach.
 static void allowForCallbacks(Transfer &at,
                               llvm::ArrayRef<FunctionId> callbacks,
@@ -54,7 +91,6 @@ static void allowForCallbacks(Transfer &at,
     const bool isGlobal =
         terms[terms.address(object.identity).base].kind == Term::Global;
     const bool isReached =
-        !property.perThread &&
         (terms[rootOf(terms, object.identity)].kind == Term::Global ||
          llvm::any_of(reached, [&](TermId value) {
            return leadsTo(at, value, object.identity);
@@ -75,6 +111,11 @@ static void allowForCallbacks(Transfer &at,
       if (effect.isAbsent || !effect.hasMoved ||
           !(isGlobal ? !effect.isNeutral() : isReached))
         continue;
+      if (property.perThread) {
+        if (!effect.isNeutral() && !areHarmless(at, callbacks, object, effect))
+          reportCallback(at, object, each);
+        continue;
+      }
       const auto [states, mayFail] = statesAfter(
           at, callbacks, acceptor,
           configurationAfter(terms, at.run->analysis.automaton(object.variant),
@@ -89,12 +130,7 @@ static void allowForCallbacks(Transfer &at,
           cases.push_back(each);
         }
       } else if ((mayFail || !states.empty()) && !isFinishedByThem) {
-        at.report({.object = object.identity,
-                   .variant = object.variant,
-                   .effect = effect,
-                   .guard = each.guard,
-                   .text = "a function with events is handed to unseen code, "
-                           "which may run it on {}"});
+        reportCallback(at, object, each);
       }
     }
     storeCases(at, object, std::move(cases));
@@ -128,10 +164,55 @@ static void allowForReplacement(Transfer &at, bool onlyGlobals) {
   }
 }
 
+static void noteUnguarded(Run &run, TermId tested) {
+  if (!tested || !run.terms.readsInitialMemory(tested))
+    return;
+  if (const CellId cell = run.cells.lookup(tested))
+    Notes::add(run.notes.unguarded, cell);
+  noteUnguarded(run, run.terms[tested].left);
+  noteUnguarded(run, run.terms[tested].right);
+}
+
+/// What is tested without a lock has no guard. But the same code may have run
+/// in another thread since, and have written what it writes here.
+static void acquire(Transfer &at, const Notes &notes) {
+  if (at.keepsMemory())
+    return;
+  Run &run = *at.run;
+  if (!std::exchange(at.tuple.hasAcquired, true)) {
+    for (const Fact &fact : at.tuple.facts.all())
+      noteUnguarded(run, fact.term);
+    for (const CellId cell : notes.unguarded)
+      Notes::add(run.notes.unguarded, cell);
+  }
+  const CellSet &written = run.ownWrites();
+  at.tuple.changed.insert(written);
+  at.tuple.memory.erase([&](const Slot &slot) {
+    return !slot.isWritten && written.lists(slot.cell);
+  });
+}
+
+/// A coroutine may go on in another thread, or never.
+static void suspend(Transfer &at) {
+  at.run->notes.set(Notes::Suspends);
+  clobber(at, {.extent = CellSet::All});
+  if (!at.run->analysis.property.perThread)
+    return;
+  for (const SharedList<Object> all = at.tuple.objects; Object object : all) {
+    Stepper stepper(at, object);
+    for (const Case &each : possibleCases(at, object))
+      if (!each.effect.isNeutral() && isUnfinished(at, object, each.effect))
+        stepper.report(Finding::Suspended, each);
+  }
+}
+
 void allowForUnseen(Transfer &at, const Notes &notes,
                     llvm::ArrayRef<TermId> arguments) {
   Run &run = *at.run;
   run.notes.merge(notes);
+  at.tuple.hasFailure &= !notes.has(Notes::MayReplaceGlobals);
+  if (notes.has(Notes::Acquires))
+    acquire(at, notes);
   if (!run.hasEvents)
     return;
   if (!notes.callbacks.empty() &&
@@ -164,6 +245,14 @@ public:
   void apply() {
     if (role == Role::Frees && !values.empty())
       return share(at, {values.front(), Share::Freed});
+    if (role == Role::Suspends)
+      return suspend(at);
+    // Its result may point into what it is given.
+    if (callee && callee->isPure && call.result &&
+        run.program[call.result].type.isPointer)
+      for (const TermId value : values)
+        if (terms[value].type.isPointer)
+          share(at, {value, Share::Exposed});
     if ((callee && callee->isPure) || role == Role::Allocates ||
         role == Role::AllocatesZeroed || role == Role::Jumps)
       return;
@@ -171,25 +260,35 @@ public:
         callee && (!callee->bindings.empty() || role != Role::None) &&
         role != Role::StartsThread;
     allowForUnseen(at, notes(isDescribed), values);
+    if (operates(Sync::Unlock))
+      clobber(at, {.isReleased = true});
+    bool changesAll = role == Role::Waits;
     for (const auto [index, value] : llvm::enumerate(values)) {
       if (terms.constantValue(value))
         continue;
-      share(at, {value,
-                 static_cast<uint8_t>((isDescribed ? 0 : Share::Exposed) |
-                                      (hands(index) ? Share::Handed : 0)),
-                 id});
+      const bool leadsOn = call.arguments[index].holdsPointers &&
+                           !isObject(index) &&
+                           (!callee || callee->operations.empty());
+      const Share how{
+          value,
+          static_cast<uint8_t>((isDescribed && !leadsOn ? 0 : Share::Exposed) |
+                               (hands(index) ? Share::Handed : 0)),
+          id};
+      changesAll |= leadsOn;
+      if (!call.arguments[index].variadic)
+        checkHandOver(at, how);
+      share(at, how);
       if (call.arguments[index].writable && !isObject(index))
         writeOutput(call.arguments[index], value);
       if (const TermId base = terms.address(resolve(terms, value)).base;
           !call.callbacks.empty() && terms[base].isPrivate())
         shuffle(base);
     }
-    if (!isDescribed || role == Role::Waits)
-      clobber(at,
-              {.extent = callee && callee->isLeaf && call.callbacks.empty() &&
-                                 role != Role::Waits
-                             ? CellSet::AllButFields
-                             : CellSet::All});
+    if (!isDescribed || changesAll)
+      clobber(at, {.extent = callee && callee->isLeaf &&
+                                     call.callbacks.empty() && !changesAll
+                                 ? CellSet::AllButFields
+                                 : CellSet::All});
   }
 
   TermId result() {
@@ -217,6 +316,12 @@ public:
   }
 
 private:
+  bool operates(Sync operation) const {
+    return callee && llvm::any_of(callee->operations, [&](const Binding &each) {
+             return each.operation() == operation;
+           });
+  }
+
   TermId versionAddress(TermId pointer) {
     return terms.make(Form::Ghost, terms.constant(-1, ScalarType::integer()),
                       terms.address(resolve(terms, pointer)).base,
@@ -250,6 +355,8 @@ private:
       for (const FunctionId callback : call.callbacks)
         Notes::add(role == Role::StartsThread ? found.tasks : found.callbacks,
                    callback);
+    found.set(Notes::Acquires,
+              operates(Sync::Lock) || operates(Sync::LockShared));
     found.set(Notes::MayReplaceGlobals,
               !callee || (!callee->inSystemHeader && !isDescribed));
     found.set(Notes::MayReplace,
@@ -266,6 +373,7 @@ private:
     if (callee)
       for (const Binding &binding : callee->bindings)
         if (binding.place == Binding::Passed ||
+            binding.place == Binding::Owner ||
             (run.hasEvents && binding.protocol == run.analysis.propertyId))
           run.program.walk(binding.object, [&](const Expr &expr) {
             isNamed |= expr.op == Op::Argument &&

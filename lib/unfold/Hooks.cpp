@@ -132,6 +132,8 @@ public:
     const Function *callee = thread.callee();
     const Role role = callee ? callee->role : Role::None;
     thread.progress.call.arguments.assign(arguments.begin(), arguments.end());
+    if (role == Role::Suspends)
+      thread.giveUp("a coroutine beside other threads is not modelled");
     if (role == Role::Jumps)
       thread.giveUp("a long jump beside other threads is not modelled");
     if (role == Role::StartsThread || (callee && !callee->operations.empty()))
@@ -173,7 +175,7 @@ public:
     if (role == Role::StartsThread && !isDeclared)
       Spawning(thread).start(nullptr);
     else if (role == Role::EndsThread)
-      Spawning(thread).endThread(false);
+      return result;
     else if (role == Role::Waits && !isDeclared &&
              !(at.choices.callee && enters(at.choices.callee)))
       thread.doubt("it is not known what '" + callee->name + "' waits for");
@@ -186,10 +188,16 @@ public:
     return values.result;
   }
 
+  void link() override {
+    interference.note(interference.owned, slice.property);
+  }
+
   void happen(Transfer &at, const Binding &binding, const Target &target,
               TermId times) override {
     Thread thread(around, at);
-    if (!thread.goesOn())
+    if (binding.place == Binding::Owner && !interference.owned.empty())
+      thread.giveUp("the owner of an object is not followed across threads");
+    if (!thread.goesOn() || binding.place == Binding::Owner)
       return;
     const bool isOwn = binding.protocol == slice.property;
     const TermId identity = binding.place == Binding::NoObject
@@ -322,7 +330,9 @@ private:
   }
 
   ObjectId meet(Thread &thread, TermId identity, EventId event, Span name) {
-    const ObjectId object = around.builder.object(identity);
+    const ObjectId object = around.builder.object(
+        identity,
+        slice.analysis.property.perThread ? thread.state.thread : FrameId());
     SharedObject &subject = around.builder[object];
     subject.events.resize(slice.analysis.property.events.size());
     subject.events.set(event.index);

@@ -84,6 +84,10 @@ public:
   /// Objects that a function takes over, with no event that says what may
   /// follow.
   llvm::DenseSet<TermId> taken;
+  /// Has the property once any object is given an owner.
+  llvm::DenseSet<ProtocolId> owned;
+  /// The handles of threads that nobody can wait for.
+  llvm::DenseSet<TermId> detached;
   /// Functions that unseen code is given.
   llvm::DenseSet<FunctionId> callbacks;
   /// Locks that a thread releases without holding them.

@@ -159,7 +159,8 @@ void SharedMemory::publish(TermId value) {
     }
     for (const Slot &slot : tuple.memory.all().vec())
       if (baseOf(slot.address) == leaf)
-        announce({slot.address, bytesOf(terms[slot.value].type), slot.cell});
+        announce(
+            {slot.address, terms.bytesOf(terms[slot.value].type), slot.cell});
   }
 }
 
@@ -247,7 +248,7 @@ TermId SharedMemory::readShared(const Slot &read) {
   SharedVariable &variable = entry->second;
   if (isNew)
     interference.numberOf(variable, ownValue(read.address, variable));
-  if (bytesOf(variable.type) != bytesOf(terms[read.value].type))
+  if (terms.bytesOf(variable.type) != terms.bytesOf(terms[read.value].type))
     return vague(terms[read.value].type);
   const auto number = static_cast<int32_t>(choose(variable.domain.size()));
   const SharedValue &chosen = variable.domain[number];

@@ -188,15 +188,17 @@ void Slice::need(ExprId expr, Need level) {
       return;
     need(part.cell(), level);
     const auto [base, offset] = splitOffset(program, part.left);
-    for (uint64_t byte = 0;
-         program[part.cell()].inMemory && byte < bytesOf(part.type); ++byte)
+    for (uint64_t byte = 0; program[part.cell()].inMemory &&
+                            byte < part.type.bytes(program.pointerBits);
+         ++byte)
       hasGrown |= readBytes.insert({base, offset + byte}).second;
   });
 }
 
 bool Slice::overwritesRead(const Assign &assign) const {
   const auto [base, offset] = splitOffset(program, assign.address);
-  for (uint64_t byte = 0; byte < bytesOf(program[assign.value].type); ++byte)
+  for (uint64_t byte = 0;
+       byte < program[assign.value].type.bytes(program.pointerBits); ++byte)
     if (readBytes.contains({base, offset + byte}))
       return true;
   return false;
@@ -286,10 +288,10 @@ Slice::Part Slice::partOfDescribed(const Call &call, FunctionId id) {
       need(argument.value, Need::Control);
   if (callee.role == Role::Frees)
     return std::max(part, Part::Spoils);
-  const bool leaves = callee.role == Role::StartsThread ||
-                      callee.role == Role::EndsThread ||
-                      callee.role == Role::Jumps ||
-                      (callee.role == Role::Waits && callee.operations.empty());
+  const bool leaves =
+      callee.role == Role::StartsThread || callee.role == Role::EndsThread ||
+      callee.role == Role::Jumps || callee.role == Role::Suspends ||
+      (callee.role == Role::Waits && callee.operations.empty());
   return leaves ? Part::Matters : part;
 }
 

@@ -10,8 +10,9 @@ constexpr unsigned MaxGenerations = 6;
 
 void Spawning::fillWith(TermId address, uint64_t bytes, TermId handle) {
   constexpr ScalarType Word = ScalarType::pointer();
-  for (uint64_t offset = 0; offset + bytesOf(Word) <= bytes && !isNull(address);
-       offset += bytesOf(Word))
+  for (uint64_t offset = 0;
+       offset + terms.bytesOf(Word) <= bytes && !isNull(address);
+       offset += terms.bytesOf(Word))
     write(at, {terms.advance(address, static_cast<int64_t>(offset)),
                terms.convert(handle, Word), program.pointeeCell(Word)});
 }
@@ -31,7 +32,7 @@ void Spawning::setHandle(const Binding &operation, TermId handle) {
   const TermId address = operand(word.left);
   if (const Expr &object = program[word.left];
       object.op == Op::Argument &&
-      call().arguments[object.value].pointeeBytes > bytesOf(word.type))
+      call().arguments[object.value].pointeeBytes > terms.bytesOf(word.type))
     fillWith(address, call().arguments[object.value].pointeeBytes, handle);
   if (!isNull(address))
     write(at, {address, terms.convert(handle, word.type), word.cell()});
@@ -170,6 +171,8 @@ void Spawning::join(TermId handle, bool awaitsPromise) {
                            : llvm::SmallSetVector<FrameId, 1>();
   if (threads.empty() && names.is(handle, Name::Thread))
     return;
+  if (interference.detached.contains(handle))
+    return doubt("a detached thread is joined");
   if (threads.empty() || names.isAnonymous(handle))
     return doubt("it is not known which thread is joined");
   const auto *own = llvm::find_if(

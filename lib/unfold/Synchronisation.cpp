@@ -296,6 +296,8 @@ void Synchronisation::operate(const Binding &operation) {
   case Sync::Await:
     return Spawning(*this).join(key, kind == Sync::Await);
   case Sync::Forget:
+    if (program[operation.object].op != Op::Load && names.is(key, Name::Thread))
+      interference.note(interference.detached, key);
     return Spawning(*this).setHandle(operation,
                                      terms.constant(0, ScalarType::pointer()));
   case Sync::Promise: {

@@ -27,9 +27,9 @@ ResourceId SystemBuilder::resource(Resource::Kind kind, TermId key) {
   return entry->second;
 }
 
-ObjectId SystemBuilder::object(TermId identity) {
+ObjectId SystemBuilder::object(TermId identity, FrameId thread) {
   const auto [entry, isNew] =
-      objects.try_emplace(identity.index, identities.size());
+      objects.try_emplace({identity, thread}, identities.size());
   if (isNew) {
     identities.push_back(identity);
     result.subjects.emplace_back();

@@ -21,7 +21,8 @@ public:
   /// Where its `Lost` edges lead, which no run gets past.
   PlaceId lostPlace(FrameId thread);
   ResourceId resource(Resource::Kind kind, TermId key);
-  ObjectId object(TermId identity);
+  /// With a `thread`, it is that thread's own view of the object.
+  ObjectId object(TermId identity, FrameId thread = {});
   DoubtId doubt(std::string reason);
   /// Joins the places by `edges`, one after the other.
   void connect(PlaceId from, llvm::ArrayRef<Edge> edges, PlaceId to);
@@ -38,7 +39,7 @@ private:
   llvm::DenseMap<FrameId, TaskId> tasks;
   llvm::DenseMap<FrameId, PlaceId> lostPlaces;
   llvm::DenseMap<std::pair<unsigned, uint32_t>, ResourceId> resources;
-  llvm::DenseMap<uint64_t, ObjectId> objects;
+  std::map<std::pair<TermId, FrameId>, ObjectId> objects;
   llvm::StringMap<DoubtId> doubts;
 };
 

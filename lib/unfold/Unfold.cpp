@@ -192,8 +192,10 @@ private:
       return;
     const TermId baseId = around.run.terms.address(identity).base;
     const Term &base = around.run.terms[baseId];
-    subject.isFromOutside = !base.isPrivate() && base.kind != Term::Handle &&
-                            !(isWholeRun && base.kind == Term::Global);
+    subject.isFromOutside =
+        !base.isPrivate() && base.kind != Term::Handle &&
+        !(isWholeRun && (base.kind == Term::Global ||
+                         (base.kind == Term::Constant && base.type.isPointer)));
     subject.isHandedOn = around.interference.escaped.contains(baseId);
     subject.variant = around.run.variants.lookup(identity);
     if (base.kind == Term::Global || around.names.is(baseId, Name::Variables))

@@ -65,7 +65,8 @@ private:
                       terms.constantValue(at.valueOf(assign->order)) !=
                           SequentiallyConsistent;
     const auto *exit = at.current().as<Exit>();
-    if (exit && !frame().parent && around.run.kind == Root::Main)
+    if (exit && !frame().parent && around.run.kind == Root::Main &&
+        !(exit->byException && tuple.exception.kind == Exception::ThreadEnd))
       return exit->byException ? halt() : Spawning(*this).endThread(true);
     // A destructor or a handler may call a function while an exception is
     // current.
@@ -206,7 +207,8 @@ private:
     }
     if (left.id == state.thread) {
       SharedMemory(*this).escape(values.result);
-      if (tuple.isAbrupt && left.parent)
+      if (tuple.isAbrupt && left.parent &&
+          tuple.exception.kind != Exception::ThreadEnd)
         doubt("a bad path exists only if an exception may leave a thread");
       return Spawning(*this).endThread(false);
     }

@@ -22,10 +22,20 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "functions with no visible body emit no event, such as " +
           llvm::join(unseen, ", "));
   add(reach.throwsUnseen, "unseen code throws only into a visible handler");
+  add(notes.has(Notes::RunsPhase),
+      "files start in the order of linking and end in reverse, each with its "
+      "'atexit' handlers first");
+  add(!notes.callbacks.empty(), "a function that unseen code keeps finds its "
+                                "objects in globals and fields");
+  add(notes.has(Notes::UsesOutsideStorage),
+      "an object that is left in its caller's memory or in a global is "
+      "finished "
+      "later");
   add(notes.has(Notes::AssumesNoOverflow) || followsThreads,
       "signed arithmetic does not overflow");
-  add(usedMemory, "memory is sequentially consistent, and no other thread "
-                  "changes a tested value without a wait in between");
+  add(usedMemory,
+      "memory is sequentially consistent, and no other thread "
+      "changes a tested value without a wait or an unlock in between");
   add(followsThreads, "memory is sequentially consistent, and only the threads "
                       "that are seen to start take part");
   add(followsThreads, "unseen code releases no lock that it did not take");

@@ -62,7 +62,7 @@ public:
         byObject[(terms.shape(finding.object) >> 2U) ^
                  (finding.effect.isKnown ? 1 : 0)]
             .push_back(&finding);
-      else if (!finding.isForEntries)
+      else
         leaveOpen(finding.text, {&finding}, !run.skipsCallee);
     }
     for (const auto &findings : llvm::make_second_range(byObject)) {

@@ -27,13 +27,18 @@ std::string describeContract(const std::string &name, Acceptor &acceptor,
   return llvm::join(parts, ", ");
 }
 
+bool keeps(Acceptor &acceptor, Configuration state,
+           const llvm::SmallBitVector &events) {
+  return llvm::all_of(events.set_bits(), [&](unsigned event) {
+    const Transition move = acceptor.step(state, EventId(event));
+    return move.kind == Transition::Moves && move.next == state;
+  });
+}
+
 Configuration restingState(Acceptor &acceptor,
                            const llvm::SmallBitVector &events) {
   for (const Configuration state : acceptor.entryCandidates())
-    if (llvm::all_of(events.set_bits(), [&](unsigned event) {
-          const Transition move = acceptor.step(state, EventId(event));
-          return move.kind == Transition::Moves && move.next == state;
-        }))
+    if (keeps(acceptor, state, events))
       return state;
   return {};
 }

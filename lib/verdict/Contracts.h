@@ -16,6 +16,9 @@ std::string describeContract(const std::string &name, Acceptor &acceptor,
                              Configuration entry, bool isNeeded,
                              llvm::ArrayRef<Configuration> exits);
 
+/// Whether each of `events` leaves that state as it is.
+bool keeps(Acceptor &acceptor, Configuration state,
+           const llvm::SmallBitVector &events);
 /// The state that all of `events` leave as it is, if there is one.
 Configuration restingState(Acceptor &acceptor,
                            const llvm::SmallBitVector &events);

@@ -26,6 +26,10 @@ static std::string withRule(const Protocol &property, std::string what) {
 
 static llvm::StringRef ownWords(Acceptor &acceptor, Finding::Kind kind,
                                 Configuration state, EventId event) {
+  if (kind == Finding::Failed)
+    return "{} is used although the call that makes it has failed";
+  if (kind == Finding::Suspended)
+    return "{} is held across a 'co_await', which may resume in another thread";
   if (kind == Finding::Taken)
     return "{} is released after it has been handed over";
   return kind <= Finding::Vacuous ? acceptor.step(state, event).message
@@ -167,7 +171,7 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
   case Doubt::GuessedTarget:
     return "a bad path depends on the target of an indirect call";
   case Doubt::GuessedExit:
-    return "a bad path exists only if unseen code throws or jumps";
+    return "a bad path exists only if a library or unseen code throws or jumps";
   case Doubt::GuessedValue:
     return "a bad path depends on a value that is not followed";
   case Doubt::SkippedLoop:
@@ -176,6 +180,10 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
     return "it depends on an argument whether a call makes {}";
   case Doubt::Unmodelled:
     return "a bad path passes a construct that is not modelled";
+  case Doubt::MixedTraits:
+    return "only some initialisations give {} a trait";
+  case Doubt::Reused:
+    return "{} may be meant to take the place of a standard one";
   case Doubt::Unproved:
     return "a bad path passes a call of a function that is not proved";
   case Doubt::None:

@@ -1,50 +1,30 @@
 #include "verdict/Harmless.h"
 
+#include "verdict/Contracts.h"
+
 namespace pathverify {
 
 /// Past this many calls a summary is asked for, which keeps the stack small.
 constexpr unsigned MaxPassiveDepth = 32;
-
-/// Whether its objects are handles that calls make. Any other, such as a
-/// variable, is known to begin in the start state.
-static bool isAboutHandles(const Protocol &property) {
-  return llvm::any_of(property.events, [](const Event &event) {
-    return llvm::any_of(event.patterns, [](const CallPattern &pattern) {
-      return pattern.object == CallPattern::ObjectPlace::Result;
-    });
-  });
-}
 
 static bool isPlainlyFinite(const Protocol &property) {
   return property.variants.empty() &&
          property.acceptor->power() == Acceptor::Power::Finite;
 }
 
-static bool leadsTo(Acceptor &acceptor, Configuration from,
-                    const llvm::SmallBitVector &events, Configuration to) {
-  return llvm::all_of(events.set_bits(), [&](unsigned event) {
-    const Transition move = acceptor.step(from, EventId(event));
-    return move.kind == Transition::Moves && move.next == to;
-  });
-}
-
-bool onlyResets(Analysis &analysis, FunctionId root) {
+bool staysAtStart(Analysis &analysis, FunctionId root) {
   const Protocol &property = analysis.property;
   Acceptor &acceptor = *property.acceptor;
   const Reach &reach = analysis.calls.reach(root);
   return isPlainlyFinite(property) && !property.neutral &&
-         !reach.takesObjects && isAboutHandles(property) &&
+         !reach.takesObjects && analysis.hasHandles &&
          acceptor.acceptance(acceptor.start()) == Acceptance::Accepts &&
-         llvm::all_of(acceptor.entryCandidates(), [&](Configuration state) {
-           return leadsTo(acceptor, state, analysis.calls.eventsLedTo(root),
-                          acceptor.start());
-         });
+         keeps(acceptor, acceptor.start(), analysis.calls.eventsLedTo(root));
 }
 
 Harmless::Harmless(Analysis &analysis)
     : analysis(analysis), acceptor(*analysis.property.acceptor),
-      states(isAboutHandles(analysis.property) &&
-                     isPlainlyFinite(analysis.property)
+      states(analysis.hasHandles && isPlainlyFinite(analysis.property)
                  ? acceptor.entryCandidates()
                  : std::vector{acceptor.start()}) {
   states.resize(
@@ -63,7 +43,7 @@ Harmless::States Harmless::restingStatesOfEvents(const Reach &reach) const {
   States resting = 0;
   if (isPlainlyFinite(analysis.property) && !reach.makesObjects)
     for (const auto [index, state] : llvm::enumerate(states))
-      if (leadsTo(acceptor, state, reach.events, state))
+      if (keeps(acceptor, state, reach.events))
         resting |= States{1} << index;
   return resting;
 }

@@ -5,9 +5,9 @@
 
 namespace pathverify {
 
-/// Whether all its events only put objects back in the start state, from any.
-/// There is then nothing to prove, and no contract to tell.
-bool onlyResets(Analysis &analysis, FunctionId root);
+/// Whether all its events leave an object in the start state if they find it
+/// there. There is then nothing to prove.
+bool staysAtStart(Analysis &analysis, FunctionId root);
 
 class Harmless {
 public:

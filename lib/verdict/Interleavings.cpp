@@ -29,7 +29,7 @@ threads::Question questionAbout(Analysis &analysis, const Root &root,
   threads::Question question{object,
                              analysis.automaton(subject.variant).acceptor};
   question.start = question.acceptor->start();
-  question.judgesEnd = !subject.isFromOutside &&
+  question.judgesEnd = !subject.isFromOutside && !property.perThread &&
                        !(root.kind == Root::Main && property.unfinishedAtExit);
   for (const auto [index, protocol] :
        llvm::enumerate(analysis.rules.protocols)) {

@@ -65,12 +65,15 @@ private:
   }
 
   void prove(Precision precision) {
-    proof = readProof(
-        analysis, root, isCallee,
-        analysis.summaries.summaryOf(analysis, {root.function,
-                                                analysis.propertyId,
-                                                precision,
-                                                {.kind = root.kind}}));
+    SummaryKey key{
+        root.function, analysis.propertyId, precision, {.kind = root.kind}};
+    const Summary *summary = &analysis.summaries.summaryOf(analysis, key);
+    // Its callers may test what it returns.
+    key.context.isResultTested =
+        summary->wishesResultUse && root.kind == Root::Callable;
+    if (key.context.isResultTested)
+      summary = &analysis.summaries.summaryOf(analysis, key);
+    proof = readProof(analysis, root, isCallee, *summary);
     work += precision == Precision::Coarse ? 0 : proof.summary->work;
   }
 
@@ -93,7 +96,7 @@ private:
   /// use.
   bool inheritsDoubt() const {
     const auto isCalleesOwn = [](const Finding &finding) {
-      return !finding.object && !finding.isForEntries && !finding.isForRoots;
+      return !finding.object && !finding.isForRoots;
     };
     return llvm::any_of(proof.summary->findings, [&](const Finding &finding) {
       const FunctionId callee = finding.site.function;

@@ -1,6 +1,8 @@
 #include "verdict/Proof.h"
 
 #include "report/Wording.h"
+#include "transfer/Owners.h"
+#include "verdict/Callbacks.h"
 #include "verdict/Contracts.h"
 #include "verdict/Explain.h"
 #include "llvm/ADT/MapVector.h"
@@ -18,7 +20,8 @@ public:
   ProofReader(Analysis &analysis, const Root &root, bool isCallee,
               const Summary &summary)
       : analysis(analysis), program(analysis.program), root(root),
-        isCallee(isCallee), summary(summary), proof{&summary} {
+        isCallee(isCallee), summary(summary), terms(program.pointerBits),
+        proof{&summary} {
     llvm::DenseMap<TermId, CellId> cells;
     ids = unpack(summary.terms, terms, cells);
     const auto map = [&](TermId packed) { return ids[packed.index]; };
@@ -46,6 +49,13 @@ public:
       proof.gap = "the constraints leave no run at all";
       unnamed.sources.add(FunctionId());
     }
+    if (proof.suspects.empty() && unnamed.sources.all.empty())
+      if (const FunctionId callback = findLateCallback(analysis, summary)) {
+        addGap("unseen code may keep '" + program[callback].name +
+                   "', and run it later on an object that is used here",
+               {}, "");
+        unnamed.sources.add(FunctionId());
+      }
     if (!unnamed.sources.all.empty())
       proof.suspects.push_back(std::move(unnamed));
     proof.contract = llvm::join(contracts, "; ");
@@ -78,10 +88,6 @@ private:
   }
 
   void readAnonymous(const Finding &finding) {
-    if (finding.isForEntries &&
-        (root.kind == Root::Callable ||
-         (root.kind == Root::Main && analysis.property.unfinishedAtExit)))
-      return;
     suspectUnnamed(finding.sources, finding.isError() && isSure(&finding));
     if (finding.isError())
       suspect(finding);
@@ -95,6 +101,9 @@ private:
     const Subject *subject =
         index < summary.subjects.size() ? &summary.subjects[index] : nullptr;
     const TermId identity = ids[packed.index];
+    // Only a caller can know what its argument owns.
+    if (isOwnerKey(terms, identity))
+      return;
     const Automaton &automaton =
         analysis.automaton(subject ? subject->variant : own.front()->variant);
     const std::string name = nameOf(

@@ -37,7 +37,7 @@ struct Proof {
   bool isUnbounded = false;
   std::string contract;
 
-  bool holds() const { return suspects.empty(); }
+  bool holds() const { return suspects.empty() && gap.empty(); }
   Sources sources() const;
 };
 

@@ -122,7 +122,7 @@ std::optional<Result> Rulings::judge(const Root &root) {
   const Function &function = program[root.function];
   const llvm::TimeTraceScope scope("pathverify root", function.name);
   Ruling ruling{Result{.verdict = Verdict::Verified}};
-  if (!onlyResets(analysis, root.function))
+  if (!staysAtStart(analysis, root.function))
     ruling = root.kind == Root::Callable
                  ? rulingOn(root.function)
                  : withThreads(root, judgeOwnThreadOf(root));

@@ -262,7 +262,7 @@ std::string Story::nameOfCreated() const {
   Program &program = analysis.program;
   const auto makes = [&](const BindingOutcome &each) {
     return each.binding->protocol == analysis.propertyId &&
-           each.binding->place != Binding::Passed;
+           each.binding->makesObject();
   };
   const auto isMaking = [&](const Step &step) {
     return llvm::any_of(step.choices.outcomes, makes);

@@ -108,11 +108,41 @@ static bool isUndecidedForCallee(const Ruling &own) {
                       [](FunctionId source) { return bool(source); });
 }
 
+/// Each thread has its own automata, so the others matter only for what they
+/// write. They may show a bad path that the root's proof has allowed for.
+static Ruling withOtherHolders(Analysis &analysis, const Root &root,
+                               Ruling own) {
+  if (!own.result || own.result->verdict != Verdict::Inconclusive ||
+      own.isDear || root.kind == Root::Callable ||
+      !testsWhatTasksWrite(analysis, root, own.proof.summary->notes))
+    return own;
+  Result all = judgeInterleavings(analysis, root,
+                                  analysis.options.budget / SecondOpinionShare);
+  for (Violation &violation : all.violations)
+    addViolation(*own.result, std::move(violation));
+  return own;
+}
+
 Ruling
 judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
                  llvm::function_ref<const Ruling &(FunctionId)> rulingOn) {
   const Notes &notes = own.proof.summary->notes;
-  if (notes.tasks.empty() || analysis.property.perThread ||
+  if (notes.tasks.empty())
+    return own;
+  if (own.result && own.result->verdict != Verdict::Violated &&
+      analysis.calls.reach(root.function).cancelsThread &&
+      llvm::any_of(notes.tasks, [&](FunctionId task) {
+        return !task || analysis.calls.leadsToEvents(task);
+      })) {
+    own.result = Result{.reason = "a thread with events may be cancelled"};
+    own.leavesPathsOpen = true;
+    return own;
+  }
+  if (analysis.property.perThread)
+    return withOtherHolders(analysis, root, std::move(own));
+  // Interleavings do not follow what a library throws.
+  if ((notes.has(Notes::ThrowsByDesign) && own.result &&
+       own.result->verdict == Verdict::Inconclusive) ||
       (notes.has(Notes::RanOutOfBudget) && !own.proof.holds()) ||
       isUndecidedForCallee(own) || areEventsInert(analysis, root))
     return own;

@@ -1,5 +1,6 @@
 #include "whole/Caveats.h"
 
+#include "link/Roots.h"
 #include "report/Doubt.h"
 #include "rules/LostMacros.h"
 #include "llvm/Demangle/Demangle.h"
@@ -27,6 +28,7 @@ Caveats::Caveats(LinkedProgram &linked)
                      spot.name),
          reaching(*spot.file)});
   addFilesInDoubt();
+  addOldModels();
   addSymbolsInDoubt();
   addUntriedCombinations();
 }
@@ -40,6 +42,44 @@ void Caveats::addFilesInDoubt() {
            lostMacros(linked.rules.merged, file.model.source,
                       file.model.declaredNames))
         blind.push_back({protocol, reason, reaching(file)});
+  }
+}
+
+// Version 1 has no phases around `main`, and no cleanups of threads. What runs
+// in a phase is handed out there, and has no caller.
+void Caveats::addOldModels() {
+  Program &program = linked.program;
+  std::vector<FunctionId> mains;
+  for (const Root &root : program.roots)
+    if (root.kind == Root::Main)
+      mains.push_back(root.function);
+  const auto isOld = [&](FunctionId function) {
+    const LinkedFile *file = linked.functions[function.index].file;
+    return file && file->model.version == 1;
+  };
+  const auto reasonFor = [&](FunctionId function) {
+    return fmt::format(
+        "a file was compiled by an older version, which does not "
+        "say when '{}' runs",
+        program[function].name);
+  };
+  for (const FunctionId function : linked.allFunctions()) {
+    std::vector<FunctionId> callers = users[function.index];
+    if (program[function].loweredAs == Role::SetsCleanup) {
+      llvm::erase_if(callers, std::not_fn(isOld));
+      if (!callers.empty())
+        blind.push_back({{}, reasonFor(function), withCallers(callers)});
+    }
+    if (!isOld(function) || !callers.empty() || mains.empty() ||
+        !linked.symbols.functions[function.index].anySays(
+            &StoredFunction::isHandedOut))
+      continue;
+    std::set<ProtocolId> protocols;
+    for (const FunctionId reached : reachedFrom(program, function))
+      for (const Binding &binding : program[reached].bindings)
+        protocols.insert(binding.protocol);
+    for (const ProtocolId protocol : protocols)
+      blind.push_back({protocol, reasonFor(function), withCallers(mains)});
   }
 }
 

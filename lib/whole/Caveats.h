@@ -24,6 +24,7 @@ private:
   };
 
   void addFilesInDoubt();
+  void addOldModels();
   void addSymbolsInDoubt();
   void addUntriedCombinations();
   Functions reaching(const LinkedFile &file);

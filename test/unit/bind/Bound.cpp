@@ -48,6 +48,7 @@ struct FreshCells final : Storage {
   CellId hiddenField(StringRef name, ScalarType type) override {
     return program.add(Cell{.name = name.str(), .type = type});
   }
+  TypeId exceptionType(const CXXRecordDecl &) override { return {}; }
   Program &program;
 };
 

@@ -17,7 +17,9 @@ protected:
                  " }"),
         pass(analysis, {define("f"), analysis.propertyId}) {
     leave();
-    pass.report = [](Transfer &, const Finding &) {};
+    pass.report = [this](Transfer &, const Finding &finding) {
+      refusing.push_back(finding.effect.from);
+    };
   }
 
   static std::vector<Word> wordsUpTo(size_t length) {
@@ -51,10 +53,17 @@ protected:
                    pass.terms.constant(times, Symbols::CountType), out);
     });
   }
-  EffectList follow(const Word &word, EffectList effects = {Effect()}) {
+  EffectList follow(const Word &word, EffectList effects) {
     for (const EventId event : word)
       effects = repeat(effects, event, 1);
     return effects;
+  }
+  /// From each state.
+  EffectList follow(const Word &word) {
+    EffectList starts;
+    for (const uint32_t state : analysis.automaton(0).entries)
+      starts.push_back({.from = state, .to = state});
+    return follow(word, std::move(starts));
   }
   EffectList compose(const EffectList &first, const EffectList &second) {
     return mapEach(first, [&](Stepper &stepper, const Case &each, Cases &out) {
@@ -64,6 +73,8 @@ protected:
   }
 
   pathverify::Run pass;
+  /// The states on entry for which something was reported.
+  std::vector<uint32_t> refusing;
 };
 
 TEST_P(Effects, TheUntouchedEffectIsTheIdentity) {
@@ -71,6 +82,20 @@ TEST_P(Effects, TheUntouchedEffectIsTheIdentity) {
     const EffectList effects = follow(word);
     EXPECT_EQ(compose({Effect()}, effects), effects);
     EXPECT_EQ(compose(effects, {Effect()}), effects);
+  }
+}
+
+TEST_P(Effects, TheUntouchedEffectStandsForEachState) {
+  for (const Word &word : wordsUpTo(3)) {
+    refusing.clear();
+    const EffectList together = follow(word, {Effect()});
+    const std::vector<uint32_t> refused = refusing;
+    const EffectList apart = follow(word);
+    for (const Effect &effect : apart)
+      EXPECT_THAT(together,
+                  testing::Contains(testing::AnyOf(effect, Effect())));
+    for (const uint32_t state : llvm::drop_begin(refusing, refused.size()))
+      EXPECT_THAT(refused, testing::Contains(state));
   }
 }
 

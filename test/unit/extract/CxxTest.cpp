@@ -158,15 +158,15 @@ TEST(LowerCxx, TheStandardLibraryRunsThroughItsBodies) {
             "1 2 -1 3 1 -3 4 -4 1 -1");
 }
 
-TEST(LowerCxx, ACoroutineIsNotModelled) {
+TEST(LowerCxx, ACoroutineRunsItsBody) {
   EXPECT_EQ(runCxx(R"(
     #include <coroutine>
     struct Task { struct promise_type {
       Task get_return_object(); void return_void(); void unhandled_exception();
       std::suspend_never initial_suspend(), final_suspend() noexcept; }; };
-    Task f() { co_return; })",
+    Task f() { T kept(1); note(2); co_return; })",
                    "f();"),
-            "unmodelled");
+            "1 2 -1");
 }
 
 } // namespace

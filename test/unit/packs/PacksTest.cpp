@@ -53,6 +53,14 @@ TEST(Packs, AStreamOwnsItsDescriptor) {
   EXPECT_EQ(run("fd", "open close replace"), "unfinished: {} is never closed");
 }
 
+TEST(Packs, AnOpenerLimitsItsDescriptor) {
+  EXPECT_EQ(run("fd", "open read_only read use close"), "accepts");
+  EXPECT_THAT(run("fd", "open read_only write"), HasSubstr("reading only"));
+  EXPECT_THAT(run("fd", "open no_socket use_socket"),
+              HasSubstr("not a socket"));
+  EXPECT_EQ(run("fd", "open write_only replace read close"), "accepts");
+}
+
 TEST(Packs, SocketsLeaveClosingToFd) {
   EXPECT_EQ(run("fd_socket", "create bind listen accept accept"), "accepts");
   EXPECT_EQ(run("fd_socket", "create release transfer release"), "accepts");

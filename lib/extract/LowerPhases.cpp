@@ -1,0 +1,129 @@
+// What runs before and after `main`.
+#include "extract/Lowering.h"
+
+#include "extract/Startup.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace pathverify {
+
+/// The functions that have the attribute, those of the least priority first.
+template <class Attribute>
+static std::vector<const FunctionDecl *> byPriority(Unit &unit) {
+  std::multimap<int64_t, const FunctionDecl *> sorted;
+  for (const FunctionDecl *function : unit.survey.definitions())
+    if (const auto *attribute = function->getAttr<Attribute>()) {
+      int64_t priority = Attribute::DefaultPriority;
+      // Clang keeps a number, or since version 22 an expression.
+      if constexpr (std::is_integral_v<decltype(attribute->getPriority())>)
+        priority = attribute->getPriority();
+      else if (const auto *given = attribute->getPriority())
+        priority = given->EvaluateKnownConstInt(unit.context).getExtValue();
+      sorted.emplace(priority, function);
+    }
+  const auto functions = llvm::make_second_range(sorted);
+  return {functions.begin(), functions.end()};
+}
+
+/// Says whether a global that several files define exists; none for any other.
+static CellId existenceOf(Unit &unit, const VarDecl &variable) {
+  if (variable.isStaticLocal())
+    return isInitialisedAtRunTime(variable) ? unit.globals.guardOf(variable)
+                                            : CellId();
+  return unit.holders && isInitialisedAtRunTime(variable) &&
+                 unit.context.GetGVALinkageForVariable(&variable) ==
+                     GVA_DiscardableODR
+             ? unit.globals.flag(&variable,
+                                 "made " + variable.getQualifiedNameAsString())
+             : CellId();
+}
+
+void Lowering::runPhase(Extent phase, Span span) {
+  if (const FunctionId whole = wholePhase(unit, phase))
+    graph.add(Call{.callee = whole}, span);
+}
+
+/// Turns the flag round, and runs `action`. With no flag it always does that.
+void Lowering::whenFlagIs(CellId flag, bool value, Action action) {
+  if (!flag)
+    return action();
+  const NodeId runs = graph.label();
+  const NodeId end = graph.label();
+  graph.branch(exprs.read(flag), {value ? runs : end}, {value ? end : runs});
+  graph.enter(runs);
+  graph.assign(flag, exprs.offset(value ? 0 : 1));
+  action();
+  graph.enter(end);
+}
+
+void Lowering::lowerStartup() {
+  for (const FunctionDecl *each : byPriority<ConstructorAttr>(unit))
+    finishCall(
+        beginCall(unit.functions.idOf(*each), spanOf(each->getLocation())),
+        false);
+  for (const VarDecl *variable : unit.survey.globals()) {
+    if (!variable->getInit() || variable->getInit()->isValueDependent() ||
+        variable->isTemplated() || !isInitialisedAtRunTime(*variable))
+      continue;
+    unit.binder.enter(*variable);
+    whenFlagIs(existenceOf(unit, *variable), false, [&] {
+      scoped([&] { initialise(storageOf(*variable), *variable->getInit()); });
+    });
+  }
+}
+
+void Lowering::lowerShutdown() {
+  const auto run = [&](const FunctionDecl &handler, Span span) {
+    finishCall(beginCall(unit.functions.idOf(handler), span), false);
+  };
+  const auto destroyAll = [&](bool areLocal) {
+    for (const VarDecl *each : llvm::reverse(unit.survey.destroyedStatics()))
+      if (const FunctionId destructor =
+              unit.functions.destructorOf(each->getType());
+          destructor && each->isStaticLocal() == areLocal)
+        whenFlagIs(existenceOf(unit, *each), true, [&] {
+          destroy(storageOf(*each), destructor, spanOf(each->getLocation()));
+        });
+  };
+  // A handler may have a path that exits, which does not begin this again.
+  whenFlagIs(unit.globals.flag(&decl), false, [&] {
+    for (const CallExpr *call : llvm::reverse(unit.survey.handOvers()))
+      if (const FunctionDecl *handler = exitHandlerOf(unit, *call))
+        whenFlagIs(unit.globals.flag(call), true,
+                   [&] { run(*handler, spanOf(*call)); });
+    destroyAll(true);
+    destroyAll(false);
+    const std::vector<const FunctionDecl *> last =
+        byPriority<DestructorAttr>(unit);
+    for (const FunctionDecl *each : llvm::reverse(last))
+      run(*each, spanOf(each->getLocation()));
+  });
+}
+
+/// The handlers run in the reverse of their calls' order in the source. One
+/// that comes out of turn is left to the library, like any other callback.
+ExprId Lowering::deferToExit(const CallExpr &expr, PendingCall pending,
+                             bool isUsed) {
+  const llvm::ArrayRef<const CallExpr *> calls =
+      unit.survey.handOvers().drop_until(
+          [&](const CallExpr *call) { return call == &expr; });
+  if (calls.empty() || !exitHandlerOf(unit, expr))
+    return finishCall(std::move(pending), isUsed);
+  const NodeId late = graph.label();
+  const NodeId end = graph.label();
+  for (const CallExpr *call : calls)
+    if (exitHandlerOf(unit, *call)) {
+      const NodeId next = graph.label();
+      graph.branch(exprs.read(unit.globals.flag(call)), {late}, {next});
+      graph.enter(next);
+    }
+  graph.assign(unit.globals.flag(&expr), exprs.offset(1));
+  graph.jump(end);
+  graph.enter(late);
+  finishCall(std::move(pending), false);
+  graph.enter(end);
+  return exprs.constant(0, ScalarType::integer());
+}
+
+} // namespace pathverify

@@ -1,0 +1,66 @@
+#include "transfer/Owners.h"
+
+namespace pathverify {
+
+/// As `Form::Ghost` numbers them; constraints have their protocol's number.
+constexpr int64_t KeyGhost = -2, LinkGhost = -3;
+
+static TermId ghost(Terms &terms, int64_t number, TermId value) {
+  return terms.make(Form::Ghost, terms.constant(number, ScalarType::integer()),
+                    identityOf(terms, value), ScalarType::pointer());
+}
+
+static bool isGhost(const Terms &terms, int64_t number, TermId id) {
+  return terms.is(id, Form::Ghost) &&
+         terms.constantValue(terms[id].left) == number;
+}
+
+TermId keyOfOwner(Terms &terms, TermId owner) {
+  return ghost(terms, KeyGhost, owner);
+}
+
+bool isOwnerKey(const Terms &terms, TermId identity) {
+  return isGhost(terms, KeyGhost, identity);
+}
+
+bool isLink(const Terms &terms, TermId address) {
+  return isGhost(terms, LinkGhost, address);
+}
+
+void link(Transfer &at, TermId object, TermId owner) {
+  Terms &terms = at.run->terms;
+  at.run->addWay(identityOf(terms, owner));
+  at.tuple.variables.put({ghost(terms, LinkGhost, object),
+                          terms.convert(owner, ScalarType::pointer())});
+}
+
+TermId ownership(Transfer &at, TermId key, TermId identity) {
+  Terms &terms = at.run->terms;
+  const Slot *slot =
+      isOwnerKey(terms, key)
+          ? at.tuple.variables.find(ghost(terms, LinkGhost, identity))
+          : nullptr;
+  if (!slot)
+    return {};
+  const TermId wanted = terms[key].right;
+  if (identityOf(terms, slot->value) == wanted)
+    return terms.truth(true);
+  const Names owners = namesOf(terms, slot->value);
+  const Names given = namesOf(terms, wanted);
+  const bool mayMeet = owners.loss != Loss::None || given.loss != Loss::None ||
+                       llvm::any_of(given.all, [&](TermId name) {
+                         return llvm::is_contained(owners.all, name);
+                       });
+  return mayMeet ? terms.make(Form::Is, key, identity, ScalarType::boolean())
+                 : TermId();
+}
+
+llvm::SmallVector<Alias, 2> ownedBy(Transfer &at, TermId key) {
+  llvm::SmallVector<Alias, 2> owned;
+  for (const Object &object : at.tuple.objects)
+    if (const TermId condition = ownership(at, key, object.identity))
+      owned.push_back({object.identity, condition});
+  return owned;
+}
+
+} // namespace pathverify

@@ -1,0 +1,51 @@
+#include "verdict/Callbacks.h"
+
+namespace pathverify {
+
+/// The global that a subject lies in, or the global or field that it is read
+/// from; none if it has no such place.
+static std::pair<CellId, int64_t>
+placeOf(Program &program, const Summary &summary, const Subject &subject) {
+  const Term *term = &summary.terms[subject.identity.index];
+  if (term->kind == Term::Initial)
+    return {term->cell() && program[term->cell()].kind != Cell::Pointee
+                ? term->cell()
+                : CellId(),
+            0};
+  int64_t offset = 0;
+  for (; term->is(Op::Add); term = &summary.terms[term->left.index])
+    if (const Term &step = summary.terms[term->right.index];
+        step.kind == Term::Constant)
+      offset += step.value;
+  return {term->kind == Term::Global ? term->cell() : CellId(), offset};
+}
+
+FunctionId findLateCallback(Analysis &analysis, const Summary &summary) {
+  Program &program = analysis.program;
+  // What is a thread's own is not at stake once the thread has given it back.
+  if (analysis.property.perThread)
+    return {};
+  for (const FunctionId callback : summary.notes.callbacks) {
+    if (!callback || !analysis.calls.isSearched(callback) ||
+        !analysis.calls.reach(callback).hasEvents() ||
+        (summary.subjects.empty() && summary.notes.holders.empty()))
+      continue;
+    const Summary &theirs =
+        analysis.summaries.summaryOf(analysis, {callback, analysis.propertyId});
+    if (theirs.isGivenUp)
+      return callback;
+    for (const Subject &wanted : theirs.subjects) {
+      const auto place = placeOf(program, theirs, wanted);
+      if (place.first &&
+          (llvm::is_contained(summary.notes.holders, place.first) ||
+           llvm::any_of(summary.subjects, [&](const Subject &own) {
+             return (own.moves || wanted.moves) &&
+                    placeOf(program, summary, own) == place;
+           })))
+        return callback;
+    }
+  }
+  return {};
+}
+
+} // namespace pathverify
