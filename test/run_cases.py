@@ -6,6 +6,7 @@
   /* when linked WORD */       after it: WORD is what to expect of the embedded model instead
   /* here */                   a violation must be reported on this line
   // options: A=B ...          plugin options for the file
+  // flags: -X ...             compiler flags for the file
 A file NAME.pv beside NAME.c holds its rules.
 """
 
@@ -25,6 +26,10 @@ ALLOWED = {
 }
 
 
+def directive(case: Path, name: str) -> list[str]:
+    return " ".join(re.findall(rf"^// {name}: (.*)", case.read_text(), re.MULTILINE)).split()
+
+
 def link(model: Path, report: Path, build: Path, options: list[str]) -> None:
     """Replaces the plugin's report with that of the tool, from the embedded model alone."""
     report.unlink()
@@ -36,7 +41,7 @@ def link(model: Path, report: Path, build: Path, options: list[str]) -> None:
 
 
 def analyse(case: Path, build: Path, clang: str, flags: list[str], is_linked: bool) -> list[dict[str, Any]]:
-    options = " ".join(re.findall(r"^// options: (.*)", case.read_text(), re.MULTILINE)).split()
+    options = directive(case, "options")
     if case.with_suffix(".pv").exists():
         options.append(f"rules={case.with_suffix('.pv')}")
     with tempfile.TemporaryDirectory() as folder:
@@ -44,7 +49,7 @@ def analyse(case: Path, build: Path, clang: str, flags: list[str], is_linked: bo
         model = Path(folder, "model.o")
         command = [clang, f"-I{build}/include", f"-fplugin={build}/lib/libpathverify.so", str(case)]
         command += ["-c", "-o", str(model), "-fplugin-arg-pathverify-embed"] if is_linked else ["-fsyntax-only"]
-        command += ["-std=c++20"] * (case.suffix == ".cpp") + flags
+        command += ["-std=c++20"] * (case.suffix == ".cpp") + flags + directive(case, "flags")
         command += [f"-fplugin-arg-pathverify-{option}" for option in [*options, f"json={report}"]]
         done = subprocess.run(command, capture_output=True, text=True, timeout=600)
         if done.returncode or not report.exists():
@@ -106,7 +111,7 @@ def main() -> int:
     options = parser.parse_args()
     flags = ["-stdlib=libc++"] if options.libcxx else []
     tally: Counter[str] = Counter()
-    for case in find_cases(options.paths, {".cpp"} if options.libcxx else {".c", ".cpp"}):
+    for case in find_cases(options.paths, {".cpp"} if options.libcxx else {".c", ".cpp", ".m"}):
         try:
             outcome = analyse(case, options.build.resolve(), options.clang, flags, options.linked)
             score(case, outcome, tally, options.linked)
