@@ -53,6 +53,9 @@ TEST(Mistakes, InStatements) {
   expectMistake("option @rules=x;", "cannot set 'rules'");
   expectMistake("exclude @deps;", "expected a glob in quotes");
   expectMistake("starts @f;", "expected 'thread'");
+  expectMistake("cancels @f;", "expected 'thread'");
+  expectMistake("sets @f;", "expected 'jump'");
+  expectMistake("throws f as @;", "expected a class");
 }
 
 TEST(Mistakes, InProtocols) {
@@ -72,6 +75,27 @@ TEST(Mistakes, InProtocols) {
                    "already has this clause");
   expectInProperty("all a; ignore d @== 0;", "must test the object 'c'");
   expectInProperty("all a; if @odd { all b; }", "unknown trait 'odd'");
+}
+
+TEST(Mistakes, InClauses) {
+  expectInProperty("all a; ignore c == 0 except @z;", "unknown event 'z'");
+  expectInProperty("all a; unfinished at @noon;", "expected 'exit'");
+  expectInProperty("all a; unfinished at jump; @unfinished at jump;",
+                   "already has this clause");
+}
+
+TEST(Mistakes, InOwners) {
+  expectMistake("property p { event a; all a; @owner o: f(o); }",
+                "needs an object");
+  expectInProperty("all a; owner @c: f(c);", "another name than the object");
+  expectInProperty("all a; owner o: @f(c);", "where the owner 'o' is");
+  expectInProperty("all a; owner o: f(c, o); @owner q: g(c, q);",
+                   "already has this clause");
+  expectInProperty("all a; owner o: f(c, o); event e: @o = g();",
+                   "does not make it");
+  expectInProperty("all a; owner o: f(c, o); event e: g(@*o);",
+                   "does not make it");
+  expectMistake("extend @stdio(f) { owner o: g(f, o); }", "has no owner 'o'");
 }
 
 TEST(Mistakes, InExtensions) {
