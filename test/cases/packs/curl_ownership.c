@@ -36,3 +36,10 @@ void keeps_and_frees(CURL *h) { /* expect curl verified */
 void only_posts(CURL *h) { /* expect curl violated */
   curl_easy_setopt(h, CURLOPT_MIMEPOST, curl_mime_init(h));
 }
+
+/* Cleaning up a multi handle leaves its easy handles alone. */
+void forgets_easy(void) { /* expect curl unproved */
+  CURLM *m = curl_multi_init();
+  curl_multi_add_handle(m, curl_easy_init());
+  curl_multi_cleanup(m);
+}

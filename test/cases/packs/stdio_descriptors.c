@@ -33,3 +33,12 @@ void prints_before_closing(void) { /* expect stdio verified */
   puts("done");
   fclose(stdout);
 }
+
+/* The result is never tested, so the call is taken to succeed. */
+int untested_fdopen(char *pattern) { /* expect fd quiet */
+  int fd = mkstemp(pattern);
+  if (fd < 0) return -1;
+  FILE *f = fdopen(fd, "w");
+  fputs("x", f);
+  return fclose(f);
+}
