@@ -86,9 +86,12 @@ public:
     }
     if (hasMarkers)
       bindAnnotations(decl, returnsThroughAddress, bindings);
-    if (hasCapabilityEvents(decl, patterns))
+    if (const Attributes says = attributesOf(decl, patterns);
+        says != Attributes::SayNothing)
       bindCapabilities(decl, signatureOf(decl, returnsThroughAddress), patterns,
-                       patternBinder, program, storage, bindings);
+                       patternBinder, program, storage,
+                       says == Attributes::Describe ? bindings
+                                                    : function.promises);
     patternBinder.normalise(function);
   }
 
@@ -259,7 +262,7 @@ private:
                           [&](StringRef name) { return namesEvent(name); });
     const auto *function = dyn_cast<FunctionDecl>(&decl);
     return function && mayBeCalled(*function) &&
-           (hasCapabilityEvents(*function, patterns) ||
+           (attributesOf(*function, patterns) == Attributes::Describe ||
             llvm::any_of(namesOf(*function), [&](const FunctionName &name) {
               return namesEvent(name.text);
             }));

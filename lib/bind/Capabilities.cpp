@@ -169,21 +169,25 @@ GuardEffects guardEffectsOf(const FunctionDecl &decl,
           std::move(writes)};
 }
 
-bool hasCapabilityEvents(const FunctionDecl &decl, const Patterns &patterns) {
-  return llvm::any_of(decl.getMostRecentDecl()->attrs(),
-                      [&](const Attr *attribute) {
-                        const auto found = capabilityOf(*attribute);
-                        return found && !clausesOf(*found, patterns).empty();
-                      }) &&
-         isJudgedByAttributes(decl);
+Attributes attributesOf(const FunctionDecl &decl, const Patterns &patterns) {
+  if (llvm::none_of(decl.getMostRecentDecl()->attrs(),
+                    [&](const Attr *attribute) {
+                      const auto found = capabilityOf(*attribute);
+                      return found && !clausesOf(*found, patterns).empty();
+                    }))
+    return Attributes::SayNothing;
+  if (isJudgedByAttributes(decl))
+    return Attributes::Describe;
+  // What a guard does depends on whether it owns its lock.
+  const auto *owner = dyn_cast<CXXRecordDecl>(decl.getDeclContext());
+  return owner && owner->hasAttr<ScopedLockableAttr>() ? Attributes::SayNothing
+                                                       : Attributes::Promise;
 }
 
 void bindCapabilities(const FunctionDecl &decl, const Signature &signature,
                       const Patterns &patterns, PatternBinder &binder,
                       Program &program, Storage &storage,
                       std::vector<Binding> &bindings) {
-  if (!hasCapabilityEvents(decl, patterns))
-    return;
   const ASTContext &context = decl.getASTContext();
   BindingExprs build(program);
   AddressReader addresses(context, signature, program, storage);

@@ -6,9 +6,16 @@
 
 namespace pathverify::binding {
 
-/// False if no attribute pattern can match `decl`.
-bool hasCapabilityEvents(const clang::FunctionDecl &decl,
-                         const Patterns &patterns);
+/// What a function's attributes count for, if a pattern matches one.
+enum class Attributes : uint8_t {
+  SayNothing,
+  /// Its body tells more, and is held against them.
+  Promise,
+  /// They stand for its calls.
+  Describe,
+};
+Attributes attributesOf(const clang::FunctionDecl &decl,
+                        const Patterns &patterns);
 
 /// Appends the bindings for the attributes of `decl`, except in protocols that
 /// `bindings` already has: a name is more specific than an attribute.

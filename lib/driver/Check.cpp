@@ -65,10 +65,10 @@ pickUnused(Extraction &extraction, const RuleSet &rules,
   for (const RuleText &part : rules.texts)
     context = llvm::hash_combine(context, part.text);
   Program &program = extraction.program();
-  llvm::BitVector unused = extraction.unusedRoots();
-  unused &= wanted;
   llvm::DenseMap<size_t, size_t> fingerprints;
-  for (const size_t index : unused.set_bits()) {
+  for (const size_t index : wanted.set_bits()) {
+    if (!program.roots[index].isUnused)
+      continue;
     const FunctionId root = program.roots[index].function;
     const Position place = program.source().position(program[root].span);
     const size_t fingerprint = llvm::hash_combine(
@@ -97,9 +97,12 @@ llvm::Error addResults(clang::ASTContext &context,
   llvm::TimeTraceScope scope("pathverify verify");
   clang::SourceManager &sources = context.getSourceManager();
   llvm::BitVector wanted = includedRoots(extraction->program(), rules, sources);
+  const llvm::BitVector unusedRoots = extraction->unusedRoots();
+  for (const size_t index : unusedRoots.set_bits())
+    extraction->program().roots[index].isUnused = true;
   llvm::DenseMap<size_t, size_t> fingerprints;
   if (unused.areSkipped)
-    wanted.reset(extraction->unusedRoots());
+    wanted.reset(unusedRoots);
   else if (unused.isWanted)
     fingerprints =
         pickUnused(*extraction, rules, sources, unused.isWanted, wanted);

@@ -111,8 +111,9 @@ void Search::note(Transfer &at, Finding finding) {
   uint64_t key = mixHash(std::bit_cast<uintptr_t>(at.frame), at.node.index);
   key = mixHash(mixHash(key, finding.effect.hash(terms)),
                 finding.object ? terms.shape(finding.object) : 0);
-  key = mixHash(key, (finding.kind * 64) + (doubt != Doubt::None ? 32 : 0) +
-                         finding.resultSign.value_or(2) + 2);
+  key = mixHash(key, (finding.kind * 2) + (doubt != Doubt::None ? 1 : 0));
+  if (const Parting *parting = finding.parting.get())
+    key = mixHash(mixHash(key, parting->result.hash()), parting->isDropped);
   if (++arrivals[key >> 2U] <= std::max<size_t>(MaxWitnessesAtNode, width))
     witnesses.push_back(
         {std::move(finding), record(current->last, at, currentKind), doubt});

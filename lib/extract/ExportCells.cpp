@@ -91,7 +91,10 @@ StoredCell exportCell(Export &out, CellId cell) {
   Unit &unit = out.unit;
   StoredCell stored{.cell = unit.program[cell]};
   if (stored.cell.kind == Cell::Field) {
-    stored.symbol = out.symbols.of(unit.layout.originOf(cell));
+    if (stored.cell.type.bits != 0)
+      stored.symbol = out.symbols.of(unit.layout.originOf(cell));
+    else if (stored.cell.isExported)
+      stored.symbol = "#declares " + stored.cell.name;
     return stored;
   }
   stored.definedness = Definedness::Inline;

@@ -202,6 +202,7 @@ FunctionId Functions::idOf(const FunctionDecl &decl, Extent extent) {
     function.hasBody = true;
     function.role = Role::None;
     function.bindings.clear();
+    function.promises.clear();
     function.operations.clear();
   }
   if (const Binding *launch = launchOf(function);

@@ -39,6 +39,7 @@ CellId Globals::cellOf(const VarDecl &variable) {
       layout.variable(Cell::Global, latest.getNameAsString(), latest.getType());
   cell.isConstant = keepsItsValue(latest, survey);
   cell.isExported = latest.isExternallyVisible();
+  cell.isScoped = latest.isStaticLocal();
   cell.isThreadLocal = latest.getTLSKind() != VarDecl::TLS_None;
   cell.startCount = startCountOf(latest);
   id = program.add(std::move(cell));

@@ -3,6 +3,7 @@
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/RecordLayout.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -115,6 +116,13 @@ CellId Layout::hiddenField(llvm::StringRef name, ScalarType type) {
   return fieldCell(name, 0, type);
 }
 
+static bool isInHeader(const FieldDecl &field) {
+  const ASTContext &context = field.getASTContext();
+  const SourceManager &sources = context.getSourceManager();
+  return context.getLangOpts().IsHeaderFile ||
+         !sources.isInMainFile(sources.getExpansionLoc(field.getLocation()));
+}
+
 CellId Layout::cell(const FieldDecl &field) {
   const auto [entry, isNew] = fieldCells.try_emplace(&field);
   if (!isNew)
@@ -124,12 +132,24 @@ CellId Layout::cell(const FieldDecl &field) {
     return {};
   // C code casts between structures that begin with the same fields.
   const auto *record = dyn_cast<CXXRecordDecl>(field.getParent());
-  if (!record || record->isCLike())
-    return entry->second = fieldCell(field.getName(), offset(field), type);
-  entry->second = program.add(
-      Cell{.kind = Cell::Field, .name = field.getName().str(), .type = type});
-  origins[entry->second] = {record, offset(field)};
+  if (!record || record->isCLike()) {
+    entry->second = fieldCell(field.getName(), offset(field), type);
+  } else {
+    entry->second = program.add(
+        Cell{.kind = Cell::Field, .name = field.getName().str(), .type = type});
+    origins[entry->second] = {record, offset(field)};
+  }
+  program[entry->second].isExported |= isInHeader(field);
   return entry->second;
+}
+
+CellId Layout::declarationOf(const FieldDecl &field) {
+  CellId &cell = declarations[&field];
+  if (!cell)
+    cell = program.add(Cell{.kind = Cell::Field,
+                            .name = field.getQualifiedNameAsString(),
+                            .isExported = isInHeader(field)});
+  return cell;
 }
 
 CellId Layout::pointeeCell(QualType type) {

@@ -58,6 +58,8 @@ public:
   /// These two give none unless the type is a scalar or an array of them.
   CellId cell(const clang::FieldDecl &field);
   CellId pointeeCell(clang::QualType type);
+  /// As in `Declared`.
+  CellId declarationOf(const clang::FieldDecl &field);
   /// A field that the program does not declare.
   CellId hiddenField(llvm::StringRef name, ScalarType type);
 
@@ -83,7 +85,7 @@ private:
 
   clang::ASTContext &context;
   Program &program;
-  llvm::DenseMap<const clang::FieldDecl *, CellId> fieldCells;
+  llvm::DenseMap<const clang::FieldDecl *, CellId> fieldCells, declarations;
   llvm::DenseMap<CellId, FieldOrigin> origins;
   std::map<std::tuple<llvm::StringRef, int64_t, unsigned>, CellId> namedCells;
 };

@@ -71,10 +71,45 @@ static bool holdsPointers(QualType type) {
              });
 }
 
+/// For the object that a pointer or a reference leads to.
+static Declared declaredBy(Unit &unit, const clang::Expr &argument) {
+  Declared found;
+  // Past a pointer the object is no longer a part of what is named.
+  const auto add = [&](const ValueDecl &decl, CellId cell) {
+    if (!found.inner)
+      found = {cell, cell};
+    else if (isAggregate(decl.getType()))
+      found.outer = cell;
+  };
+  for (const clang::Expr *part = &argument; part;) {
+    const clang::Expr &written =
+        *std::exchange(part, nullptr)->IgnoreParenCasts();
+    if (const auto *unary = dyn_cast<UnaryOperator>(&written)) {
+      if (unary->getOpcode() == UO_AddrOf || unary->getOpcode() == UO_Deref)
+        part = unary->getSubExpr();
+    } else if (const auto *element = dyn_cast<ArraySubscriptExpr>(&written)) {
+      part = element->getBase();
+    } else if (const auto *member = dyn_cast<MemberExpr>(&written)) {
+      const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
+      if (field && !field->isAnonymousStructOrUnion())
+        add(*field, unit.layout.declarationOf(*field));
+      part = field && !member->isArrow() ? member->getBase() : nullptr;
+    } else if (const auto *name = dyn_cast<DeclRefExpr>(&written)) {
+      if (const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+          variable && variable->hasGlobalStorage())
+        add(*variable, unit.globals.cellOf(*variable));
+    }
+  }
+  return found;
+}
+
 /// All but the value.
 Argument Lowering::describeArgument(const clang::Expr &argument) {
   Argument described{.span = spanOf(argument)};
   const QualType type = argument.getType();
+  if (argument.isGLValue() ||
+      (type->isPointerType() && !type->getPointeeType()->isCharType()))
+    described.declared = declaredBy(unit, argument);
   if (argument.isGLValue() || isAggregate(type)) {
     described.pointeeBytes = layout.bytes(type);
     described.writable = argument.isGLValue() && !type.isConstant(context) &&

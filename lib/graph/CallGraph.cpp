@@ -156,6 +156,10 @@ Reach CallGraph::ownReach(FunctionId id) {
              rules[binding.protocol].isConstraint)
       own.otherBindings = true;
   }
+  if (function.hasBody && !function.inSystemHeader &&
+      (own.hasEvents() || !function.promises.empty()) &&
+      !llvm::is_contained(describedBodies, id))
+    describedBodies.push_back(id);
   own.startsThread = function.role == Role::StartsThread;
   own.cancelsThread = function.role == Role::CancelsThread;
   own.jumps = function.role == Role::Jumps || function.role == Role::EndsThread;

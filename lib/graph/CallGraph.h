@@ -89,6 +89,10 @@ public:
   /// False if every path ends the process, throws or runs for ever.
   bool mayReturn(FunctionId function, unsigned depth = 0);
 
+  /// The user's functions met so far whose patterns or attributes say what they
+  /// do, although they have a body.
+  std::vector<FunctionId> describedBodies;
+
 private:
   Reach ownReach(FunctionId function);
   Writes ownWrites(FunctionId function);

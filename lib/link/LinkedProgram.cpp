@@ -87,6 +87,11 @@ private:
       cell.isExported &=
           entity.chosen()->definedness == Definedness::Undefined ||
           exposure.isExposed(entity.chosen()->symbol);
+      // Version 1 does not say where a field is declared.
+      if (cell.kind == Cell::Field)
+        cell.isExported = llvm::any_of(entity.entries, [](const auto &entry) {
+          return entry->cell.isExported || entry.file->model.version < 2;
+        });
       program.add(std::move(cell));
     }
   }

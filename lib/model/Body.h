@@ -56,6 +56,14 @@ struct Overwrite {
   bool isPartial = false;
 };
 
+/// The fields or globals that an object is declared as, such as `lock` and
+/// `queue` for `&server->queue.lock`. Both are none, or neither is. The cell of
+/// a field stands for that one declaration here, and holds no value.
+struct Declared {
+  CellId inner, outer;
+  bool operator==(const Declared &) const = default;
+};
+
 struct Argument {
   ExprId value;
   /// For a pointer, the size of what it points to; 0 if that is unknown or an
@@ -68,6 +76,8 @@ struct Argument {
   /// What it points to holds pointers that the callee may write through.
   bool holdsPointers = false;
   Span span;
+  /// What it points to.
+  Declared declared;
 };
 
 /// Arguments come in the order of `Body::parameters`.

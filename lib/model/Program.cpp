@@ -93,6 +93,12 @@ const Body &Program::body(FunctionId function) {
   return *entry.body;
 }
 
+ExprId Program::unwrapped(ExprId expr) const {
+  while ((*this)[expr].op == Op::Convert || (*this)[expr].op == Op::WithTraits)
+    expr = (*this)[expr].left;
+  return expr;
+}
+
 void Program::walk(ExprId root,
                    llvm::function_ref<void(const Expr &)> visit) const {
   if (!root)

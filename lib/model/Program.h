@@ -32,8 +32,10 @@ struct Cell {
   bool isTemporary = false;
   /// A global that keeps its initial value.
   bool isConstant = false;
-  /// A global that code in other files can name.
+  /// A global or a field that code in other files can name.
   bool isExported = false;
+  /// A static variable of a function.
+  bool isScoped = false;
   bool isThreadLocal = false;
   /// Says whether a static local variable has been initialised.
   bool isGuard = false;
@@ -115,6 +117,8 @@ struct Function {
   TypeId thrown;
   /// In the order of their events' declarations.
   std::vector<Binding> bindings;
+  /// What attributes declare, where the body tells more than they do.
+  std::vector<Binding> promises;
   /// What `sync` rules make of a call. They have no protocol. An `object` that
   /// is a load names the first word of an object, where it keeps a handle.
   std::vector<Binding> operations;
@@ -145,6 +149,8 @@ struct Root {
   enum Kind : uint8_t { Main, Entry, Callable };
   FunctionId function;
   Kind kind = Callable;
+  /// An inline function of an included header that the file does not use.
+  bool isUnused = false;
 };
 
 /// An overrider, and what to add to the receiver's address for it.
@@ -205,6 +211,8 @@ public:
 
   /// Calls `visit` for `root` and all its operands, operands first.
   void walk(ExprId root, llvm::function_ref<void(const Expr &)> visit) const;
+  /// `expr` without the conversions and traits around it.
+  ExprId unwrapped(ExprId expr) const;
 
   /// In source order.
   std::vector<Root> roots;

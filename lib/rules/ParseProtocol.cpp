@@ -38,8 +38,8 @@ public:
     parseHead();
     in.expect("{");
     while (in.continuesBlock())
-      if (!parseBinding())
-        in.failExpecting("'event', 'borrows' or 'takes'");
+      if (!parseBinding() && !(in.peek().is("neutral") && parseClause()))
+        in.failExpecting("'event', 'borrows', 'takes' or 'neutral'");
     return {std::move(protocol), std::move(eventPositions)};
   }
 
@@ -286,6 +286,8 @@ llvm::Error extend(Protocol &protocol, Extension extension) {
     return llvm::make_error<RuleError>(
         added.position,
         "'" + protocol.name + "' has no owner '" + added.ownerName + "'");
+  protocol.neutral |= added.neutral;
+  llvm::append_range(protocol.neutralExceptions, added.neutralExceptions);
   if (llvm::Error error = append(protocol.links, added.links))
     return error;
   if (llvm::Error error = append(protocol.borrowers, added.borrowers))

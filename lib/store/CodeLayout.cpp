@@ -86,10 +86,16 @@ void CodeLayout::describe(Overwrite &overwrite) {
 
 void CodeLayout::describe(Argument &argument) {
   [[maybe_unused]] auto &[value, pointeeBytes, writable, variadic,
-                          holdsPointers, written] = argument;
+                          holdsPointers, written, declared] = argument;
   expr(value);
   operations.number(pointeeBytes);
-  operations.flags({&writable, &variadic, &holdsPointers});
+  bool isDeclared = static_cast<bool>(declared.inner);
+  operations.flags({&writable, &variadic, &holdsPointers, &isDeclared});
+  if (isDeclared) {
+    cell(declared.inner);
+    cell(declared.outer);
+    require(declared.inner, declared.outer);
+  }
   spelling(argument);
   require(value);
 }
@@ -215,8 +221,10 @@ void CodeLayout::describe(Function &function) {
   operations.list(function.bindings, [&](Binding &each) { describe(each); });
   operations.list(function.operations, [&](Binding &each) { describe(each); });
   this->function(function.invocation);
-  if (version >= 2)
-    type(function.thrown);
+  if (version < 2)
+    return;
+  type(function.thrown);
+  operations.list(function.promises, [&](Binding &each) { describe(each); });
 }
 
 void CodeLayout::describe(Image &image) {

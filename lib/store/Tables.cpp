@@ -50,12 +50,12 @@ void describe(Archive &archive, Position &position) {
 
 void describe(Archive &archive, Cell &cell) {
   [[maybe_unused]] auto &[kind, name, type, bytes, owner, inMemory, isTemporary,
-                          isConstant, isExported, isThreadLocal, isGuard,
-                          isHidden, startCount] = cell;
+                          isConstant, isExported, isScoped, isThreadLocal,
+                          isGuard, isHidden, startCount] = cell;
   archive.choice(kind, CellKinds);
   bool hasCount = startCount.has_value();
   archive.flags({&inMemory, &isTemporary, &isConstant, &isExported,
-                 &isThreadLocal, &isGuard, &hasCount, &isHidden});
+                 &isThreadLocal, &isGuard, &hasCount, &isHidden, &isScoped});
   if (hasCount)
     archive.number(startCount ? *startCount : startCount.emplace());
   describe(archive, type);
@@ -66,7 +66,7 @@ void describe(Archive &archive, Cell &cell) {
 void describe(Archive &archive, Function &function) {
   [[maybe_unused]] auto &[name, span, resultType, hasBody, inSystemHeader,
                           isPure, isLeaf, isObserver, mayThrow, throwsByDesign,
-                          isPhase, role, loweredAs, thrown, bindings,
+                          isPhase, role, loweredAs, thrown, bindings, promises,
                           operations, invocation] = function;
   archive.text(name);
   describe(archive, resultType);

@@ -4,7 +4,9 @@
 #include "automata/PushdownAutomaton.h"
 #include "graph/CallGraph.h"
 #include "graph/TraceFlowGraph.h"
+#include "graph/Users.h"
 #include "rules/Options.h"
+#include "transfer/Habits.h"
 #include "transfer/Summary.h"
 
 namespace pathverify {
@@ -62,6 +64,10 @@ struct Analysis {
   /// is known to begin in the start state.
   bool hasHandles;
   CallGraph calls;
+  Users users{program, calls, true};
+  /// For what nearly every file asks, which must not pay for its headers.
+  Users ownUsers{program, calls, false};
+  Habits habits{*this};
   TraceFlowGraph &graph;
   Summaries &summaries;
 

@@ -147,6 +147,27 @@ private:
     return subject.name;
   }
 
+  /// The argument that the object lies in may say more of its declaration.
+  Declared declarationOf(const Subject &subject) const {
+    const Term *base = &summary.terms[subject.identity.index];
+    if (base->kind == Term::Initial && subject.declared.inner)
+      base = &summary.terms[base->left.index];
+    while (base->is(Op::Add))
+      base = &summary.terms[base->left.index];
+    if (base->kind != Term::Input ||
+        static_cast<size_t>(base->value) >= call.arguments.size())
+      return subject.declared;
+    const Argument &argument = call.arguments[base->value];
+    if (!subject.declared.inner)
+      return argument.declared;
+    const bool isPointer =
+        run.program[run.program.unwrapped(argument.value)].op == Op::Load &&
+        terms[values.arguments[base->value]].kind != Term::Input;
+    return argument.declared.inner && !isPointer
+               ? Declared{subject.declared.inner, argument.declared.outer}
+               : subject.declared;
+  }
+
   void check(const Subject &subject) {
     const TermId value = instance(subject.identity);
     if (isNothing(terms, value))
@@ -156,7 +177,8 @@ private:
            .name = nameOf(subject),
            .isProbe = true,
            .isStored =
-               summary.terms[subject.identity.index].kind == Term::Initial},
+               summary.terms[subject.identity.index].kind == Term::Initial,
+           .declared = declarationOf(subject)},
           [&](Stepper &stepper, const Case &each, Cases &) {
             recheck(subject, stepper, each);
           });

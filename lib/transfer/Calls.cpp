@@ -3,6 +3,7 @@
 #include "transfer/Accesses.h"
 #include "transfer/Apply.h"
 #include "transfer/Events.h"
+#include "transfer/Learned.h"
 #include "transfer/ThreadHooks.h"
 #include "transfer/Unseen.h"
 
@@ -254,7 +255,13 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
       run.threads
           ? run.threads->callUnseen(at, values.arguments, callee.isStandIn)
           : callUnseen(at, call, values.arguments, callee.isStandIn);
+  if (!fitsHabit(at, values.result))
+    return;
   endAbruptly(at, call, sink);
+  if (run.guessesOpeners)
+    guessOpening(at, call, values, [&](Transfer &&opened, TermId result) {
+      finishCall(std::move(opened), call, {values.arguments, result}, sink);
+    });
   finishCall(std::move(at), call, std::move(values), sink);
 }
 
@@ -268,6 +275,10 @@ void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
   for (const Argument &argument : call.arguments)
     values.arguments.push_back(at.valueOf(argument.value));
   const Callees callees = calleesOf(at, call);
+  if (at.followed && !at.run->threads)
+    guessBorrowing(at, call, values, [&](Transfer &&lending) {
+      callOne(std::move(lending), call, callees.front(), values, sink);
+    });
   for (const Callee &callee : llvm::drop_end(callees))
     callOne(Transfer(at), call, callee, values, sink);
   callOne(std::move(at), call, callees.back(), std::move(values), sink);

@@ -71,6 +71,16 @@ Span spellingOf(const Transfer &at, const Binding &binding) {
   return program[at.frame->function].inSystemHeader ? Span() : name;
 }
 
+static Declared declarationOf(const Transfer &at, const Binding &binding) {
+  const Program &program = at.run->program;
+  if (binding.place != Binding::Passed)
+    return {};
+  const Expr &object = program[program.unwrapped(binding.object)];
+  return object.op == Op::Argument
+             ? at.current().as<Call>()->arguments[object.value].declared
+             : Declared();
+}
+
 /// The argument that the binding takes the result to be, as that of `freopen`.
 /// A number has to be the object.
 static std::optional<size_t> argumentReturned(const Program &program,
@@ -431,7 +441,8 @@ private:
                                                                      : counts,
                         false,
                         {},
-                        isStored(at, binding)};
+                        isStored(at, binding),
+                        declarationOf(at, binding)};
     const bool goesOn =
         actOn(at, target, [&](Stepper &stepper, Case each, Cases &out) {
           // A test for -1 leaves other negative numbers, which no call gives.

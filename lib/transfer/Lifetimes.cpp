@@ -3,6 +3,7 @@
 #include "constraints/Arithmetic.h"
 #include "transfer/Accesses.h"
 #include "transfer/Objects.h"
+#include "transfer/Outcomes.h"
 #include "transfer/Owners.h"
 #include "transfer/Sharing.h"
 #include "transfer/ThreadHooks.h"
@@ -24,7 +25,6 @@ static bool isOwn(const Terms &terms, TermId identity) {
 /// failure.
 static bool hasKnownNumber(Terms &terms, const Object &object,
                            const Case &each) {
-  constexpr int StandardNumbers = 3;
   if (terms[object.identity].type.isPointer ||
       terms[object.identity].kind != Term::Handle)
     return false;
@@ -128,40 +128,6 @@ void endFrame(Transfer &at) {
   findLeaks(at);
 }
 
-/// Reports how an object is left, with each sign that the result can have,
-/// since the result may tell the caller.
-static void reportOutcomes(Transfer &at, const Object &object, TermId result) {
-  Terms &terms = at.run->terms;
-  for (const Case &each : possibleCases(at, object)) {
-    if (each.effect.isTaken || each.effect.isAbsent)
-      continue;
-    Finding outcome{
-        Finding::Outcome, object.identity, object.variant, each.effect, {},
-        each.guard};
-    if (!result) {
-      at.report(outcome);
-      continue;
-    }
-    outcome.returnsObject = terms.address(identityOf(terms, result)).base ==
-                            terms.address(object.identity).base;
-    outcome.returnsOne = terms.constantValue(result) == 1;
-    for (const int8_t sign : {0, -1, 1}) {
-      outcome.resultSign = sign;
-      outcome.guard = each.guard;
-      if (outcome.guard.assume(terms, terms.hasSign(result, sign), true))
-        at.report(outcome);
-    }
-  }
-}
-
-static TermId resultOf(Transfer &at) {
-  const CellId result = at.run->program.body(at.frame->function).result;
-  const Slot *slot = result && !at.frame->caller && at.current().as<Exit>()
-                         ? at.tuple.variables.find(at.addressOf(result))
-                         : nullptr;
-  return slot ? slot->value : TermId();
-}
-
 static void reportUnfinished(Transfer &at, const Object &object,
                              llvm::StringRef why, bool isForRoots) {
   for (const Case &each : possibleCases(at, object))
@@ -185,7 +151,7 @@ static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
     return requireFinished(at, Finding::Lost, object,
                            isExposedBlock ? Doubt::Handed : Doubt::None);
   if (at.isSearch())
-    reportOutcomes(at, object, resultOf(at));
+    reportOutcomes(at, object);
   if (!mayStayUnfinished(at))
     reportUnfinished(at, object,
                      "the identity of {} is lost while it is {state}", false);
@@ -569,6 +535,8 @@ static void leaveOwn(Transfer &at, const Object &object) {
   }
   if (mayStayUnfinished(at))
     return;
+  if (at.run->kind == Root::Callable && !at.tuple.isAbrupt)
+    reportOwnOutcomes(at, object);
   if (const Holdings outside(
           at, false, [&](TermId holder) { return !terms[holder].isPrivate(); });
       outside.maybe.contains(base) && !object.isNeutral())
@@ -609,9 +577,11 @@ void leaveRoot(Transfer &at) {
        (how == Exception::Designed && at.run->kind == Root::Main) ||
        (how == Exception::Jump && at.run->analysis.property.unfinishedAtJump)))
     return;
-  const bool isCutShort = at.tuple.isAbrupt && (how == Exception::Jump ||
-                                                how == Exception::ThreadEnd ||
-                                                how == Exception::Designed);
+  // No other thread can finish what is this one's.
+  const bool isCutShort =
+      at.tuple.isAbrupt &&
+      (how == Exception::Jump || how == Exception::Designed ||
+       (how == Exception::ThreadEnd && !at.run->analysis.property.perThread));
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all) {
     if (isOwnerKey(terms, object.identity))
@@ -633,18 +603,19 @@ void leaveRoot(Transfer &at) {
   }
   if (isCutShort)
     return;
-  const TermId result = resultOf(at);
   for (const Object &object : at.tuple.objects)
     if (!isOwn(terms, object.identity) && !at.run->isGiven(object.identity) &&
         (at.isSearch() || !object.isNeutral()))
-      reportOutcomes(at, object, result);
+      reportOutcomes(at, object);
   for (const auto &[identity, subject] : at.run->subjects) {
     if (isOwnerKey(terms, identity))
       continue;
     if (subject.isStatic && !at.tuple.find(identity))
       requireFinished(at, Finding::Unfinished, objectFor(at, identity));
-    if (!subject.isStatic && (at.isSearch() || subject.isLeftMoved))
-      reportOutcomes(at, objectFor(at, identity), result);
+    if (const bool isLeftAlone = !at.isSearch() && !subject.isLeftMoved;
+        !subject.isStatic &&
+        (!isLeftAlone || terms[identity].kind == Term::Initial))
+      reportOutcomes(at, objectFor(at, identity), isLeftAlone);
   }
 }
 

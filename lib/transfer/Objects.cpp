@@ -249,6 +249,8 @@ public:
                 identity);
     if (target.name != Span())
       run.spellings.try_emplace(identity, target.name);
+    if (target.declared.inner)
+      run.declarations.try_emplace(identity, target.declared);
     if (const Loss loss = lossOf(terms, identity); loss != Loss::None)
       meetLost(identity, loss);
     if (isOwnerKey(terms, identity)) {
@@ -354,6 +356,8 @@ private:
       return;
     Subject &subject = run.subjectOf(given);
     subject.variant = object.variant;
+    if (!subject.declared.inner)
+      subject.declared = run.declaredOf(object.identity);
     if (subject.name == Span())
       subject.name = target.name;
     for (const Case &each : after) {

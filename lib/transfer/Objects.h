@@ -5,6 +5,9 @@
 
 namespace pathverify {
 
+/// So many handles that are numbers are known to all code by them.
+constexpr int StandardNumbers = 3;
+
 /// The identity of the one automaton of a property without objects.
 inline TermId wholeRun(Terms &terms) { return terms.truth(true); }
 
@@ -23,6 +26,7 @@ struct Target {
   FunctionId callee;
   /// The value is read from a field or a global.
   bool isStored = false;
+  Declared declared;
 };
 
 /// Applies `action` to the object, and under a condition to each other that it

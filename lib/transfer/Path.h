@@ -21,6 +21,8 @@ struct BindingOutcome {
   int64_t times = 1;
 };
 
+struct Habit;
+
 /// The choices made at one node.
 struct Choices {
   /// For a call, its target; none for unknown code.
@@ -34,6 +36,10 @@ struct Choices {
   bool skipsTurns = false;
   /// The callee has events that leave the followed object as it is.
   bool hidesEvents = false;
+  /// The callee is taken to leave the followed object to its caller.
+  bool onlyBorrows = false;
+  /// What shows that, or that it opens an object; may be null.
+  const Habit *habit = nullptr;
 };
 
 struct Step {

@@ -52,6 +52,14 @@ Subject &Run::subjectOf(TermId identity) {
   return subject;
 }
 
+Declared Run::declaredOf(TermId identity) const {
+  if (const Declared known = declarations.lookup(identity); known.inner)
+    return known;
+  const Term &base = terms[terms.address(placeOf(terms, identity)).base];
+  return base.kind == Term::Global ? Declared{base.cell(), base.cell()}
+                                   : Declared();
+}
+
 void Run::addWay(TermId identity) {
   if (!identity || terms.constantValue(identity) ||
       !ways.insert(identity).second)

@@ -69,6 +69,8 @@ struct Run {
   void addWay(TermId identity);
   bool isWay(TermId value);
   void wishFor(TermId value);
+  /// By the arguments that it was passed as, or else by the global it lies in.
+  Declared declaredOf(TermId identity) const;
   Solver &solver();
   /// The globals and fields that the root's own code assigns to.
   const CellSet &ownWrites();
@@ -90,6 +92,11 @@ struct Run {
   ThreadHooks *threads = nullptr;
   /// None enters all.
   Treatments treatmentOf;
+  /// In a search: unseen code is taken to open what the program releases.
+  bool guessesOpeners = false;
+  /// In a search: unseen code can finish the followed object only if it is
+  /// passed this very declaration, since it cannot name that.
+  CellId unnameable;
   /// Whether tests rule paths out.
   bool usesConstraints;
   /// Is told of each finding, with the tuple that it arose from.
@@ -104,6 +111,7 @@ struct Run {
   llvm::DenseSet<TermId> mixed;
   /// Where the user first wrote each value that may be an object.
   llvm::DenseMap<TermId, Span> spellings;
+  llvm::DenseMap<TermId, Declared> declarations;
   llvm::MapVector<TermId, Subject> subjects;
   llvm::SmallSetVector<TermId, 4> wishes;
   bool wishesResultUse = false;

@@ -55,7 +55,9 @@ static bool mayMoveOn(Transfer &at, const Share &how, const Object &object,
 }
 
 static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
-  if ((how.ways & (Share::Handed | Share::Kept)) == 0)
+  if ((how.ways & (Share::Handed | Share::Kept)) == 0 ||
+      (at.choices.onlyBorrows && doubt == Doubt::Handed &&
+       (how.ways & Share::Kept) == 0))
     return;
   at.tuple.hasLentHandle |=
       at.run->terms[how.value].kind == Term::Handle && doubt == Doubt::Handed;

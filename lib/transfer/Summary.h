@@ -16,6 +16,23 @@ struct Sources {
   void add(const Sources &other);
 };
 
+/// How an exit leaves an object, beside its state.
+struct Parting {
+  /// What the root may return there; 0 if nothing.
+  ValueSet result;
+  /// A hash of the constants that it has written for its caller.
+  uint64_t marks = 0;
+  Declared declared;
+  /// The field or global that holds the object, or held it on entry.
+  CellId holder;
+  bool isAbrupt = false, endsThread = false;
+  /// The result or an output leads to the object.
+  bool handsBack = false;
+  /// The holder is overwritten or freed, and nothing else has the object. For a
+  /// new object: a global may have held another before.
+  bool isDropped = false;
+};
+
 /// Something that some paths run into.
 struct Finding {
   enum Kind : uint8_t {
@@ -29,11 +46,15 @@ struct Finding {
     Taken,
     /// A coroutine waits while its thread has the object unfinished.
     Suspended,
+    /// A handle is returned although it is finished.
+    Returned,
+    /// An exit does not do what is declared of the function.
+    Broken,
     /// The last reference to an unfinished object goes.
     Lost,
     /// The object's life, or the run, ends in a state that does not accept.
     Unfinished,
-    /// How an object is left. Wrong only if another path disagrees.
+    /// How an object is left. It may need evidence that this is meant.
     Outcome,
     /// Nothing is proved of these paths; `text` says why.
     Gap,
@@ -57,10 +78,8 @@ struct Finding {
   bool isUnbounded = false;
   /// A gap for a function without known callers only.
   bool isForRoots = false;
-  /// For an outcome at an exit: the sign of the result, if there is one.
-  std::optional<int8_t> resultSign;
-  bool returnsObject = false;
-  bool returnsOne = false;
+  /// For an outcome.
+  std::shared_ptr<const Parting> parting;
   /// Those that have it by themselves, whatever the function does before.
   Sources sources;
 
@@ -81,6 +100,7 @@ struct Subject {
   std::vector<uint32_t> entries;
   /// Those that leave it moved.
   Sources movers;
+  Declared declared;
 };
 
 /// What holds for the function as a whole, with its callees.
@@ -147,7 +167,7 @@ struct Summary {
   std::vector<Finding> findings;
   /// The tuples at the exits. Of the variables, only the result is left.
   std::vector<Tuple> rows;
-  /// For the subjects that are left moved, exit by exit.
+  /// For the objects that are left moved or dropped, exit by exit.
   std::vector<Finding> outcomes;
   /// Values on entry that would decide a call or a constraint.
   std::vector<TermId> wishes;

@@ -228,7 +228,8 @@ bool Synchronisation::mayBeSignalledUnseen(TermId key) {
     if (slot.value == baseOf(key) && isShared(slot.address))
       holders.push_back(slot.cell);
   const auto isOpen = [&](CellId holder) {
-    return (slice.callsUnseenUserCode && program[holder].isExported) ||
+    return (slice.callsUnseenUserCode && program[holder].isExported &&
+            program[holder].kind == Cell::Global) ||
            around.outsiders.signal(holder);
   };
   return !interference.signalled.contains(key) ||

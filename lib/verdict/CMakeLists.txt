@@ -1,5 +1,5 @@
 pathverify_library(verdict
-  SOURCES Accidents.cpp Assumptions.cpp Callbacks.cpp Confirm.cpp Contracts.cpp Explain.cpp Harmless.cpp Interleavings.cpp
-          Judge.cpp PathTesting.cpp Proof.cpp Rulings.cpp ScheduleStory.cpp Story.cpp Threads.cpp
-          Unreleased.cpp Verify.cpp VerifyProperty.cpp
+  SOURCES Assumptions.cpp Callbacks.cpp Claims.cpp Confirm.cpp Contracts.cpp Explain.cpp Harmless.cpp Holders.cpp
+          Intent.cpp Interleavings.cpp Judge.cpp PathTesting.cpp Promises.cpp Proof.cpp Rulings.cpp
+          ScheduleStory.cpp Story.cpp Threads.cpp Verify.cpp VerifyProperty.cpp Wrappers.cpp
   USES pathverify_engine pathverify_report pathverify_unfold)

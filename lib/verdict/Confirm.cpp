@@ -5,6 +5,7 @@
 #include "transfer/Objects.h"
 #include "verdict/Contracts.h"
 #include "verdict/Explain.h"
+#include "verdict/Promises.h"
 
 namespace pathverify {
 
@@ -46,11 +47,19 @@ static bool relatesOpaqueValues(const Terms &terms,
 
 namespace {
 
+/// What a search is to show, beside errors.
+struct Brief {
+  bool isCallee = false;
+  std::vector<Promise> promises;
+  /// If set, only that is shown.
+  const Accusation *accusation = nullptr;
+};
+
 class SearchJudge {
 public:
-  SearchJudge(Search &search, bool isCallee, Confirmation &out)
+  SearchJudge(Search &search, const Brief &brief, Confirmation &out)
       : search(search), run(search.run), analysis(run.analysis),
-        terms(run.terms), isCallee(isCallee), out(out) {}
+        terms(run.terms), brief(brief), out(out) {}
 
   void judge() {
     // Paths make their own leaves, so an object is known by its shape.
@@ -62,7 +71,7 @@ public:
         byObject[(terms.shape(finding.object) >> 2U) ^
                  (finding.effect.isKnown ? 1 : 0)]
             .push_back(&finding);
-      else
+      else if (!brief.accusation)
         leaveOpen(finding.text, {&finding}, !run.skipsCallee);
     }
     for (const auto &findings : llvm::make_second_range(byObject)) {
@@ -72,7 +81,7 @@ public:
           judgeObject({analysis,
                        terms,
                        {run.root.function, run.kind},
-                       isCallee,
+                       brief.isCallee,
                        automaton,
                        findings,
                        [&](llvm::ArrayRef<const Finding *> all) {
@@ -83,13 +92,59 @@ public:
                        },
                        [&](const Finding &one) {
                          return storyOf({&one}).eventSteps().size();
-                       }});
+                       },
+                       brief.promises});
+      for (const Claim &claim : opinion.claims)
+        judgeClaim(automaton, claim);
       for (const Charge &charge : opinion.charges)
-        judgeCharge(automaton, charge);
+        if (!brief.accusation &&
+            (!run.guessesOpeners || isLossOfLearned(charge)))
+          judgeCharge(automaton, charge);
     }
   }
 
 private:
+  bool isLossOfLearned(const Charge &charge) const {
+    const Finding &finding = *charge.main.finding;
+    if (finding.kind != Finding::Lost ||
+        terms[finding.object].kind != Term::Handle)
+      return false;
+    const Site origin = terms[finding.object].origin();
+    const auto *call =
+        run.program.body(origin.function)[origin.node].as<Call>();
+    return call && analysis.habits.openers().contains(call->callee);
+  }
+
+  void judgeClaim(const Automaton &automaton, const Claim &claim) {
+    const Accusation *accusation = brief.accusation;
+    const Finding &finding = *claim.main.finding;
+    const bool hasTwin =
+        claim.other.finding && claim.other.state != claim.main.state;
+    if (!accusation) {
+      // No caller can name what the function has looked up.
+      if (hasTwin && claim.kind == Claim::Keeps &&
+          claim.other.finding->effect.hasMoved &&
+          !run.isGiven(finding.object) && !run.guessesOpeners &&
+          (claim.isConfusing || !finding.parting->handsBack))
+        judgeCharge(automaton, {Charge::Accident, claim.main, claim.other});
+      return;
+    }
+    if (claim.kind != accusation->kind ||
+        (accusation->restsOn && !(claim.*accusation->restsOn)) ||
+        (!claim.isConfusing && finding.parting && finding.parting->handsBack))
+      return;
+    const size_t known = out.violations.size();
+    judgeCharge(automaton, {finding.isError() ? Charge::Error
+                            : hasTwin         ? Charge::Accident
+                                              : Charge::Unexplained,
+                            claim.main,
+                            claim.other,
+                            {},
+                            accusation->message});
+    if (out.violations.size() > known && !accusation->note.note.empty())
+      out.violations.back().trace.push_back(accusation->note);
+  }
+
   /// Two new objects are equal only if both fail.
   void addDistinctness(std::vector<TermId> &conditions) {
     for (const TermId test : std::vector(conditions)) {
@@ -142,7 +197,8 @@ private:
   }
 
   std::string nameIn(const Story &story, const Finding &finding) const {
-    if (finding.object && terms[finding.object].kind == Term::Handle)
+    if (finding.object && terms[finding.object].kind == Term::Handle &&
+        !(run.guessesOpeners && run.spellings.contains(finding.object)))
       return story.nameOfCreated();
     return nameOf(analysis, terms, finding.object,
                   run.spellings.lookup(finding.object));
@@ -180,15 +236,19 @@ private:
         llvm::none_of(out.violations, [&](const Violation &other) {
           return other.position == violation.position &&
                  other.message == violation.message;
-        }))
+        })) {
+      out.causes.push_back(
+          {violation.position,
+           story.calleesOfLastMove(charge.main.kind <= Finding::Taken)});
       out.violations.push_back(std::move(violation));
+    }
   }
 
   Search &search;
   Run &run;
   Analysis &analysis;
   Terms &terms;
-  bool isCallee;
+  const Brief &brief;
   Confirmation &out;
   llvm::DenseMap<const Finding *, const Witness *> witnesses;
   llvm::DenseMap<const Finding *, bool> possible;
@@ -199,10 +259,10 @@ private:
 } // namespace
 
 void judgeSearch(Search &search, bool isCallee, Confirmation &confirmation) {
-  SearchJudge(search, isCallee, confirmation).judge();
+  SearchJudge(search, {isCallee}, confirmation).judge();
 }
 
-void focusOn(Search &search, const Summary &summary, size_t index) {
+static void focusOn(Search &search, const Summary &summary, size_t index) {
   Run &run = search.run;
   const Subject &subject = summary.subjects[index];
   const TermId identity =
@@ -215,12 +275,17 @@ void focusOn(Search &search, const Summary &summary, size_t index) {
     run.spellings[identity] = subject.name;
 }
 
-Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
-                     const Proof &proof, Treatments treatmentOf) {
-  Confirmation all;
-  size_t left = budgetFor(analysis, root.function);
-  size_t leftForWider = allowanceFor(analysis, root.function);
-  const auto follow = [&](llvm::function_ref<void(Search &)> focus) {
+namespace {
+
+/// Runs the searches of one root, which share its budget.
+class Follower {
+public:
+  Follower(Analysis &analysis, const Root &root, Treatments treatmentOf)
+      : analysis(analysis), root(root), treatmentOf(treatmentOf),
+        left(budgetFor(analysis, root.function)),
+        leftForWider(allowanceFor(analysis, root.function)) {}
+
+  void follow(const Brief &brief, llvm::function_ref<void(Search &)> focus) {
     Confirmation best;
     for (size_t width = FirstWidth;; width *= Widening) {
       size_t &steps = width == FirstWidth ? left : leftForWider;
@@ -232,7 +297,7 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
       if (search.ranOutOfBudget)
         left /= 2;
       Confirmation found;
-      judgeSearch(search, isCallee, found);
+      SearchJudge(search, brief, found).judge();
       steps -= std::min(steps, search.run.work());
       all.work += search.run.work();
       const bool skips = search.run.skipsCallee || search.run.entersDearCallee;
@@ -252,10 +317,51 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
         break;
     }
     llvm::append_range(all.violations, best.violations);
+    llvm::append_range(all.causes, best.causes);
     all.doubt = all.doubt.empty() ? best.doubt : all.doubt;
     all.isIncomplete |= best.isIncomplete;
     all.ranOutOfBudget |= best.ranOutOfBudget;
-  };
+  }
+
+  Confirmation all;
+
+private:
+  Analysis &analysis;
+  const Root &root;
+  Treatments treatmentOf;
+  size_t left, leftForWider;
+};
+
+} // namespace
+
+Confirmation accuse(Analysis &analysis, const Root &root, bool isCallee,
+                    const Summary &summary, const Use &use,
+                    const Accusation &accusation, Treatments treatmentOf) {
+  Follower follower(analysis, root, treatmentOf);
+  follower.follow({isCallee, {}, &accusation}, [&](Search &search) {
+    Run &run = search.run;
+    if (use.subject)
+      focusOn(search, summary, *use.subject);
+    if (!use.subject || run.terms.hasSomewhere(run.focus->given))
+      run.focus = {Focus::Own};
+    if (accusation.isOutOfReach)
+      run.unnameable = use.declared.inner;
+  });
+  return std::move(follower.all);
+}
+
+std::vector<Violation> confirmLossesOfLearned(Analysis &analysis,
+                                              const Root &root,
+                                              Treatments treatmentOf) {
+  Follower follower(analysis, root, treatmentOf);
+  follower.follow({}, [](Search &search) { search.run.guessesOpeners = true; });
+  return std::move(follower.all.violations);
+}
+
+Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
+                     const Proof &proof, Treatments treatmentOf) {
+  Follower follower(analysis, root, treatmentOf);
+  Confirmation &all = follower.all;
   const auto isDear = [&](FunctionId source) {
     return source && treatmentOf(source) != Treatment::Enter;
   };
@@ -275,21 +381,25 @@ Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
             isPromising)) {
       all.skipsCallee = all.isIncomplete = true;
     } else if (suspect.subject) {
-      follow([&](Search &search) {
+      Brief brief{isCallee};
+      if (hasPromises(analysis, root.function))
+        brief.promises = promisesFor(analysis, root.function, *proof.summary,
+                                     *suspect.subject);
+      follower.follow(brief, [&](Search &search) {
         focusOn(search, *proof.summary, *suspect.subject);
       });
     } else if (analysis.property.hasObject()) {
       // With no summary, nothing says which objects there are.
-      follow([&](Search &search) {
+      follower.follow({isCallee}, [&](Search &search) {
         search.run.focus = {proof.summary->isGivenUp ? Focus::Any : Focus::Own};
       });
     } else if (proof.suspects.size() == 1) {
-      follow([](Search &search) {
+      follower.follow({isCallee}, [](Search &search) {
         search.run.focus = {Focus::Given, wholeRun(search.run.terms)};
       });
     }
   }
-  return all;
+  return std::move(all);
 }
 
 } // namespace pathverify

@@ -8,8 +8,16 @@
 
 namespace pathverify {
 
+/// The callees that last moved the object of a violation, and then returned.
+struct Cause {
+  Position position;
+  /// The innermost first.
+  std::vector<FunctionId> functions;
+};
+
 struct Confirmation {
   std::vector<Violation> violations;
+  std::vector<Cause> causes;
   /// Why a possible path is no more than a suspicion.
   std::string doubt;
   /// The solver ruled out a path that ranges let through.
@@ -29,7 +37,14 @@ void judgeSearch(Search &search, bool isCallee, Confirmation &confirmation);
 Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
                      const Proof &proof, Treatments treatmentOf);
 
-/// Makes `search` follow one of the summary's subjects.
-void focusOn(Search &search, const Summary &summary, size_t subject);
+/// Searches for paths that show a claim of `summary`.
+Confirmation accuse(Analysis &analysis, const Root &root, bool isCallee,
+                    const Summary &summary, const Use &use,
+                    const Accusation &accusation, Treatments treatmentOf);
+
+/// Searches for paths that lose what an unseen function is learned to open.
+std::vector<Violation> confirmLossesOfLearned(Analysis &analysis,
+                                              const Root &root,
+                                              Treatments treatmentOf);
 
 } // namespace pathverify

@@ -1,8 +1,9 @@
 #include "verdict/Contracts.h"
 
 #include "transfer/Objects.h"
-#include "verdict/Accidents.h"
-#include "verdict/Unreleased.h"
+#include "verdict/Claims.h"
+#include "verdict/MemberNames.h"
+#include "verdict/Promises.h"
 #include "llvm/ADT/StringExtras.h"
 #include <fmt/format.h>
 
@@ -11,6 +12,8 @@ namespace pathverify {
 /// Sets of errors that are tried, with one error for each state.
 constexpr unsigned MaxCombinations = 4096, MaxJointChecks = 16;
 constexpr size_t MaxDeeperStates = 12;
+/// A longer function is no mere wrapper.
+constexpr size_t MaxWrapperNodes = 150;
 
 std::string describeContract(const std::string &name, Acceptor &acceptor,
                              Configuration entry, bool isNeeded,
@@ -59,6 +62,9 @@ public:
                      [](const Finding *one) { return one->effect.isKnown; }))
       return judgeKnown();
     findEntries();
+    if (std::vector<Configuration> allowed = entriesWithPromises();
+        !allowed.empty())
+      entries = std::move(allowed);
     for (const Configuration entry : entries)
       errors.push_back(errorsFrom(entry));
     for (const auto [entry, wrong] : llvm::zip(entries, errors))
@@ -67,6 +73,8 @@ public:
         opinion.isNeeded = llvm::any_of(
             errors, [](const Errors &some) { return !some.empty(); });
         opinion.outcomes = judgeRest(entry);
+        if (!accepts(entry))
+          addNeeds();
         return std::move(opinion);
       }
     Errors chosen;
@@ -75,14 +83,76 @@ public:
     else if (combinations > MaxCombinations || jointChecks > MaxJointChecks)
       leaveOpen("the contract of {} has too many cases", errors[0][0]);
     else
-      for (const Configuration entry : entries)
-        judgeRest(entry);
+      judgeByArguments();
     return std::move(opinion);
   }
 
 private:
+  bool accepts(Configuration state) const {
+    return acceptor.acceptance(state) == Acceptance::Accepts;
+  }
+
+  /// Those in which the declared events may happen; empty without any.
+  std::vector<Configuration> entriesWithPromises() const {
+    std::vector<Configuration> allowed;
+    if (!evidence.promises.empty())
+      llvm::copy_if(
+          entries, std::back_inserter(allowed), [&](Configuration entry) {
+            return acceptor.step(entry, evidence.promises.front().event).kind ==
+                   Transition::Moves;
+          });
+    return allowed;
+  }
+
+  bool breaksPromise(const Instanced &outcome) const {
+    const Finding &finding = *outcome.finding;
+    if (evidence.promises.empty() || finding.parting->isAbrupt)
+      return false;
+    const Configuration promised = promisedState(
+        acceptor, evidence.promises, outcome.entry, finding.parting->result);
+    if (!promised || !evidence.promises.front().isOnStandIn)
+      return promised && promised != outcome.state;
+    // A lock may be switched off.
+    return finding.effect.hasMoved &&
+           accepts(promised) != accepts(outcome.state);
+  }
+
+  void addNeeds() {
+    if (!evidence.promises.empty())
+      return;
+    const auto *stray =
+        llvm::find_if(llvm::ArrayRef(opinion.claims), [](const Claim &claim) {
+          return claim.kind == Claim::Needs;
+        });
+    const bool strays = stray != llvm::ArrayRef(opinion.claims).end();
+    const Claim like = strays ? *stray : Claim{Claim::Needs};
+    std::vector<Claim> refusals;
+    // A surplus release is best shown where it stands.
+    for (const Instanced &error : errors.front())
+      if (error.kind == Finding::BadEvent &&
+          (strays ? error.finding->effect.hasMoved
+                  : analysis.property.perThread))
+        refusals.emplace_back(like).main = error;
+    if (refusals.empty())
+      return;
+    llvm::erase_if(opinion.claims, [](const Claim &claim) {
+      return claim.kind == Claim::Needs;
+    });
+    llvm::append_range(opinion.claims, refusals);
+  }
+
+  /// No one state suits all paths, but the arguments may say which is needed.
+  void judgeByArguments() {
+    for (const Configuration entry : entries)
+      judgeRest(entry);
+    addNeeds();
+    if (!analysis.property.perThread)
+      opinion.claims.push_back({Claim::Varies, errors.front().front()});
+  }
+
   Opinion judgeKnown() {
     opinion.entry = acceptor.start();
+    std::vector<Instanced> outcomes;
     for (const Finding *finding : evidence.findings) {
       const Instanced seen{
           finding, finding->kind, opinion.entry,
@@ -93,7 +163,11 @@ private:
         opinion.charges.push_back({Charge::Error, seen});
       else if (finding->kind == Finding::Gap)
         leaveOpen(finding->text, seen);
+      else if (finding->kind == Finding::Outcome && finding->effect.isKnown &&
+               evidence.root.kind == Root::Callable)
+        outcomes.push_back(seen);
     }
+    findOwnClaims(evidence, outcomes, opinion);
     return std::move(opinion);
   }
 
@@ -190,15 +264,15 @@ private:
   bool mustBeNeutral() const {
     const std::string &name = analysis.program[evidence.root.function].name;
     return analysis.property.neutral && !mayBeWrapper() &&
-           !isConstructorOrDestructor(name) &&
+           !isConstructor(name) && !isDestructor(name) &&
+           analysis.calls.isSearched(evidence.root.function) &&
            llvm::none_of(analysis.property.neutralExceptions,
                          [&](const auto &one) { return one.matches(name); });
   }
 
   bool isLeftWrongly(const Instanced &outcome) const {
-    const auto accepts = [&](Configuration state) {
-      return acceptor.acceptance(state) == Acceptance::Accepts;
-    };
+    if (outcome.finding->parting->endsThread)
+      return !accepts(outcome.state) && outcome.finding->effect.hasMoved;
     if (evidence.root.kind == Root::Callable || !accepts(outcome.entry))
       return outcome.state != outcome.entry && mustBeNeutral();
     return !accepts(outcome.state) && !(evidence.root.kind == Root::Main &&
@@ -215,9 +289,10 @@ private:
       if (!seen.state || finding->kind == Finding::Gap)
         continue;
       if (finding->kind == Finding::Outcome) {
-        if (varies(finding->effect) || !isLeftWrongly(seen))
+        const bool isBroken = breaksPromise(seen);
+        if (varies(finding->effect) || !(isBroken || isLeftWrongly(seen)))
           continue;
-        seen.kind = Finding::Unfinished;
+        seen.kind = isBroken ? Finding::Broken : Finding::Unfinished;
       } else if (pushdown && finding->kind == Finding::BadEvent &&
                  finding->effect.pushed.empty() &&
                  acceptor.step(seen.state, finding->event).kind ==
@@ -245,10 +320,12 @@ private:
       else if (seen.state && finding->kind == Finding::Outcome &&
                varies(finding->effect))
         leaveOpen("{} is left at a depth that varies", seen);
-      else if (seen.state && finding->kind == Finding::Outcome)
+      else if (seen.state && finding->kind == Finding::Outcome &&
+               !finding->parting->endsThread)
         outcomes.push_back(seen);
     }
-    findAccidents(evidence, outcomes, opinion.charges);
+    if (evidence.promises.empty())
+      findClaims(evidence, entry, outcomes, opinion);
     return outcomes;
   }
 

@@ -6,9 +6,6 @@
 
 namespace pathverify {
 
-/// A longer function is no mere wrapper.
-constexpr size_t MaxWrapperNodes = 150;
-
 Opinion judgeObject(const Evidence &evidence);
 
 /// As in "needs 'm' held, leaves it free"; empty if there is nothing to say.

@@ -30,6 +30,8 @@ static llvm::StringRef ownWords(Acceptor &acceptor, Finding::Kind kind,
     return "{} is used although the call that makes it has failed";
   if (kind == Finding::Suspended)
     return "{} is held across a 'co_await', which may resume in another thread";
+  if (kind == Finding::Returned)
+    return "{} is returned after it is released";
   if (kind == Finding::Taken)
     return "{} is released after it has been handed over";
   return kind <= Finding::Vacuous ? acceptor.step(state, event).message
@@ -38,6 +40,9 @@ static llvm::StringRef ownWords(Acceptor &acceptor, Finding::Kind kind,
 
 std::string messageFor(const Protocol &property, Acceptor &acceptor,
                        Finding::Kind kind, Configuration state, EventId event) {
+  if (kind == Finding::Broken)
+    return "{} is left " + acceptor.describe(state) +
+           " here, against what is declared of the function";
   if (const llvm::StringRef own = ownWords(acceptor, kind, state, event);
       !own.empty())
     return own.str();
@@ -78,7 +83,7 @@ static void wordNesting(const Protocol &property, PushdownAutomaton &automaton,
                         const std::string &name, Violation &violation) {
   const bool isEvent = error.kind <= Finding::Vacuous;
   const bool opener = !opened.empty();
-  if (!automaton.isBalance() ||
+  if (!automaton.isBalance() || error.kind == Finding::Broken ||
       !ownWords(automaton, error.kind, error.state, error.finding->event)
            .empty())
     return;
@@ -134,6 +139,18 @@ Violation explain(Analysis &analysis, const Automaton &automaton,
                         std::move(name));
   Program &program = analysis.program;
   Acceptor &acceptor = *automaton.acceptor;
+  if (charge.kind == Charge::Unexplained) {
+    const auto [before, after] =
+        llvm::StringRef(charge.reason).split("{state}");
+    return story.warning(story.lastUserStep(),
+                         fillIn(after.empty()
+                                    ? charge.reason
+                                    : before.str() +
+                                          acceptor.describe(charge.main.state) +
+                                          after.str(),
+                                name),
+                         charge.main.state);
+  }
   const std::string given = acceptor.describe(charge.other.state);
   Violation violation = story.warning(
       story.lastUserStep(),

@@ -1,6 +1,9 @@
 #include "verdict/Harmless.h"
 
 #include "verdict/Contracts.h"
+#include "verdict/Holders.h"
+#include "verdict/Promises.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace pathverify {
 
@@ -24,7 +27,8 @@ bool staysAtStart(Analysis &analysis, FunctionId root) {
 
 Harmless::Harmless(Analysis &analysis)
     : analysis(analysis), acceptor(*analysis.property.acceptor),
-      states(analysis.hasHandles && isPlainlyFinite(analysis.property)
+      states(analysis.hasHandles && !analysis.property.perThread &&
+                     isPlainlyFinite(analysis.property)
                  ? acceptor.entryCandidates()
                  : std::vector{acceptor.start()}) {
   states.resize(
@@ -36,7 +40,23 @@ bool Harmless::contains(const Root &root) {
          acceptor.acceptance(acceptor.start()) == Acceptance::Accepts &&
          (analysis.property.perThread ||
           !analysis.calls.reach(root.function).startsThread) &&
-         restingStates(root.function) != 0;
+         !hasPromises(analysis, root.function) &&
+         restingStates(root.function) != 0 && !leadsToDrop(root.function);
+}
+
+bool Harmless::leadsToDrop(FunctionId root) {
+  if (!droppers) {
+    droppers.emplace();
+    const llvm::ArrayRef<FunctionId> users = analysis.ownUsers.withEvents();
+    // Only what the program opens can it own.
+    if (llvm::any_of(users, [&](FunctionId user) {
+          return analysis.calls.reach(user).makesObjects;
+        }))
+      for (const FunctionId user : users)
+        if (!droppers->contains(user) && mayDropHandle(analysis, user))
+          llvm::set_union(*droppers, analysis.ownUsers.leadingTo(user));
+  }
+  return droppers->contains(root);
 }
 
 Harmless::States Harmless::restingStatesOfEvents(const Reach &reach) const {

@@ -23,6 +23,8 @@ private:
 
   /// Those in which any object may be when it is called, and is afterwards.
   States restingStates(FunctionId function, unsigned depth = 0);
+  /// Whether it, or a callee, may lose a handle that it only uses.
+  bool leadsToDrop(FunctionId root);
   States restingStatesOfEvents(const Reach &reach) const;
   States restingStatesOfSummary(FunctionId function) const;
 
@@ -31,6 +33,7 @@ private:
   /// The start first.
   std::vector<Configuration> states;
   llvm::DenseMap<FunctionId, States> known;
+  std::optional<llvm::DenseSet<FunctionId>> droppers;
 };
 
 } // namespace pathverify

@@ -31,7 +31,7 @@ public:
 
   Ruling judge() {
     prove(Precision::Coarse);
-    if (!proof.holds() && options.variableConstraints &&
+    if (!proof.isSettled() && options.variableConstraints &&
         (notes().has(Notes::IsInexact) || notes().has(Notes::UsesStack)) &&
         !dearSource() && !inheritsDoubt())
       prove(Precision::Fine);
@@ -45,17 +45,11 @@ public:
       prove(Precision::Solved);
     conclude();
     result.assumptions = describeAssumptions(analysis, root, notes());
-    const bool isOpen = result.verdict == Verdict::Violated
-                            ? confirmation.isIncomplete || !proof.gap.empty()
-                            : result.verdict != Verdict::Verified;
     const bool wasDear = !proof.holds() && isDear();
     return {std::move(result),
-            isOpen,
             !proof.holds() &&
                 (confirmation.isIncomplete || !confirmation.doubt.empty()),
-            findLockUses(analysis, root, proof),
-            std::move(proof),
-            wasDear};
+            std::move(confirmation.causes), std::move(proof), wasDear};
   }
 
 private:

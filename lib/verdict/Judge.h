@@ -4,8 +4,7 @@
 
 #include "report/Result.h"
 #include "transfer/Run.h"
-#include "verdict/Proof.h"
-#include "verdict/Unreleased.h"
+#include "verdict/Confirm.h"
 
 namespace pathverify {
 
@@ -13,11 +12,9 @@ struct Ruling {
   /// Lacks the names of the property and the root. None if no path reaches an
   /// event.
   std::optional<Result> result;
-  /// Whatever the verdict, some paths were not decided.
-  bool leavesPathsOpen = false;
   /// A defect in a callee may lie on paths that were not searched.
   bool hidesCallees = false;
-  std::vector<LockUse> locks;
+  std::vector<Cause> causes;
   Proof proof;
   /// It took many steps, or rests on a callee's ruling that did.
   bool isDear = false;

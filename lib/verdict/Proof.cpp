@@ -1,11 +1,15 @@
 #include "verdict/Proof.h"
 
+#include "constraints/Values.h"
+#include "graph/Liveness.h"
 #include "report/Wording.h"
 #include "transfer/Owners.h"
 #include "verdict/Callbacks.h"
 #include "verdict/Contracts.h"
 #include "verdict/Explain.h"
+#include "verdict/Promises.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace pathverify {
@@ -22,7 +26,6 @@ public:
       : analysis(analysis), program(analysis.program), root(root),
         isCallee(isCallee), summary(summary), terms(program.pointerBits),
         proof{&summary} {
-    llvm::DenseMap<TermId, CellId> cells;
     ids = unpack(summary.terms, terms, cells);
     const auto map = [&](TermId packed) { return ids[packed.index]; };
     for (const Finding &packed :
@@ -49,7 +52,7 @@ public:
       proof.gap = "the constraints leave no run at all";
       unnamed.sources.add(FunctionId());
     }
-    if (proof.suspects.empty() && unnamed.sources.all.empty())
+    if (proof.holds() && unnamed.sources.all.empty())
       if (const FunctionId callback = findLateCallback(analysis, summary)) {
         addGap("unseen code may keep '" + program[callback].name +
                    "', and run it later on an object that is used here",
@@ -108,11 +111,15 @@ private:
         analysis.automaton(subject ? subject->variant : own.front()->variant);
     const std::string name = nameOf(
         analysis, terms, identity, subject ? subject->name : own.front()->name);
+    const std::vector<Promise> promises =
+        subject && hasPromises(analysis, root.function)
+            ? promisesFor(analysis, root.function, summary, index)
+            : std::vector<Promise>();
     const Opinion opinion =
         judgeObject({analysis, terms, root, isCallee, automaton, std::move(own),
                      [](llvm::ArrayRef<const Finding *>) { return true; },
                      [](const Finding &) { return false; },
-                     [](const Finding &) { return size_t{0}; }});
+                     [](const Finding &) { return size_t{0}; }, promises});
     Sources sources;
     bool isError = false;
     for (const Charge &charge : opinion.charges) {
@@ -137,38 +144,94 @@ private:
       suspectUnnamed(sources, isError);
     else if (!opinion.charges.empty())
       proof.suspects.push_back({index, sources, isError ? sources : Sources()});
-    if (subject)
-      addContract(*automaton.acceptor, *subject, opinion,
-                  {.subject = index, .name = name});
-  }
-
-  void addContract(Acceptor &acceptor, const Subject &subject,
-                   const Opinion &opinion, GivenObject object) {
-    std::vector<Configuration> exits;
-    bool givesBack = false;
-    for (const Instanced &outcome : opinion.outcomes) {
-      if (!llvm::is_contained(exits, outcome.state))
-        exits.push_back(outcome.state);
-      const bool isMoved = outcome.state != outcome.entry;
-      givesBack |= outcome.finding->effect.hasMoved && !isMoved;
-      object.isChanged |= isMoved;
-      object.isKept |=
-          isMoved && acceptor.acceptance(outcome.state) != Acceptance::Accepts;
-    }
-    object.isReleased =
-        object.isChanged &&
-        acceptor.acceptance(opinion.entry) != Acceptance::Accepts;
-    object.isKept &=
-        !givesBack && !object.isReleased && opinion.charges.empty();
-    object.restsIn = subject.moves ? Configuration() : opinion.entry;
     const std::string contract =
-        opinion.entry ? describeContract(object.name, acceptor, opinion.entry,
-                                         opinion.isNeeded, exits)
-                      : "the state that " + object.name +
-                            " needs depends on the arguments";
+        subject ? contractOf(*automaton.acceptor, opinion, name) : "";
     if (!contract.empty() && !llvm::is_contained(contracts, contract))
       contracts.push_back(contract);
-    proof.objects.push_back(std::move(object));
+    if (subject)
+      proof.objects.push_back(
+          {index, subject->moves ? Configuration() : opinion.entry});
+    Use use{.name = name,
+            .contract =
+                contract.empty() ? "leaves " + name + " unfinished" : contract};
+    if (subject)
+      describeSubject(index, identity, opinion, use);
+    addUse(opinion, std::move(use));
+  }
+
+  static std::string contractOf(Acceptor &acceptor, const Opinion &opinion,
+                                const std::string &name) {
+    if (!opinion.entry)
+      return "the state that " + name + " needs depends on the arguments";
+    llvm::SmallSetVector<Configuration, 2> exits;
+    for (const Instanced &outcome : opinion.outcomes)
+      exits.insert(outcome.state);
+    return describeContract(name, acceptor, opinion.entry, opinion.isNeeded,
+                            exits.getArrayRef());
+  }
+
+  void describeSubject(size_t index, TermId identity, const Opinion &opinion,
+                       Use &use) {
+    const Subject &subject = summary.subjects[index];
+    const Term &origin = terms[rootOf(terms, identity)];
+    use.subject = index;
+    use.declared = subject.declared;
+    use.holder = cells.lookup(identity);
+    use.isParameter = terms[identity].kind == Term::Input;
+    use.isOutOfReach =
+        origin.kind == Term::Global && program[origin.cell()].isScoped &&
+        llvm::any_of(program.body(root.function).nodes, [&](const Node &node) {
+          return namesVariable(node, origin.cell());
+        });
+    use.isMovedHere = !subject.movers.all.empty();
+    use.isUnclear = subject.isLeftMoved &&
+                    (!opinion.charges.empty() || terms.hasSomewhere(identity));
+  }
+
+  bool namesVariable(const Node &node, CellId variable) const {
+    bool names = false;
+    for (const ExprId operand : operandsOf(node))
+      program.walk(operand, [&](const Expr &expr) {
+        names |= expr.op == Op::VariableAddress && expr.cell() == variable;
+      });
+    return names;
+  }
+
+  void addUse(const Opinion &opinion, Use use) {
+    use.releases = opinion.releases;
+    use.releasesAtWill = opinion.releasesAtWill;
+    use.handsBack = !opinion.claims.empty();
+    bool isMixed = false;
+    for (const Claim &claim : opinion.claims) {
+      const Finding &finding = *claim.main.finding;
+      if (use.kinds.empty())
+        use.place = placeOf(finding);
+      if (!use.claims(claim.kind))
+        use.kinds.push_back(claim.kind);
+      use.handsBack &= claim.kind == Claim::Keeps && finding.parting->handsBack;
+      use.isConfusing |= claim.isConfusing;
+      use.isEarly |= claim.isEarly;
+      const bool givesBack =
+          claim.other.finding && claim.other.finding->effect.hasMoved;
+      use.givesBack |= givesBack;
+      use.givesBackLast |= givesBack && (claim.isConfusing || claim.isEarly);
+      isMixed |= claim.other.finding || claim.kind == Claim::Varies ||
+                 claim.kind == Claim::Drops;
+      if (!use.subject && finding.parting) {
+        use.declared = finding.parting->declared;
+        use.holder = finding.parting->holder;
+        use.mayReplace |= finding.parting->isDropped;
+        use.isOutOfReach = use.holder && program[use.holder].isScoped;
+      }
+    }
+    if (isMixed && use.subject && opinion.charges.empty() &&
+        !terms.hasSomewhere(ids[summary.subjects[*use.subject].identity.index]))
+      proof.suspects.push_back({.subject = use.subject,
+                                .sources = {{FunctionId()}},
+                                .isOnlyClaimed = true});
+    if (use.subject ? use.isMovedHere || !use.kinds.empty()
+                    : !use.kinds.empty())
+      proof.uses.push_back(std::move(use));
   }
 
   Analysis &analysis;
@@ -178,6 +241,7 @@ private:
   const Summary &summary;
   Terms terms;
   std::vector<TermId> ids;
+  llvm::DenseMap<TermId, CellId> cells;
   /// Their objects are still packed.
   std::deque<Finding> findings;
   std::vector<std::string> contracts;

@@ -1,19 +1,22 @@
 #include "verdict/Rulings.h"
 
+#include "verdict/Assumptions.h"
 #include "verdict/Harmless.h"
+#include "verdict/Promises.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/TimeProfiler.h"
 
 namespace pathverify {
 
-Rulings::Rulings(Analysis &analysis) : analysis(analysis) {
+Rulings::Rulings(Analysis &analysis)
+    : analysis(analysis), intent(analysis, *this) {
   for (const Root &root : analysis.program.roots)
-    roots.insert(root.function);
+    roots[root.function] = root.kind;
 }
 
 bool mayReachEvents(Analysis &analysis, FunctionId root) {
   if (!analysis.calls.isSearched(root))
-    return false;
+    return hasPromises(analysis, root);
   const Reach &reach = analysis.calls.reach(root);
   // A task's or a callback's events count only where one automaton sees all.
   const bool sharesEvents =
@@ -23,10 +26,9 @@ bool mayReachEvents(Analysis &analysis, FunctionId root) {
          (sharesEvents && analysis.calls.leadsToEvents(root));
 }
 
-Ruling Rulings::judgeOwnThreadOf(const Root &root) {
-  return judgeOwnThread(
-      analysis, root, !roots.contains(root.function),
-      [&](FunctionId callee) { return treatmentOf(root.function, callee); });
+const Ruling &Rulings::recall(const Remembered &known) {
+  analysis.users.questions += known.hasAsked ? 1 : 0;
+  return known.ruling;
 }
 
 // Callees come first, so that the machine's stack stays small.
@@ -44,24 +46,76 @@ const Ruling &Rulings::ownRulingOn(FunctionId function) {
       continue;
     pending.pop_back();
     // A search that meets it on the way finds an empty ruling, and enters it.
-    if (const auto [known, isNew] = ownRulings.try_emplace(next); isNew)
-      known->second = judgeOwnThreadOf({next});
+    if (const auto [known, isNew] = ownRulings.try_emplace(next); isNew) {
+      const size_t questions = analysis.users.questions;
+      known->second.ruling = judgeOwnThread(
+          analysis, {next, kindOf(next)}, !roots.contains(next),
+          [&](FunctionId callee) { return treatmentOf(next, callee); });
+      known->second.hasAsked = analysis.users.questions != questions;
+    }
   }
-  return ownRulings[function];
+  return recall(ownRulings[function]);
 }
 
-Ruling Rulings::withThreads(const Root &root, Ruling own) {
-  return judgeWithThreads(
-      analysis, root, std::move(own),
-      [&](FunctionId task) -> const Ruling & { return ownRulingOn(task); });
+Confirmation Rulings::accuse(FunctionId function, const Use &use,
+                             const Accusation &accusation) {
+  return pathverify::accuse(
+      analysis, {function, kindOf(function)}, !roots.contains(function),
+      *ownRulingOn(function).proof.summary, use, accusation,
+      [&](FunctionId callee) { return treatmentOf(function, callee); });
+}
+
+/// A fault that comes of what a callee forgets is reported there.
+void Rulings::blameCallees(Ruling &ruling) {
+  for (const Cause &cause : ruling.causes) {
+    std::vector<Violation> theirs;
+    for (const FunctionId callee : cause.functions)
+      if (theirs.empty() &&
+          llvm::any_of(proofOf(callee).uses,
+                       [](const Use &use) { return use.claims(Claim::Keeps); }))
+        for (const Use &use : ownRulingOn(callee).proof.uses)
+          if (use.claims(Claim::Keeps))
+            llvm::append_range(
+                theirs, intent.weigh(callee, use, Claim::Keeps).violations);
+    if (theirs.empty())
+      continue;
+    llvm::erase_if(ruling.result->violations, [&](const Violation &own) {
+      return own.position == cause.position;
+    });
+    for (Violation &violation : theirs)
+      addViolation(*ruling.result, std::move(violation));
+  }
 }
 
 const Ruling &Rulings::rulingOn(FunctionId function) {
   const auto [known, isNew] = rulings.try_emplace(function);
-  Ruling &ruling = known->second;
-  if (isNew)
-    ruling = withThreads({function}, ownRulingOn(function));
-  uses[function] = {ruling.leavesPathsOpen, ruling.locks};
+  if (!isNew)
+    return recall(known->second);
+  const size_t questions = analysis.users.questions;
+  const Ruling &own = ownRulingOn(function);
+  Ruling &ruling = known->second.ruling;
+  ruling = !analysis.calls.isSearched(function)
+               ? own
+               : judgeWithThreads(analysis, {function, kindOf(function)}, own,
+                                  [&](FunctionId task) -> const Ruling & {
+                                    return ownRulingOn(task);
+                                  });
+  if (std::optional<Result> &result = ruling.result;
+      result && !analysis.program[function].inSystemHeader) {
+    blameCallees(ruling);
+    for (const Use &use : own.proof.uses)
+      for (const Claim::Kind kind : use.kinds) {
+        const Weight &weight = intent.weigh(function, use, kind);
+        for (const Violation &violation : weight.violations)
+          addViolation(*result, violation);
+        if (!weight.doubt.empty() && result->verdict < Verdict::Inconclusive) {
+          result->verdict = Verdict::Inconclusive;
+          result->reason = weight.doubt;
+          result->contract.clear();
+        }
+      }
+  }
+  known->second.hasAsked = analysis.users.questions != questions;
   return ruling;
 }
 
@@ -104,7 +158,7 @@ void Rulings::addViolationsOfCallees(const Ruling &ruling, Result &result) {
   const auto addSourcesOf = [&](const Ruling &caller) {
     if (caller.hidesCallees)
       for (const FunctionId source : caller.proof.sources().all)
-        if (source && !proofOf(source).holds())
+        if (source && (!proofOf(source).holds() || proofOf(source).hasClaims()))
           hidden.insert(source);
   };
   addSourcesOf(ruling);
@@ -117,26 +171,65 @@ void Rulings::addViolationsOfCallees(const Ruling &ruling, Result &result) {
   }
 }
 
-std::optional<Result> Rulings::judge(const Root &root) {
+void Rulings::addFault(FunctionId function, std::vector<Violation> violations) {
+  if (!violations.empty())
+    faults.push_back(
+        {std::move(violations), analysis.users.leadingTo(function)});
+}
+
+void Rulings::findLossesOfLearned() {
+  llvm::SetVector<FunctionId> callers;
+  for (const FunctionId opener :
+       llvm::make_first_range(analysis.habits.openers()))
+    callers.set_union(analysis.ownUsers.callersOf(opener));
+  for (const FunctionId caller : callers)
+    addFault(caller, confirmLossesOfLearned(analysis, {caller, kindOf(caller)},
+                                            [&](FunctionId callee) {
+                                              return treatmentOf(caller,
+                                                                 callee);
+                                            }));
+}
+
+std::vector<Violation> Rulings::violationsBeside(FunctionId root) {
+  if (!std::exchange(hasLearned, true))
+    findLossesOfLearned();
+  analysis.calls.reach(root);
+  for (; checkedPromises < analysis.calls.describedBodies.size();
+       ++checkedPromises)
+    if (const FunctionId function =
+            analysis.calls.describedBodies[checkedPromises];
+        hasPromises(analysis, function))
+      if (const std::optional<Result> &result = rulingOn(function).result)
+        addFault(function, result->violations);
+  std::vector<Violation> all;
+  for (const Fault &fault : faults)
+    if (fault.reachedFrom.contains(root))
+      llvm::append_range(all, fault.violations);
+  return all;
+}
+
+Result Rulings::named(const Root &root, Result result) {
   Program &program = analysis.program;
-  const Function &function = program[root.function];
-  const llvm::TimeTraceScope scope("pathverify root", function.name);
-  Ruling ruling{Result{.verdict = Verdict::Verified}};
-  if (!staysAtStart(analysis, root.function))
-    ruling = root.kind == Root::Callable
-                 ? rulingOn(root.function)
-                 : withThreads(root, judgeOwnThreadOf(root));
-  std::optional<Result> &result = ruling.result;
-  if (!result)
-    return std::nullopt;
-  if (analysis.options.variableConstraints &&
+  result.property = analysis.property.name;
+  result.function = program[root.function].name;
+  result.signature = program.source().signature(root.function);
+  result.position = program.source().position(program[root.function].span);
+  return result;
+}
+
+std::optional<Result> Rulings::judge(const Root &root) {
+  const llvm::TimeTraceScope scope("pathverify root",
+                                   analysis.program[root.function].name);
+  if (analysis.calls.isSearched(root.function) &&
+      staysAtStart(analysis, root.function))
+    return Result{.verdict = Verdict::Verified,
+                  .assumptions = describeAssumptions(analysis, root, {})};
+  const Ruling &ruling = rulingOn(root.function);
+  std::optional<Result> result = ruling.result;
+  if (result && analysis.options.variableConstraints &&
       analysis.options.method == Options::Method::Auto)
     addViolationsOfCallees(ruling, *result);
-  result->property = analysis.property.name;
-  result->function = function.name;
-  result->signature = program.source().signature(root.function);
-  result->position = program.source().position(function.span);
-  return std::move(result);
+  return result;
 }
 
 } // namespace pathverify

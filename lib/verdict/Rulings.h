@@ -1,42 +1,64 @@
 // The rulings on one property's roots, and on the callees of undecided ones.
 #pragma once
 
-#include "verdict/Judge.h"
-#include "llvm/ADT/MapVector.h"
+#include "verdict/Intent.h"
 
 namespace pathverify {
 
 /// From outlines alone. Any other root needs no ruling.
 bool mayReachEvents(Analysis &analysis, FunctionId root);
 
-class Rulings {
+class Rulings final : private Bench {
 public:
   explicit Rulings(Analysis &analysis);
 
-  /// The result is complete, but for the warnings of `findUnreleased`. None if
-  /// the root reaches no event.
+  /// None if the root reaches no event.
   std::optional<Result> judge(const Root &root);
-  /// What `findUnreleased` needs of the functions that the roots since the last
-  /// call rest on.
-  LockUses takeLockUses() { return std::exchange(uses, {}); }
+  /// Those that no summary of the root shows: of a function that breaks what is
+  /// declared of it, and of one that loses what an unseen opener gives it.
+  std::vector<Violation> violationsBeside(FunctionId root);
+  /// With the names of the property and the root.
+  Result named(const Root &root, Result result);
 
 private:
-  Ruling judgeOwnThreadOf(const Root &root);
-  Ruling withThreads(const Root &root, Ruling own);
-  /// As if its threads had no events.
-  const Ruling &ownRulingOn(FunctionId function);
-  /// With its threads. Also notes its uses of locks.
+  /// A ruling, and whether it has asked about other functions than its callees.
+  struct Remembered {
+    Ruling ruling;
+    bool hasAsked = false;
+  };
+  struct Fault {
+    std::vector<Violation> violations;
+    llvm::DenseSet<FunctionId> reachedFrom;
+  };
+
+  const Proof &proofOf(FunctionId function) override;
+  const Ruling &ownRulingOn(FunctionId function) override;
+  Confirmation accuse(FunctionId function, const Use &use,
+                      const Accusation &accusation) override;
+  bool isRoot(FunctionId function) const override {
+    return roots.contains(function);
+  }
+  Root::Kind kindOf(FunctionId function) const override {
+    return roots.lookup_or(function, Root::Callable);
+  }
+
+  const Ruling &recall(const Remembered &known);
+  /// With its threads, and with its claims weighed.
   const Ruling &rulingOn(FunctionId function);
-  /// By its coarse summary.
-  const Proof &proofOf(FunctionId function);
+  void blameCallees(Ruling &ruling);
   Treatment treatmentOf(FunctionId root, FunctionId callee);
   void addViolationsOfCallees(const Ruling &ruling, Result &result);
+  void addFault(FunctionId function, std::vector<Violation> violations);
+  void findLossesOfLearned();
 
   Analysis &analysis;
-  llvm::DenseSet<FunctionId> roots;
+  Intent intent;
+  llvm::DenseMap<FunctionId, Root::Kind> roots;
   std::map<FunctionId, Proof> proofs;
-  std::map<FunctionId, Ruling> ownRulings, rulings;
-  LockUses uses;
+  std::map<FunctionId, Remembered> ownRulings, rulings;
+  std::vector<Fault> faults;
+  size_t checkedPromises = 0;
+  bool hasLearned = false;
 };
 
 } // namespace pathverify

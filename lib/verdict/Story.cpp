@@ -3,6 +3,7 @@
 #include "automata/PushdownAutomaton.h"
 #include "report/AutomatonPicture.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include <fmt/format.h>
 
 namespace pathverify {
@@ -178,6 +179,18 @@ std::vector<TraceStep> Story::notes(size_t place) const {
     for (const size_t index :
          llvm::reverse(llvm::ArrayRef(branches).drop_back(MaxBranchNotes)))
       trace.erase(trace.begin() + static_cast<ptrdiff_t>(index));
+  llvm::SmallPtrSet<const Habit *, 4> told;
+  for (const Step &step : path)
+    if (const Habit *habit = step.choices.habit;
+        habit && told.insert(habit).second)
+      trace.push_back(
+          {.position = analysis.program.source().position(habit->evidence),
+           .note = fmt::format("this release shows that '{}' {}",
+                               analysis.program[step.choices.callee].name,
+                               step.choices.onlyBorrows
+                                   ? "leaves the object to its caller"
+                                   : "opens an object"),
+           .isAside = true});
   if (place + 1 != path.size() && path[place].kind != Step::Executes &&
       (events.empty() || events.back() + 1 != path.size()) &&
       lastUserStep() != place)
@@ -222,25 +235,23 @@ std::optional<std::pair<size_t, EventId>> Story::lastOpener() const {
   return openers.empty() ? std::nullopt : std::optional(openers.back());
 }
 
-bool Story::worksAfterEvents() const {
-  Program &program = analysis.program;
-  return !events.empty() &&
-         llvm::any_of(
-             llvm::drop_begin(path, events.back() + 1), [&](const Step &step) {
-               const Node &node = program.body(step.function)[step.node];
-               if (program[step.function].inSystemHeader ||
-                   step.kind == Step::Resumes)
-                 return false;
-               const auto *assign = node.as<Assign>();
-               if (!assign)
-                 return node.as<Call>() != nullptr && !node.successors.empty();
-               bool isShared = program[assign->cell].kind != Cell::Local;
-               program.walk(assign->value, [&](const Expr &expr) {
-                 isShared |= expr.op == Op::Load &&
-                             program[expr.cell()].kind != Cell::Local;
-               });
-               return isShared;
-             });
+std::vector<FunctionId> Story::calleesOfLastMove(bool endsInEvent) const {
+  const size_t last = path.size() - 1;
+  llvm::ArrayRef<size_t> earlier = events;
+  while (endsInEvent && !earlier.empty() && earlier.back() == last)
+    earlier = earlier.drop_back();
+  std::vector<FunctionId> found;
+  if (earlier.empty())
+    return found;
+  llvm::SmallDenseSet<size_t, 4> underWay;
+  for (size_t call = callers[last]; call != InRoot; call = callers[call])
+    underWay.insert(call);
+  for (size_t call = callers[earlier.back()];
+       call != InRoot && !underWay.contains(call); call = callers[call])
+    if (const FunctionId callee = path[call].choices.callee;
+        !analysis.program[callee].inSystemHeader)
+      found.push_back(callee);
+  return found;
 }
 
 std::string Story::spellingAt(size_t step) const {

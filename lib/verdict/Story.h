@@ -41,8 +41,9 @@ public:
   /// For an object with a stack, the user's step and the event that pushed the
   /// symbol which is on top at the end, if the path did.
   std::optional<std::pair<size_t, EventId>> lastOpener() const;
-  /// Whether the path reads or writes shared memory after its last event.
-  bool worksAfterEvents() const;
+  /// The user's functions that have returned since the last event, or the one
+  /// before if the path ends in one; the innermost first.
+  std::vector<FunctionId> calleesOfLastMove(bool endsInEvent) const;
 
 private:
   static constexpr size_t InRoot = SIZE_MAX;

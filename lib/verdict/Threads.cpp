@@ -135,7 +135,6 @@ judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
         return !task || analysis.calls.leadsToEvents(task);
       })) {
     own.result = Result{.reason = "a thread with events may be cancelled"};
-    own.leavesPathsOpen = true;
     return own;
   }
   if (analysis.property.perThread)
@@ -155,10 +154,8 @@ judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
                                         .empty();
                    }) &&
       !keepApart(analysis, root, own.proof, rulingOn);
-  if (isEventful && (!own.result || own.result->verdict != Verdict::Violated)) {
+  if (isEventful && (!own.result || own.result->verdict != Verdict::Violated))
     own.result = Result{.reason = "a thread with events is started"};
-    own.leavesPathsOpen = true;
-  }
   // Threads without events may still change what the root tests. What is too
   // large for one thread is too large for several.
   if (!own.result || notes.has(Notes::RanOutOfBudget) ||
@@ -184,8 +181,8 @@ judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
                        (isSwayed && all.reason == ThreadsOutOfBudget) ||
                        (isEventful &&
                         own.result->verdict != Verdict::Violated)) {
-    own.leavesPathsOpen = all.verdict == Verdict::Inconclusive;
-    own.hidesCallees &= own.leavesPathsOpen;
+    own.hidesCallees &= all.verdict == Verdict::Inconclusive;
+    own.causes.clear();
     own.result = std::move(all);
   }
   return own;

@@ -7,40 +7,32 @@ namespace pathverify {
 
 Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
                        Recall recall) {
+  const std::vector<Root> &roots = analysis.program.roots;
+  Results results;
+  if (llvm::none_of(wanted.set_bits(), [&](size_t index) {
+        return mayReachEvents(analysis, roots[index].function);
+      }))
+    return results;
   Rulings rulings(analysis);
   Harmless harmless(analysis);
-  LockUses locks;
-  const auto resultOf = [&](size_t index) -> std::optional<Result> {
-    const Root &root = analysis.program.roots[index];
-    if (!mayReachEvents(analysis, root.function) ||
-        (!analysis.options.reportsProofs && harmless.contains(root)))
-      return std::nullopt;
+  for (const size_t index : wanted.set_bits()) {
+    const Root &root = roots[index];
     const auto judge = [&] {
-      return Judgement{rulings.judge(root), rulings.takeLockUses()};
+      const size_t questions = analysis.users.questions;
+      Judgement judgement{rulings.judge(root)};
+      judgement.restsOnOthers = analysis.users.questions != questions;
+      return judgement;
     };
-    Judgement judgement = recall ? recall(root, judge) : judge();
-    for (auto &entry : judgement.locks)
-      locks.insert(std::move(entry));
-    return std::move(judgement.result);
-  };
-
-  Results results;
-  llvm::DenseMap<FunctionId, Result *> byFunction;
-  for (const size_t index : wanted.set_bits())
-    if (std::optional<Result> result = resultOf(index))
-      byFunction[analysis.program.roots[index].function] =
-          &(results[{index, analysis.propertyId}] = std::move(*result));
-
-  auto unreleased = findUnreleased(analysis, locks);
-  if (!unreleased.empty() && !wanted.all()) {
-    for (size_t index = 0; index < wanted.size(); ++index)
-      if (!wanted[index])
-        resultOf(index);
-    unreleased = findUnreleased(analysis, locks);
+    std::optional<Result> result;
+    if (mayReachEvents(analysis, root.function) &&
+        (analysis.options.reportsProofs || !harmless.contains(root)))
+      result = (recall ? recall(root, judge) : judge()).result;
+    for (Violation &violation : rulings.violationsBeside(root.function))
+      addViolation(result ? *result : result.emplace(), std::move(violation));
+    if (result)
+      results[{index, analysis.propertyId}] =
+          rulings.named(root, std::move(*result));
   }
-  for (auto &[function, violation] : unreleased)
-    if (Result *result = byFunction.lookup(function))
-      addViolation(*result, std::move(violation));
   return results;
 }
 

@@ -2,7 +2,7 @@
 // for a linked program.
 #pragma once
 
-#include "verdict/Unreleased.h"
+#include "transfer/Analysis.h"
 #include "verdict/Verify.h"
 
 namespace pathverify {
@@ -10,16 +10,14 @@ namespace pathverify {
 /// All that comes of judging one root.
 struct Judgement {
   std::optional<Result> result;
-  /// Of the root, and of the callees that were judged for its sake.
-  LockUses locks;
+  /// It rests on functions that the root does not lead to.
+  bool restsOnOthers = false;
 };
 
 /// Returns what `judge` would, perhaps from an earlier run.
 using Recall = llvm::function_ref<Judgement(
     const Root &, llvm::function_ref<Judgement()> judge)>;
 
-/// A root that is not `wanted` is judged only if another seems to forget a
-/// lock, since it may be the one that releases it.
 Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
                        Recall recall = {});
 

@@ -80,12 +80,10 @@ private:
   }
 
   void nameFunctions() {
-    for (const FunctionId function : linked.allFunctions()) {
+    for (const FunctionId function : linked.allFunctions())
       made.names.push_back(
           unique(nameOf(linked.symbols.functions[function.index].chosen(),
                         program[function].name)));
-      made.byName[made.names.back()] = function;
-    }
   }
 
   /// `part` is of the code that was digested since the last call.
@@ -175,11 +173,6 @@ Digest Digests::ofRoot(FunctionId root, bool involvesThreads) const {
   const auto [digest, startsThread] = reached[root.index];
   return digestOf(nameOf(root), digest, handlers,
                   involvesThreads && startsThread ? allRoots : 0);
-}
-
-FunctionId Digests::functionNamed(Digest name) const {
-  const auto found = byName.find(name);
-  return found == byName.end() ? FunctionId() : found->second;
 }
 
 } // namespace pathverify

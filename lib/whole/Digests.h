@@ -5,7 +5,6 @@
 
 #include "link/LinkedProgram.h"
 #include "whole/Digest.h"
-#include <unordered_map>
 
 namespace pathverify {
 
@@ -16,11 +15,10 @@ public:
   /// A verdict that `involvesThreads` also depends on what all other roots
   /// write and signal, if this one starts a thread.
   Digest ofRoot(FunctionId root, bool involvesThreads) const;
+  Digest ofAllRoots() const { return allRoots; }
 
   /// The same from run to run, whatever the function does.
   Digest nameOf(FunctionId function) const { return names[function.index]; }
-  /// None if the program has no such function.
-  FunctionId functionNamed(Digest name) const;
 
 private:
   class Maker;
@@ -32,7 +30,6 @@ private:
   /// By the ids of functions.
   std::vector<Digest> names;
   std::vector<Reached> reached;
-  std::unordered_map<Digest, FunctionId> byName;
   Digest allRoots = 0, handlers = 0;
 };
 

@@ -9,17 +9,11 @@ namespace {
 
 class RecordLayout {
 public:
-  RecordLayout(Archive &archive, const Digests &digests)
-      : archive(archive), digests(digests) {}
+  explicit RecordLayout(Archive &archive) : archive(archive) {}
 
   void describe(Judgement &judgement) {
-    auto &[result, locks] = judgement;
-    auto entries = locks.takeVector();
-    std::vector list(entries.begin(), entries.end());
-    all(result, list);
-    for (auto &entry : list)
-      if (entry.first)
-        locks.insert(std::move(entry));
+    auto &[result, restsOnOthers] = judgement;
+    all(result, restsOnOthers);
   }
 
 private:
@@ -45,17 +39,6 @@ private:
     describe(exists);
     if (exists)
       describe(item ? *item : item.emplace());
-  }
-  template <class First, class Second>
-  void describe(std::pair<First, Second> &pair) {
-    all(pair.first, pair.second);
-  }
-  void describe(FunctionId &function) {
-    Digest name = function ? digests.nameOf(function) : 0;
-    describe(name);
-    function = digests.functionNamed(name);
-    if (!function)
-      archive.fail();
   }
 
   void describe(Picture::Node &node) {
@@ -85,33 +68,23 @@ private:
     all(property, function, signature, position, verdict, method, reason,
         contract, assumptions, violations, suppressed);
   }
-  void describe(LockUse &use) {
-    auto &[kind, releases, warning] = use;
-    all(kind, releases, warning);
-  }
-  void describe(FunctionLocks &locks) {
-    auto &[leavesPathsOpen, uses] = locks;
-    all(leavesPathsOpen, uses);
-  }
 
   Archive &archive;
-  const Digests &digests;
 };
 
 } // namespace
 
-std::string writeRecord(Judgement judgement, const Digests &digests) {
+std::string writeRecord(Judgement judgement) {
   std::string bytes;
   Archive archive = Archive::writing(bytes);
-  RecordLayout(archive, digests).describe(judgement);
+  RecordLayout(archive).describe(judgement);
   return bytes;
 }
 
-std::optional<Judgement> readRecord(llvm::StringRef bytes,
-                                    const Digests &digests) {
+std::optional<Judgement> readRecord(llvm::StringRef bytes) {
   Judgement judgement;
   Archive archive = Archive::reading(bytes);
-  RecordLayout(archive, digests).describe(judgement);
+  RecordLayout(archive).describe(judgement);
   if (!archive.isFinished())
     return std::nullopt;
   return judgement;

@@ -2,13 +2,11 @@
 #pragma once
 
 #include "verdict/VerifyProperty.h"
-#include "whole/Digests.h"
 
 namespace pathverify {
 
-std::string writeRecord(Judgement judgement, const Digests &digests);
+std::string writeRecord(Judgement judgement);
 /// None unless `bytes` are a whole record.
-std::optional<Judgement> readRecord(llvm::StringRef bytes,
-                                    const Digests &digests);
+std::optional<Judgement> readRecord(llvm::StringRef bytes);
 
 } // namespace pathverify

@@ -2,6 +2,7 @@
 
 #include "driver/Suppression.h"
 #include "engine/SummaryTable.h"
+#include "whole/Digests.h"
 #include "whole/Record.h"
 #include "llvm/Support/ThreadPool.h"
 #include <atomic>
@@ -43,13 +44,16 @@ public:
     const Digest key =
         digestOf(context, property.index,
                  digests->ofRoot(root, !rules[property].perThread));
-    if (std::optional<Judgement> known =
-            readRecord(cache.load(key).value_or(""), *digests)) {
-      ++found;
-      return std::move(*known);
-    }
+    const Digest wideKey = digestOf(key, digests->ofAllRoots());
+    for (const Digest each : {key, wideKey})
+      if (std::optional<Judgement> known =
+              readRecord(cache.load(each).value_or(""))) {
+        ++found;
+        return std::move(*known);
+      }
     Judgement judgement = judge();
-    cache.store(key, writeRecord(judgement, *digests));
+    cache.store(judgement.restsOnOthers ? wideKey : key,
+                writeRecord(judgement));
     return judgement;
   }
 

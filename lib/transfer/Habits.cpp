@@ -1,0 +1,252 @@
+#include "transfer/Habits.h"
+
+#include "graph/Liveness.h"
+#include "transfer/Analysis.h"
+#include "transfer/ResultWalk.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace pathverify {
+
+static bool contains(const Program &program, ExprId whole, ExprId part) {
+  bool found = false;
+  program.walk(whole,
+               [&](const Expr &expr) { found |= expr == program[part]; });
+  return found;
+}
+
+static bool turns(Acceptor &acceptor, EventId event, Acceptance to) {
+  return llvm::any_of(acceptor.entryCandidates(), [&](Configuration state) {
+    const Transition move = acceptor.step(state, event);
+    return move.kind == Transition::Moves && acceptor.acceptance(state) != to &&
+           acceptor.acceptance(move.next) == to;
+  });
+}
+
+bool begins(Acceptor &acceptor, EventId event) {
+  return turns(acceptor, event, Acceptance::Rejects);
+}
+
+bool finishes(Acceptor &acceptor, EventId event) {
+  return turns(acceptor, event, Acceptance::Accepts);
+}
+
+std::vector<Habits::CallSite> Habits::callsOf(FunctionId function) {
+  std::vector<CallSite> sites;
+  for (const FunctionId caller : analysis.ownUsers.callersOf(function)) {
+    if (!analysis.calls.reach(caller).hasEvents())
+      continue;
+    const Body &body = analysis.program.body(caller);
+    for (const auto [index, node] : llvm::enumerate(body.nodes))
+      if (const auto *call = node.as<Call>(); call && call->callee == function)
+        sites.push_back({body, NodeId(index)});
+  }
+  return sites;
+}
+
+EventId Habits::releaseBy(const Call &call,
+                          llvm::function_ref<bool(ExprId)> isMeant) {
+  if (!call.callee || !analysis.calls.reach(call.callee).hasEvents() ||
+      llvm::none_of(call.arguments, [&](const Argument &argument) {
+        return isMeant(argument.value);
+      }))
+    return {};
+  Acceptor &acceptor = *analysis.property.acceptor;
+  EventId found;
+  for (const unsigned event :
+       analysis.calls.reach(call.callee).events.set_bits()) {
+    if (begins(acceptor, EventId(event)))
+      return {};
+    if (!found && finishes(acceptor, EventId(event)))
+      found = EventId(event);
+  }
+  if (!found || !analysis.calls.isSearched(call.callee))
+    return found;
+  // A helper that tests first may be there for callees that release too.
+  return llvm::none_of(analysis.program.body(call.callee).nodes,
+                       [&](const Node &node) {
+                         return analysis.hasHandles && node.as<Assume>();
+                       })
+             ? found
+             : EventId();
+}
+
+Habits::Release Habits::releaseAfter(const CallSite &site, ExprId passed) {
+  Program &program = analysis.program;
+  const auto isReplacedBy = [&](const Node &node) {
+    const CellId written = cellWrittenBy(node);
+    bool isReplaced = false;
+    program.walk(passed, [&](const Expr &expr) {
+      isReplaced |= (expr.op == Op::Load || expr.op == Op::VariableAddress) &&
+                    expr.cell() == written;
+    });
+    return isReplaced;
+  };
+  // The callee may have said there that it has taken the object.
+  const auto looksInside = [&](ExprId condition) {
+    bool looks = false;
+    program.walk(condition, [&](const Expr &expr) {
+      looks |= expr.op == Op::Load && contains(program, expr.left, passed);
+    });
+    return looks;
+  };
+  Release found;
+  const auto visit = [&](NodeId id, const ResultState &state) {
+    const Node &node = site.body[id];
+    const auto isMeant = [&](ExprId value) {
+      return passed ? contains(program, value, passed)
+                    : state.isHeldBy(program, value) &&
+                          !program[program[program.unwrapped(value)].cell()]
+                               .isTemporary;
+    };
+    if (!state.isExact || id == site.node)
+      return false;
+    if (const auto *call = node.as<Call>()) {
+      if (const EventId event = releaseBy(*call, isMeant)) {
+        found = {found.results | state.values, node.span, event,
+                 found.failsBelowZero};
+        return false;
+      }
+      // The object may be taken anew.
+      if (analysis.property.perThread && analysis.isEventful(*call) &&
+          llvm::any_of(call->arguments, [&](const Argument &argument) {
+            return isMeant(argument.value);
+          }))
+        return false;
+    }
+    if (const auto *assign = node.as<Assign>();
+        assign && assign->cell == site.body.result &&
+        !state.values.contains(0)) {
+      const Expr &value = program[program.unwrapped(assign->value)];
+      found.failsBelowZero |= state.isHeldBy(program, assign->value) ||
+                              (value.op == Op::Constant && value.value < 0);
+    }
+    if (const auto *test = node.as<Assume>();
+        test && passed && analysis.hasHandles && looksInside(test->condition))
+      return false;
+    return !passed || !isReplacedBy(node);
+  };
+  followResult(program, site.body, site.node, allResults(program, site.call()),
+               visit);
+  return found;
+}
+
+std::optional<Habit> Habits::learnBorrowing(FunctionId function,
+                                            size_t argument) {
+  Program &program = analysis.program;
+  const ScalarType type = program[function].resultType;
+  const ValueSet all =
+      type.bits == 0 ? ValueSet::only(0) : ValueSet::allOf(type);
+  Habit habit;
+  for (const CallSite &site : callsOf(function)) {
+    if (argument >= site.call().arguments.size())
+      continue;
+    const ExprId passed =
+        program.unwrapped(site.call().arguments[argument].value);
+    if (program[passed].op == Op::Constant)
+      continue;
+    const Release release = releaseAfter(site, passed);
+    if (!release.event)
+      continue;
+    habit.evidence = release.place;
+    habit.results =
+        habit.results | (site.call().result ? release.results : all);
+    // One that takes an object does so on success, if at all.
+    if (type.isPointer || type.bits == 1)
+      habit.results = habit.results | ValueSet::only(0);
+    else if (release.results.contains(0) &&
+             (release.failsBelowZero || release.results.contains(1)))
+      habit.results = habit.results | ValueSet(all.min(), -1);
+  }
+  habit.isCertain = habit.results == all;
+  return habit.results.empty() ? std::nullopt : std::optional(habit);
+}
+
+const Habit *Habits::borrowing(FunctionId function, size_t argument) {
+  ++analysis.users.questions;
+  const auto [known, isNew] = borrowers.try_emplace({function, argument});
+  std::optional<Habit> &habit = known->second;
+  if (isNew)
+    habit = learnBorrowing(function, argument);
+  return habit ? &*habit : nullptr;
+}
+
+/// The first event after which a new object may be released by `release`.
+static EventId openerFor(const Protocol &property, EventId release) {
+  Acceptor &acceptor = *property.acceptor;
+  for (size_t event = 0; event < property.events.size(); ++event)
+    if (const Transition move = acceptor.step(acceptor.start(), EventId(event));
+        move.kind == Transition::Moves &&
+        acceptor.acceptance(move.next) == Acceptance::Rejects &&
+        acceptor.step(move.next, release).kind == Transition::Moves)
+      return EventId(event);
+  return {};
+}
+
+void Habits::learnOpening(FunctionId function) {
+  Program &program = analysis.program;
+  std::map<std::optional<size_t>, std::pair<Habit, size_t>> candidates;
+  const auto consider = [&](const CallSite &site, std::optional<size_t> output,
+                            ExprId passed, ScalarType type) {
+    const Release release = releaseAfter(site, passed);
+    const EventId event =
+        release.event ? openerFor(analysis.property, release.event) : EventId();
+    if (!event)
+      return;
+    auto &[habit, releases] = candidates[output];
+    habit = {habit.results | release.results,
+             output && !site.call().result,
+             release.place,
+             output,
+             type,
+             {.protocol = analysis.propertyId,
+              .event = event,
+              .place = Binding::Returned}};
+    ++releases;
+  };
+  for (const CallSite &site : callsOf(function)) {
+    if (const CellId result = site.call().result)
+      consider(site, std::nullopt, {}, program[result].type);
+    for (const auto [index, argument] : llvm::enumerate(site.call().arguments))
+      if (const ExprId passed = program.unwrapped(argument.value);
+          argument.writable && program[passed].op == Op::VariableAddress)
+        if (const Cell &variable = program[program[passed].cell()];
+            variable.kind == Cell::Local && variable.type.bits != 0 &&
+            variable.bytes == variable.type.bytes(program.pointerBits))
+          consider(site, index, passed, variable.type);
+  }
+  // An accessor's result is released now and then too.
+  for (const auto &[habit, releases] : llvm::make_second_range(candidates))
+    if (2 * releases >= analysis.ownUsers.callersOf(function).size())
+      knownOpeners->try_emplace(function, habit);
+}
+
+const std::map<FunctionId, Habit> &Habits::openers() {
+  if (knownOpeners)
+    return *knownOpeners;
+  knownOpeners.emplace();
+  if (!analysis.hasHandles)
+    return *knownOpeners;
+  Program &program = analysis.program;
+  Acceptor &acceptor = *analysis.property.acceptor;
+  llvm::SmallBitVector releases(analysis.property.events.size());
+  for (size_t event = 0; event < releases.size(); ++event)
+    releases[event] = finishes(acceptor, EventId(event));
+  llvm::SetVector<FunctionId> unseen;
+  for (const FunctionId user : analysis.ownUsers.withEvents())
+    if (llvm::any_of(
+            analysis.calls.eventfulCallees(user), [&](FunctionId callee) {
+              return !analysis.calls.isSearched(callee) &&
+                     analysis.calls.reach(callee).events.anyCommon(releases);
+            }))
+      for (const FunctionId id : program.outline(user).callees)
+        if (const Function &callee = program[id];
+            !callee.hasBody && !callee.inSystemHeader && !callee.isPure &&
+            !callee.isObserver && callee.role == Role::None &&
+            callee.bindings.empty())
+          unseen.insert(id);
+  for (const FunctionId function : unseen)
+    learnOpening(function);
+  return *knownOpeners;
+}
+
+} // namespace pathverify

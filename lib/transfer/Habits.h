@@ -1,0 +1,67 @@
+// What the program's own use of a function shows of it. Only a search asks, so
+// this may support a warning and never a proof.
+#pragma once
+
+#include "constraints/ValueSet.h"
+#include "model/Program.h"
+#include <map>
+
+namespace pathverify {
+
+struct Analysis;
+
+/// Whether the event leaves some object unfinished that was not; the reverse.
+bool begins(Acceptor &acceptor, EventId event);
+bool finishes(Acceptor &acceptor, EventId event);
+
+struct Habit {
+  /// The results with which it holds; all if `isCertain`.
+  ValueSet results;
+  bool isCertain = false;
+  /// The release that shows it.
+  Span evidence;
+  /// For an opener: the argument that it writes through, unless it returns the
+  /// object; the object's type; and its event, as if it did return it.
+  std::optional<size_t> output;
+  ScalarType type;
+  Binding opens;
+};
+
+class Habits {
+public:
+  explicit Habits(Analysis &analysis) : analysis(analysis) {}
+
+  /// Whether it leaves to its caller what that argument is or holds.
+  const Habit *borrowing(FunctionId function, size_t argument);
+  /// The unseen functions whose output the program releases.
+  const std::map<FunctionId, Habit> &openers();
+
+private:
+  struct CallSite {
+    const Body &body;
+    NodeId node;
+
+    const Call &call() const { return *body[node].as<Call>(); }
+  };
+  struct Release {
+    ValueSet results;
+    Span place;
+    EventId event;
+    /// The caller takes a negative result for a failure.
+    bool failsBelowZero = false;
+  };
+
+  std::vector<CallSite> callsOf(FunctionId function);
+  /// The event by which `call` finishes an object that `isMeant`, if it does.
+  EventId releaseBy(const Call &call, llvm::function_ref<bool(ExprId)> isMeant);
+  /// Of what `passed` is or leads to; with none, of the call's result.
+  Release releaseAfter(const CallSite &site, ExprId passed);
+  std::optional<Habit> learnBorrowing(FunctionId function, size_t argument);
+  void learnOpening(FunctionId function);
+
+  Analysis &analysis;
+  std::map<std::pair<FunctionId, size_t>, std::optional<Habit>> borrowers;
+  std::optional<std::map<FunctionId, Habit>> knownOpeners;
+};
+
+} // namespace pathverify
