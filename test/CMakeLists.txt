@@ -81,8 +81,8 @@ add_test(NAME random/invariance
   COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/oracle/invariance.py ${CMAKE_CURRENT_SOURCE_DIR}/cases/search
     --seed 2 --count 4 --build ${PROJECT_BINARY_DIR} --clang ${PATHVERIFY_CLANG})
 
-# Programs with pointers, wrap-around, exceptions and random properties, labelled by running them.
-foreach(family aliases arithmetic languages unwinding)
+# Programs with pointers, wrap-around, exceptions, random properties, libraries and threads, labelled by running them.
+foreach(family aliases arithmetic languages libc libstdcxx threads unwinding)
   add_test(NAME differential/${family}
     COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py --family ${family} --count 40
       --build ${PROJECT_BINARY_DIR} --clang ${PATHVERIFY_CLANG})

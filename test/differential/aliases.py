@@ -1,8 +1,9 @@
 """Two objects are shuffled through variables, structures, arrays, pointers and callees, and then released."""
 
 import random
+from collections.abc import Callable
 
-from program import Batch, Program, resource, when
+from program import Batch, Program, fill, resource, when
 
 HELPERS = """
 struct pair { H first, second; };
@@ -58,12 +59,13 @@ class Builder:
         self.pairs: list[str] = []
         # Statements that only some storage allows, with {h} for a handle and {s} for a pair.
         self.moves: list[str] = []
-        for add in rng.sample(
-            [self.structure, self.array, self.pointer, self.heap_array, self.globals, self.chain, self.wide,
-             self.union],
-            rng.randint(1, 3),
-        ):
+        for add in rng.sample(self.storages(), rng.randint(1, 3)):
             add()
+
+    def storages(self) -> list[Callable[[], None]]:
+        return [
+            self.structure, self.array, self.pointer, self.heap_array, self.globals, self.chain, self.wide, self.union,
+        ]  # fmt: skip
 
     def both(self) -> str:
         return self.rng.choice(["x, y", "y, x"])
@@ -136,10 +138,7 @@ class Builder:
         self.handles += ["e.one", "e.same"]
 
     def fill(self, form: str) -> str:
-        for mark, places in (("{h}", self.handles), ("{s}", self.pairs)):
-            while mark in form:
-                form = form.replace(mark, self.rng.choice(places), 1)
-        return form.format()
+        return fill(self.rng, form, h=self.handles, s=self.pairs)
 
     def move(self) -> str:
         forms = [

@@ -1,7 +1,8 @@
 """What the generators make. In every text, @ stands for the number of the program."""
 
+import random
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 
@@ -26,6 +27,8 @@ class Program:
     file_scope: list[str] = field(default_factory=list)
     declarations: list[str] = field(default_factory=list)
     is_entry: bool = True
+    # Whether the recorded runs are all that can happen. If not, they can refute a proof but not a warning.
+    is_exhaustive: bool = True
 
     @property
     def uses_va_arg(self) -> bool:
@@ -66,6 +69,14 @@ RESOURCE = Property(
 
 def resource(_words: set[str]) -> Property:
     return RESOURCE
+
+
+def fill(rng: random.Random, form: str, **choices: Sequence[str]) -> str:
+    """Like `format`, but each use of a field makes a choice of its own."""
+    for name, texts in choices.items():
+        while (mark := f"{{{name}}}") in form:
+            form = form.replace(mark, rng.choice(texts), 1)
+    return form.format()
 
 
 def when(condition: str, body: list[str]) -> list[str]:

@@ -1,11 +1,13 @@
 /* Runs each generated function on every input, and prints its distinct runs.
  * A run is a line of steps LINE:WHAT:OBJECT, where WHAT is the letter of an
- * event, or T or F for the outcome of an `if`. */
+ * event, or T or F for the outcome of an `if`. What the world outside decides
+ * comes from `choose`, and each input is run with every series of answers. */
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { MAX_STEPS = 4096, MAX_RUNS = 1024, MAX_OBJECTS = 256 };
+enum { MAX_CHOICES = 32 };
 
 static struct step {
   int line, what, object;
@@ -42,6 +44,26 @@ static uintptr_t on_open(int line) {
   return handle;
 }
 
+/* The answers of this run. Those not yet given are left from the last one. */
+static int choices[MAX_CHOICES], choice_count, choices_made;
+
+static int choose(void) {
+  if (choices_made == MAX_CHOICES)
+    __builtin_trap();
+  if (choices_made == choice_count)
+    choices[choice_count++] = 0;
+  return choices[choices_made++];
+}
+
+/* Goes on to the next series of answers, if there is one. */
+static int choose_again(void) {
+  while (choice_count && choices[choice_count - 1])
+    choice_count--;
+  if (choice_count)
+    choices[choice_count - 1] = 1;
+  return choice_count > 0;
+}
+
 static uint64_t hash_of_run(void) {
   uint64_t hash = 1;
   for (struct step *at = steps; at < steps + step_count; at++)
@@ -53,8 +75,10 @@ static uint64_t hash_of_run(void) {
 static void print_runs(void (*run)(int input), int inputs) {
   static uint64_t seen[MAX_RUNS];
   int count = 0;
-  for (int input = 0; input < inputs; input++) {
-    step_count = object_count = handle_count = 0;
+  for (int input = 0; input < inputs; input += !choose_again()) {
+    if (count == MAX_RUNS)
+      __builtin_trap();
+    step_count = object_count = handle_count = choices_made = 0;
     run(input);
     int index = 0;
     for (seen[count] = hash_of_run(); seen[index] != seen[count];)

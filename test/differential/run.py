@@ -16,6 +16,9 @@ from pathlib import Path
 import aliases
 import arithmetic
 import languages
+import libc
+import libstdcxx
+import threads
 import unwinding
 from program import Batch, Program
 from trial import FAULTS, Compiler, Outcome, try_batch
@@ -24,6 +27,9 @@ FAMILIES = {
     "aliases": aliases.generate,
     "arithmetic": arithmetic.generate,
     "languages": languages.generate,
+    "libc": libc.generate,
+    "libstdcxx": libstdcxx.generate,
+    "threads": threads.generate,
     "unwinding": unwinding.generate,
 }
 

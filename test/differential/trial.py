@@ -3,7 +3,7 @@
 import json
 import re
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -23,10 +23,14 @@ void res_take(H) NOTHROW, res_use(H) NOTHROW, res_close(H) NOTHROW, work(void) N
 #define EVENTS(program) void a##program(void), b##program(void), c##program(void);
 #ifdef RECORDING
 #include "recorder.h"
+// Each run of an entry finds its static once flags unset.
+#define RESET(flag) memset((void *)&flag, 0, sizeof flag)
 #else
+#define RESET(flag)
 #define EMIT(event, program) event##program()
 #endif
 """
+SOURCE_STEM = "programs"
 FAULTS = ("WRONGLY VERIFIED", "false alarm", "false trace")
 
 
@@ -46,21 +50,37 @@ class Compiler:
     clang: str
     plugin: Path
     folder: Path
+    precompiled: dict[tuple[str, ...], Path] = field(default_factory=dict)
 
     def compile(self, source: Path, *flags: str) -> None:
-        language = ["--driver-mode=g++", "-std=c++20"] * (source.suffix == ".cpp")
+        language = ["--driver-mode=g++", "-std=c++20"] * (source.suffix != ".c")
         subprocess.run([self.clang, *language, "-w", *flags, source], check=True)
+
+    def header_flags(self, batch: Batch) -> list[str]:
+        """Parsing the C++ library takes longer than all the programs of a file, so it is done once."""
+        if batch.suffix == ".c":
+            return []
+        if batch.headers not in self.precompiled:
+            header = self.folder / f"library{len(self.precompiled)}.hpp"
+            header.write_text(includes_of(batch))
+            self.precompiled[batch.headers] = header.with_suffix(".pch")
+            self.compile(header, "-fpch-instantiate-templates", "-o", str(self.precompiled[batch.headers]))
+        return ["-include-pch", str(self.precompiled[batch.headers])]
 
 
 class Outcome(NamedTuple):
-    # One of FAULTS, or else "proved", "found", "found in part", "undecided" or "no events".
+    # One of FAULTS, or else "proved", "found", "found in part", "unconfirmed", "undecided" or "no events".
     kind: str
     property: Property
     detail: str
 
 
+def includes_of(batch: Batch) -> str:
+    return "".join(f"#include <{header}>\n" for header in batch.headers)
+
+
 def source_of(batch: Batch) -> str:
-    head = "".join(f"#include <{header}>\n" for header in batch.headers) + PRELUDE.replace("HANDLE", batch.handle_type)
+    head = includes_of(batch) + PRELUDE.replace("HANDLE", batch.handle_type)
     texts = ("\n".join(program.lines()).replace("@", str(index)) for index, program in enumerate(batch.programs))
     return head + batch.helpers + "\n".join(texts) + "\n"
 
@@ -75,8 +95,9 @@ static void run(int input) {{ {f"try {{ {call} }} catch (...) {{}}" if batch.suf
 int main(void) {{ for (current = cases; *current; current++) print_runs(run, {4 * batch.values_of_n}); }}
 """)
     program = compiler.folder / "program"
-    compiler.compile(main, "-DRECORDING", f"-I{Path(__file__).parent}", "-o", str(program))
-    printed = subprocess.run([program], check=True, capture_output=True, text=True).stdout
+    flags = ["-DRECORDING", "-D_GNU_SOURCE", f"-I{Path(__file__).parent}", *compiler.header_flags(batch)]
+    compiler.compile(main, *flags, "-o", str(program))
+    printed = subprocess.run([program], check=True, capture_output=True, text=True, timeout=600).stdout
     return [
         [[Step(int(a), b, int(c)) for a, b, c in re.findall(r"(\d+):(.):(\d+)", run)] for run in part.split(";")[:-1]]
         for part in printed.split("end\n")[:-1]
@@ -109,7 +130,7 @@ def steps_of(violation: dict[str, Any], lines: list[str]) -> Run:
         elif note["note"].startswith(("more turns", "more events")):
             steps.append(GAP)
         elif (test := re.fullmatch("'(.*)' is (true|false)", note["note"])) and (
-            lines[note["line"] - 1] == f"if ({test[1]}) {{"
+            Path(note["file"]).stem == SOURCE_STEM and lines[note["line"] - 1] == f"if ({test[1]}) {{"
         ):
             steps.append(Step(note["line"], test[2][0].upper(), 0))
     return steps
@@ -147,6 +168,9 @@ def compare(
             told.insert(0, GAP)
         if any(produces(view, told) for view in bad):
             continue
+        if not program.is_exhaustive:
+            kind = "found in part" if bad else "unconfirmed"
+            continue
         # What `va_arg` gives is not modelled. A trace has the events under one name, and guesses how the two compare.
         if not program.uses_va_arg or not any(contains(view, told) for view in bad):
             notes = "; ".join(note["note"] for note in violation["trace"])
@@ -162,7 +186,7 @@ def rules_of(programs: list[Program], rules: list[Property]) -> str:
 
 
 def try_batch(batch: Batch, compiler: Compiler) -> list[Outcome]:
-    source = compiler.folder / f"programs{batch.suffix}"
+    source = compiler.folder / f"{SOURCE_STEM}{batch.suffix}"
     source.write_text(source_of(batch))
     views = [[view for run in runs for view in views_of(run)] for runs in runs_of(batch, source, compiler)]
     rules = [p.choose_property(set(map(word_of, seen))) for p, seen in zip(batch.programs, views, strict=True)]
@@ -171,7 +195,7 @@ def try_batch(batch: Batch, compiler: Compiler) -> list[Outcome]:
     report.unlink(missing_ok=True)
     settings = (f"rules={source.with_suffix('.pv')}", f"json={report}")
     options = [f"-fplugin-arg-pathverify-{setting}" for setting in settings]
-    compiler.compile(source, "-fsyntax-only", f"-fplugin={compiler.plugin}", *options)
+    compiler.compile(source, "-fsyntax-only", f"-fplugin={compiler.plugin}", *options, *compiler.header_flags(batch))
     results = {(result["function"], result["property"]): result for result in json.loads(report.read_text())["results"]}
     lines = source.read_text().splitlines()
     return [

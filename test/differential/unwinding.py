@@ -45,7 +45,7 @@ struct Copied { H handle; ~Copied() { res_close(handle); } };
 """
 
 # How to take a lock until the end of a scope, and what else the scope may then do.
-GUARDS = [
+GUARDS: list[tuple[str, list[str]]] = [
     ("std::lock_guard<Lock> {g}({m});", []),
     ("std::unique_lock<Lock> {g}({m});", ["{g}.unlock();", "{g}.release();", "auto moved = std::move({g});"]),
     ("std::unique_lock<Lock> {g}({m}, std::defer_lock);", ["{g}.lock();", "if ({c}) {g}.lock();"]),
