@@ -4,6 +4,7 @@
 #include "driver/Locations.h"
 #include "driver/Preprocessed.h"
 #include "driver/Suppression.h"
+#include "driver/WatchedRoots.h"
 #include "verdict/Verify.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -85,7 +86,7 @@ pickUnused(Extraction &extraction, const RuleSet &rules,
 llvm::Error addResults(clang::ASTContext &context,
                        clang::Preprocessor &preprocessor,
                        const MacroLog &macros, UnusedFunctions unused,
-                       Findings &findings) {
+                       const WatchList &watchList, Findings &findings) {
   const RuleSet &rules = findings.rules;
   if (context.getLangOpts().IsHeaderFile)
     offerStaticFunctions(context);
@@ -112,6 +113,19 @@ llvm::Error addResults(clang::ASTContext &context,
         found != fingerprints.end())
       findings.fingerprints[findings.results.size()] = found->second;
     findings.results.push_back(std::move(result));
+  }
+  findings.watched =
+      watchedRoots(extraction->program(), rules, wanted, watchList);
+  // A file that has lost its last event. This comes apart from the verdicts, so
+  // that watching changes none.
+  if (wanted.empty() && !watchList.empty()) {
+    const auto all = extract(context, preprocessor, macros, rules,
+                             /*alwaysFindsRoots=*/true);
+    findings.watched =
+        watchedRoots(all->program(), rules,
+                     includedRoots(all->program(), rules, sources), watchList);
+    // The first extraction has the same errors.
+    llvm::consumeError(all->takeErrors());
   }
   if (isPreprocessed(sources))
     doubtLostMacros(findings.results, rules, context);
@@ -170,23 +184,24 @@ llvm::Error readRulesAndOptions(clang::ASTContext &context,
   return applyOptions(findings.rules, settings, findings.options);
 }
 
-llvm::Expected<Findings>
-checkTranslationUnit(clang::ASTContext &context,
-                     clang::Preprocessor &preprocessor, const MacroLog &macros,
-                     llvm::ArrayRef<std::string> settings,
-                     UnusedFunctions unused, Shown shown) {
+llvm::Expected<Findings> checkTranslationUnit(
+    clang::ASTContext &context, clang::Preprocessor &preprocessor,
+    const MacroLog &macros, llvm::ArrayRef<std::string> settings,
+    UnusedFunctions unused, Shown shown, const WatchList &watchList) {
   Findings findings;
   if (llvm::Error error =
           readRulesAndOptions(context, preprocessor, settings, findings))
     return error;
   Options &options = findings.options;
   options.reportsProofs = shown == Shown::Everything || options.remarks ||
-                          options.strict || !options.jsonPath.empty();
+                          options.strict || !options.jsonPath.empty() ||
+                          !watchList.empty();
   findings.rules.isPartial = options.embed;
-  if (llvm::Error error =
-          addResults(context, preprocessor, macros, unused, findings))
+  if (llvm::Error error = addResults(context, preprocessor, macros, unused,
+                                     watchList, findings))
     return error;
   suppress(findings.results, findings.rules, preprocessor.getSourceManager());
+  suppress(findings.watched, findings.rules, preprocessor.getSourceManager());
   return findings;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "extract/Extract.h"
-#include "report/Result.h"
+#include "report/Proofs.h"
 #include "rules/LoadRules.h"
 #include "rules/Options.h"
 #include "llvm/ADT/ArrayRef.h"
@@ -26,6 +26,8 @@ struct Findings {
   /// For each result of an unused function, by its index: the fingerprint that
   /// `UnusedFunctions::isWanted` was given.
   llvm::DenseMap<size_t, size_t> fingerprints;
+  /// From `watchedRoots`.
+  std::vector<Result> watched;
 };
 
 /// What to do with the inline functions of included headers that nothing in the
@@ -78,6 +80,7 @@ llvm::Error readRulesAndOptions(clang::ASTContext &context,
 llvm::Expected<Findings> checkTranslationUnit(
     clang::ASTContext &context, clang::Preprocessor &preprocessor,
     const MacroLog &macros, llvm::ArrayRef<std::string> settings,
-    UnusedFunctions unused = {}, Shown shown = Shown::Everything);
+    UnusedFunctions unused = {}, Shown shown = Shown::Everything,
+    const WatchList &watchList = {});
 
 } // namespace pathverify

@@ -28,7 +28,7 @@ public:
         std::min<uint64_t>(context.getTypeSize(context.VoidPtrTy), 64);
   }
 
-  void findRoots();
+  void findRoots(bool always);
   FileModel exportAll(const MacroLog &macros, const RuleSet &rules) {
     return exportUnit(unit, macros, rules);
   }
@@ -90,8 +90,8 @@ private:
 
 } // namespace
 
-void AstSource::findRoots() {
-  if (!binder->mayHaveEvents())
+void AstSource::findRoots(bool always) {
+  if (!always && !binder->mayHaveEvents())
     return;
   unit.survey.run(unit.context, *binder);
   for (const FunctionDecl *function : unit.survey.definitions()) {
@@ -146,13 +146,12 @@ std::string AstSource::signature(FunctionId function) {
               : std::string();
 }
 
-std::unique_ptr<Extraction> extract(ASTContext &context,
-                                    Preprocessor &preprocessor,
-                                    const MacroLog &macros,
-                                    const RuleSet &rules) {
+std::unique_ptr<Extraction>
+extract(ASTContext &context, Preprocessor &preprocessor, const MacroLog &macros,
+        const RuleSet &rules, bool alwaysFindsRoots) {
   auto source =
       std::make_unique<AstSource>(context, preprocessor, macros, rules);
-  source->findRoots();
+  source->findRoots(alwaysFindsRoots);
   return source;
 }
 

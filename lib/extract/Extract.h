@@ -34,10 +34,12 @@ public:
   virtual std::vector<PatternUse> patternUses() const = 0;
 };
 
+/// A file that can have no event gets no roots, unless `alwaysFindsRoots`.
 std::unique_ptr<Extraction> extract(clang::ASTContext &context,
                                     clang::Preprocessor &preprocessor,
                                     const MacroLog &macros,
-                                    const RuleSet &rules);
+                                    const RuleSet &rules,
+                                    bool alwaysFindsRoots = false);
 
 /// All of the translation unit at once, in the form in which it is stored.
 llvm::Expected<FileModel> extractForLinking(clang::ASTContext &context,

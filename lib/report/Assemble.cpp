@@ -16,7 +16,7 @@ public:
   void rename(UnitReport &unit) {
     for (PatternUse &use : unit.patterns)
       rename(use.position, unit);
-    for (Result &result : unit.results) {
+    for (Result &result : llvm::concat<Result>(unit.results, unit.watched)) {
       rename(result.position, unit);
       for (Violation &violation : result.violations) {
         rename(violation.position, unit);
@@ -86,18 +86,23 @@ struct MergedResults {
 
   std::vector<Result> results;
   std::vector<Options> options;
+  /// The unit that each has its verdict and its contract from.
+  std::vector<const UnitReport *> origins;
 
 private:
   using Root = std::tuple<std::string, std::string, std::string, Position>;
 
   void append(Result result, const UnitReport &unit) {
     options.push_back(unit.options);
+    origins.push_back(&unit);
     results.push_back(std::move(result));
   }
 
   void mergeAt(size_t index, Result result, const UnitReport &unit) {
     if (!unit.options.spares(result.property))
       options[index].spared.clear();
+    if (result.verdict > results[index].verdict)
+      origins[index] = &unit;
     merge(results[index], std::move(result));
     options[index].strict |= unit.options.strict;
     options[index].remarks |= unit.options.remarks;
@@ -137,6 +142,7 @@ void dropDisabled(UnitReport &unit) {
     return unit.options.disables(each.property);
   };
   llvm::erase_if(unit.results, isOff);
+  llvm::erase_if(unit.watched, isOff);
   llvm::erase_if(unit.patterns, isOff);
   llvm::erase_if(unit.properties, [&](const PropertySummary &property) {
     return unit.options.disables(property.name);
@@ -156,7 +162,16 @@ Report assemble(std::vector<UnitReport> units, std::vector<Failure> failures,
       report.checkedFiles.insert(nameWithin(report.folder, source));
     renamer.rename(unit);
     merged.add(unit);
+    for (Result &blank : unit.watched) {
+      const bool isSpared = unit.options.spares(blank.property);
+      report.watched.push_back({std::move(blank), isSpared});
+    }
   }
+  for (const UnitReport *unit : merged.origins)
+    report.sources.push_back(
+        unit->sources.size() == 1
+            ? nameWithin(report.folder, unit->sources.front())
+            : "");
   addMessages(report, merged);
   report.results = std::move(merged.results);
   report.summary = summarise(units, report.results);

@@ -17,6 +17,8 @@ struct UnitReport {
   /// From `propertiesOf`.
   std::vector<PropertySummary> properties;
   std::vector<PatternUse> patterns;
+  /// From `watchedRoots`.
+  std::vector<Result> watched;
 };
 
 /// The properties and constraints in force, with nothing counted yet.

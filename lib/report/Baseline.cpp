@@ -3,12 +3,13 @@
 #include "report/Fingerprint.h"
 #include "report/Json.h"
 #include "report/JsonFile.h"
+#include "report/KnownCalls.h"
+#include "report/ProofsJson.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include <map>
 #include <set>
 
@@ -16,6 +17,18 @@ namespace pathverify {
 namespace {
 
 namespace json = llvm::json;
+
+/// From the field `calls` of an object, if it has one.
+bool readCalls(const json::Value &owner, json::Path path,
+               std::vector<KnownCall> &calls) {
+  json::ObjectMapper fields(owner, path);
+  std::vector<std::map<std::string, std::string>> entries;
+  if (!fields || !fields.mapOptional("calls", entries))
+    return false;
+  for (std::map<std::string, std::string> &entry : entries)
+    calls.push_back({entry["file"], entry["function"], entry["hash"]});
+  return true;
+}
 
 bool readWarning(const json::Value &value, json::Path path,
                  Baseline &baseline) {
@@ -25,12 +38,14 @@ bool readWarning(const json::Value &value, json::Path path,
   if (!fields || !fields.map("fingerprint", known.fingerprint) ||
       !fields.mapOptional("file", known.file) ||
       !fields.mapOptional("context", known.context) ||
-      !fields.mapOptional("status", status))
+      !fields.mapOptional("status", status) ||
+      !readCalls(value, path, known.calls))
     return false;
   known.property = value.getAsObject()->getString("property").value_or("");
   known.message = value.getAsObject()->getString("message").value_or("");
-  if (status != nameOf(Warning::Status::Silenced))
-    baseline.push_back(std::move(known));
+  if (status != nameOf(Warning::Status::Silenced) &&
+      !value.getAsObject()->get(RatchetKey))
+    baseline.warnings.push_back(std::move(known));
   return true;
 }
 
@@ -67,7 +82,8 @@ bool readSarifResult(const json::Value &result, json::Path path,
                      Baseline &baseline) {
   // Verdicts that are no warnings need no fingerprint.
   if (stringAt(result, {"kind"}).value_or("fail") != "fail" ||
-      stringAt(result, {"suppressions", "kind"}) == "inSource")
+      stringAt(result, {"suppressions", "kind"}) == "inSource" ||
+      stringAt(result, {"properties", RatchetKey}))
     return true;
   const auto fingerprint =
       stringAt(result, {"partialFingerprints", FingerprintKey});
@@ -79,12 +95,15 @@ bool readSarifResult(const json::Value &result, json::Path path,
       result, {"locations", "physicalLocation", "artifactLocation", "uri"});
   llvm::StringRef property = stringAt(result, {"ruleId"}).value_or("");
   property.consume_front(checkName(""));
-  baseline.push_back(
+  baseline.warnings.push_back(
       {.fingerprint = fingerprint->str(),
        .file = pathOfUri(file.value_or("")),
        .property = property.str(),
        .message = stringAt(result, {"message", "text"}).value_or("").str()});
-  return true;
+  const json::Object *object = result.getAsObject();
+  const json::Value *bag = object ? object->get("properties") : nullptr;
+  return !bag || readCalls(*bag, path.field("properties"),
+                           baseline.warnings.back().calls);
 }
 
 /// Reads each element of the array that is the field `key` of `value`.
@@ -119,7 +138,7 @@ bool readSarifRun(const json::Value &run, json::Path path, Baseline &baseline) {
                   readWarning);
 }
 
-bool readDocument(const json::Value &value, json::Path path,
+bool readDocument(const json::Value &value, json::Path path, bool takesResults,
                   Baseline &baseline) {
   const json::Object *object = value.getAsObject();
   if (object && object->get("runs"))
@@ -128,20 +147,13 @@ bool readDocument(const json::Value &value, json::Path path,
     path.field("version").report("expected version 1");
     return false;
   }
-  return readEach(value, "warnings", path, baseline, readWarning);
-}
-
-size_t sharedEnding(llvm::StringRef first, llvm::StringRef second) {
-  namespace path = llvm::sys::path;
-  size_t parts = 0;
-  for (auto a = path::rbegin(first), b = path::rbegin(second);
-       a != path::rend(first) && b != path::rend(second) && *a == *b; ++a, ++b)
-    ++parts;
-  return parts;
+  return readEach(value, "warnings", path, baseline, readWarning) &&
+         ((object->get("results") && !takesResults) ||
+          readProofs(*object, path, baseline.proofs));
 }
 
 /// The warning that each known one covers.
-using Matches = std::map<const KnownWarning *, const Warning *>;
+using Matches = std::map<const KnownWarning *, Warning *>;
 
 /// The known and the present warnings that share a hash.
 struct Lookalikes {
@@ -171,7 +183,7 @@ struct Lookalikes {
   }
 };
 
-Matches markKnown(const Baseline &baseline, Report &report) {
+Matches markKnown(llvm::ArrayRef<KnownWarning> baseline, Report &report) {
   std::map<llvm::StringRef, Lookalikes> byHash;
   for (const KnownWarning &known : baseline)
     byHash[hashIn(known.fingerprint)].known.push_back(&known);
@@ -228,42 +240,54 @@ void markResults(Report &report) {
 
 } // namespace
 
-llvm::Expected<Baseline> readBaseline(llvm::StringRef path) {
+llvm::Expected<Baseline> readBaseline(llvm::StringRef path, bool takesResults) {
   Baseline baseline;
   if (llvm::Error error = readJsonFile(
           path, "baseline", [&](const json::Value &value, json::Path root) {
-            return readDocument(value, root, baseline);
+            return readDocument(value, root, takesResults, baseline);
           }))
     return error;
   return baseline;
 }
 
 KnownWarning knownWarningOf(const Warning &warning) {
-  return {warning.fingerprint, warning.message.position.file, warning.context,
-          warning.message.property, warning.message.text};
+  KnownWarning known{warning.fingerprint, warning.message.position.file,
+                     warning.context, warning.message.property,
+                     warning.message.text};
+  for (const FaultyCall &call : warning.calls)
+    known.calls.push_back(call.name);
+  llvm::sort(known.calls);
+  return known;
 }
 
 void applyBaseline(const Baseline &baseline, Report &report) {
   report.hasBaseline = true;
-  report.absentFromRun = baseline.size() - markKnown(baseline, report).size();
+  const Matches matches = markKnown(baseline.warnings, report);
+  report.absentFromRun = baseline.warnings.size() - matches.size();
+  std::set<std::pair<size_t, size_t>> told;
+  for (const auto &[known, warning] : matches)
+    showNewCalls(*known, *warning, report, told);
+  report.sortWarnings();
   markResults(report);
 }
 
-Baseline
-renewBaseline(const Baseline &old, Report report,
-              llvm::function_ref<bool(const KnownWarning &)> wasLookedFor) {
-  Baseline renewed;
-  for (Warning &warning : report.warnings)
-    if (warning.status != Warning::Status::Silenced) {
-      warning.status = Warning::Status::New;
-      renewed.push_back(knownWarningOf(warning));
-    }
+std::vector<KnownWarning> renewWarnings(llvm::ArrayRef<KnownWarning> old,
+                                        Report report,
+                                        WasSearched wasSearched) {
+  llvm::erase_if(report.warnings, [](const Warning &warning) {
+    return warning.status == Warning::Status::Silenced;
+  });
+  std::vector<KnownWarning> renewed;
+  for (const Warning &warning : report.warnings)
+    renewed.push_back(knownWarningOf(warning));
   const Matches matches = markKnown(old, report);
   for (const KnownWarning &known : old) {
     const auto match = matches.find(&known);
-    if (!wasLookedFor(known) &&
-        (match == matches.end() ||
-         !isSucceededBy(known, *match->second, report.folder)))
+    if (match != matches.end() &&
+        isSucceededBy(known, *match->second, report.folder))
+      keepUnseenCalls(known, *match->second, report.folder, wasSearched,
+                      renewed[match->second - report.warnings.data()].calls);
+    else if (!wasSearched(known.property, known.file))
       renewed.push_back(known);
   }
   llvm::sort(renewed, [](const KnownWarning &a, const KnownWarning &b) {

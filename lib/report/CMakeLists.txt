@@ -2,6 +2,7 @@ pathverify_library(report
   SOURCES Assemble.cpp FileNames.cpp Fingerprint.cpp SourceText.cpp Summary.cpp
           Baseline.cpp JsonFile.cpp OutputFile.cpp RuleListing.cpp Text.cpp Trial.cpp
           Json.cpp Messages.cpp Wording.cpp
+          FaultyCalls.cpp KnownCalls.cpp Proofs.cpp ProofsJson.cpp Ratchet.cpp
           AutomatonPicture.cpp AutomatonSvg.cpp Dot.cpp Flow.cpp Html.cpp HtmlFinding.cpp
           HtmlSource.cpp LineHashes.cpp Sarif.cpp ScratchFiles.cpp Visible.cpp
   USES pathverify_automata pathverify_rules)

@@ -28,4 +28,13 @@ std::string nameWithin(llvm::StringRef folder, llvm::StringRef path) {
                                                                : path.str();
 }
 
+size_t sharedEnding(llvm::StringRef first, llvm::StringRef second) {
+  namespace path = llvm::sys::path;
+  size_t parts = 0;
+  for (auto a = path::rbegin(first), b = path::rbegin(second);
+       a != path::rend(first) && b != path::rend(second) && *a == *b; ++a, ++b)
+    ++parts;
+  return parts;
+}
+
 } // namespace pathverify

@@ -13,4 +13,7 @@ std::string pathFrom(llvm::StringRef folder, llvm::StringRef file);
 /// The absolute `path`, made relative if it lies inside `folder`.
 std::string nameWithin(llvm::StringRef folder, llvm::StringRef path);
 
+/// How many parts two paths have in common at their ends.
+size_t sharedEnding(llvm::StringRef first, llvm::StringRef second);
+
 } // namespace pathverify

@@ -1,5 +1,7 @@
 #include "report/Fingerprint.h"
+#include "report/FaultyCalls.h"
 #include "report/SourceText.h"
+#include "report/Visible.h"
 #include "report/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -20,17 +22,6 @@ std::string codeIn(llvm::StringRef line) {
   if (llvm::StringRef(code).ends_with("*/"))
     code.resize(std::min(code.rfind("/*"), code.size()));
   return code;
-}
-
-/// The name of a lambda or an unnamed type may hold its file and line.
-std::string withoutPlaces(llvm::StringRef name) {
-  std::string rest;
-  while (!name.empty()) {
-    const auto [before, place] = name.split(" at ");
-    rest += before;
-    name = place.split(')').second;
-  }
-  return rest;
 }
 
 /// Each instantiation of a template has the same defects.
@@ -63,10 +54,12 @@ class Fingerprinter {
 public:
   explicit Fingerprinter(const Report &report)
       : report(report), sources(report.folder) {
-    for (const Result &result : report.results)
-      for (const Violation &violation : result.violations)
+    for (const auto [index, result] : llvm::enumerate(report.results))
+      for (const auto [number, violation] : llvm::enumerate(result.violations))
         if (violation.function == result.function)
           ownWords.try_emplace(defectIn(result, violation), violation.message);
+        else if (const auto call = faultyCallOf(result, violation))
+          addCall(defectIn(result, violation), *call, {index, number});
   }
 
   std::string hash(const Warning &warning) {
@@ -90,7 +83,35 @@ public:
     return hashOf(lines);
   }
 
+  /// A helper that is violated as a root is wrong whoever calls it.
+  std::vector<FaultyCall> calls(const Warning &warning) {
+    const Violation *violation = report.violationOf(warning);
+    if (!violation)
+      return {};
+    const Defect defect = defectIn(report.resultOf(warning), *violation);
+    std::vector<FaultyCall> all;
+    if (!ownWords.contains(defect))
+      llvm::append_range(all, llvm::make_second_range(faultyCalls[defect]));
+    return all;
+  }
+
 private:
+  void addCall(const Defect &defect, const CallSite &site,
+               std::pair<size_t, size_t> violation) {
+    FaultyCall &call = faultyCalls[defect][site.position];
+    call.violations.push_back(violation);
+    if (call.violations.size() > 1)
+      return;
+    const std::string &file = site.position.file;
+    call.position = site.position;
+    call.name = {
+        asUtf8(file),
+        asUtf8(withoutTemplateArguments(withoutPlaces(site.function, ")"))),
+        hashOf({llvm::sys::path::filename(file).str(),
+                lastingName(site.function),
+                codeIn(sources.line(site.position))})};
+  }
+
   static Defect defectIn(const Result &result, const Violation &violation) {
     return defectOf(result.property, violation.position, violation.message);
   }
@@ -108,7 +129,7 @@ private:
     const Result &result = report.resultOf(warning);
     const Violation *violation = report.violationOf(warning);
     if (!violation)
-      return "not proved";
+      return warning.slip == Warning::Slip::None ? "not proved" : "ratchet";
     if (violation->function == result.function)
       return lastingNamesIn(violation->message);
     const auto own = ownWords.find(defectIn(result, *violation));
@@ -118,6 +139,7 @@ private:
   const Report &report;
   SourceText sources;
   std::map<Defect, std::string> ownWords;
+  std::map<Defect, std::map<Position, FaultyCall>> faultyCalls;
 };
 
 } // namespace
@@ -125,7 +147,8 @@ private:
 void addFingerprints(Report &report) {
   std::multimap<Position, Warning *> inSourceOrder;
   for (Warning &warning : report.warnings)
-    inSourceOrder.emplace(warning.message.position, &warning);
+    if (warning.fingerprint.empty())
+      inSourceOrder.emplace(warning.message.position, &warning);
 
   Fingerprinter fingerprinter(report);
   llvm::StringMap<unsigned> repeats;
@@ -133,6 +156,7 @@ void addFingerprints(Report &report) {
     const std::string hash = fingerprinter.hash(*warning);
     warning->fingerprint = fmt::format("{}:{}", hash, ++repeats[hash]);
     warning->context = fingerprinter.context(*warning);
+    warning->calls = fingerprinter.calls(*warning);
   }
 }
 

@@ -6,6 +6,9 @@
 // moved lines, new indentation, a moved checkout and a reworded message. N
 // counts the warnings with that hash.
 //
+// The hash of a faulty call covers the name of its file, its function and its
+// line in the same way.
+//
 // Users keep fingerprints in baselines: to hash anything else, raise the
 // version here and in Json.h, and go on reading the old one.
 #pragma once
@@ -17,7 +20,7 @@ namespace pathverify {
 /// The key under which SARIF holds them.
 constexpr llvm::StringLiteral FingerprintKey = "pathverify/v1";
 
-/// Sets the `fingerprint` and `context` of every warning.
+/// Sets the `fingerprint`, `context` and `calls` of each warning that has none.
 void addFingerprints(Report &report);
 
 inline llvm::StringRef hashIn(llvm::StringRef fingerprint) {

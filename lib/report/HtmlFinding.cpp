@@ -38,7 +38,7 @@ public:
          llvm::join(violation.automaton.caption, " "));
   }
 
-  /// A warning that `strict` gives has no path.
+  /// A warning that `strict` or the ratchet gives has no path.
   void writeUnproved(const Message &message) {
     writeSource({{message.position, true}}, sources, html, [&](size_t) {
       html(R"(<div class="note failing">{}</div>)", message.text);

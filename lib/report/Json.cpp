@@ -1,4 +1,5 @@
 #include "report/Json.h"
+#include "report/ProofsJson.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 #include "llvm/Support/JSON.h"
@@ -67,6 +68,8 @@ void printWarning(OStream &json, const Warning &warning) {
   json.attribute("column", warning.message.position.column);
   json.attribute("status", nameOf(warning.status));
   json.attribute("result", warning.message.result);
+  if (warning.slip != Warning::Slip::None)
+    json.attribute(RatchetKey, nameOf(warning.slip));
 }
 
 void printReason(OStream &json, const ReasonCount &reason) {
@@ -113,6 +116,17 @@ void printKnownWarning(OStream &json, const KnownWarning &known) {
   json.attribute("message", asUtf8(known.message));
   json.attribute("fingerprint", known.fingerprint);
   json.attribute("context", known.context);
+  printCalls(json, known.calls);
+}
+
+void printCalls(OStream &json, llvm::ArrayRef<KnownCall> calls) {
+  if (!calls.empty())
+    printObjects(json, "calls", calls,
+                 [](OStream &entry, const KnownCall &call) {
+                   entry.attribute("file", call.file);
+                   entry.attribute("function", call.function);
+                   entry.attribute("hash", call.hash);
+                 });
 }
 
 void printJson(llvm::ArrayRef<Result> results, llvm::raw_ostream &out,
@@ -135,7 +149,9 @@ void printJson(const Report &report, llvm::raw_ostream &out) {
 
 void printBaseline(const Baseline &baseline, llvm::raw_ostream &out) {
   printDocument(out, [&](OStream &json) {
-    printObjects(json, "warnings", baseline, printKnownWarning);
+    printObjects(json, "warnings", baseline.warnings, printKnownWarning);
+    if (baseline.proofs)
+      printProofs(json, *baseline.proofs);
   });
 }
 

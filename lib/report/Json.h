@@ -20,5 +20,7 @@ void printJson(const Report &report, llvm::raw_ostream &out);
 void printBaseline(const Baseline &baseline, llvm::raw_ostream &out);
 /// The fields of one entry of a baseline.
 void printKnownWarning(llvm::json::OStream &json, const KnownWarning &known);
+/// The field `calls`, unless there are none.
+void printCalls(llvm::json::OStream &json, llvm::ArrayRef<KnownCall> calls);
 
 } // namespace pathverify

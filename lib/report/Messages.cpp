@@ -7,16 +7,6 @@
 namespace pathverify {
 namespace {
 
-std::vector<Note> notesOnPath(const Violation &violation) {
-  std::vector<Note> notes;
-  for (const TraceStep &step : violation.trace)
-    if (std::string text = describeStep(step); !text.empty())
-      notes.push_back({step.position, step.thread.empty()
-                                          ? std::move(text)
-                                          : step.thread + ": " + text});
-  return notes;
-}
-
 std::vector<Note> notesOnVerdict(const Result &result) {
   std::vector<Note> notes;
   if (!result.contract.empty())
@@ -75,6 +65,16 @@ bool isUndecided(Verdict verdict) {
 }
 
 } // namespace
+
+std::vector<Note> notesOnPath(const Violation &violation) {
+  std::vector<Note> notes;
+  for (const TraceStep &step : violation.trace)
+    if (std::string text = describeStep(step); !text.empty())
+      notes.push_back({step.position, step.thread.empty()
+                                          ? std::move(text)
+                                          : step.thread + ": " + text});
+  return notes;
+}
 
 std::string headlineOf(const Message &message) {
   return message.text + " [" + checkName(message.property) + "]";

@@ -34,6 +34,9 @@ struct Message {
 /// Its text, then the name of its check in brackets.
 std::string headlineOf(const Message &message);
 
+/// The notes that tell the path to a violation.
+std::vector<Note> notesOnPath(const Violation &violation);
+
 /// What the warnings of one defect have in common. Each root has its own name
 /// for an object, and each instantiation for a type, so names are left out.
 using Defect = std::tuple<std::string, Position, std::string>;

@@ -9,8 +9,25 @@
 
 namespace pathverify {
 
+/// A call that is to blame for a warning in a helper. See FaultyCalls.h.
+struct KnownCall {
+  /// The file and the function that make the call.
+  std::string file, function;
+  std::string hash;
+
+  auto operator<=>(const KnownCall &) const = default;
+};
+
+struct FaultyCall {
+  KnownCall name;
+  Position position;
+  /// The indexes of each result, and of the violation in it, that go through
+  /// it.
+  std::vector<std::pair<size_t, size_t>> violations;
+};
+
 /// A defect, once however many roots and files reach it; or, under `strict`, a
-/// result that is not proved.
+/// result that is not proved; or what the ratchet has found.
 struct Warning {
   enum class Status : uint8_t {
     /// Shown, and counted in the exit status.
@@ -20,6 +37,8 @@ struct Warning {
     /// Listed in the baseline.
     Known,
   };
+  /// What the ratchet warns of.
+  enum class Slip : uint8_t { None, LostProof, ChangedContract };
 
   /// Its indexes refer to `Report::results`.
   Message message;
@@ -28,7 +47,17 @@ struct Warning {
   std::string fingerprint;
   /// Tells apart the warnings that share a `HASH`, where it can.
   std::string context;
+  /// Empty if the function that holds the defect is itself at fault.
+  std::vector<FaultyCall> calls;
+  Slip slip = Slip::None;
 };
+
+/// The field that holds a `Slip` in JSON and SARIF.
+constexpr llvm::StringLiteral RatchetKey = "ratchet";
+
+constexpr llvm::StringRef nameOf(Warning::Slip slip) {
+  return slip == Warning::Slip::LostProof ? "lost-proof" : "changed-contract";
+}
 
 constexpr llvm::StringRef nameOf(Warning::Status status) {
   if (status == Warning::Status::New)
@@ -62,6 +91,13 @@ struct Failure {
   std::string reason;
 };
 
+/// A root on the `WatchList`, for one property that is in force there.
+struct WatchedRoot {
+  /// It has no verdict, and is `suppressed` if a warning at its name would be.
+  Result blank;
+  bool isSpared = false;
+};
+
 struct Report {
   /// An absolute path. Files inside this folder are named relative to it, and
   /// all others by their absolute paths.
@@ -71,6 +107,10 @@ struct Report {
   std::vector<Failure> failures;
   /// One for each property and root.
   std::vector<Result> results;
+  /// For each of them, the source file that gave it; empty for a linked
+  /// program.
+  std::vector<std::string> sources;
+  std::vector<WatchedRoot> watched;
   /// In the order of `results`.
   std::vector<Warning> warnings;
   /// The verdicts that `remarks` asks for, in the same order.
@@ -81,7 +121,20 @@ struct Report {
   bool hasBaseline = false;
   /// The baseline's warnings that this run did not give.
   unsigned absentFromRun = 0;
+  /// The baseline's proofs whose functions this run looked for in vain.
+  unsigned absentProofs = 0;
 
+  void sortWarnings() {
+    llvm::sort(warnings, [](const Warning &a, const Warning &b) {
+      return std::tie(a.message.result, a.message.violation, a.slip,
+                      a.fingerprint) < std::tie(b.message.result,
+                                                b.message.violation, b.slip,
+                                                b.fingerprint);
+    });
+  }
+  llvm::StringRef sourceOf(size_t result) const {
+    return result < sources.size() ? sources[result] : llvm::StringRef();
+  }
   size_t count(Warning::Status status) const {
     return llvm::count_if(warnings, [&](const Warning &warning) {
       return warning.status == status;
@@ -90,7 +143,7 @@ struct Report {
   const Result &resultOf(const Warning &warning) const {
     return results[warning.message.result];
   }
-  /// Null for a warning that only `strict` gives.
+  /// Null for a warning that only `strict` or the ratchet gives.
   const Violation *violationOf(const Warning &warning) const {
     const std::optional<size_t> index = warning.message.violation;
     return index ? &resultOf(warning).violations[*index] : nullptr;

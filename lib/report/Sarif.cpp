@@ -103,7 +103,8 @@ public:
       if (warning.status == Warning::Status::New &&
           listed.size() < std::min(MaxResults, room.steps))
         listed.push_back(&warning);
-      else if (warning.status != Warning::Status::Silenced)
+      else if (warning.status != Warning::Status::Silenced &&
+               warning.slip == Warning::Slip::None)
         unlisted.push_back(knownWarningOf(warning));
   }
 
@@ -285,7 +286,12 @@ private:
     json.attribute("ruleIndex", rule - report.summary.begin());
     message("message", said.text);
     single("locations", [&] { writeLocation(position); });
-    json.attributeObject("properties", [&] { writeVerdict(result); });
+    json.attributeObject("properties", [&] {
+      writeVerdict(result);
+      printCalls(json, knownWarningOf(warning).calls);
+      if (warning.slip != Warning::Slip::None)
+        json.attribute(RatchetKey, nameOf(warning.slip));
+    });
     json.attributeObject("partialFingerprints", [&] {
       json.attribute(FingerprintKey, warning.fingerprint);
       json.attribute("primaryLocationLineHash", alertKeyOf(warning, position));
@@ -364,7 +370,7 @@ private:
   SourceText sources;
   llvm::json::OStream json;
   std::vector<const Warning *> listed;
-  Baseline unlisted;
+  std::vector<KnownWarning> unlisted;
   llvm::StringMap<std::vector<std::string>> lineHashes;
   /// The property, file and line of each result so far.
   std::set<std::tuple<std::string, std::string, unsigned>> alerts;

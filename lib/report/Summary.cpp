@@ -162,6 +162,8 @@ std::string describeTotals(const Report &report) {
   add(report.count(Warning::Status::Silenced), "silenced");
   add(report.count(Warning::Status::Known), "in the baseline");
   add(report.absentFromRun, "of the baseline not seen");
+  if (report.absentProofs != 0)
+    text += ", " + counted(report.absentProofs, "proof") + " not seen";
   return text;
 }
 

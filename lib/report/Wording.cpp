@@ -71,6 +71,17 @@ std::string withoutQuotedNames(llvm::StringRef text) {
   return rest.append(next, text.end());
 }
 
+std::string withoutPlaces(llvm::StringRef name, llvm::StringRef closer) {
+  std::string rest;
+  while (!name.empty()) {
+    const auto [before, place] = name.split(" at ");
+    rest += before;
+    rest += place.empty() ? "" : closer;
+    name = place.split(')').second;
+  }
+  return rest;
+}
+
 std::string fillIn(std::string text, const std::string &name) {
   for (size_t at = 0; (at = text.find("{}", at)) != std::string::npos;
        at += name.size()) {

@@ -23,6 +23,10 @@ std::vector<llvm::StringRef> quotedNames(llvm::StringRef text);
 /// `text` with '...' for each of those.
 std::string withoutQuotedNames(llvm::StringRef text);
 
+/// The name of a lambda or an unnamed type may hold its file and line, up to a
+/// closing parenthesis. This puts `closer` in their stead.
+std::string withoutPlaces(llvm::StringRef name, llvm::StringRef closer = "");
+
 /// A rule's message, with the quoted `name` of the object for each `{}`.
 std::string fillIn(std::string text, const std::string &name);
 

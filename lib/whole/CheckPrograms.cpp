@@ -1,5 +1,6 @@
 #include "whole/CheckPrograms.h"
 
+#include "driver/WatchedRoots.h"
 #include "link/MergedRules.h"
 #include "whole/Caveats.h"
 #include "whole/Silences.h"
@@ -68,6 +69,11 @@ llvm::Error checkProgram(const Selection &selection, const ProgramCheck &check,
     unit.results.push_back(std::move(result));
   }
   suppress(unit.results, *linked);
+  if (!check.watchList.empty()) {
+    unit.watched = watchedRoots(linked->program, linked->rules.merged,
+                                includedRoots(*linked), check.watchList);
+    suppress(unit.watched, *linked);
+  }
   dropDisabled(unit);
   findings.units.push_back(std::move(unit));
   return llvm::Error::success();

@@ -3,6 +3,7 @@
 
 #include "link/LinkedProgram.h"
 #include "report/Assemble.h"
+#include "report/Proofs.h"
 #include "whole/Cache.h"
 
 namespace pathverify {
@@ -14,6 +15,7 @@ struct ProgramCheck {
   /// The number of threads; 0 is one for each core.
   unsigned jobs = 0;
   Cache &cache;
+  WatchList watchList;
 };
 
 struct ProgramFindings {

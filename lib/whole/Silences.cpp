@@ -39,4 +39,10 @@ void suppress(std::vector<Result> &results, const LinkedProgram &linked) {
       });
 }
 
+llvm::BitVector includedRoots(LinkedProgram &linked) {
+  return includedRoots(linked.program, [&](const Position &position) {
+    return linked.rules.merged.excludes(position.file);
+  });
+}
+
 } // namespace pathverify

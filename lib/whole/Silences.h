@@ -8,4 +8,7 @@ namespace pathverify {
 /// As `suppress` for a parsed file, from the comments that the models keep.
 void suppress(std::vector<Result> &results, const LinkedProgram &linked);
 
+/// A bit for each root: set unless it lies in an excluded file.
+llvm::BitVector includedRoots(LinkedProgram &linked);
+
 } // namespace pathverify

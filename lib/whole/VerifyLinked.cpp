@@ -1,9 +1,9 @@
 #include "whole/VerifyLinked.h"
 
-#include "driver/Suppression.h"
 #include "engine/SummaryTable.h"
 #include "whole/Digests.h"
 #include "whole/Record.h"
+#include "whole/Silences.h"
 #include "llvm/Support/ThreadPool.h"
 #include <atomic>
 
@@ -71,10 +71,7 @@ private:
 
 Results verifyLinked(LinkedProgram &linked, const Options &options,
                      const ProgramCheck &check, ProgramFindings &findings) {
-  const llvm::BitVector wanted =
-      includedRoots(linked.program, [&](const Position &position) {
-        return linked.rules.merged.excludes(position.file);
-      });
+  const llvm::BitVector wanted = includedRoots(linked);
   CachedJudgements judgements(linked, options, check.cache);
   Results results;
   std::mutex mutex;

@@ -9,6 +9,12 @@ from tool_harness import ToolTest, places
 
 STORED = ROOT / "test/end-to-end/baseline-version-1"
 HELPER = DECLARATIONS + "static inline void go(void) { open_door(); move(); }\n"
+# Only a caller can make this one fail.
+INNOCENT = DECLARATIONS + "static inline void go(void) { move(); }\n"
+
+
+def misuse(*functions: str) -> str:
+    return '#include "go.h"\n' + "".join(f"void {name}(void) {{ open_door(); go(); }}\n" for name in functions)
 
 
 class Baseline(ToolTest):
@@ -26,6 +32,43 @@ class Baseline(ToolTest):
         shutil.copytree(STORED, self.folder / "old")
         run = self.tool("check", "lift.cpp", "--strict", "--baseline=known.json", status=0, folder="old")
         self.assertIn("0 new warnings, 4 in the baseline\n", run.stdout)
+
+    def test_what_version_1_wrote_silences_every_faulty_call(self) -> None:
+        shutil.copytree(ROOT / "test/end-to-end/reports-version-1", self.folder / "old")
+        for name in ("known.json", "report.json", "report.sarif"):
+            with self.subTest(name):
+                run = self.tool("check", "door.c", "--strict", "--baseline", name, status=0, folder="old")
+                self.assertIn("0 new warnings, 1 silenced, 3 in the baseline\n", run.stdout)
+
+    def test_a_new_faulty_call_of_a_helper_is_new(self) -> None:
+        for status, flag, name in ((0, "--write-baseline", "known"), (1, "-o", "old.json"), (1, "-o", "old.sarif")):
+            with self.subTest(name):
+                self.project({"go.h": INNOCENT, "a.c": misuse("a", "b")})
+                self.tool("check", flag, name, status=status)
+                shutil.copy(self.folder / name, self.folder / "known.json")
+                self.assert_new({"a.c": "\n" + misuse("b", "a")})
+                self.assert_new({"a.c": misuse("b")})
+                output = self.assert_new({"a.c": misuse("a", "c")}, "go.h:2")
+                self.assertRegex(output, r"(?s)a.c:3:\d+: note: calling 'go'.*a.c:3:\d+: note: this call is not in")
+                self.assertNotIn("a.c:2:", output)
+                results = self.report("--baseline=known.json", status=1)["results"]
+                self.assertEqual([result["function"] for result in results if result.get("suppressed")], ["a"])
+
+    def test_another_caller_of_an_old_faulty_call(self) -> None:
+        source = misuse("a").replace("void a", "static void a") + "void b(void) { a(); }\n"
+        self.accept({"go.h": INNOCENT, "a.c": source})
+        self.assert_new({"a.c": source.replace("void b", "void c")})
+
+    def test_a_run_on_some_files_keeps_the_faulty_calls_of_the_others(self) -> None:
+        sources = {"go.h": INNOCENT, "a.c": misuse("a"), "b.c": misuse("b")}
+        self.accept(sources)
+        known = json.loads((self.folder / "known.json").read_text())
+        for has_calls in (True, False):
+            self.tool("check", "a.c", "--write-baseline=known.json", status=0)
+            self.assertEqual(json.loads((self.folder / "known.json").read_text()), known)
+            if has_calls:
+                del known["warnings"][0]["calls"]
+                self.write("known.json", json.dumps(known))
 
     def test_moved_and_reformatted_lines(self) -> None:
         self.accept({"a.c": BROKEN})

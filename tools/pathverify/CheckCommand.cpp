@@ -54,29 +54,31 @@ UnitReport reportOf(Findings &findings, const Compilation &compilation) {
           .options = std::move(findings.options),
           .results = std::move(findings.results),
           .properties = propertiesOf(findings.rules),
-          .patterns = std::move(findings.patterns)};
+          .patterns = std::move(findings.patterns),
+          .watched = std::move(findings.watched)};
 }
 
 Report checkEach(llvm::ArrayRef<Compilation> compilations,
-                 llvm::ArrayRef<std::string> settings, unsigned jobs) {
+                 llvm::ArrayRef<std::string> settings, unsigned jobs,
+                 const WatchList &watchList) {
   std::vector<UnitReport> units(compilations.size());
   std::vector<llvm::DenseMap<size_t, size_t>> fingerprints(units.size());
   Owners owners(compilations);
-  std::vector<Failure> failures =
-      parseAll(compilations, settings, jobs,
-               [&](size_t index, const ParsedFile &file) -> llvm::Error {
-                 const auto claim = [&](size_t fingerprint) {
-                   return owners.claim(index, fingerprint);
-                 };
-                 llvm::Expected<Findings> findings = checkTranslationUnit(
-                     file.context, file.preprocessor, file.macros,
-                     file.settings, {.isWanted = claim});
-                 if (!findings)
-                   return findings.takeError();
-                 units[index] = reportOf(*findings, file.compilation);
-                 fingerprints[index] = std::move(findings->fingerprints);
-                 return llvm::Error::success();
-               });
+  std::vector<Failure> failures = parseAll(
+      compilations, settings, jobs,
+      [&](size_t index, const ParsedFile &file) -> llvm::Error {
+        const auto claim = [&](size_t fingerprint) {
+          return owners.claim(index, fingerprint);
+        };
+        llvm::Expected<Findings> findings = checkTranslationUnit(
+            file.context, file.preprocessor, file.macros, file.settings,
+            {.isWanted = claim}, Shown::Everything, watchList);
+        if (!findings)
+          return findings.takeError();
+        units[index] = reportOf(*findings, file.compilation);
+        fingerprints[index] = std::move(findings->fingerprints);
+        return llvm::Error::success();
+      });
   for (auto [index, unit] : llvm::enumerate(units)) {
     std::vector<Result> owned;
     for (auto [place, result] : llvm::enumerate(unit.results))
@@ -107,8 +109,11 @@ public:
         database.compilationsAffectedBy(files, flags, *settings, jobs);
     if (!compilations)
       return compilations.takeError();
-    auto report = isWhole ? program.checkSources(*compilations, *settings, jobs)
-                          : checkEach(*compilations, *settings, jobs);
+    const WatchList watchList = output.watchList();
+    auto report =
+        isWhole
+            ? program.checkSources(*compilations, *settings, jobs, watchList)
+            : checkEach(*compilations, *settings, jobs, watchList);
     if (!report)
       return report.takeError();
     return output.deliver(std::move(*report), *settings,

@@ -38,7 +38,8 @@ public:
     auto inputs = readAll(files);
     if (!inputs)
       return inputs.takeError();
-    auto report = program.checkLinked(*inputs, *settings, jobs);
+    auto report =
+        program.checkLinked(*inputs, *settings, jobs, output.watchList());
     if (!report)
       return report.takeError();
     return output.deliver(std::move(*report), *settings, Coverage::Part);

@@ -4,6 +4,7 @@
 #include "report/Html.h"
 #include "report/Json.h"
 #include "report/OutputFile.h"
+#include "report/Ratchet.h"
 #include "report/Sarif.h"
 #include "report/Summary.h"
 #include "report/Text.h"
@@ -79,7 +80,11 @@ ReportArguments::ReportArguments(cl::SubCommand &command)
                    cl::value_desc("file"), cl::sub(command)),
       newBaselineFile("write-baseline",
                       cl::desc("Accept all warnings, and list them here"),
-                      cl::value_desc("file"), cl::sub(command)) {}
+                      cl::value_desc("file"), cl::sub(command)),
+      ratchet("ratchet",
+              cl::desc("Record proofs and contracts in the baseline, and warn "
+                       "when one is lost or changed"),
+              cl::sub(command)) {}
 
 llvm::Error ReportArguments::prepare() {
   const Format *chosen =
@@ -97,56 +102,98 @@ llvm::Error ReportArguments::prepare() {
   if (llvm::Error error = llvm::joinErrors(checkDestination(output),
                                            checkDestination(newBaselineFile)))
     return error;
-  if (baselineFile.getNumOccurrences() != 0)
-    return readBaseline(baselineFile).moveInto(baseline);
+  return readBaselines();
+}
+
+llvm::Error ReportArguments::readBaselines() {
+  const bool reads = baselineFile.getNumOccurrences() != 0;
+  if (ratchet && !reads && newBaselineFile.empty())
+    return llvm::createStringError(
+        "--ratchet needs --baseline or --write-baseline");
+  if (reads) {
+    if (llvm::Error error =
+            readBaseline(baselineFile, ratchet).moveInto(baseline))
+      return error;
+    // A ratchet that holds nothing would pass every change.
+    if (ratchet && !baseline->proofs && newBaselineFile.empty())
+      return llvm::createStringError(
+          "the baseline '" + baselineFile +
+          "' records no proofs; write one with --ratchet --write-baseline");
+  }
+  if (newBaselineFile.empty())
+    return llvm::Error::success();
+  if (uint64_t size = 0; fs::is_regular_file(newBaselineFile) &&
+                         !fs::file_size(newBaselineFile, size) && size != 0)
+    if (llvm::Error error = readBaseline(newBaselineFile).moveInto(previous))
+      previousError = llvm::toString(std::move(error));
+  if (baseline) {
+    previousError.clear();
+    previous.warnings = baseline->warnings;
+    if (baseline->proofs)
+      previous.proofs = baseline->proofs;
+  }
   return llvm::Error::success();
 }
 
-llvm::Error ReportArguments::saveBaseline(const Report &report,
-                                          llvm::ArrayRef<std::string> settings,
-                                          Coverage coverage) const {
-  if (newBaselineFile.empty())
-    return llvm::Error::success();
+WatchList ReportArguments::watchList() const {
+  const Baseline &old = baseline && baseline->proofs ? *baseline : previous;
+  return ratchet && old.proofs ? WatchList(*old.proofs) : WatchList();
+}
+
+llvm::Error ReportArguments::saveBaseline(const Report &report, bool isPartial,
+                                          WasSearched wasSearched) const {
   if (!report.failures.empty())
     return cannotWrite(newBaselineFile,
                        "it would lack the files that were not checked");
-  Options given;
-  if (llvm::Error error = applySettings(settings, given))
-    return error;
-  llvm::StringSet<> checked;
-  for (const std::string &file : report.checkedFiles)
-    checked.insert(asUtf8(file));
-  const auto wasLookedFor = [&](const KnownWarning &known) {
-    return !given.disables(known.property) &&
-           (coverage == Coverage::Whole || checked.contains(known.file));
-  };
-  Baseline old = baseline.value_or(Baseline());
-  if (!baseline && (coverage == Coverage::Part || !given.disabled.empty()) &&
-      fs::is_regular_file(newBaselineFile))
-    if (uint64_t size = 0; !fs::file_size(newBaselineFile, size) && size != 0)
-      if (llvm::Error error = readBaseline(newBaselineFile).moveInto(old))
-        return error;
+  if (isPartial && !previousError.empty())
+    return llvm::createStringError(previousError);
+  // Only the ratchet accepts the loss of a proof.
+  Baseline renewed{renewWarnings(previous.warnings, report, wasSearched),
+                   previous.proofs};
+  if (ratchet)
+    renewed.proofs =
+        renewProofs(previous.proofs.value_or(std::vector<KnownProof>()), report,
+                    wasSearched);
   return writeOutputFile(newBaselineFile, [&](llvm::raw_ostream &out) {
-    printBaseline(renewBaseline(old, report, wasLookedFor), out);
+    printBaseline(renewed, out);
   });
 }
 
 llvm::Expected<ExitStatus>
 ReportArguments::deliver(Report report, llvm::ArrayRef<std::string> settings,
                          Coverage coverage) const {
+  Options given;
+  if (llvm::Error error = applySettings(settings, given))
+    return error;
+  llvm::StringSet<> checked;
+  for (const std::string &file : report.checkedFiles)
+    checked.insert(asUtf8(file));
+  const bool sawAll = coverage == Coverage::Whole && report.failures.empty();
+  const auto wasSearched = [&](llvm::StringRef property, llvm::StringRef file) {
+    return !given.disables(property) && (sawAll || checked.contains(file));
+  };
+
+  std::optional<Report> toAccept;
+  if (!newBaselineFile.empty())
+    toAccept = report;
   if (baseline)
     applyBaseline(*baseline, report);
+  if (ratchet && baseline && baseline->proofs)
+    applyRatchet(*baseline->proofs, report, wasSearched);
   llvm::Error errors = writeOutputFile(
       output, [&](llvm::raw_ostream &out) { printer(report, out); });
   if (output != "-" || printer != printText) {
     llvm::outs().flush();
     printSummary(report, llvm::errs());
   }
-  errors = llvm::joinErrors(std::move(errors),
-                            saveBaseline(report, settings, coverage));
+  if (toAccept)
+    errors = llvm::joinErrors(std::move(errors),
+                              saveBaseline(*toAccept,
+                                           !sawAll || !given.disabled.empty(),
+                                           wasSearched));
   if (errors)
     return errors;
-  return newBaselineFile.empty() ? statusOfReport(report) : ExitStatus::Clean;
+  return toAccept ? ExitStatus::Clean : statusOfReport(report);
 }
 
 } // namespace pathverify

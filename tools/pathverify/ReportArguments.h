@@ -1,5 +1,5 @@
-// `--format`, `-o` and the baseline: from a report to the output and the exit
-// status.
+// `--format`, `-o`, the baseline and the ratchet: from a report to the output
+// and the exit status.
 #pragma once
 
 #include "Command.h"
@@ -16,6 +16,8 @@ public:
 
   /// Finds the mistakes in these arguments. Call it before the long work.
   llvm::Error prepare();
+  /// The functions that the ratchet needs the run to watch.
+  WatchList watchList() const;
   /// Applies the baseline and writes the report. Unless that is text on
   /// standard output, the summary goes to standard error.
   llvm::Expected<ExitStatus> deliver(Report report,
@@ -25,13 +27,17 @@ public:
 private:
   using Printer = void (*)(const Report &, llvm::raw_ostream &);
 
-  llvm::Error saveBaseline(const Report &report,
-                           llvm::ArrayRef<std::string> settings,
-                           Coverage coverage) const;
+  llvm::Error readBaselines();
+  llvm::Error saveBaseline(const Report &report, bool isPartial,
+                           WasSearched wasSearched) const;
 
   llvm::cl::opt<std::string> format, output, baselineFile, newBaselineFile;
+  llvm::cl::opt<bool> ratchet;
   Printer printer = nullptr;
   std::optional<Baseline> baseline;
+  /// What `--write-baseline` renews, or why that cannot be read.
+  Baseline previous;
+  std::string previousError;
 };
 
 } // namespace pathverify

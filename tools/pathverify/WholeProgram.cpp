@@ -61,28 +61,30 @@ WholeProgram::check(llvm::ArrayRef<Input> inputs, const ProgramCheck &job,
 
 llvm::Expected<Report>
 WholeProgram::checkLinked(llvm::ArrayRef<Input> inputs,
-                          llvm::ArrayRef<std::string> settings,
-                          unsigned jobs) const {
+                          llvm::ArrayRef<std::string> settings, unsigned jobs,
+                          const WatchList &watchList) const {
   llvm::Expected<RuleSet> added = rulesForPath("", settings);
   if (!added)
     return added.takeError();
   Cache cache(cacheFolder(), toolVersion());
-  return check(inputs, {{.addedRules = added->texts}, settings, jobs, cache},
+  return check(inputs,
+               {{.addedRules = added->texts}, settings, jobs, cache, watchList},
                {});
 }
 
 llvm::Expected<Report>
 WholeProgram::checkSources(llvm::ArrayRef<Compilation> compilations,
-                           llvm::ArrayRef<std::string> settings,
-                           unsigned jobs) const {
+                           llvm::ArrayRef<std::string> settings, unsigned jobs,
+                           const WatchList &watchList) const {
   Cache cache(cacheFolder(), toolVersion());
   SourceModels models = modelsOf(compilations, settings, jobs, cache);
   if (showsReuse)
     printNote(fmt::format("{} of {} files came from the cache",
                           models.fromCache, compilations.size()));
-  return check(models.inputs,
-               {{.lacksFiles = models.lacksFiles}, settings, jobs, cache},
-               std::move(models.failures));
+  return check(
+      models.inputs,
+      {{.lacksFiles = models.lacksFiles}, settings, jobs, cache, watchList},
+      std::move(models.failures));
 }
 
 } // namespace pathverify

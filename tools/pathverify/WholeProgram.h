@@ -15,10 +15,12 @@ public:
   /// The rules of a `rules=` setting are added to those in the models.
   llvm::Expected<Report> checkLinked(llvm::ArrayRef<Input> inputs,
                                      llvm::ArrayRef<std::string> settings,
-                                     unsigned jobs) const;
+                                     unsigned jobs,
+                                     const WatchList &watchList) const;
   llvm::Expected<Report> checkSources(llvm::ArrayRef<Compilation> compilations,
                                       llvm::ArrayRef<std::string> settings,
-                                      unsigned jobs) const;
+                                      unsigned jobs,
+                                      const WatchList &watchList) const;
 
 private:
   std::string cacheFolder() const;

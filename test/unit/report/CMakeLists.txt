@@ -1,1 +1,2 @@
-pathverify_unit_test(report SOURCES ReportTest.cpp SarifLimitsTest.cpp ThreadsTest.cpp USES pathverify_report)
+pathverify_unit_test(report SOURCES RatchetTest.cpp ReportTest.cpp SarifLimitsTest.cpp ThreadsTest.cpp
+  USES pathverify_report)
