@@ -64,8 +64,21 @@ class Benchmarks(PluginTest):
         run = self.script("mutants.py")
         self.assertIn("6 candidates, skipped 2 preprocessed away", run.stdout, run.stderr)
         self.assertRegex(run.stdout, r"a.c:11: fclose removed in borrowed\n    no result")
-        self.assertIn("all: 3 of 4 caught (75.0%)", run.stdout)
+        self.assertIn("no result\n    ratchet: borrowed [stdio] no longer reaches an event\n", run.stdout)
+        self.assertIn("all: 3 of 4 caught (75.0%), 4 with the ratchet (100.0%)", run.stdout)
         self.assertEqual((self.folder / "tiny/a.c").read_text(), SOURCE)
+
+    def test_an_even_sample_has_the_releases_of_each_project_s_rules(self) -> None:
+        self.write("own/.pathverify", "root; property p { event a: take(); event b: give(); all (a b)*; }")
+        self.write("own/b.c", "void take(void), give(void);\nvoid f(void) {\n  if (0) give();\n  take(); give();\n}\n")
+        entry = {"directory": str(self.folder / "own"), "file": "b.c", "command": "cc -c b.c"}
+        self.write("own/compile_commands.json", json.dumps([entry]))
+        self.write("tiny/a.c", SOURCE + "".join(f"void f{n}(FILE *f) {{ fclose(f); }}\n" for n in range(20)))
+        script = ROOT / "tools/benchmark/mutants.py"
+        arguments = ["--plugin", str(PLUGIN), "--clang", CLANG, "--even", "--count=5", "--change=doubled"]
+        run = self.execute(sys.executable, script, "tiny", "own", *arguments)
+        self.assertRegex(run.stdout, r"own: 1 of 2 caught.*\ntiny: 3 of 3 caught", run.stderr)
+        self.assertRegex(run.stdout, r"unchanged: 1\n.*b.c:3: give doubled in f\n    > if \(0\) \(give\(\), give")
 
     def test_the_speed_table_has_every_column_that_applies(self) -> None:
         run = self.script("speed.py", "--repeats=1")

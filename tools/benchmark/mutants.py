@@ -1,22 +1,25 @@
 #!/usr/bin/env python3
 """Remove or double one release call at a time in real projects, and count the mutants that get a new warning.
 
+The release calls are those of the C library and of threads, those that a project's rules name, and those of --release.
+A mutant without a new warning is a survivor. The ratchet catches it if a proof is lost or a contract has changed.
 The originals are never changed: the compiler is told to read a temporary copy in their place.
 """
 
 import argparse
 import fnmatch
 import functools
-import itertools
 import random
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from analysis import Compiler, Outcome, Source, add_arguments, compiler_from, load_sources
+from ratchet import slips, verdicts_and_contracts
+from releases import Releases, releases_in
 from source_text import Call, SourceText
 
 RELEASE_FUNCTIONS = {
@@ -25,6 +28,7 @@ RELEASE_FUNCTIONS = {
 }  # fmt: skip
 RELEASE_METHODS = {"unlock", "unlock_shared", "Unlock"}
 CHANGES = ["removed", "doubled"]
+MAX_SLIPS_SHOWN = 3
 BYTES = "latin-1"  # gives back any file exactly as it was
 
 
@@ -54,14 +58,43 @@ class Mutant:
 @dataclass(frozen=True)
 class Trial:
     mutant: Mutant
+    line: str  # as it was compiled
     outcome: Outcome
-    caught: bool
+    caught: bool = False
+    slips: tuple[str, ...] = ()  # what the ratchet would find
+    is_unchanged: bool = False  # in every verdict and contract
 
 
-def find_mutants(source: Source, wrappers: list[str], only_wrappers: bool, changes: list[str]) -> Iterator[Mutant]:
+def judge(mutant: Mutant, spelling: str, original: Outcome, outcome: Outcome) -> Trial:
+    line = spelling.split("\n")[mutant.text.line_of(mutant.call.start) - 1].strip()
+    if original.failure or outcome.failure:
+        return Trial(mutant, line, outcome)
+    return Trial(
+        mutant,
+        line,
+        outcome,
+        caught=bool(outcome.findings() - original.findings()),
+        slips=tuple(slips(original.results, outcome.results)),
+        is_unchanged=verdicts_and_contracts(original.results) == verdicts_and_contracts(outcome.results),
+    )
+
+
+def releases_of(project: Path, options: argparse.Namespace) -> Releases:
+    given = set(options.release)
+    if options.only:
+        return Releases(given, given)
+    named = [option.removeprefix("rules=") for option in options.option if option.startswith("rules=")]
+    own = releases_in(project / (named[-1] if named else ".pathverify"))
+    return Releases(given | own.functions | RELEASE_FUNCTIONS, given | own.methods | RELEASE_METHODS)
+
+
+def find_mutants(source: Source, releases: Releases, changes: list[str]) -> Iterator[Mutant]:
     text = SourceText(source.file.read_bytes().decode(BYTES))
-    own = {name for pattern in wrappers for name in fnmatch.filter(text.names(), pattern)}
-    functions, methods = (own, own) if only_wrappers else (own | RELEASE_FUNCTIONS, own | RELEASE_METHODS)
+    names = text.names()
+    functions, methods = (
+        {name for glob in globs for name in fnmatch.filter(names, glob)}
+        for globs in (releases.functions, releases.methods)
+    )
     for call in text.calls(functions | methods):
         if call.name in (methods if call.is_member else functions):
             yield from (Mutant(source, text, call, change) for change in changes)
@@ -93,18 +126,32 @@ class Laboratory:
                     return "in a file that does not compile"
                 outcome = self.compiler.analyse(source, remap)
                 if outcome.failure != "error":
-                    caught = not original.failure and bool(outcome.findings() - original.findings())
-                    return Trial(mutant, outcome, caught)
+                    return judge(mutant, spelling, original, outcome)
         return "that do not compile"
 
 
-def run_trials(mutants: list[Mutant], laboratory: Laboratory, count: int, jobs: int) -> list[Trial]:
-    """Tries mutants in order until `count` of them count, so that `jobs` does not change the sample."""
+def run_trials(
+    mutants: list[Mutant], group_of: Callable[[Mutant], object], laboratory: Laboratory, count: int, jobs: int
+) -> list[Trial]:
+    """Tries mutants in order until `count` of them count, so that `jobs` does not change the sample.
+
+    The groups get equal shares. What one cannot fill goes to the others.
+    """
     trials: list[Trial] = []
     skipped: Counter[str] = Counter()
-    waiting = iter(mutants)
+    waiting: dict[object, list[Mutant]] = {}
+    for mutant in reversed(mutants):
+        waiting.setdefault(group_of(mutant), []).append(mutant)
+
+    def next_batch() -> Iterator[Mutant]:
+        shares = Counter(group_of(trial.mutant) for trial in trials)
+        while shares.total() < count and any(waiting.values()):
+            group = min((group for group in waiting if waiting[group]), key=shares.__getitem__)
+            shares[group] += 1
+            yield waiting[group].pop()
+
     with ThreadPoolExecutor(jobs) as pool:
-        while batch := list(itertools.islice(waiting, count - len(trials))):
+        while batch := list(next_batch()):
             for answer in pool.map(laboratory.run, batch):
                 if isinstance(answer, Trial):
                     trials.append(answer)
@@ -123,21 +170,49 @@ def verdicts_around(trial: Trial) -> list[str]:
         callers = text.callers_of(functions) - functions
         if found or not callers:
             return [
-                f"{result['function']} [{result['property']}]: {result['verdict']} {result.get('reason', '')}".strip()
+                f"{result['function']} [{result['property']}]: {result['verdict']} "
+                f"{result.get('reason') or result.get('contract', '')}".strip()
                 for result in found
             ]
         functions |= callers
 
 
-def print_survivor(trial: Trial) -> None:
+def print_trial(trial: Trial) -> None:
     print(f"{trial.mutant} in {trial.mutant.text.function_at(trial.mutant.call.start)}")
-    for line in verdicts_around(trial) or [trial.outcome.failure or "no result"]:
+    lines = [] if trial.caught else verdicts_around(trial) or [trial.outcome.failure or "no result"]
+    if trial.is_unchanged and not trial.caught:
+        lines.insert(0, f"> {trial.line}")
+    else:
+        lines += [f"ratchet: {slip}" for slip in trial.slips[:MAX_SLIPS_SHOWN] or ["nothing"]]
+    if len(trial.slips) > MAX_SLIPS_SHOWN:
+        lines.append(f"ratchet: {len(trial.slips) - MAX_SLIPS_SHOWN} more")
+    for line in lines:
         print(f"    {line}")
 
 
+def print_trials(trials: list[Trial]) -> None:
+    survivors = [trial for trial in trials if not trial.caught]
+    for heading, listed in (
+        ("Caught by a warning", [trial for trial in trials if trial.caught]),
+        ("Survivors that the ratchet catches", [trial for trial in survivors if trial.slips]),
+        ("Other survivors", [trial for trial in survivors if not trial.slips and not trial.is_unchanged]),
+        ("Survivors whose verdicts and contracts are unchanged", [trial for trial in survivors if trial.is_unchanged]),
+    ):
+        print(f"\n{heading}: {len(listed)}")
+        for trial in listed:
+            print_trial(trial)
+
+
 def print_rate(name: str, trials: list[Trial]) -> None:
+    if not trials:
+        print(f"{name}: no mutants")
+        return
     caught = sum(trial.caught for trial in trials)
-    print(f"{name}: {caught} of {len(trials)} caught ({caught / len(trials):.1%})")
+    held = sum(trial.caught or bool(trial.slips) for trial in trials)
+    print(
+        f"{name}: {caught} of {len(trials)} caught ({caught / len(trials):.1%}), "
+        f"{held} with the ratchet ({held / len(trials):.1%})"
+    )
 
 
 def main() -> int:
@@ -150,25 +225,27 @@ def main() -> int:
     )
     parser.add_argument("--only", action="store_true", help="mutate nothing but what --release names")
     parser.add_argument("--change", choices=CHANGES, help="make only this kind of mutant")
+    parser.add_argument("--even", action="store_true", help="draw as many from each project, as far as it has them")
     options = parser.parse_args()
     laboratory = Laboratory(compiler_from(options))
 
     sources = load_sources(options.projects)
     changes = [options.change] if options.change else CHANGES
-    mutants = [mutant for source in sources for mutant in find_mutants(source, options.release, options.only, changes)]
+    projects = sorted(project.resolve() for project in options.projects)
+    releases = {project: releases_of(project, options) for project in projects}
+    mutants = [mutant for source in sources for mutant in find_mutants(source, releases[source.project], changes)]
     random.Random(options.seed).shuffle(mutants)
-    trials = run_trials(mutants, laboratory, max(0, options.count), options.jobs)
+    trials = run_trials(
+        mutants, lambda mutant: options.even and mutant.source.project, laboratory, options.count, options.jobs
+    )
     if not trials:
         raise SystemExit("error: there is no release call to mutate")
     trials.sort(key=lambda trial: (trial.mutant.source.name, trial.mutant.call.start, trial.mutant.change))
 
-    print("\nSurvivors:")
-    for trial in trials:
-        if not trial.caught:
-            print_survivor(trial)
+    print_trials(trials)
     print()
-    for project, group in itertools.groupby(trials, lambda trial: trial.mutant.source.project.name):
-        print_rate(project, list(group))
+    for project in releases:
+        print_rate(project.name, [trial for trial in trials if trial.mutant.source.project == project])
     print_rate("all", trials)
     return 0
 
