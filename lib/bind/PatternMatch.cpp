@@ -177,12 +177,15 @@ private:
   }
 
   void addObject(Binding::Place place, ExprId address, ScalarType output = {}) {
-    found.push_back({.protocol = clause.protocol,
-                     .effect = clause.effect,
-                     .event = clause.event,
-                     .place = pattern.isOnOwner ? Binding::Owner : place,
-                     .object = address,
-                     .outputType = output});
+    found.push_back(
+        {.protocol = clause.protocol,
+         .effect = clause.effect,
+         .event = clause.event,
+         .place = pattern.isOnOwner ? Binding::Owner : place,
+         .object = address,
+         .outputType = output,
+         .isPromise =
+             !isPacked || pattern.form == CallPattern::Form::Attribute});
   }
 
   void require(ExprId condition) { required = build.both(required, condition); }

@@ -5,6 +5,7 @@
 #include "transfer/Calls.h"
 #include "transfer/Events.h"
 #include "transfer/Lifetimes.h"
+#include "transfer/LockGuesses.h"
 #include "transfer/Sharing.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -42,8 +43,9 @@ void Search::explore(size_t budget, Guide *given) {
                                    run.program[run.root.function].name);
   guide = given;
   arrivals.clear();
-  goOn({&run.root, {}, startOf(run).tuple, run.focus->given}, {},
-       Body::entry());
+  Tuple start = startOf(run).tuple;
+  start.facts = premises;
+  goOn({&run.root, {}, std::move(start), run.focus->given}, {}, Body::entry());
   allowance = allowanceFor(run.analysis, run.root.function);
   while (
       !queue.empty() &&
@@ -90,7 +92,8 @@ std::vector<TermId> Search::conditionsOf(const Witness &witness) {
 
 void Search::note(Transfer &at, Finding finding) {
   const Terms &terms = run.terms;
-  if (!current || (finding.isError() && !finding.object) || at.isImpossible)
+  if (!current || (finding.isError() && !finding.object) || at.isImpossible ||
+      (finding.kind == Finding::Outcome && at.doubt == Doubt::FailureHandler))
     return;
   if (finding.object && run.focus->kind != Focus::All &&
       (at.followed ? finding.object != at.followed
@@ -107,7 +110,8 @@ void Search::note(Transfer &at, Finding finding) {
   const Doubt doubt = finding.effect.doubt != Doubt::None ? finding.effect.doubt
                       : isMixed                           ? Doubt::MixedTraits
                       : isShared                          ? Doubt::Unmodelled
-                                                          : at.doubt;
+                      : at.doubt != Doubt::None ? at.doubt
+                                                : doubtAboutLock(at, finding);
   uint64_t key = mixHash(std::bit_cast<uintptr_t>(at.frame), at.node.index);
   key = mixHash(mixHash(key, finding.effect.hash(terms)),
                 finding.object ? terms.shape(finding.object) : 0);
@@ -172,6 +176,7 @@ void Search::land(const Walker &from, Transfer &&at, Step::Kind kind) {
   if (at.followed && isOver(at.followed))
     return;
 
+  settleGuesses(at);
   Walker walker = from;
   walker.doubt = at.doubt;
   walker.last = record(from.last, at,
@@ -327,7 +332,7 @@ bool Search::isAdmitted(const Walker &walker) {
       mixHash(place, (tuple.exception.kind * 4) + (tuple.hasFailure ? 2 : 0) +
                          (walker.doubt != Doubt::None ? 1 : 0));
   state = mixHash(state, tuple.exception.type.index);
-  uint64_t rest = 0;
+  uint64_t rest = tuple.mayBeTaken ? 1 : 0;
   for (const Object &object : tuple.objects) {
     const bool isFollowed =
         object.identity == walker.followed || run.focus->kind == Focus::All;

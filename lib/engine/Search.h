@@ -58,6 +58,8 @@ public:
   std::vector<TermId> conditionsOf(const Witness &witness);
 
   Run run;
+  /// What is known of the root's arguments.
+  Facts premises;
   std::deque<Witness> witnesses;
   /// A wider search would follow more paths.
   bool isNarrow = false;

@@ -89,6 +89,13 @@ ExprId ExprBuilder::withTraits(ExprId address, int64_t traits) {
       {Op::WithTraits, ScalarType::pointer(), address, {}, traits});
 }
 
+bool ExprBuilder::holdsAllOf(ScalarType wide, ScalarType narrow) const {
+  const auto bitsOf = [&](ScalarType type) {
+    return type.isPointer ? program.pointerBits : type.bits;
+  };
+  return bitsOf(narrow) <= bitsOf(wide);
+}
+
 ExprId ExprBuilder::convert(ExprId value, ScalarType type) {
   const Expr &expr = program[value];
   if (expr.type == type)
@@ -96,7 +103,7 @@ ExprId ExprBuilder::convert(ExprId value, ScalarType type) {
   if (expr.op == Op::Constant)
     return constant(expr.value, type);
   if (expr.op == Op::Convert && typeOf(expr.left) == type &&
-      expr.type.bits >= type.bits)
+      holdsAllOf(expr.type, type))
     return expr.left;
   return program.intern({Op::Convert, type, value});
 }
@@ -160,7 +167,7 @@ std::vector<std::string> ExprBuilder::opaqueNames() const {
 
 ExprId ExprBuilder::withoutWidening(ExprId value) const {
   while (program[value].op == Op::Convert &&
-         typeOf(program[value].left).bits <= typeOf(value).bits)
+         holdsAllOf(typeOf(value), typeOf(program[value].left)))
     value = program[value].left;
   return value;
 }

@@ -48,6 +48,7 @@ public:
   std::optional<int64_t> constantValue(ExprId value) const;
 
 private:
+  bool holdsAllOf(ScalarType wide, ScalarType narrow) const;
   ExprId asValue(Truth test);
   ExprId withoutWidening(ExprId value) const;
   bool isKnownAddress(ExprId value) const;

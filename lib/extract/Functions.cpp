@@ -1,6 +1,7 @@
 #include "extract/Functions.h"
 
 #include "bind/Declarations.h"
+#include "bind/Names.h"
 #include "extract/Invocations.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -183,6 +184,17 @@ Function Functions::describe(const FunctionDecl &decl) {
   return function;
 }
 
+/// The function that `decl` is another name for, unless linking may replace it.
+static const FunctionDecl *aliaseeOf(const FunctionDecl &decl) {
+  const FunctionDecl &latest = *decl.getMostRecentDecl();
+  const auto *alias = latest.getAttr<AliasAttr>();
+  const auto *target = dyn_cast_or_null<FunctionDecl>(
+      alias && !latest.isWeak()
+          ? binding::lookUp(alias->getAliasee(), decl.getASTContext())
+          : nullptr);
+  return target && target->getBody() ? target : nullptr;
+}
+
 FunctionId Functions::idOf(const FunctionDecl &decl, Extent extent) {
   if (extent == Extent::BasePart &&
       cast<CXXMethodDecl>(decl).getParent()->getNumVBases() == 0)
@@ -194,6 +206,9 @@ FunctionId Functions::idOf(const FunctionDecl &decl, Extent extent) {
   if (!decl.hasBody(definition))
     definition = &decl;
   Function function = describe(*definition);
+  if (const FunctionDecl *target = aliaseeOf(decl);
+      target && function.bindings.empty())
+    return idOf(*target);
   if (extent >= Extent::Startup) {
     function.isPhase = true;
     function.inSystemHeader = function.mayThrow = false;

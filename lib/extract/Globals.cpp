@@ -18,6 +18,12 @@ bool isInitialisedAtRunTime(const VarDecl &variable) {
                                        variable.getType()->isReferenceType()));
 }
 
+bool needsGuard(const VarDecl &staticLocal) {
+  return isInitialisedAtRunTime(staticLocal) ||
+         staticLocal.needsDestruction(staticLocal.getASTContext()) ==
+             QualType::DK_cxx_destructor;
+}
+
 static bool keepsItsValue(const VarDecl &variable, const Survey &survey) {
   const QualType type = variable.getType();
   const QualType element = variable.getASTContext().getBaseElementType(type);
@@ -104,6 +110,16 @@ CellId Globals::guardOf(const VarDecl &variable) {
                                      context.BoolTy));
     program[id].isGuard = program[id].isHidden = true;
     program[id].isThreadLocal = variable.getTLSKind() != VarDecl::TLS_None;
+    zeroed.insert(id);
+  }
+  return id;
+}
+
+CellId Globals::exitRank() {
+  CellId &id = flags[this];
+  if (!id) {
+    id = program.add(layout.variable(Cell::Global, "exit rank", context.IntTy));
+    program[id].isHidden = true;
     zeroed.insert(id);
   }
   return id;

@@ -9,6 +9,9 @@
 
 namespace pathverify {
 
+/// Whether it matters if its declaration has been reached.
+bool needsGuard(const clang::VarDecl &staticLocal);
+
 class Globals {
 public:
   Globals(clang::ASTContext &context, Program &program, ExprBuilder &exprs,
@@ -36,6 +39,8 @@ public:
   /// A hidden boolean that begins as false. With a `sharedName`, all files of a
   /// program have it in common.
   CellId flag(const void *origin, llvm::StringRef sharedName = {});
+  /// The place in `exitOrder` of what was last enlisted, counted from 1.
+  CellId exitRank();
   /// As `ProgramSource::initialValue`.
   ExprId initialValue(CellId global, int64_t offset, ScalarType type);
   /// None if the model has no expression for `value`.

@@ -132,6 +132,8 @@ ExprId Lowering::memoryBuiltin(const CallExpr &call) {
   const Span span = spanOf(call);
   const auto operands = values(argumentsOf(call));
   const ExprId target = graph.pin(operands[0]);
+  if (copies)
+    copied.insert(operands[1]);
   const auto size = exprs.constantValue(operands[sizeIndex]);
   const bool zeros = role == Role::Zeroes ||
                      (!copies && exprs.constantValue(operands[1]) == 0);

@@ -1,4 +1,5 @@
 #include "extract/Lowering.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -127,6 +128,8 @@ Argument Lowering::describeArgument(const clang::Expr &argument) {
         !isa<ArraySubscriptExpr>(unary->getSubExpr()->IgnoreParens());
     described.holdsPointers =
         holdsPointers(given->isArrayType() ? given : given->getPointeeType());
+    described.isRecord = (given->isPointerType() || given->isArrayType()) &&
+                         given->getPointeeOrArrayElementType()->isRecordType();
     if (given->isArrayType())
       described.pointeeBytes = layout.bytes(given);
     else if (given->isPointerType() &&
@@ -223,7 +226,13 @@ ExprId Lowering::finishCall(PendingCall pending, bool isUsed) {
     aimLongJump(call);
   if (call.callee && program[call.callee].loweredAs == Role::Exits)
     runPhase(Extent::Shutdown, pending.span);
-  if (pending.mayThrow || mayUnwindThread(call))
+  // What a callback throws passes through a library of C.
+  if (pending.mayThrow || mayUnwindThread(call) ||
+      (call.callee && !program[call.callee].hasBody &&
+       !program[call.callee].isLeaf &&
+       llvm::any_of(call.callbacks, [&](FunctionId callback) {
+         return program[callback].mayThrow;
+       })))
     call.onThrow = unwinding();
   call.hasHandler = scopes[scope.index].inUserTry;
   call.mutedFor = muted;
@@ -295,6 +304,10 @@ ExprId Lowering::call(const CallExpr &expr, const Place *into, bool isUsed) {
   pending.call.pointer = graph.release(pointer);
   if (callee.function && program[callee.function].role == Role::SetsJump)
     return setJump(std::move(pending));
+  if (const FunctionDecl *named = expr.getDirectCallee();
+      named && named->hasAttr<ReturnsTwiceAttr>() && callee.function &&
+      program[callee.function].role == Role::None)
+    unmodelled(expr, "a function that returns twice");
   const Role role =
       callee.function && !callee.arguments.empty() && !callee.receiver
           ? program[callee.function].loweredAs

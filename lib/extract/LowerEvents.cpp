@@ -85,9 +85,9 @@ ExprId Lowering::lowerEvent(const Stmt &expansion, const SourceEvent &event,
     graph.assign(call.result, result);
     result = exprs.read(call.result);
   }
-  graph.add(std::move(call), spanOf(expansion));
   if (program[event.function].loweredAs == Role::Exits)
     runPhase(Extent::Shutdown, spanOf(expansion));
+  graph.add(std::move(call), spanOf(expansion));
   if (program[event.function].role == Role::NoReturn)
     graph.stop();
   return result;

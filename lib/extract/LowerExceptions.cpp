@@ -1,4 +1,5 @@
 // Throws, handlers, and the cleanups on the way from one to the other.
+#include "bind/Names.h"
 #include "extract/Lowering.h"
 
 #include "extract/StatementWalk.h"
@@ -44,6 +45,37 @@ void Lowering::raise(TypeId type, Span span) {
   graph.stop();
 }
 
+/// The runtime may throw that class here, as it does when memory runs out.
+void Lowering::mayFailWith(StringRef className, Span span) {
+  const auto *record =
+      dyn_cast_or_null<TypeDecl>(binding::lookUp(className, context));
+  if (!record || !context.getLangOpts().CXXExceptions)
+    return;
+  const FunctionId thrower =
+      unit.functions.marker({.name = className.str(),
+                             .inSystemHeader = true,
+                             .isPure = true,
+                             .mayThrow = true,
+                             .thrown = unit.hierarchy.exceptionType(
+                                 context.getTypeDeclType(record))});
+  finishCall(beginCall(thrower, span), false);
+}
+
+/// The runtime destroys the object, at a time that is not followed.
+void Lowering::leaveToLibrary(const Place &object, std::string keeper,
+                              Span span) {
+  const FunctionId destructor = unit.functions.destructorOf(object.type);
+  if (!destructor || program[destructor].inSystemHeader)
+    return;
+  PendingCall pending =
+      beginCall(unit.functions.marker(
+                    {.name = std::move(keeper), .inSystemHeader = true}),
+                span);
+  passAddress(pending, object, {});
+  pending.call.callbacks = {destructor};
+  finishCall(std::move(pending), false);
+}
+
 void Lowering::throwExpression(const CXXThrowExpr &expr) {
   const clang::Expr *thrown = expr.getSubExpr();
   if (!thrown) {
@@ -60,15 +92,7 @@ void Lowering::throwExpression(const CXXThrowExpr &expr) {
   if (!program[function].inSystemHeader)
     loseContents(exception.address, spanOf(expr));
   // Nor is it followed when the exception is destroyed.
-  if (const FunctionId destructor = unit.functions.destructorOf(type);
-      destructor && !program[destructor].inSystemHeader) {
-    PendingCall pending = beginCall(
-        unit.functions.marker({.name = "throw", .inSystemHeader = true}),
-        spanOf(expr));
-    passAddress(pending, exception, {});
-    pending.call.callbacks = {destructor};
-    finishCall(std::move(pending), false);
-  }
+  leaveToLibrary(exception, "throw", spanOf(expr));
   raise(unit.hierarchy.exceptionType(type), spanOf(expr));
 }
 

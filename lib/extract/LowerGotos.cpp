@@ -2,6 +2,7 @@
 #include "extract/Lowering.h"
 
 #include "extract/StatementWalk.h"
+#include <fmt/format.h>
 
 using namespace clang;
 
@@ -47,6 +48,32 @@ void Lowering::completeGotos() {
   }
 }
 
+/// The compiler takes such a statement for a function of its inputs, and so may
+/// run it once for two uses.
+void Lowering::askAssembly(const GCCAsmStmt &assembly,
+                           llvm::ArrayRef<Place> outputs) {
+  llvm::SmallVector<ExprId, 4> inputs{exprs.offset(0)};
+  for (const clang::Expr *input : assembly.inputs())
+    inputs.push_back(graph.pin(value(*input)));
+  const bool readsMemory =
+      llvm::any_of(assembly.inputs(),
+                   [](const clang::Expr *input) { return input->isGLValue(); });
+  for (const auto [index, output] : llvm::enumerate(outputs)) {
+    PendingCall pending =
+        beginCall(unit.functions.marker(
+                      {.name = fmt::format("asm {} {} {}", index, readsMemory,
+                                           assembly.generateAsmString(context)),
+                       .inSystemHeader = true,
+                       .isPure = true,
+                       .role = readsMemory ? Role::None : Role::Pure}),
+                  spanOf(assembly));
+    pending.resultType = layout.scalar(output.type);
+    for (const ExprId input : inputs)
+      pending.operands.push_back({{input}, {}});
+    store(output, finishCall(std::move(pending), true), spanOf(assembly));
+  }
+}
+
 void Lowering::assembly(const GCCAsmStmt &assembly) {
   const Span span = spanOf(assembly);
   bool writesMemory = false;
@@ -55,6 +82,15 @@ void Lowering::assembly(const GCCAsmStmt &assembly) {
   llvm::SmallVector<Place> written;
   for (const clang::Expr *output : assembly.outputs())
     written.push_back(place(*output->IgnoreParenNoopCasts(context)));
+  const auto isScalar = [&](const clang::Expr *operand) {
+    return operand->getType()->isPointerType() ||
+           operand->getType()->isIntegerType();
+  };
+  if (!assembly.isVolatile() && !writesMemory && !written.empty() &&
+      !assembly.isAsmGoto() && assembly.getNumPlusOperands() == 0 &&
+      llvm::all_of(assembly.outputs(), isScalar) &&
+      llvm::all_of(assembly.inputs(), isScalar))
+    return askAssembly(assembly, written);
   for (const clang::Expr *input : assembly.inputs()) {
     if (writesMemory && input->isPRValue() && input->getType()->isPointerType())
       graph.add(Overwrite{value(*input)}, span);

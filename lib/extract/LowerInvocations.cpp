@@ -145,10 +145,11 @@ void Lowering::invoke(const Place &callable, llvm::ArrayRef<Place> arguments) {
   }
   const auto *prototype = type->castAs<FunctionProtoType>();
   pending.mayThrow = unit.functions.mayThrow(type);
-  if (isAggregate(prototype->getReturnType())) {
-    const Place result = temporaryObject(prototype->getReturnType(), "result");
+  const QualType returned = prototype->getReturnType();
+  const bool isKept = isAggregate(returned) || returned->isScalarType();
+  const Place result = isKept ? temporaryObject(returned, "result") : Place();
+  if (isAggregate(returned))
     passAddress(pending, result, {});
-  }
   if (receiver)
     pending.operands.push_back({{receiver}, {.writable = true}});
   llvm::ArrayRef<QualType> wanted = prototype->getParamTypes();
@@ -157,7 +158,16 @@ void Lowering::invoke(const Place &callable, llvm::ArrayRef<Place> arguments) {
         {{graph.pin(exprs.unknown(ScalarType::pointer()))}, {}});
   for (const auto [given, parameter] : llvm::zip(arguments, wanted))
     pending.operands.push_back({{adapt(given, parameter)}, {}});
-  finishCall(std::move(pending), false);
+  if (const ExprId scalar = finishCall(std::move(pending), isKept))
+    store(result, scalar, {});
+  // A future may pass it on.
+  if (isKept && isAggregate(decl.getReturnType())) {
+    PendingCall keeping = beginCall(
+        unit.functions.marker({.name = "future", .inSystemHeader = true}), {});
+    keeping.operands.push_back(
+        {{isAggregate(returned) ? result.address : load(result)}, {}});
+    finishCall(std::move(keeping), false);
+  }
 }
 
 void Lowering::lowerInvocation() {

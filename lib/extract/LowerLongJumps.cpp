@@ -114,7 +114,7 @@ void Lowering::completeLongJumps() {
     graph.moveTo(blind);
     landAt(point);
     graph.moveTo(aimed);
-    if (point.variable)
+    if (point.variable && !copied.contains(point.variable))
       graph.require(exprs.binary(Op::Equal, target, point.variable));
     landAt(point);
   }

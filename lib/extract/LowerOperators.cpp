@@ -25,6 +25,21 @@ ExprId Lowering::convert(ExprId value, QualType from, QualType to) {
   return exprs.isFalse(exprs.binary(Op::Equal, value, Layout::zero(from)));
 }
 
+/// That of a weak declaration is null unless some file defines it.
+ExprId Lowering::addressValue(const clang::Expr &lvalue) {
+  const ExprId address = place(lvalue).address;
+  const auto *name = dyn_cast<DeclRefExpr>(lvalue.IgnoreParens());
+  const ValueDecl *named = name ? name->getDecl() : nullptr;
+  const auto *variable = dyn_cast_or_null<VarDecl>(named);
+  if (!named || !named->isWeak() || named->getBody() ||
+      (variable && variable->hasDefinition() != VarDecl::DeclarationOnly))
+    return address;
+  const CellId isDefined = unit.globals.shared(
+      "defined " + named->getQualifiedNameAsString(), context.BoolTy);
+  program[isDefined].isHidden = true;
+  return select(exprs.read(isDefined), address, exprs.null());
+}
+
 ExprId Lowering::castValue(const CastExpr &cast) {
   const clang::Expr &operand = *cast.getSubExpr();
   const QualType type = cast.getType();
@@ -36,7 +51,7 @@ ExprId Lowering::castValue(const CastExpr &cast) {
   case CK_ArrayToPointerDecay:
   case CK_FunctionToPointerDecay:
   case CK_BuiltinFnToFnPtr:
-    return place(operand).address;
+    return addressValue(operand);
   case CK_ToVoid:
     discard(operand);
     return {};
@@ -68,7 +83,7 @@ ExprId Lowering::unaryValue(const UnaryOperator &unary) {
     return type->isMemberPointerType()
                ? unit.globals.memberPointer(
                      *cast<DeclRefExpr>(operand.IgnoreParens())->getDecl())
-               : place(operand).address;
+               : addressValue(operand);
   const ExprId inner = value(operand);
   if (layout.isUntracked(operand.getType()))
     return {};

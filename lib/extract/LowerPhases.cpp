@@ -29,8 +29,7 @@ static std::vector<const FunctionDecl *> byPriority(Unit &unit) {
 /// Says whether a global that several files define exists; none for any other.
 static CellId existenceOf(Unit &unit, const VarDecl &variable) {
   if (variable.isStaticLocal())
-    return isInitialisedAtRunTime(variable) ? unit.globals.guardOf(variable)
-                                            : CellId();
+    return unit.globals.guardOf(variable);
   return unit.holders && isInitialisedAtRunTime(variable) &&
                  unit.context.GetGVALinkageForVariable(&variable) ==
                      GVA_DiscardableODR
@@ -57,8 +56,34 @@ void Lowering::whenFlagIs(CellId flag, bool value, Action action) {
   graph.enter(end);
 }
 
+/// A rank that nothing has, since the order has been broken.
+constexpr int64_t OutOfOrder = 1 << 30;
+
+/// What is enlisted last runs first at exit. The shut-down code has one order,
+/// and a run that enlists in another is not modelled.
+void Lowering::noteExitRank(size_t rank) {
+  if (!exitOrderOf(unit).mayBeBroken)
+    return;
+  const CellId last = unit.globals.exitRank();
+  const ExprId own =
+      exprs.constant(static_cast<int64_t>(rank) + 1, ScalarType::integer());
+  const ExprId isLate = exprs.convert(
+      exprs.binary(Op::Less, own, exprs.read(last)), ScalarType::integer());
+  graph.assign(last,
+               exprs.binary(Op::Add, own,
+                            exprs.binary(Op::Multiply, isLate, OutOfOrder)));
+}
+
+void Lowering::enlistForExit(const VarDecl &variable) {
+  const ExitOrder &order = exitOrderOf(unit);
+  if (const auto found = order.ranks.find(&variable);
+      found != order.ranks.end())
+    noteExitRank(found->second);
+}
+
 void Lowering::lowerStartup() {
-  for (const FunctionDecl *each : byPriority<ConstructorAttr>(unit))
+  for (const FunctionDecl *each : llvm::concat<const FunctionDecl *const>(
+           byPriority<ConstructorAttr>(unit), listedFor(unit, Extent::Startup)))
     finishCall(
         beginCall(unit.functions.idOf(*each), spanOf(each->getLocation())),
         false);
@@ -70,6 +95,7 @@ void Lowering::lowerStartup() {
     whenFlagIs(existenceOf(unit, *variable), false, [&] {
       scoped([&] { initialise(storageOf(*variable), *variable->getInit()); });
     });
+    enlistForExit(*variable);
   }
 }
 
@@ -77,23 +103,34 @@ void Lowering::lowerShutdown() {
   const auto run = [&](const FunctionDecl &handler, Span span) {
     finishCall(beginCall(unit.functions.idOf(handler), span), false);
   };
-  const auto destroyAll = [&](bool areLocal) {
-    for (const VarDecl *each : llvm::reverse(unit.survey.destroyedStatics()))
-      if (const FunctionId destructor =
-              unit.functions.destructorOf(each->getType());
-          destructor && each->isStaticLocal() == areLocal)
-        whenFlagIs(existenceOf(unit, *each), true, [&] {
-          destroy(storageOf(*each), destructor, spanOf(each->getLocation()));
-        });
+  const auto finish = [&](ExitOrder::Entry entry) {
+    if (const auto *call = dyn_cast<const CallExpr *>(entry))
+      return whenFlagIs(unit.globals.flag(call), true, [&] {
+        run(*exitHandlerOf(unit, *call), spanOf(*call));
+      });
+    const VarDecl &variable = *cast<const VarDecl *>(entry);
+    whenFlagIs(existenceOf(unit, variable), true, [&] {
+      destroy(storageOf(variable),
+              unit.functions.destructorOf(variable.getType()),
+              spanOf(variable.getLocation()));
+    });
   };
+  const ExitOrder &order = exitOrderOf(unit);
   // A handler may have a path that exits, which does not begin this again.
   whenFlagIs(unit.globals.flag(&decl), false, [&] {
-    for (const CallExpr *call : llvm::reverse(unit.survey.handOvers()))
-      if (const FunctionDecl *handler = exitHandlerOf(unit, *call))
-        whenFlagIs(unit.globals.flag(call), true,
-                   [&] { run(*handler, spanOf(*call)); });
-    destroyAll(true);
-    destroyAll(false);
+    if (order.mayBeBroken) {
+      const NodeId broken = graph.label();
+      const NodeId end = graph.label();
+      graph.branch(exprs.binary(Op::Less, exprs.read(unit.globals.exitRank()),
+                                OutOfOrder),
+                   {end}, {broken});
+      graph.enter(broken);
+      graph.add(Unmodelled{"this order of exit handlers and static objects"});
+      graph.enter(end);
+    }
+    llvm::for_each(llvm::reverse(order.entries), finish);
+    for (const FunctionDecl *each : listedFor(unit, Extent::Shutdown))
+      run(*each, spanOf(each->getLocation()));
     const std::vector<const FunctionDecl *> last =
         byPriority<DestructorAttr>(unit);
     for (const FunctionDecl *each : llvm::reverse(last))
@@ -119,6 +156,7 @@ ExprId Lowering::deferToExit(const CallExpr &expr, PendingCall pending,
       graph.enter(next);
     }
   graph.assign(unit.globals.flag(&expr), exprs.offset(1));
+  noteExitRank(exitOrderOf(unit).ranks.lookup(&expr));
   graph.jump(end);
   graph.enter(late);
   finishCall(std::move(pending), false);

@@ -76,8 +76,14 @@ Place Lowering::plainPlace(const clang::Expr &expr) {
       name && name->getFunctionName())
     return place(*name->getFunctionName());
   if (const auto *query = dyn_cast<CXXTypeidExpr>(&expr)) {
-    if (query->isPotentiallyEvaluated())
-      discard(*query->getExprOperand());
+    if (query->isPotentiallyEvaluated()) {
+      const NodeId isNull = graph.label();
+      const NodeId end = graph.label();
+      graph.branch(value(*query->getExprOperand()), {end}, {isNull});
+      graph.enter(isNull);
+      mayFailWith("std::bad_typeid", spanOf(expr));
+      graph.moveTo(end);
+    }
   } else {
     unmodelled(expr);
   }

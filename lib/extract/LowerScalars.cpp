@@ -119,10 +119,16 @@ ExprId Lowering::plainValue(const clang::Expr &expr) {
     return unit.globals.constant(
         APValue(llvm::APSInt(cast<IntegerLiteral>(expr).getValue())),
         expr.getType());
+  case Stmt::UnaryExprOrTypeTraitExprClass:
+    if (cast<UnaryExprOrTypeTraitExpr>(expr)
+            .getTypeOfArgument()
+            ->isVariableArrayType())
+      for (const Stmt *part : expr.children())
+        statement(part);
+    [[fallthrough]];
   case Stmt::FloatingLiteralClass:
   case Stmt::SourceLocExprClass:
   case Stmt::OffsetOfExprClass:
-  case Stmt::UnaryExprOrTypeTraitExprClass:
   case Stmt::DeclRefExprClass:
     return folded(expr);
   default:

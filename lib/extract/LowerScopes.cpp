@@ -130,9 +130,11 @@ Place Lowering::extendedTemporary(const MaterializeTemporaryExpr &expr) {
           ? variablePlace(unit.globals.unnamed(&expr, "temporary", type), type)
           : temporaryObject(type, "temporary");
   initialise(object, *expr.getSubExpr());
-  if (isStatic)
-    return object;
   const Span span = spanOf(expr);
+  if (isStatic) {
+    leaveToLibrary(object, "exit", span);
+    return object;
+  }
   extended.push_back(
       {.variable = program[object.address].cell(), .span = span});
   if (const FunctionId destructor = unit.functions.destructorOf(type)) {

@@ -1,5 +1,6 @@
 // The declarations in a body, and `return`, since a local may be the result.
 #include "extract/Lowering.h"
+#include "extract/StatementWalk.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -9,13 +10,7 @@ using namespace clang;
 namespace pathverify {
 
 void Lowering::evaluateBounds(QualType type) {
-  while (!type.isNull() && type->isVariablyModifiedType() &&
-         !type->getAs<TypedefType>()) {
-    const ArrayType *array = context.getAsArrayType(type);
-    if (const auto *variable = dyn_cast_or_null<VariableArrayType>(array))
-      statement(variable->getSizeExpr());
-    type = array ? array->getElementType() : type->getPointeeType();
-  }
+  forEachBound(type, [&](const Stmt &bound) { statement(&bound); });
 }
 
 void Lowering::declare(const Decl &decl) {
@@ -26,7 +21,7 @@ void Lowering::declare(const Decl &decl) {
     return;
   if (variable->hasLocalStorage())
     declareLocal(*variable);
-  else if (variable->isStaticLocal() && isInitialisedAtRunTime(*variable))
+  else if (variable->isStaticLocal() && needsGuard(*variable))
     declareStatic(*variable);
   if (const auto *whole = dyn_cast<DecompositionDecl>(variable))
     for (const BindingDecl *binding : whole->bindings())
@@ -97,7 +92,9 @@ void Lowering::declareStatic(const VarDecl &variable) {
   const NodeId end = graph.label();
   graph.branch(exprs.read(guard), {end}, {first});
   graph.enter(first);
-  scoped([&] { initialise(storageOf(variable), *variable.getInit()); });
+  if (isInitialisedAtRunTime(variable))
+    scoped([&] { initialise(storageOf(variable), *variable.getInit()); });
+  enlistForExit(variable);
   graph.assign(guard, exprs.offset(1), spanOf(variable.getLocation()));
   graph.enter(end);
 }

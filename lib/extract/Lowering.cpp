@@ -59,6 +59,8 @@ Body Lowering::run() {
   if (closingBrace == Span())
     closingBrace = program[function].span;
   declareParameters();
+  for (const ParmVarDecl *parameter : decl.parameters())
+    evaluateBounds(parameter->getOriginalType());
   if (isMain(decl))
     runPhase(Extent::Startup, program[function].span);
   lowerBody();

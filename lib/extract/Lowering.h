@@ -144,6 +144,8 @@ private:
   ExprId labelAddress(const clang::LabelDecl &label);
   void computedGoto(const clang::IndirectGotoStmt &jump);
   void completeGotos();
+  void askAssembly(const clang::GCCAsmStmt &assembly,
+                   llvm::ArrayRef<Place> outputs);
   void assembly(const clang::GCCAsmStmt &assembly);
 
   // LowerVariables.cpp
@@ -172,6 +174,8 @@ private:
   NodeId unwinding();
   void throwExpression(const clang::CXXThrowExpr &expr);
   void raise(TypeId type, Span span);
+  void mayFailWith(llvm::StringRef className, Span span);
+  void leaveToLibrary(const Place &object, std::string keeper, Span span);
   void tryStatement(const clang::CXXTryStmt &attempt, Action body,
                     bool rethrows);
   void declareCaught(const clang::VarDecl &caught);
@@ -191,6 +195,8 @@ private:
   void runPhase(Extent phase, Span span);
   void lowerStartup();
   void lowerShutdown();
+  void enlistForExit(const clang::VarDecl &variable);
+  void noteExitRank(size_t rank);
   void whenFlagIs(CellId flag, bool value, Action action);
   ExprId deferToExit(const clang::CallExpr &expr, PendingCall pending,
                      bool isUsed);
@@ -253,6 +259,7 @@ private:
   ExprId logicalValue(const clang::BinaryOperator &logical);
 
   // LowerOperators.cpp
+  ExprId addressValue(const clang::Expr &lvalue);
   ExprId castValue(const clang::CastExpr &cast);
   ExprId convert(ExprId value, clang::QualType from, clang::QualType to);
   ExprId unaryValue(const clang::UnaryOperator &unary);
@@ -395,6 +402,8 @@ private:
   llvm::DenseMap<const clang::LabelDecl *, Target> labels;
   std::vector<Goto> gotos;
   std::vector<JumpPoint> jumpPoints;
+  /// The addresses that bytes are copied from.
+  llvm::DenseSet<ExprId> copied;
   /// The landing of a thread's cleanup that the current statement sets.
   NodeId pendingCleanup;
 

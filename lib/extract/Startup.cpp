@@ -39,6 +39,7 @@ Startup startupOf(Unit &unit) {
   for (const FunctionDecl *function : unit.survey.definitions())
     if (function->hasAttr<ConstructorAttr>())
       functions.insert(function);
+  functions.set_union(listedFor(unit, Extent::Startup));
   // Visiting adds more.
   for (size_t next = 0; next < functions.size(); ++next)
     walkStatements(*functions[next], visit);
@@ -56,22 +57,67 @@ const FunctionDecl *exitHandlerOf(Unit &unit, const CallExpr &call) {
   return handler && handler->getNumParams() == 0 ? handler : nullptr;
 }
 
+const ExitOrder &exitOrderOf(Unit &unit) {
+  if (unit.exitOrder)
+    return *unit.exitOrder;
+  ExitOrder &order = unit.exitOrder.emplace();
+  const auto addStatics = [&](bool areLocal, bool arePerThread) {
+    for (const VarDecl *each : unit.survey.destroyedStatics())
+      if (each->isStaticLocal() == areLocal &&
+          (each->getTLSKind() != VarDecl::TLS_None) == arePerThread &&
+          unit.functions.destructorOf(each->getType()))
+        order.entries.emplace_back(each);
+  };
+  addStatics(false, false);
+  const size_t globals = order.entries.size();
+  addStatics(true, false);
+  const size_t objects = order.entries.size();
+  for (const CallExpr *call : unit.survey.handOvers())
+    if (exitHandlerOf(unit, *call))
+      order.entries.emplace_back(call);
+  for (const auto [rank, entry] : llvm::enumerate(order.entries))
+    order.ranks[entry] = rank;
+  order.mayBeBroken =
+      objects > 0 && order.entries.size() > std::max<size_t>(globals, 1);
+  // A thread's objects go before all others, whenever they were made.
+  addStatics(false, true);
+  addStatics(true, true);
+  return order;
+}
+
+std::vector<const FunctionDecl *> listedFor(Unit &unit, Extent phase) {
+  std::vector<const FunctionDecl *> functions;
+  for (const VarDecl *variable : unit.survey.globals()) {
+    const auto *section = variable->getAttr<SectionAttr>();
+    const StringRef name = section ? section->getName() : "";
+    if (phase == Extent::Startup
+            ? name.contains("init_array") || name.starts_with(".ctors")
+            : name.contains("fini_array") || name.starts_with(".dtors"))
+      walkStatements(variable->getInit(), [&](const Stmt &part) {
+        if (const auto *function =
+                dyn_cast_or_null<FunctionDecl>(namedBy(part)))
+          functions.push_back(function);
+      });
+  }
+  if (phase == Extent::Shutdown)
+    std::ranges::reverse(functions);
+  return functions;
+}
+
 static bool hasPhase(Unit &unit, Extent phase) {
   const Survey &survey = unit.survey;
   const auto hasAttribute = [&](const FunctionDecl *function) {
     return phase == Extent::Startup ? function->hasAttr<ConstructorAttr>()
                                     : function->hasAttr<DestructorAttr>();
   };
-  if (llvm::any_of(survey.definitions(), hasAttribute))
+  if (llvm::any_of(survey.definitions(), hasAttribute) ||
+      !listedFor(unit, phase).empty())
     return true;
   if (phase == Extent::Startup)
     return llvm::any_of(survey.globals(), [](const VarDecl *variable) {
       return isInitialisedAtRunTime(*variable);
     });
-  return !survey.destroyedStatics().empty() ||
-         llvm::any_of(survey.handOvers(), [&](const CallExpr *call) {
-           return exitHandlerOf(unit, *call);
-         });
+  return !exitOrderOf(unit).entries.empty();
 }
 
 static StringRef nameOf(Extent phase) {

@@ -25,4 +25,9 @@ FunctionId wholePhase(Unit &unit, Extent phase);
 const clang::FunctionDecl *exitHandlerOf(Unit &unit,
                                          const clang::CallExpr &call);
 
+const ExitOrder &exitOrderOf(Unit &unit);
+/// The functions that the file puts in a section such as `.init_array`, in the
+/// order in which they run.
+std::vector<const clang::FunctionDecl *> listedFor(Unit &unit, Extent phase);
+
 } // namespace pathverify

@@ -53,6 +53,17 @@ static void addParts(const Stmt &statement, Pending &pending) {
   }
 }
 
+void forEachBound(QualType type, StatementVisitor visit) {
+  while (!type.isNull() && type->isVariablyModifiedType() &&
+         !type->getAs<TypedefType>()) {
+    const ArrayType *array = type->getAsArrayTypeUnsafe();
+    if (const auto *variable = dyn_cast_or_null<VariableArrayType>(array);
+        variable && variable->getSizeExpr())
+      visit(*variable->getSizeExpr());
+    type = array ? array->getElementType() : type->getPointeeType();
+  }
+}
+
 void walkStatements(const Stmt *root, StatementVisitor visit) {
   for (Pending pending{root}; !pending.empty();) {
     const Stmt *statement = pending.pop_back_val();
@@ -69,6 +80,9 @@ void walkStatements(const FunctionDecl &function, StatementVisitor visit) {
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
     for (const CXXCtorInitializer *initialiser : constructor->inits())
       walkStatements(initialiser->getInit(), visit);
+  for (const ParmVarDecl *parameter : function.parameters())
+    forEachBound(parameter->getOriginalType(),
+                 [&](const Stmt &bound) { walkStatements(&bound, visit); });
   walkStatements(function.getBody(), visit);
 }
 

@@ -20,4 +20,7 @@ void walkStatements(const clang::Stmt *root, StatementVisitor visit);
 void walkStatements(const clang::FunctionDecl &function,
                     StatementVisitor visit);
 
+/// The lengths of variable arrays that a declaration of `type` evaluates.
+void forEachBound(clang::QualType type, StatementVisitor visit);
+
 } // namespace pathverify

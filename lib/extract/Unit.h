@@ -1,6 +1,7 @@
 // The tables that all the functions of a translation unit share.
 #pragma once
 
+#include "extract/ExitOrder.h"
 #include "extract/Globals.h"
 #include "extract/Holders.h"
 #include "extract/Survey.h"
@@ -31,6 +32,7 @@ struct Unit {
   Globals globals{context,   program,   exprs, layout,
                   functions, hierarchy, survey};
   std::map<Extent, FunctionId> phases;
+  std::optional<ExitOrder> exitOrder;
   /// Only in a model for linking.
   std::optional<Holders> holders;
 };

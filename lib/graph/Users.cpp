@@ -108,4 +108,26 @@ bool Users::isThreadRoutine(FunctionId function) {
   });
 }
 
+std::vector<ExprId> Users::threadArguments(FunctionId function) {
+  if (!isThreadRoutine(function))
+    return {};
+  std::vector<ExprId> passed;
+  for (const FunctionId user : mentioners.lookup(function))
+    for (const Node &node : program.body(user).nodes) {
+      const auto *call = node.as<Call>();
+      if (!call || !llvm::is_contained(call->callbacks, function))
+        continue;
+      const size_t known = passed.size();
+      if (call->callee)
+        for (const Binding &start : program[call->callee].operations)
+          if (start.operation() == Sync::Start && start.argument)
+            if (const Expr &named = program[program.unwrapped(start.argument)];
+                named.op == Op::Argument)
+              passed.push_back(call->arguments[named.value].value);
+      if (passed.size() == known)
+        return {};
+    }
+  return passed;
+}
+
 } // namespace pathverify

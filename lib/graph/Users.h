@@ -18,6 +18,8 @@ public:
   llvm::DenseSet<FunctionId> leadingTo(FunctionId function);
   /// Whether it is passed to a call that starts a thread.
   bool isThreadRoutine(FunctionId function);
+  /// What such calls pass to it; empty unless all do that directly.
+  std::vector<ExprId> threadArguments(FunctionId function);
 
   /// Grows whenever an answer is used, also one that was remembered.
   size_t questions = 0;

@@ -61,6 +61,12 @@ struct Overwrite {
 /// a field stands for that one declaration here, and holds no value.
 struct Declared {
   CellId inner, outer;
+  /// An object without a declaration may be any.
+  bool mayBe(const Declared &other) const {
+    return !inner || !other.inner ||
+           (inner == other.inner && (outer == other.outer || outer == inner ||
+                                     other.outer == other.inner));
+  }
   bool operator==(const Declared &) const = default;
 };
 
@@ -75,6 +81,8 @@ struct Argument {
   bool variadic = false;
   /// What it points to holds pointers that the callee may write through.
   bool holdsPointers = false;
+  /// What it points to is a structure.
+  bool isRecord = false;
   Span span;
   /// What it points to.
   Declared declared;

@@ -33,6 +33,10 @@ void Function::play(Role given) {
     throwsByDesign = given == Role::Throws;
     return;
   }
+  if (given == Role::Observes || given == Role::SetsHandler) {
+    (given == Role::Observes ? isObserver : setsHandler) = true;
+    return;
+  }
   (given < Role::Exits ? role : loweredAs) = given;
   if (given == Role::Exits || given == Role::Reallocates)
     role = given == Role::Exits ? Role::NoReturn : Role::Allocates;

@@ -79,6 +79,8 @@ struct Binding {
   /// For an operation, the arguments that its pattern gives these names. For a
   /// link, `argument` is the owner.
   ExprId task, argument;
+  /// The user says so, by a pattern or an attribute, and not a pack.
+  bool isPromise = false;
 
   bool makesObject() const {
     return effect != Links && (place == Returned || place == Written);
@@ -103,8 +105,10 @@ struct Function {
   /// A C library function that neither waits nor calls back, and so changes no
   /// field but through its arguments.
   bool isLeaf = false;
-  /// A const method, which probably gives the same answer twice.
+  /// It probably gives the same answer twice, as a const method does.
   bool isObserver = false;
+  /// A function that it is given may later run in the middle of any other.
+  bool setsHandler = false;
   bool mayThrow = false;
   /// What it throws may reach a handler that is not in sight.
   bool throwsByDesign = false;

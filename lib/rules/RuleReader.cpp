@@ -210,18 +210,21 @@ bool RuleReader::parseRole(TokenReader &in) {
       {"cancels", "thread", Role::CancelsThread},
       {"waits", "", Role::Waits},
       {"sets", "cleanup", Role::SetsCleanup},
+      {"sets", "handler", Role::SetsHandler},
       {"sets", "jump", Role::SetsJump},
       {"jumps", "", Role::Jumps},
       {"throws", "", Role::Throws},
       {"fails", "", Role::Fails},
       {"pure", "", Role::Pure},
+      {"observes", "", Role::Observes},
   };
   for (const auto &[verb, second, role] : Spellings) {
     // In `allocates zeroed;` the second word is the function.
     const bool hasSecond =
         in.peek(1).is(second) && !in.peek(2).is(";") && !in.peek(2).is(",");
-    const bool hasSibling =
-        role == Role::AllocatesZeroed || role == Role::SetsCleanup;
+    const bool hasSibling = role == Role::AllocatesZeroed ||
+                            role == Role::SetsCleanup ||
+                            role == Role::SetsHandler;
     if (!in.peek().is(verb) || (hasSibling && !hasSecond))
       continue;
     in.take();

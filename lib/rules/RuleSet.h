@@ -197,6 +197,10 @@ enum class Role : uint8_t {
   Throws,
   /// Throws only when something runs out.
   Fails,
+  /// Most likely gives equal arguments equal results.
+  Observes,
+  /// Has a function run at any later time, in the middle of other code.
+  SetsHandler,
 };
 
 struct RoleRule {

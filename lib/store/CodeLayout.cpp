@@ -86,11 +86,13 @@ void CodeLayout::describe(Overwrite &overwrite) {
 
 void CodeLayout::describe(Argument &argument) {
   [[maybe_unused]] auto &[value, pointeeBytes, writable, variadic,
-                          holdsPointers, written, declared] = argument;
+                          holdsPointers, isRecord, written, declared] =
+      argument;
   expr(value);
   operations.number(pointeeBytes);
   bool isDeclared = static_cast<bool>(declared.inner);
-  operations.flags({&writable, &variadic, &holdsPointers, &isDeclared});
+  operations.flags(
+      {&writable, &variadic, &holdsPointers, &isDeclared, &isRecord});
   if (isDeclared) {
     cell(declared.inner);
     cell(declared.outer);
@@ -206,7 +208,7 @@ void CodeLayout::describe(Definition &definition) {
 
 void CodeLayout::describe(Binding &binding) {
   auto &[protocol, effect, emitted, place, object, outputType, condition,
-         assumed, ignored, times, task, argument] = binding;
+         assumed, ignored, times, task, argument, isPromise] = binding;
   event(protocol, emitted);
   operations.choice(effect, Effects);
   operations.choice(place, Places);
@@ -214,6 +216,8 @@ void CodeLayout::describe(Binding &binding) {
   for (ExprId *part :
        {&object, &condition, &assumed, &ignored, &times, &task, &argument})
     expr(*part);
+  if (version >= 2)
+    operations.flags({&isPromise});
 }
 
 void CodeLayout::describe(Function &function) {

@@ -65,13 +65,14 @@ void describe(Archive &archive, Cell &cell) {
 
 void describe(Archive &archive, Function &function) {
   [[maybe_unused]] auto &[name, span, resultType, hasBody, inSystemHeader,
-                          isPure, isLeaf, isObserver, mayThrow, throwsByDesign,
-                          isPhase, role, loweredAs, thrown, bindings, promises,
-                          operations, invocation] = function;
+                          isPure, isLeaf, isObserver, setsHandler, mayThrow,
+                          throwsByDesign, isPhase, role, loweredAs, thrown,
+                          bindings, promises, operations, invocation] =
+      function;
   archive.text(name);
   describe(archive, resultType);
   archive.flags({&hasBody, &inSystemHeader, &isPure, &isLeaf, &isObserver,
-                 &mayThrow, &throwsByDesign, &isPhase});
+                 &mayThrow, &throwsByDesign, &isPhase, &setsHandler});
   archive.choice(role, Roles);
 }
 

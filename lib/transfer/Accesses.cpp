@@ -577,7 +577,7 @@ void overwrite(Transfer &at, const Overwrite &action) {
     loseContents(at, source);
   } else if (action.zeros && !action.isPartial) {
     region.kind = Region::Zeros;
-  } else if (!isWhole) {
+  } else if (!isWhole && !action.isPartial) {
     region.kind = Region::Changed;
   }
   fill(at, region,

@@ -77,8 +77,8 @@ public:
     for (const Subject &subject : summary.subjects)
       run.addWay(identityOf(terms, instance(subject.identity)));
     instance.complete();
-    at.choices.hidesEvents = at.isSearch() && !summary.subjects.empty() &&
-                             !run.analysis.property.hasObject();
+    at.choices.hidesEvents |= at.isSearch() && !summary.subjects.empty() &&
+                              !run.analysis.property.hasObject();
     for (const Subject &subject : summary.subjects)
       check(subject);
     for (const Finding &finding : summary.findings)
@@ -227,6 +227,9 @@ private:
       slot.value = instance(slot.value);
       slot.isStale &=
           !after.isSearch() && isExposed(after, resolve(terms, slot.address));
+      // It will be lost from there, although the callee has kept it.
+      if (after.isSearch() && terms.is(slot.value, Form::Among))
+        share(after, {slot.value, Share::Handed, after.choices.callee});
       // The row may stand for paths that do not write it.
       const Facts facts = after.tuple.facts;
       const size_t tests = after.choices.tests.size();
@@ -369,7 +372,13 @@ static bool deservesPrecision(Transfer &at, const Call &call,
                 terms[value].kind == Term::Input || at.run->isWay(value);
        })))
     return true;
-  return coarse.isDelicate();
+  const auto setsHiddenFlag = [&](const Tuple &row) {
+    return llvm::any_of(row.memory.all(), [&](const Slot &slot) {
+      return at.run->program[slot.cell].isHidden;
+    });
+  };
+  return coarse.isDelicate() || (isSmall && at.run->kind == Root::Main &&
+                                 llvm::any_of(coarse.rows, setsHiddenFlag));
 }
 
 /// The callee can reach its variadic arguments only in ways that are not

@@ -1,5 +1,6 @@
 pathverify_library(transfer
   SOURCES Accesses.cpp Analysis.cpp Apply.cpp Calls.cpp Constraints.cpp Effect.cpp Events.cpp
-          Habits.cpp Instance.cpp Learned.cpp Lifetimes.cpp Objects.cpp Outcomes.cpp Owners.cpp ResultWalk.cpp
-          Run.cpp Sharing.cpp Specialise.cpp Stepper.cpp Summary.cpp Transfer.cpp Tuple.cpp Unseen.cpp
+          Habits.cpp Instance.cpp Learned.cpp Lifetimes.cpp LockGuesses.cpp Objects.cpp
+          Outcomes.cpp Owners.cpp ResultWalk.cpp Run.cpp Sharing.cpp Specialise.cpp Stepper.cpp
+          Summary.cpp Transfer.cpp Tuple.cpp Unseen.cpp
   USES pathverify_constraints pathverify_rules)

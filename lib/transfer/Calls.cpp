@@ -43,10 +43,9 @@ static Callees calleesOfOnce(Transfer &at, const Call &call) {
   Callees callees;
   for (const FunctionId task :
        invocation ? llvm::ArrayRef(invocation) : llvm::ArrayRef(call.callbacks))
-    if (analysis.calls.isSearched(task)) {
-      const bool isEventful = analysis.calls.reach(task).hasEvents();
+    if (const bool isEventful = analysis.calls.reach(task).hasEvents();
+        isEventful || analysis.calls.isSearched(task))
       callees.push_back({.function = task, .isGuess = isEventful});
-    }
   callees.push_back({.function = call.callee,
                      .isGuess = !callees.empty() && isGuessToSkip(at)});
   return callees;
@@ -217,9 +216,25 @@ static void endAbruptly(const Transfer &at, const Call &call,
   if (isUnderHandler(at, call, id) && !(isNamed && isLibrary) &&
       (!callee || callee->mayThrow))
     endBy(Exception::Unseen, isNamed);
+  // A handler that was set earlier may run in any call.
+  const Notes &notes = at.run->notes;
+  CallGraph &calls = at.run->analysis.calls;
+  const auto someCallback = [&](llvm::ArrayRef<FunctionId> callbacks,
+                                bool Reach::*does) {
+    return llvm::any_of(callbacks, [&](FunctionId callback) {
+      return callback && calls.reach(callback).*does;
+    });
+  };
+  const bool callsBack = callee && !callee->isLeaf &&
+                         callee->role == Role::None && !at.run->threads;
+  if (callsBack && call.onThrow && someCallback(call.callbacks, &Reach::throws))
+    endBy(Exception::Thrown, true);
   if (callee && callee->role == Role::Jumps)
     endBy(Exception::Jump, false);
-  else if (call.onJump && !isLibrary)
+  else if ((callsBack && someCallback(call.callbacks, &Reach::jumps)) ||
+           (call.onJump &&
+            (!isLibrary || (notes.has(Notes::SetsHandler) &&
+                            someCallback(notes.callbacks, &Reach::jumps)))))
     endBy(Exception::Jump, true);
 }
 

@@ -35,6 +35,12 @@ enum class Doubt : uint8_t {
   MixedTraits,
   /// A new object may be one that is known by its number.
   Reused,
+  /// Unseen code was handed a free lock, and may have taken it.
+  Taken,
+  /// The path goes on after unseen code has been told of a failure.
+  FailureHandler,
+  /// The path tests a flag that may say whether the lock is held.
+  Mirrored,
 };
 
 /// A stack symbol that is there `count` times, which is at least once.

@@ -3,6 +3,7 @@
 #include "graph/ResultUse.h"
 #include "transfer/Accesses.h"
 #include "transfer/Constraints.h"
+#include "transfer/LockGuesses.h"
 #include "transfer/Objects.h"
 #include "transfer/Owners.h"
 #include "transfer/Sharing.h"
@@ -263,6 +264,8 @@ private:
       if (at.tuple.facts.allows(terms, condition, false))
         if (Transfer other = at; other.decide(condition, false)) {
           note(other, binding, otherwise, object);
+          if (otherwise == BindingOutcome::Fails && isOwn(binding))
+            noteFailedLock(other, object);
           if (otherwise == BindingOutcome::Refused && isOwn(binding) &&
               other.doubt == Doubt::None && dependsOnStoredArgument(binding))
             other.doubt = Doubt::GuessedValue;

@@ -249,4 +249,37 @@ const std::map<FunctionId, Habit> &Habits::openers() {
   return *knownOpeners;
 }
 
+const llvm::DenseSet<CellId> &Habits::mirrors() {
+  ++analysis.users.questions;
+  if (knownMirrors)
+    return *knownMirrors;
+  Program &program = analysis.program;
+  llvm::DenseMap<CellId, ValueSet> whenTaken;
+  llvm::DenseMap<CellId, ValueSet> whenReleased;
+  for (const FunctionId user : analysis.ownUsers.withEvents()) {
+    const auto has = [&](bool (*turn)(Acceptor &, EventId)) {
+      return llvm::any_of(
+          analysis.calls.reach(user).events.set_bits(), [&](unsigned event) {
+            return turn(*analysis.property.acceptor, EventId(event));
+          });
+    };
+    const bool takes = has(begins);
+    if (takes == has(finishes))
+      continue;
+    for (const Node &node : program.body(user).nodes)
+      if (const auto *assign = node.as<Assign>();
+          assign && program[assign->value].op == Op::Constant &&
+          program[assign->cell].kind != Cell::Local) {
+        ValueSet &values = (takes ? whenTaken : whenReleased)[assign->cell];
+        values = values | ValueSet::only(program[assign->value].value);
+      }
+  }
+  knownMirrors.emplace();
+  for (const auto &[cell, values] : whenTaken)
+    if (const ValueSet other = whenReleased.lookup(cell);
+        !other.empty() && (values & other).empty())
+      knownMirrors->insert(cell);
+  return *knownMirrors;
+}
+
 } // namespace pathverify

@@ -4,6 +4,7 @@
 
 #include "constraints/ValueSet.h"
 #include "model/Program.h"
+#include "llvm/ADT/DenseSet.h"
 #include <map>
 
 namespace pathverify {
@@ -35,6 +36,9 @@ public:
   const Habit *borrowing(FunctionId function, size_t argument);
   /// The unseen functions whose output the program releases.
   const std::map<FunctionId, Habit> &openers();
+  /// The fields and globals that are set one way by functions that only take a
+  /// lock, and another way by those that only release one.
+  const llvm::DenseSet<CellId> &mirrors();
 
 private:
   struct CallSite {
@@ -62,6 +66,7 @@ private:
   Analysis &analysis;
   std::map<std::pair<FunctionId, size_t>, std::optional<Habit>> borrowers;
   std::optional<std::map<FunctionId, Habit>> knownOpeners;
+  std::optional<llvm::DenseSet<CellId>> knownMirrors;
 };
 
 } // namespace pathverify

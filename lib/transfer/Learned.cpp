@@ -25,7 +25,11 @@ void guessBorrowing(Transfer &at, const Call &call, const CallValues &values,
       return;
   }
   if (!call.callee || call.dynamicType || call.isMacro ||
-      run.analysis.isEventful(call.callee))
+      run.analysis.isEventful(call.callee) ||
+      (run.program[call.callee].inSystemHeader &&
+       run.program[call.callee].hasBody) ||
+      (run.analysis.calls.isSearched(call.callee) &&
+       run.analysis.calls.reach(call.callee).unseen.empty()))
     return;
   const Habit *habit = nullptr;
   for (const auto [index, value] : llvm::enumerate(values.arguments)) {

@@ -152,6 +152,12 @@ static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
                            isExposedBlock ? Doubt::Handed : Doubt::None);
   if (at.isSearch())
     reportOutcomes(at, object);
+  else if (const CellId declared = at.run->declaredOf(object.identity).inner;
+           declared && llvm::any_of(object.cases, [&](const Case &each) {
+             return !each.effect.isNeutral() &&
+                    isUnfinished(at, object, each.effect);
+           }))
+    Notes::add(at.run->notes.keptUnnamed, declared);
   if (!mayStayUnfinished(at))
     reportUnfinished(at, object,
                      "the identity of {} is lost while it is {state}", false);

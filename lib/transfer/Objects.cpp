@@ -386,6 +386,10 @@ private:
     Cases after;
     Cases before = possibleCases(at, object);
     for (Case &each : before) {
+      // That doubt would pass once the object is finished.
+      if (at.isSearch() && each.effect.doubt == Doubt::Handed &&
+          doubt != Doubt::None && !target.isProbe)
+        each.effect.doubt = doubt;
       // No warning may rest on which of its names a value has.
       if (at.isSearch() && same && terms.is(same, Form::Is) &&
           terms.is(terms[same].left, Form::Among) &&

@@ -153,8 +153,10 @@ private:
       return;
     Parting own = parting;
     own.marks = marksOf(each.guard);
-    own.result =
-        result ? each.guard.valuesOf(terms, result) : ValueSet::only(0);
+    if (result)
+      own.result = each.guard.valuesOf(terms, result);
+    else if (!run.program.body(run.root.function).result || own.isAbrupt)
+      own.result = ValueSet::only(0);
     at.report({.kind = Finding::Outcome,
                .object = identity,
                .variant = object.variant,

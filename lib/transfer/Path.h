@@ -34,7 +34,7 @@ struct Choices {
   bool endsAbruptly = false;
   /// Any number of turns like the last are left out before this loop head.
   bool skipsTurns = false;
-  /// The callee has events that leave the followed object as it is.
+  /// The callee, or a callback, may have events that the path does not show.
   bool hidesEvents = false;
   /// The callee is taken to leave the followed object to its caller.
   bool onlyBorrows = false;

@@ -1,6 +1,7 @@
 #include "transfer/Sharing.h"
 
 #include "transfer/Lifetimes.h"
+#include "transfer/LockGuesses.h"
 #include "transfer/Objects.h"
 #include "transfer/ThreadHooks.h"
 
@@ -55,6 +56,9 @@ static bool mayMoveOn(Transfer &at, const Share &how, const Object &object,
 }
 
 static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
+  if ((how.ways & Share::Handed) != 0 && at.followed &&
+      isOrHolds(at.run->terms, how.value, at.followed))
+    guessTaking(at, how.receiver);
   if ((how.ways & (Share::Handed | Share::Kept)) == 0 ||
       (at.choices.onlyBorrows && doubt == Doubt::Handed &&
        (how.ways & Share::Kept) == 0))

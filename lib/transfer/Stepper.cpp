@@ -68,7 +68,8 @@ void Stepper::report(Finding::Kind kind, const Case &failing, EventId event) {
   if (effect.isKnown || at.isSearch() || at.run->isGiven(object.identity))
     at.report(finding);
   // A stack that no caller can name is taken to have what the path needs.
-  if (effect.isKnown || at.isSearch() || terms.isLasting(object.identity) ||
+  if (effect.isKnown || at.isSearch() ||
+      (terms.isLasting(object.identity) && at.run->isGiven(object.identity)) ||
       (automaton.pushdown && effect.pushed.empty() &&
        kind == Finding::BadEvent &&
        (!effect.popped.empty() ||

@@ -18,7 +18,8 @@ struct Sources {
 
 /// How an exit leaves an object, beside its state.
 struct Parting {
-  /// What the root may return there; 0 if nothing.
+  /// What the root may return there; 0 if nothing. Empty if the object goes out
+  /// of reach before that is known.
   ValueSet result;
   /// A hash of the constants that it has written for its caller.
   uint64_t marks = 0;
@@ -137,6 +138,9 @@ struct Notes {
     ThrowsByDesign = 1U << 20U,
     RunsPhase = 1U << 21U,
     UsesOutsideStorage = 1U << 22U,
+    /// A callback may run in the middle of other code.
+    SetsHandler = 1U << 23U,
+    CallsUnknownTarget = 1U << 24U,
   };
   uint32_t flags = 0;
   /// Functions that unseen code is given to call, and to run in a new thread.
@@ -146,6 +150,9 @@ struct Notes {
   llvm::SmallVector<CellId, 0> holders;
   /// Those that are tested before any lock is taken, and so have no guard.
   llvm::SmallVector<CellId, 0> unguarded;
+  /// The declarations of what the function itself leaves unfinished, although
+  /// no caller can name it.
+  llvm::SmallVector<CellId, 0> keptUnnamed;
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
   void set(Flag flag, bool value = true) { flags |= value ? flag : 0; }

@@ -261,15 +261,35 @@ bool Transfer::skipsCountedLoop(const Assume &test, TermId condition) const {
       });
 }
 
-/// A number that a variable is found to equal can be named by that variable.
+/// Whether some path gives `constant` to the variable that `read` loads.
+static bool mayBeSetTo(Program &program, const Body &body, ExprId read,
+                       ExprId constant) {
+  const Expr &load = program[read];
+  return load.op == Op::Load && llvm::any_of(body.nodes, [&](const Node &node) {
+           const auto *assign = node.as<Assign>();
+           return assign && assign->cell == load.cell() &&
+                  (assign->value == constant ||
+                   (program[assign->value].op == Op::Load &&
+                    program[program[assign->value].cell()].isTemporary &&
+                    program[assign->value].cell() != load.cell() &&
+                    !program[load.cell()].isTemporary &&
+                    mayBeSetTo(program, body, assign->value, constant)));
+         });
+}
+
+/// A number that a variable is found to equal can be named by that variable. So
+/// it can by a constant that stands in for it on other paths.
 void Transfer::noteOtherName(ExprId written, TermId condition) {
   const Expr &test = (*program)[written];
-  if (test.op != Op::Equal || (*program)[test.right].op == Op::Constant ||
-      (*program)[test.left].type.isPointer ||
+  if (test.op != Op::Equal || (*program)[test.left].type.isPointer ||
       !(*terms)[condition].is(Op::Equal) ||
       !terms->constantValue((*terms)[condition].right))
     return;
-  if (const Object *object = tuple.find((*terms)[condition].left))
+  if (const Object *object = tuple.find((*terms)[condition].left);
+      object && ((*program)[test.right].op != Op::Constant ||
+                 ((*program)[test.right].value == 0 &&
+                  mayBeSetTo(*program, program->body(frame->function),
+                             test.left, test.right))))
     changeEffects(*this, *object,
                   [](Effect &effect) { effect.doubt = Doubt::Reused; });
 }
@@ -305,6 +325,7 @@ bool Transfer::pass(const Assume &test) {
     noteOtherName(test.condition, condition);
   if (decide(condition, test.holds))
     return true;
+  run->notes.set(Notes::TestsMemory, terms->readsInitialMemory(condition));
   program->walk(test.condition, [&](const Expr &expr) {
     if (expr.op != Op::Load)
       return;
@@ -378,6 +399,12 @@ void Transfer::leave(bool isAbrupt, Sink sink) && {
   if ((how == Exception::Unseen && !frame->hasHandler) ||
       tuple.exception.staysInside)
     return;
+  if (how == Exception::ThreadEnd && run->kind == Root::Main &&
+      !frame->caller && !run->threads &&
+      llvm::any_of(
+          run->analysis.calls.eventfulCallees(frame->function),
+          [&](FunctionId callee) { return (*program)[callee].isPhase; }))
+    giveUp("the shut-down after the end of main's thread is not modelled");
   run->notes.set(Notes::ThrowsByDesign, how == Exception::Designed);
   if (how == Exception::ThreadEnd ||
       (how == Exception::Designed && !frame->hasHandler) ||

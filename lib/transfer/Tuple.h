@@ -133,6 +133,9 @@ struct Tuple {
   bool hasFailure = false;
   /// A lock has been taken, so what is read from now on may be guarded.
   bool hasAcquired = false;
+  /// In a search, since the last event on the followed lock: unseen code has
+  /// been handed it; a call that was to take it has failed.
+  bool mayBeTaken = false, hasFailedLock = false;
 
   const Object *find(TermId identity) const;
   void put(Object object);

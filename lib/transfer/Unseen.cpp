@@ -1,6 +1,7 @@
 #include "transfer/Unseen.h"
 
 #include "transfer/Accesses.h"
+#include "transfer/LockGuesses.h"
 #include "transfer/Objects.h"
 #include "transfer/Sharing.h"
 #include "transfer/Stepper.h"
@@ -111,6 +112,7 @@ static void allowForCallbacks(Transfer &at,
       if (effect.isAbsent || !effect.hasMoved ||
           !(isGlobal ? !effect.isNeutral() : isReached))
         continue;
+      at.choices.hidesEvents |= object.identity == at.followed;
       if (property.perThread) {
         if (!effect.isNeutral() && !areHarmless(at, callbacks, object, effect))
           reportCallback(at, object, each);
@@ -211,6 +213,8 @@ void allowForUnseen(Transfer &at, const Notes &notes,
   Run &run = *at.run;
   run.notes.merge(notes);
   at.tuple.hasFailure &= !notes.has(Notes::MayReplaceGlobals);
+  if (notes.has(Notes::MayReplaceGlobals))
+    guessFailureHandler(at);
   if (notes.has(Notes::Acquires))
     acquire(at, notes);
   if (!run.hasEvents)
@@ -316,6 +320,8 @@ public:
   }
 
 private:
+  bool isLibrary() const { return callee && callee->inSystemHeader; }
+
   bool operates(Sync operation) const {
     return callee && llvm::any_of(callee->operations, [&](const Binding &each) {
              return each.operation() == operation;
@@ -355,6 +361,9 @@ private:
       for (const FunctionId callback : call.callbacks)
         Notes::add(role == Role::StartsThread ? found.tasks : found.callbacks,
                    callback);
+    found.set(Notes::SetsHandler,
+              callee && callee->setsHandler && !call.callbacks.empty());
+    found.set(Notes::CallsUnknownTarget, !callee && !isStandIn);
     found.set(Notes::Acquires,
               operates(Sync::Lock) || operates(Sync::LockShared));
     found.set(Notes::MayReplaceGlobals,
@@ -391,8 +400,8 @@ private:
       return !call.arguments[index].variadic && terms[value].type.bits >= 32;
     // The bytes that a library function is shown lead nowhere else.
     return role != Role::Waits &&
-           !(callee && callee->inSystemHeader && role == Role::None &&
-             call.callbacks.empty() && terms.address(value).base != value);
+           !(isLibrary() && role == Role::None && call.callbacks.empty() &&
+             terms.address(value).base != value);
   }
 
   void writeOutput(const Argument &argument, TermId pointer) {
@@ -408,7 +417,8 @@ private:
     // A pointer to one element of an array is as good as the array.
     const bool isScalar = call.callbacks.empty() &&
                           argument.pointeeBytes != 0 &&
-                          argument.pointeeBytes <= sizeof(int64_t);
+                          argument.pointeeBytes <= sizeof(int64_t) &&
+                          !(argument.isRecord && isLibrary());
     const Slot *slot = at.tuple.memory.find(pointer);
     const bool isField = slot && run.program[slot->cell].kind == Cell::Field;
     if (!isScalar || (terms[base].isStorage() && !isField &&
@@ -432,7 +442,11 @@ private:
       if (terms.address(slot.address).base != base || !slot.isWritten ||
           (names.loss == Loss::None &&
            llvm::all_of(names.all, [&](TermId name) {
-             return terms[terms.address(name).base].isStorage();
+             const Term &block = terms[terms.address(name).base];
+             return block.isStorage() &&
+                    (!isLibrary() || role != Role::None ||
+                     (block.kind == Term::Global &&
+                      run.program[block.cell()].isConstant));
            })))
         continue;
       holdsObjects = true;

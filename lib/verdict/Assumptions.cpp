@@ -21,6 +21,9 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   add(!unseen.empty(),
       "functions with no visible body emit no event, such as " +
           llvm::join(unseen, ", "));
+  add(notes.has(Notes::CallsUnknownTarget),
+      "a call through a pointer leads to no function with events but those "
+      "that are seen to be put there");
   add(reach.throwsUnseen, "unseen code throws only into a visible handler");
   add(notes.has(Notes::RunsPhase),
       "files start in the order of linking and end in reverse, each with its "

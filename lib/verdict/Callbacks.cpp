@@ -22,9 +22,10 @@ placeOf(Program &program, const Summary &summary, const Subject &subject) {
 
 FunctionId findLateCallback(Analysis &analysis, const Summary &summary) {
   Program &program = analysis.program;
-  // What is a thread's own is not at stake once the thread has given it back.
-  if (analysis.property.perThread)
-    return {};
+  // What is a thread's own is not at stake once the thread has given it back,
+  // unless a handler breaks in.
+  const bool onlyIfKept =
+      analysis.property.perThread && !summary.notes.has(Notes::SetsHandler);
   for (const FunctionId callback : summary.notes.callbacks) {
     if (!callback || !analysis.calls.isSearched(callback) ||
         !analysis.calls.reach(callback).hasEvents() ||
@@ -36,6 +37,13 @@ FunctionId findLateCallback(Analysis &analysis, const Summary &summary) {
       return callback;
     for (const Subject &wanted : theirs.subjects) {
       const auto place = placeOf(program, theirs, wanted);
+      if (analysis.property.perThread && wanted.isLeftMoved &&
+          llvm::any_of(summary.subjects, [&](const Subject &own) {
+            return own.declared.mayBe(wanted.declared);
+          }))
+        return callback;
+      if (onlyIfKept)
+        continue;
       if (place.first &&
           (llvm::is_contained(summary.notes.holders, place.first) ||
            llvm::any_of(summary.subjects, [&](const Subject &own) {

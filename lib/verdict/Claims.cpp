@@ -1,6 +1,7 @@
 #include "verdict/Claims.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace pathverify {
 
@@ -34,13 +35,21 @@ static bool accepts(const Evidence &evidence, Configuration state) {
   return evidence.automaton.acceptor->acceptance(state) == Acceptance::Accepts;
 }
 
+static bool refusesSomeEvent(const Evidence &evidence, Configuration state) {
+  return llvm::any_of(
+      llvm::seq(evidence.analysis.property.events.size()), [&](size_t event) {
+        return evidence.automaton.acceptor->step(state, EventId(event)).kind ==
+               Transition::Violates;
+      });
+}
+
 /// Whether a caller could not act on the difference between two exits.
 static bool lookAlike(Terms &terms, const Finding &kept, const Finding &other) {
   const Parting &a = *kept.parting;
   const Parting &b = *other.parting;
   if (a.isAbrupt || b.isAbrupt)
     return !b.isAbrupt && other.effect.hasMoved;
-  return a.result == b.result && a.marks == b.marks &&
+  return a.result == b.result && !a.result.empty() && a.marks == b.marks &&
          !differInFlag(terms, kept.guard, other.guard);
 }
 
@@ -151,7 +160,8 @@ void findOwnClaims(const Evidence &evidence, llvm::ArrayRef<Instanced> outcomes,
       opinion.claims.push_back(
           {analysis.property.perThread ? Claim::Keeps : Claim::Parks, outcome});
     } else if (analysis.hasHandles && !evidence.isCallee &&
-               outcome.state == outcome.entry) {
+               outcome.state == outcome.entry &&
+               refusesSomeEvent(evidence, outcome.state)) {
       outcome.kind = Finding::Returned;
       opinion.charges.push_back({Charge::Error, outcome});
     }

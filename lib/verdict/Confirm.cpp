@@ -47,6 +47,10 @@ static bool relatesOpaqueValues(const Terms &terms,
 
 namespace {
 
+static bool isVariable(const ValueSet &result) {
+  return !result.empty() && !result.single();
+}
+
 /// What a search is to show, beside errors.
 struct Brief {
   bool isCallee = false;
@@ -121,12 +125,15 @@ private:
     const bool hasTwin =
         claim.other.finding && claim.other.state != claim.main.state;
     if (!accusation) {
-      // No caller can name what the function has looked up.
+      // No caller can name what the function has looked up, unless the result
+      // tells.
       if (hasTwin && claim.kind == Claim::Keeps &&
           claim.other.finding->effect.hasMoved &&
           !run.isGiven(finding.object) && !run.guessesOpeners &&
-          (claim.isConfusing || !finding.parting->handsBack))
-        judgeCharge(automaton, {Charge::Accident, claim.main, claim.other});
+          (claim.isConfusing || (!finding.parting->handsBack &&
+                                 !isVariable(finding.parting->result))))
+        judgeCharge(automaton, {Charge::Accident, claim.main, claim.other},
+                    claim.isConfusing ? Declared() : finding.parting->declared);
       return;
     }
     if (claim.kind != accusation->kind ||
@@ -213,11 +220,33 @@ private:
                           story.positionOf(story.lastUserStep()));
   }
 
-  void judgeCharge(const Automaton &automaton, const Charge &charge) {
+  bool testsMirror(const Finding &finding) {
+    if (analysis.hasHandles)
+      return false;
+    llvm::SetVector<TermId> parts;
+    parts.set_union(search.conditionsOf(*witnesses[&finding]));
+    for (size_t next = 0; next < parts.size(); ++next) {
+      const TermId part = parts[next];
+      if (!part || !terms.readsInitialMemory(part))
+        continue;
+      if (const CellId cell = run.cells.lookup(part);
+          cell && analysis.habits.mirrors().contains(cell))
+        return true;
+      parts.insert(terms[part].left);
+      parts.insert(terms[part].right);
+    }
+    return false;
+  }
+
+  void judgeCharge(const Automaton &automaton, const Charge &charge,
+                   Declared kept = {}) {
     if (charge.kind == Charge::Open)
       return leaveOpen(charge.reason, charge.main);
     const auto isDoubtful = [&](const Finding *finding) {
-      const Doubt doubt = witnesses[finding]->doubt;
+      const Doubt doubt =
+          witnesses[finding]->doubt == Doubt::None && testsMirror(*finding)
+              ? Doubt::Mirrored
+              : witnesses[finding]->doubt;
       if (doubt == Doubt::None && !restsOnOpaque.contains(finding))
         return false;
       leaveOpen(describeDoubt(run.program, doubt, finding->effect.receiver),
@@ -239,7 +268,7 @@ private:
         })) {
       out.causes.push_back(
           {violation.position,
-           story.calleesOfLastMove(charge.main.kind <= Finding::Taken)});
+           story.calleesOfLastMove(charge.main.kind <= Finding::Taken), kept});
       out.violations.push_back(std::move(violation));
     }
   }
@@ -277,6 +306,30 @@ static void focusOn(Search &search, const Summary &summary, size_t index) {
 
 namespace {
 
+/// A thread's routine is taken to get only what its starters are seen to pass.
+static void assumeStarters(Search &search) {
+  Run &run = search.run;
+  Program &program = run.program;
+  const std::vector<CellId> &parameters =
+      program.body(run.root.function).parameters;
+  if (parameters.size() != 1 || !program[parameters.front()].type.isPointer)
+    return;
+  const ScalarType type = program[parameters.front()].type;
+  const TermId input = run.terms.leaf(Term::Input, 0, type);
+  ValueSet values;
+  for (const ExprId passed :
+       run.analysis.users.threadArguments(run.root.function)) {
+    const Expr &value = program[passed];
+    values = values | (value.op == Op::Constant
+                           ? ValueSet::only(numberOf(value.value, type))
+                           : ValueSet::allOf(type));
+    if (value.op == Op::WithTraits && (value.value & ~SettledTraits) != 0)
+      run.mixed.insert(input);
+  }
+  if (!values.empty())
+    std::ignore = search.premises.restrict(run.terms, input, values);
+}
+
 /// Runs the searches of one root, which share its budget.
 class Follower {
 public:
@@ -292,6 +345,7 @@ public:
       Search search(analysis, root, width);
       search.run.treatmentOf = treatmentOf;
       focus(search);
+      assumeStarters(search);
       search.explore(steps);
       // The other objects are as hard to get at.
       if (search.ranOutOfBudget)

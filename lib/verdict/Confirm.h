@@ -13,6 +13,8 @@ struct Cause {
   Position position;
   /// The innermost first.
   std::vector<FunctionId> functions;
+  /// Set if the fault is only that an exit keeps this, which it has looked up.
+  Declared kept;
 };
 
 struct Confirmation {

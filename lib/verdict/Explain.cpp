@@ -203,6 +203,12 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
     return "{} may be meant to take the place of a standard one";
   case Doubt::Unproved:
     return "a bad path passes a call of a function that is not proved";
+  case Doubt::Taken:
+    return "{} is handed to unseen code, which may take it";
+  case Doubt::FailureHandler:
+    return "a bad path exists only if the program goes on after {} has failed";
+  case Doubt::Mirrored:
+    return "a bad path depends on a flag that may say whether {} is held";
   case Doubt::None:
     break;
   }

@@ -9,19 +9,16 @@
 
 namespace pathverify {
 
-/// An object without a declaration may be any.
 static bool mayBeSame(const Use &first, const Use &second) {
-  const Declared &a = first.declared;
-  const Declared &b = second.declared;
-  return !a.inner || !b.inner ||
-         (a.inner == b.inner &&
-          (a.outer == b.outer || a.outer == a.inner || b.outer == b.inner));
+  return first.declared.mayBe(second.declared);
 }
 
 /// Whether `other` does the half of the protocol that `kind` leaves to it.
 static bool answers(const Use &other, Claim::Kind kind) {
   return other.isUnclear ||
-         (kind == Claim::Keeps ? other.releases : other.claims(Claim::Keeps));
+         (kind == Claim::Keeps
+              ? other.releases
+              : other.claims(Claim::Keeps) || other.isKeptUnnamed);
 }
 
 const Proof &Intent::bestProofOf(FunctionId function) {
@@ -191,6 +188,15 @@ bool Intent::hasPartner(
   });
 }
 
+bool Intent::hasSecondHalf(FunctionId keeper, Declared kept) {
+  const Use use{.declared = kept};
+  return hasPartner({keeper, &use, Claim::Keeps},
+                    [&](FunctionId function, const Use &other) {
+                      return other.declared.inner && !other.isUnclear &&
+                             !isWrapper({function, &other, Claim::Needs});
+                    });
+}
+
 bool Intent::canBeCompleted(const Case &one) {
   const Use &use = *one.use;
   const auto isPrivate = [&](CellId cell) {
@@ -202,10 +208,13 @@ bool Intent::canBeCompleted(const Case &one) {
 }
 
 FunctionId Intent::outnumberingPeer(const Case &one) {
-  if (!one.use->declared.inner)
+  // To lend a lock for a while is no slip of the pen.
+  if (!one.use->declared.inner ||
+      (one.kind == Claim::Needs && !one.use->releases))
     return {};
   std::vector<FunctionId> peers;
   size_t odd = 0;
+  bool hasRival = false;
   for (const FunctionId other : analysis.users.withEvents())
     for (const Use &use : bench.proofOf(other).uses) {
       if (use.declared != one.use->declared || !use.isMovedHere ||
@@ -213,14 +222,21 @@ FunctionId Intent::outnumberingPeer(const Case &one) {
         continue;
       if (use.kinds.empty())
         peers.push_back(other);
-      odd += llvm::any_of(use.kinds, [&](Claim::Kind kind) {
-        return llvm::any_of(
-            sameClaims(other, {other, &use, kind}), [&](const Case &same) {
-              return claimsOfCallees(same).empty() && !isMeant(same);
-            });
-      });
+      bool isOdd = false;
+      for (const Claim::Kind kind : use.kinds)
+        for (const Case &same : sameClaims(other, {other, &use, kind})) {
+          const bool isExcused = isMeant(same);
+          isOdd |= !isExcused && claimsOfCallees(same).empty();
+          hasRival |= isExcused && kind == one.kind;
+        }
+      odd += isOdd ? 1 : 0;
     }
-  // Two that do not give it back may be the halves of a pair.
+  // A half that only unseen code calls needs another, and no rival is that.
+  if (!hasRival && hasPartner(one, [&](FunctionId function, const Use &other) {
+        return !other.isUnclear && analysis.users.callersOf(function).empty() &&
+               function != one.function;
+      }))
+    return {};
   const size_t needed = hasPartner(one) ? odd + 2 : 1;
   return peers.size() >= needed ? peers.front() : FunctionId();
 }
@@ -268,7 +284,8 @@ std::optional<Accusation> Intent::accusationOf(const Case &one) {
            program[one.function].resultType.bits != 1 &&
            !hasPartner(one, [&](FunctionId function, const Use &other) {
              return bench.isRoot(function) && !other.isUnclear &&
-                    !other.givesBack;
+                    !other.givesBack &&
+                    (other.declared.inner || !use.declared.inner);
            }))
     found.restsOn = &Claim::isEarly;
   return found.restsOn ? std::optional(found) : std::nullopt;

@@ -35,6 +35,9 @@ public:
 
   /// `use` is one of the function's own ruling, and has a claim.
   const Weight &weigh(FunctionId function, const Use &use, Claim::Kind kind);
+  /// Whether a function is there to finish work under a lock that `keeper`
+  /// keeps.
+  bool hasSecondHalf(FunctionId keeper, Declared kept);
 
 private:
   /// One function's claim.

@@ -96,7 +96,8 @@ private:
       const FunctionId callee = finding.site.function;
       if (!isCalleesOwn(finding) || callee == root.function ||
           !analysis.isEventful(callee) ||
-          analysis.program[callee].inSystemHeader)
+          analysis.program[callee].inSystemHeader ||
+          analysis.program[callee].isPhase)
         return false;
       const Summary &finer = analysis.summaries.summaryOf(
           analysis, {callee, analysis.propertyId, Precision::Fine});

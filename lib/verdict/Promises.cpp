@@ -10,7 +10,7 @@ static auto declaredEvents(const Analysis &analysis, const Function &function) {
                                                   : function.promises,
       [&analysis](const Binding &binding) {
         return binding.protocol == analysis.propertyId &&
-               binding.effect == Binding::Emits;
+               binding.effect == Binding::Emits && binding.isPromise;
       });
 }
 

@@ -47,6 +47,8 @@ public:
         readAnonymous(finding);
     for (const auto [index, entry] : llvm::enumerate(byObject))
       readObject(index, entry.first, entry.second);
+    for (const CellId kept : summary.notes.keptUnnamed)
+      proof.uses.push_back({.declared = {kept, kept}, .isKeptUnnamed = true});
     if (summary.rows.empty() && summary.notes.has(Notes::UsesConstraint) &&
         !summary.notes.has(Notes::MayStop) && proof.gap.empty()) {
       proof.gap = "the constraints leave no run at all";

@@ -39,6 +39,8 @@ struct Use {
   bool isMovedHere = false;
   /// It is left moved in a way that the summary does not settle.
   bool isUnclear = false;
+  /// It is left unfinished, and no caller can name it.
+  bool isKeptUnnamed = false;
   std::string name, contract;
   /// Of the first claim.
   Position place;

@@ -1,6 +1,7 @@
 #include "verdict/Rulings.h"
 
 #include "verdict/Assumptions.h"
+#include "verdict/Explain.h"
 #include "verdict/Harmless.h"
 #include "verdict/Promises.h"
 #include "llvm/ADT/SetVector.h"
@@ -87,6 +88,24 @@ void Rulings::blameCallees(Ruling &ruling) {
   }
 }
 
+void Rulings::excuseHalves(FunctionId function, Ruling &ruling) {
+  Result &result = *ruling.result;
+  for (const Cause &cause : ruling.causes) {
+    if (!cause.kept.inner || !intent.hasSecondHalf(function, cause.kept))
+      continue;
+    llvm::erase_if(result.violations, [&](const Violation &violation) {
+      return violation.position == cause.position;
+    });
+    if (result.violations.empty()) {
+      result.verdict = Verdict::Inconclusive;
+      result.reason = withPlace("'" + analysis.program[cause.kept.inner].name +
+                                    "' is kept, perhaps for the function that "
+                                    "releases it",
+                                cause.position);
+    }
+  }
+}
+
 const Ruling &Rulings::rulingOn(FunctionId function) {
   const auto [known, isNew] = rulings.try_emplace(function);
   if (!isNew)
@@ -102,6 +121,7 @@ const Ruling &Rulings::rulingOn(FunctionId function) {
                                   });
   if (std::optional<Result> &result = ruling.result;
       result && !analysis.program[function].inSystemHeader) {
+    excuseHalves(function, ruling);
     blameCallees(ruling);
     for (const Use &use : own.proof.uses)
       for (const Claim::Kind kind : use.kinds) {
@@ -142,7 +162,9 @@ Treatment Rulings::treatmentOf(FunctionId root, FunctionId callee) {
     const Ruling &ruling = ownRulingOn(callee);
     // Only its callers can tell whether a static function's fault is real.
     if (!ruling.isDear ||
-        (!roots.contains(callee) && !ruling.result->violations.empty()))
+        (!roots.contains(callee) &&
+         (!ruling.result->violations.empty() ||
+          (ruling.proof.hasClaims() && kindOf(root) != Root::Callable))))
       return Treatment::Enter;
     proof = &ruling.proof;
   }

@@ -46,6 +46,7 @@ private:
   /// With its threads, and with its claims weighed.
   const Ruling &rulingOn(FunctionId function);
   void blameCallees(Ruling &ruling);
+  void excuseHalves(FunctionId function, Ruling &ruling);
   Treatment treatmentOf(FunctionId root, FunctionId callee);
   void addViolationsOfCallees(const Ruling &ruling, Result &result);
   void addFault(FunctionId function, std::vector<Violation> violations);

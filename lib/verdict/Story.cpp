@@ -166,8 +166,7 @@ std::vector<TraceStep> Story::notes(size_t place) const {
       trace.push_back({positionOf(liftToUser(*std::prev(later))), "",
                        "more turns like the last may come here"});
     if (step.choices.hidesEvents && isUsers(index))
-      trace.push_back({positionOf(index), "",
-                       "more events may happen here, which change nothing"});
+      trace.push_back({positionOf(index), "", "more events may happen here"});
     std::string note = isUsers(index) ? noteOn(index) : "";
     if (note.empty())
       continue;

@@ -74,7 +74,8 @@ private:
   /// variables, and after which the function goes on.
   bool isBusyCall(const Node &node) const {
     const auto *call = node.as<Call>();
-    if (!call || node.successors.empty() || analysis.isEventful(*call))
+    if (!call || node.successors.empty() || analysis.isEventful(*call) ||
+        llvm::is_contained(call->mutedFor, analysis.propertyId))
       return false;
     if (!call->callee)
       return true;

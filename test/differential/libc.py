@@ -51,7 +51,8 @@ MOVES = [
     "{f} = {c};", "memset(&{f}, {c}, sizeof(int));", "memmove(&{f}, &{f}, sizeof(int));",
 ]  # fmt: skip
 WRITES = [
-    'sscanf(next_text(), "%d", &{f});', 'sscanf("", "%n", &{f});', "{f} = strtol(next_text(), 0, 10);",
+    'sscanf(next_text(), "%d", &{f});', "{f} = strtol(next_text(), 0, 10);",
+    'sscanf(atoi(next_text()) ? " " : "", " %n", &{f});',
     "parse_into(&{f});", "read_into(&{f});", "read(next_numbers(1), &{f}, sizeof(int));",
     "{{ struct iovec parts[] = {{{{&{f}, sizeof(int)}}, {{&{f}, sizeof(int)}}}}; readv(next_numbers(2), parts, 2); }}",
     "explicit_bzero(&{f}, sizeof(int));", "memset(&flags, 0, sizeof flags);", "memset(&flags, 0, sizeof(int));",

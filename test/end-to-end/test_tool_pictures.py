@@ -68,8 +68,9 @@ class Graph(ToolTest):
         self.assertCountEqual(Drawing(dot).labels["C"][-2:], ["'in': {1} closed", "from line 3: {1} closed"])
 
     def test_a_forgotten_lock_is_judged_with_the_other_functions(self) -> None:
-        source = "#include <pthread.h>\npthread_mutex_t m; int n;\nvoid f(void) { pthread_mutex_lock(&m); n++; }\n"
-        for other, verdict in (("", "violated"), ("void g(void) { pthread_mutex_unlock(&m); }\n", "verified")):
+        source = "#include <pthread.h>\nstatic pthread_mutex_t m; int n;\n"
+        source += "void f(void) { pthread_mutex_lock(&m); n++; }\n"
+        for other, verdict in (("", "violated"), ("void g(void) { f(); pthread_mutex_unlock(&m); }\n", "verified")):
             arguments = [self.write("a.c", source + other), "--function=f", "--property=mutex"]
             self.assertIn(f"'mutex' is {verdict} in 'f'", self.tool("graph", *arguments, status=0).stdout)
 

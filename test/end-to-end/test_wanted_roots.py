@@ -28,7 +28,7 @@ Made *make() { return new Made; }
 inline void own() { called(); wrapper(); }
 """
 USED = {"called", "indirectly", "wrapper", "in_table", "emitted", "Made::run", "Global::~Global", "own", "at_start"}
-LOCKS = "#include <pthread.h>\nextern pthread_mutex_t m; extern int count; void work(void);\n"
+LOCKS = "#include <pthread.h>\nstatic pthread_mutex_t m; extern int count; void work(void);\n"
 BEGIN = "void begin(void) { pthread_mutex_lock(&m); count++; work(); }\n"
 
 
@@ -55,7 +55,7 @@ class Plugin(ToolTest):
         for header, keyword in (("lib.h", "inline"), ("deps/lib.h", "")):
             source = f'#include "{header}"\n' + BEGIN
             self.write(header, LOCKS)
-            self.assert_one(self.check(source, name="a.cpp"), "warning", "nothing in this file releases it")
+            self.assert_one(self.check(source, name="a.cpp"), "warning", "no caller of 'begin' can release it")
             self.write(header, LOCKS + keyword + " void end() { pthread_mutex_unlock(&m); }")
             self.assert_silent(self.check(source, name="a.cpp"))
 

@@ -8,12 +8,13 @@ void sets_limit(struct cache *c, int limit) /* expect mutex violated */ {
   c->limit = limit;
 } /* here */
 
-void begins_update(struct cache *c) /* expect mutex verified */ {
+// Each may be the other's half, but no caller shows that.
+void begins_update(struct cache *c) /* expect mutex inconclusive */ {
   pthread_mutex_lock(&c->gate);
   c->busy = 1;
 }
 
-void ends_update(struct cache *c) /* expect mutex verified */ {
+void ends_update(struct cache *c) /* expect mutex inconclusive */ {
   c->busy = 0;
   pthread_mutex_unlock(&c->gate);
 }

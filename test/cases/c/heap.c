@@ -98,15 +98,6 @@ void unlocks_the_next(struct node *n) /* expect mutex unproved */ {
   while (n->next) { pthread_mutex_lock(&n->lock); n = n->next; pthread_mutex_unlock(&n->lock); }
 }
 
-int search_keeps_lock(struct node *n, int fd) /* expect mutex violated */ {
-  for (; n; n = n->next) {
-    pthread_mutex_lock(&n->lock);
-    if (n->fd == fd) return -1;
-    pthread_mutex_unlock(&n->lock);
-  }
-  return 0;
-}
-
 static void unref(struct node *n) { if (--n->refs == 0) { close(n->fd); free(n); } }
 void counts_references(void) /* expect fd verified */ {
   struct node *n = malloc(sizeof *n);

@@ -1,0 +1,88 @@
+#include "transfer/LockGuesses.h"
+
+#include "constraints/Values.h"
+#include "transfer/Analysis.h"
+#include "transfer/Objects.h"
+
+namespace pathverify {
+
+static bool followsLock(const Transfer &at) {
+  const Analysis &analysis = at.run->analysis;
+  return at.isSearch() && analysis.property.hasObject() &&
+         (analysis.property.perThread || !analysis.hasHandles);
+}
+
+void guessTaking(Transfer &at, FunctionId receiver) {
+  if (followsLock(at) &&
+      !(receiver && at.run->program[receiver].inSystemHeader))
+    at.tuple.mayBeTaken = true;
+}
+
+void noteFailedLock(Transfer &at, TermId lock) {
+  if (followsLock(at) && identityOf(at.run->terms, lock) == at.followed)
+    at.tuple.hasFailedLock = true;
+}
+
+void guessFailureHandler(Transfer &at) {
+  if (at.tuple.hasFailedLock && at.doubt == Doubt::None)
+    at.doubt = Doubt::FailureHandler;
+}
+
+void settleGuesses(Transfer &at) {
+  if (llvm::any_of(at.choices.outcomes, [&](const BindingOutcome &outcome) {
+        return outcome.kind == BindingOutcome::Happens &&
+               outcome.object == at.followed &&
+               outcome.binding->effect == Binding::Emits;
+      }))
+    at.tuple.mayBeTaken = at.tuple.hasFailedLock = false;
+}
+
+/// Positive if the effect takes the lock, negative if it gives it up.
+static int gainOf(const Automaton &automaton, const Effect &effect) {
+  if (effect.from == Effect::Untouched)
+    return 0;
+  if (automaton.pushdown)
+    return static_cast<int>(effect.pushed.size() - effect.popped.size());
+  const auto isHeld = [&](uint32_t state) {
+    return automaton.acceptor->acceptance(Configuration(state)) ==
+                   Acceptance::Accepts
+               ? 0
+               : 1;
+  };
+  return isHeld(effect.to) - isHeld(effect.from);
+}
+
+/// Whether the path has moved, the other way, what may be the same lock.
+static bool isUndoneByAlias(Transfer &at, TermId lock, bool isHeld) {
+  Run &run = *at.run;
+  const auto blockOf = [&](TermId identity) -> const Term & {
+    return run.terms[run.terms.address(identity).base];
+  };
+  return llvm::any_of(at.tuple.objects, [&](const Object &other) {
+    const Automaton &automaton = run.analysis.automaton(other.variant);
+    return other.identity != lock &&
+           !(blockOf(lock).isStorage() &&
+             blockOf(other.identity).isStorage()) &&
+           run.declaredOf(lock).mayBe(run.declaredOf(other.identity)) &&
+           llvm::all_of(other.cases, [&](const Case &each) {
+             const int gain = gainOf(automaton, each.effect);
+             return isHeld ? gain < 0 : gain > 0;
+           });
+  });
+}
+
+Doubt doubtAboutLock(Transfer &at, const Finding &finding) {
+  if (!followsLock(at) || !finding.object ||
+      finding.effect.from == Effect::Untouched)
+    return Doubt::None;
+  const Automaton &automaton = at.run->analysis.automaton(finding.variant);
+  const bool isHeld = accepts(automaton, finding.effect) != Acceptance::Accepts;
+  if (!isHeld && finding.effect.to != automaton.entries.front())
+    return Doubt::None;
+  if (finding.kind == Finding::BadEvent && !isHeld && at.tuple.mayBeTaken)
+    return Doubt::Taken;
+  return isUndoneByAlias(at, finding.object, isHeld) ? Doubt::Aliased
+                                                     : Doubt::None;
+}
+
+} // namespace pathverify

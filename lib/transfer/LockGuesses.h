@@ -1,0 +1,20 @@
+// In a search: where the state of a lock rests on a guess about unseen code, a
+// failure or an alias.
+#pragma once
+
+#include "transfer/Transfer.h"
+
+namespace pathverify {
+
+/// Code of the user's that is handed a lock, or what holds it, may take it.
+void guessTaking(Transfer &at, FunctionId receiver);
+/// A lock that is taken to succeed has failed.
+void noteFailedLock(Transfer &at, TermId lock);
+/// Unseen code of the user's runs, which may be there to end the process.
+void guessFailureHandler(Transfer &at);
+/// After a node: an event on the followed lock shows what state it is in.
+void settleGuesses(Transfer &at);
+
+Doubt doubtAboutLock(Transfer &at, const Finding &finding);
+
+} // namespace pathverify
