@@ -69,6 +69,18 @@ FunctionId GivenCalls::standIn(const FunctionDecl &callee,
   return program.add(std::move(function));
 }
 
+/// Whether `given` is about an argument that is no constant.
+static bool isLeftOpen(const CallPattern &pattern, const CallExpr &call,
+                       const ASTContext &context) {
+  return llvm::any_of(llvm::zip(pattern.arguments, call.arguments()),
+                      [&](const auto &pair) {
+                        const auto &[named, written] = pair;
+                        return named.kind == ArgumentPattern::Name &&
+                               pattern.given->mentions(named.name) &&
+                               !written->isEvaluatable(context);
+                      });
+}
+
 const SourceEvent *GivenCalls::at(const CallExpr &call) {
   const FunctionDecl *callee = call.getDirectCallee();
   if (!callee || possibleFor(*callee).empty())
@@ -82,12 +94,18 @@ const SourceEvent *GivenCalls::at(const CallExpr &call) {
   std::erase_if(meaning.clauses, [&](const Clause &clause) {
     return !matches(*clause.pattern, rules[clause.protocol].objectName, call);
   });
+  bool mayExit = false;
   std::erase_if(meaning.roles, [&](const CallRole *rule) {
-    return !matches(rule->pattern, {}, call);
+    const bool isMeant = matches(rule->pattern, {}, call);
+    mayExit |= !isMeant && rule->role == Role::Exits &&
+               isLeftOpen(rule->pattern, call, context);
+    return !isMeant;
   });
-  if (meaning.empty())
+  if (meaning.empty() && !mayExit)
     return nullptr;
   event.function = standIn(*callee, meaning);
+  if (mayExit && meaning.roles.empty())
+    program[event.function].play(Role::MayExit);
   llvm::append_range(event.arguments, call.arguments());
   llvm::append_range(event.argumentCopies, call.arguments());
   return &event;

@@ -7,7 +7,7 @@ namespace pathverify {
 /// With these, the product of two forms' numbers still fits in a `Wide`.
 constexpr Wide MaxFactor = Wide{1} << 24;
 constexpr Wide MaxConstant = Wide{1} << 96;
-constexpr size_t MaxInequalities = 256;
+constexpr size_t MaxInequalities = 256, MaxPairs = 64;
 
 static Wide magnitude(Wide value) { return value < 0 ? -value : value; }
 
@@ -125,12 +125,14 @@ void Relations::eliminate(TermId atom) {
   for (const LinearForm &form :
        llvm::ArrayRef(equal).drop_front(!equal.empty()))
     requireZero(cancel(form, equal.front(), atom));
+  // To leave out a consequence only makes the rest say less.
+  size_t pairs = 0;
   for (const LinearForm &form : unequal)
     if (!equal.empty())
       requireNonNegative(cancel(form, equal.front(), atom));
     else if (form.factorOf(atom) > 0)
       for (const LinearForm &upper : unequal)
-        if (upper.factorOf(atom) < 0)
+        if (upper.factorOf(atom) < 0 && ++pairs <= MaxPairs)
           requireNonNegative(cancel(form, upper, atom));
 }
 

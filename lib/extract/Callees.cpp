@@ -151,30 +151,68 @@ addFunctionFields(QualType type,
 }
 
 /// The type of `argument`, or of what it points to, if that is a table that is
-/// there to be handed over: a constant, or a local of a library's type.
+/// there to be handed over: one that is named, or one of a library's type.
 static QualType tableIn(const clang::Expr &argument) {
   const clang::Expr *table = argument.IgnoreParenCasts();
   if (const auto *unary = dyn_cast<UnaryOperator>(table);
       unary && unary->getOpcode() == UO_AddrOf)
     table = unary->getSubExpr()->IgnoreParens();
+  const bool isPointer = table->getType()->isPointerType();
+  const QualType type =
+      isPointer ? table->getType()->getPointeeType() : table->getType();
   const RecordDecl *record =
-      table->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl();
+      type->getBaseElementTypeUnsafe()->getAsRecordDecl();
   const auto *cxx = dyn_cast_or_null<CXXRecordDecl>(record);
-  return record && (!cxx || cxx->isCLike()) &&
-                 isa<DeclRefExpr, CompoundLiteralExpr>(table) &&
+  return record && (!cxx || (cxx->hasDefinition() && cxx->isCLike())) &&
                  (isSystemOrBuiltIn(*record) ||
-                  table->getType().isConstant(record->getASTContext()))
-             ? table->getType()
+                  (!isPointer && isa<DeclRefExpr, CompoundLiteralExpr>(table)))
+             ? type
              : QualType();
 }
 
-void addCallbacks(Unit &unit, const clang::Expr &argument,
-                  std::vector<FunctionId> &callbacks) {
+/// Those of an object that is passed as one of its bases.
+static llvm::SmallVector<const FunctionDecl *>
+overridersIn(const clang::Expr &argument) {
+  llvm::SmallVector<const FunctionDecl *> methods;
+  const auto *upcast = dyn_cast<CastExpr>(argument.IgnoreParens());
+  while (upcast && upcast->getCastKind() == CK_NoOp)
+    upcast = dyn_cast<CastExpr>(upcast->getSubExpr()->IgnoreParens());
+  if (!upcast || upcast->getCastKind() != CK_DerivedToBase)
+    return methods;
+  const CXXRecordDecl *record = upcast->getSubExpr()->getBestDynamicClassType();
+  if (record && !isSystemOrBuiltIn(*record))
+    llvm::copy_if(record->methods(), std::back_inserter(methods),
+                  [](const CXXMethodDecl *method) {
+                    return method->size_overridden_methods() != 0 &&
+                           !isa<CXXDestructorDecl>(method);
+                  });
+  return methods;
+}
+
+/// What a library's wrapper, such as `std::function`, is made from.
+static llvm::SmallVector<const clang::Expr *, 1>
+wrappedBy(const clang::Expr &argument) {
+  const clang::Expr *made = argument.IgnoreUnlessSpelledInSource();
+  if (const auto *name = dyn_cast<DeclRefExpr>(made))
+    if (const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+        variable && variable->getInit())
+      made = variable->getInit()->IgnoreUnlessSpelledInSource();
+  if (const auto *construction = dyn_cast<CXXConstructExpr>(made))
+    return {construction->arg_begin(), construction->arg_end()};
+  if (const auto *call = dyn_cast<CallExpr>(made))
+    return {call->arg_begin(), call->arg_end()};
+  return {made};
+}
+
+static void addOwnCallbacks(Unit &unit, const clang::Expr &argument,
+                            std::vector<FunctionId> &callbacks) {
   const auto add = [&](FunctionId id) {
     if (!llvm::is_contained(callbacks, id))
       callbacks.push_back(id);
   };
   const QualType type = argument.IgnoreParenCasts()->getType();
+  for (const FunctionDecl *method : overridersIn(argument))
+    add(unit.functions.idOf(*method));
   llvm::SmallVector<const FieldDecl *> fields;
   if (const QualType table = tableIn(argument); !table.isNull())
     addFunctionFields(table, fields);
@@ -190,6 +228,15 @@ void addCallbacks(Unit &unit, const clang::Expr &argument,
            record && (record->isLambda() || !isSystemOrBuiltIn(*record)))
     for (const FunctionDecl *function : callOperators(*record))
       add(unit.functions.pointerTo(*function));
+}
+
+void addCallbacks(Unit &unit, const clang::Expr &argument,
+                  std::vector<FunctionId> &callbacks) {
+  addOwnCallbacks(unit, argument, callbacks);
+  if (const CXXRecordDecl *record = argument.getType()->getAsCXXRecordDecl();
+      record && isSystemOrBuiltIn(*record) && !callOperators(*record).empty())
+    for (const clang::Expr *inner : wrappedBy(argument))
+      addOwnCallbacks(unit, *inner, callbacks);
 }
 
 std::vector<Subobject>

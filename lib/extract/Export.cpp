@@ -49,6 +49,7 @@ public:
       ;
     exportRules(out, macros, rules, model);
     model.pointerBits = program.pointerBits;
+    model.isBigEndian = program.isBigEndian;
     model.files = out.numbering.files;
     model.opaqueNames = unit.exprs.opaqueNames();
     return std::move(model);

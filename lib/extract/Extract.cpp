@@ -7,6 +7,7 @@
 #include "extract/Startup.h"
 #include "extract/UnusedRoots.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -24,6 +25,7 @@ public:
             const MacroLog &macros, const RuleSet &rules)
       : binder(makeBinder(context, preprocessor, macros, rules, model, *this)),
         unit(context, model, *binder) {
+    model.isBigEndian = context.getTargetInfo().isBigEndian();
     model.pointerBits =
         std::min<uint64_t>(context.getTypeSize(context.VoidPtrTy), 64);
   }

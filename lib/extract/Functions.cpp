@@ -62,7 +62,8 @@ static Role builtInRole(const FunctionDecl &decl) {
   if (decl.isNoReturn() || decl.hasAttr<AnalyzerNoReturnAttr>())
     return Role::NoReturn;
   const OverloadedOperatorKind kind = decl.getOverloadedOperator();
-  if (decl.isReplaceableGlobalAllocationFunction())
+  if (decl.isReplaceableGlobalAllocationFunction() &&
+      (!decl.getBody() || isSystemOrBuiltIn(decl)))
     return kind == OO_New || kind == OO_Array_New ? Role::Allocates
                                                   : Role::Frees;
   switch (decl.getBuiltinID()) {

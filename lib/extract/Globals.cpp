@@ -1,5 +1,6 @@
 #include "extract/Globals.h"
 
+#include "bind/Names.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 
@@ -37,6 +38,11 @@ static bool keepsItsValue(const VarDecl &variable, const Survey &survey) {
 }
 
 CellId Globals::cellOf(const VarDecl &variable) {
+  if (const auto *alias = variable.getMostRecentDecl()->getAttr<AliasAttr>())
+    if (const auto *target = dyn_cast_or_null<VarDecl>(
+            binding::lookUp(alias->getAliasee(), context));
+        target && !target->getMostRecentDecl()->hasAttr<AliasAttr>())
+      return cellOf(*target);
   CellId &id = cells[variable.getCanonicalDecl()];
   if (id)
     return id;

@@ -57,9 +57,12 @@ void Lowering::passReceiver(PendingCall &pending, const Callee &callee,
       {graph.hold(exprs.advance(address, callee.receiverOffset)), receiver});
 }
 
-/// Whether it is a structure that has, or has elements with, a pointer to
-/// something that may be written.
+/// Whether it points to a buffer, or is a structure that has, or has elements
+/// with, a pointer to something that may be written.
 static bool holdsPointers(QualType type) {
+  if (!type.isNull() && type->isPointerType())
+    return type->getPointeeType()->isCharType() &&
+           !type->getPointeeType().isConstQualified();
   const RecordDecl *record =
       type.isNull() ? nullptr
                     : type->getBaseElementTypeUnsafe()->getAsRecordDecl();
@@ -133,7 +136,9 @@ Argument Lowering::describeArgument(const clang::Expr &argument) {
     if (given->isArrayType())
       described.pointeeBytes = layout.bytes(given);
     else if (given->isPointerType() &&
-             (isOneObject || !given->getPointeeType()->isCharType()))
+             (isOneObject ||
+              !(given->getPointeeType()->isCharType() || target->isVoidType() ||
+                (unary && described.isRecord))))
       described.pointeeBytes = layout.bytes(given->getPointeeType());
   }
   return described;
@@ -226,6 +231,10 @@ ExprId Lowering::finishCall(PendingCall pending, bool isUsed) {
     aimLongJump(call);
   if (call.callee && program[call.callee].loweredAs == Role::Exits)
     runPhase(Extent::Shutdown, pending.span);
+  if (llvm::any_of(call.candidates, [&](FunctionId candidate) {
+        return program[candidate].loweredAs == Role::Exits;
+      }))
+    mayExit(pending.span);
   // What a callback throws passes through a library of C.
   if (pending.mayThrow || mayUnwindThread(call) ||
       (call.callee && !program[call.callee].hasBody &&

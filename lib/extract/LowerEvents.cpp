@@ -87,6 +87,8 @@ ExprId Lowering::lowerEvent(const Stmt &expansion, const SourceEvent &event,
   }
   if (program[event.function].loweredAs == Role::Exits)
     runPhase(Extent::Shutdown, spanOf(expansion));
+  else if (program[event.function].loweredAs == Role::MayExit)
+    mayExit(spanOf(expansion));
   graph.add(std::move(call), spanOf(expansion));
   if (program[event.function].role == Role::NoReturn)
     graph.stop();

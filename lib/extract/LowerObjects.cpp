@@ -286,6 +286,16 @@ void Lowering::buildInitializerList(const Place &object,
 void Lowering::copy(const Place &to, const Place &from, Span span) {
   if (from.type.isVolatileQualified() || from.type->isAtomicType())
     return forget(to, span);
+  const RecordDecl *record = from.type->getAsRecordDecl();
+  if (!record || !record->hasVolatileMember())
+    return copyLeaves(to, from, span);
+  Place pinned = to;
+  pinned.address = graph.pin(to.address);
+  copyLeaves(pinned, from, span);
+  graph.add(Overwrite{pinned.address}, span);
+}
+
+void Lowering::copyLeaves(const Place &to, const Place &from, Span span) {
   const auto targets = layout.leaves(to.type, to.cell);
   const auto sources = layout.leaves(to.type, from.cell ? from.cell : to.cell);
   const bool isSingle = targets.size() <= 1;

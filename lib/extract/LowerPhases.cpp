@@ -43,6 +43,20 @@ void Lowering::runPhase(Extent phase, Span span) {
     graph.add(Call{.callee = whole}, span);
 }
 
+/// Forks off a path on which the process exits. No warning rests on that.
+void Lowering::mayExit(Span span) {
+  if (!wholePhase(unit, Extent::Shutdown))
+    return;
+  const NodeId goesOn = graph.label();
+  const NodeId exits = graph.label();
+  const Place unset = temporaryObject(context.IntTy, "status");
+  graph.branch(load(unset), {exits}, {goesOn});
+  graph.enter(exits);
+  runPhase(Extent::Shutdown, span);
+  graph.add(Skip{}, span);
+  graph.moveTo(goesOn);
+}
+
 /// Turns the flag round, and runs `action`. With no flag it always does that.
 void Lowering::whenFlagIs(CellId flag, bool value, Action action) {
   if (!flag)

@@ -193,6 +193,7 @@ private:
 
   // LowerPhases.cpp: what runs before and after `main`.
   void runPhase(Extent phase, Span span);
+  void mayExit(Span span);
   void lowerStartup();
   void lowerShutdown();
   void enlistForExit(const clang::VarDecl &variable);
@@ -289,6 +290,7 @@ private:
   void buildInitializerList(const Place &object,
                             const clang::CXXStdInitializerListExpr &list);
   void copy(const Place &to, const Place &from, Span span);
+  void copyLeaves(const Place &to, const Place &from, Span span);
   void zero(const Place &object, Span span);
   void forget(const Place &object, Span span);
   void repeat(ExprId count, llvm::function_ref<void(ExprId)> action);

@@ -58,7 +58,8 @@ private:
     const FunctionDecl *decl = unit.functions.originOf(callee).decl;
     if (!decl || !isPlainMember(*decl) || isNamed(callee))
       outline.callees.push_back(callee);
-    if (unit.program[callee].loweredAs == Role::Exits)
+    if (llvm::is_contained({Role::Exits, Role::MayExit},
+                           unit.program[callee].loweredAs))
       calls(wholePhase(unit, Extent::Shutdown));
     if (const FunctionId invocation = unit.program[callee].invocation)
       (unit.program[callee].runsTaskOnce() ? outline.callees : outline.mentions)
@@ -71,7 +72,11 @@ private:
   void calls(const Callee &callee) {
     calls(callee.function);
     calls(callee.namedAs);
-    llvm::append_range(outline.callees, callee.candidates);
+    for (const FunctionId candidate : callee.candidates) {
+      outline.callees.push_back(candidate);
+      if (unit.program[candidate].loweredAs == Role::Exits)
+        calls(candidate);
+    }
     handsOver(callee.arguments);
     if (callee.function && unit.program[callee.function].runsTaskOnce())
       for (const clang::Expr *argument : callee.arguments)

@@ -347,6 +347,23 @@ std::vector<const ValueDecl *> PointerTargets::changedHolders() const {
   return holders;
 }
 
+/// A pointer that comes by a way that is not followed may be to any of these.
+void PointerTargets::addAddressTaken(QualType pointerType,
+                                     Targets &targets) const {
+  const QualType pointer = pointerType.getNonReferenceType();
+  const QualType type =
+      pointer->isFunctionType() ? pointer : pointer->getPointeeType();
+  if (type.isNull() || !type->isFunctionType() ||
+      pointer->isMemberPointerType())
+    return;
+  for (const auto &[decl, count] : escapes)
+    if (const auto *function = dyn_cast<FunctionDecl>(decl);
+        function && count > 0 && !hasReceiver(*function) &&
+        function->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(
+            function->getType(), type))
+      targets.functions.insert(function);
+}
+
 Targets PointerTargets::follow(Values pending, QualType pointerType) const {
   Targets targets;
   llvm::SmallDenseSet<const ValueDecl *, 8> seen;
@@ -378,6 +395,8 @@ Targets PointerTargets::follow(Values pending, QualType pointerType) const {
         pending.push_back(local->getInit());
     }
   }
+  if (targets.hasUnknownSource)
+    addAddressTaken(pointerType, targets);
   return targets;
 }
 

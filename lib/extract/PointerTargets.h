@@ -55,6 +55,7 @@ public:
 private:
   using Values = llvm::SmallVector<const clang::Expr *, 8>;
 
+  void addAddressTaken(clang::QualType pointerType, Targets &targets) const;
   Targets follow(Values pending, clang::QualType pointerType) const;
   void noteArguments(const clang::FunctionDecl &callee,
                      llvm::ArrayRef<const clang::Expr *> arguments);

@@ -55,7 +55,8 @@ private:
         linked.files.push_back(
             {*input, model,
              llvm::sys::fs::exists(pathFrom(model.directory, model.source))});
-        program.pointerBits = model.pointerBits;
+        std::tie(program.pointerBits, program.isBigEndian) =
+            std::tie(model.pointerBits, model.isBigEndian);
         for (const std::string &file : model.files) {
           const auto [entry, isNew] = indices.try_emplace(
               pathOf(linked.files.back(), file), linked.paths.size());

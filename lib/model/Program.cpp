@@ -29,17 +29,30 @@ bool Function::runsTaskOnce() const {
 }
 
 void Function::play(Role given) {
-  if (given == Role::Throws || given == Role::Fails) {
+  switch (given) {
+  case Role::Throws:
+  case Role::Fails:
     throwsByDesign = given == Role::Throws;
-    return;
-  }
-  if (given == Role::Observes || given == Role::SetsHandler) {
-    (given == Role::Observes ? isObserver : setsHandler) = true;
-    return;
-  }
-  (given < Role::Exits ? role : loweredAs) = given;
-  if (given == Role::Exits || given == Role::Reallocates)
+    break;
+  case Role::Observes:
+    isObserver = true;
+    break;
+  case Role::SetsHandler:
+    setsHandler = true;
+    break;
+  case Role::KeepsBuffer:
+    keepsBuffer = true;
+    break;
+  case Role::ReturnsStatus:
+    returnsStatus = true;
+    break;
+  case Role::Exits:
+  case Role::Reallocates:
     role = given == Role::Exits ? Role::NoReturn : Role::Allocates;
+    [[fallthrough]];
+  default:
+    (given < Role::Exits ? role : loweredAs) = given;
+  }
 }
 
 bool Function::isNamedBy(ProtocolId protocol) const {

@@ -109,6 +109,10 @@ struct Function {
   bool isObserver = false;
   /// A function that it is given may later run in the middle of any other.
   bool setsHandler = false;
+  /// Its library may write through its arguments in any later call.
+  bool keepsBuffer = false;
+  /// Its result is 0 or -1.
+  bool returnsStatus = false;
   bool mayThrow = false;
   /// What it throws may reach a handler that is not in sight.
   bool throwsByDesign = false;
@@ -222,6 +226,7 @@ public:
   std::vector<Root> roots;
   /// On the target.
   uint8_t pointerBits = 64;
+  bool isBigEndian = false;
 
 private:
   struct FunctionEntry {

@@ -216,6 +216,8 @@ bool RuleReader::parseRole(TokenReader &in) {
       {"throws", "", Role::Throws},
       {"fails", "", Role::Fails},
       {"pure", "", Role::Pure},
+      {"keeps", "buffer", Role::KeepsBuffer},
+      {"returns", "status", Role::ReturnsStatus},
       {"observes", "", Role::Observes},
   };
   for (const auto &[verb, second, role] : Spellings) {

@@ -201,6 +201,10 @@ enum class Role : uint8_t {
   Observes,
   /// Has a function run at any later time, in the middle of other code.
   SetsHandler,
+  KeepsBuffer,
+  ReturnsStatus,
+  /// A call of which it is not known whether it `Exits`.
+  MayExit,
 };
 
 struct RoleRule {

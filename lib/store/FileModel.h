@@ -129,6 +129,7 @@ struct FileModel {
   std::string source;
   std::vector<std::string> files;
   uint8_t pointerBits = 64;
+  bool isBigEndian = false;
 
   /// All the rules but the packs.
   std::vector<RuleText> rules;

@@ -65,14 +65,15 @@ void describe(Archive &archive, Cell &cell) {
 
 void describe(Archive &archive, Function &function) {
   [[maybe_unused]] auto &[name, span, resultType, hasBody, inSystemHeader,
-                          isPure, isLeaf, isObserver, setsHandler, mayThrow,
-                          throwsByDesign, isPhase, role, loweredAs, thrown,
-                          bindings, promises, operations, invocation] =
-      function;
+                          isPure, isLeaf, isObserver, setsHandler, keepsBuffer,
+                          returnsStatus, mayThrow, throwsByDesign, isPhase,
+                          role, loweredAs, thrown, bindings, promises,
+                          operations, invocation] = function;
   archive.text(name);
   describe(archive, resultType);
   archive.flags({&hasBody, &inSystemHeader, &isPure, &isLeaf, &isObserver,
-                 &mayThrow, &throwsByDesign, &isPhase, &setsHandler});
+                 &mayThrow, &throwsByDesign, &isPhase, &setsHandler,
+                 &keepsBuffer, &returnsStatus});
   archive.choice(role, Roles);
 }
 
@@ -180,6 +181,7 @@ static void describeRules(Archive &archive, FileModel &model) {
     archive.flags({&model.wasPreprocessed});
     archive.texts(model.declaredNames);
     archive.number(model.pointerBits);
+    archive.flags({&model.isBigEndian});
     if (model.pointerBits < 8 || model.pointerBits > 64)
       archive.fail();
   }

@@ -234,9 +234,11 @@ static TermId readSlot(Transfer &at, Slot slot, ScalarType type) {
     slot.isStale = false;
     at.tuple.memory.put(slot);
   }
-  if (terms.bytesOf(terms[slot.value].type) != terms.bytesOf(type))
-    lose(at, slot.value);
-  return terms.convert(slot.value, type);
+  if (terms.bytesOf(terms[slot.value].type) == terms.bytesOf(type))
+    return terms.convert(slot.value, type);
+  lose(at, slot.value);
+  return at.run->program.isBigEndian ? at.fresh(Term::Lost, type, Loss::Bytes)
+                                     : terms.convert(slot.value, type);
 }
 
 TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {

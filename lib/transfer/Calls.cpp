@@ -282,7 +282,9 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
 
 void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
   if (call.callee && at.run->program[call.callee].isPhase) {
-    if (!at.run->hasEvents || !at.run->analysis.isEventful(call.callee))
+    if (!at.run->hasEvents ||
+        !(at.run->analysis.isEventful(call.callee) ||
+          at.run->analysis.calls.leadsToEvents(call.callee)))
       return sink(std::move(at));
     at.run->notes.set(Notes::RunsPhase);
   }

@@ -158,6 +158,12 @@ static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
                     isUnfinished(at, object, each.effect);
            }))
     Notes::add(at.run->notes.keptUnnamed, declared);
+  if (at.run->analysis.property.perThread &&
+      isRefuted(object,
+                at.run->analysis.automaton(object.variant).entries.front()))
+    at.report({.text = "nothing is seen to take {}, which is looked up and "
+                       "has to be held",
+               .name = at.run->spellings.lookup(object.identity)});
   if (!mayStayUnfinished(at))
     reportUnfinished(at, object,
                      "the identity of {} is lost while it is {state}", false);

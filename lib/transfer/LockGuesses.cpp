@@ -23,7 +23,11 @@ void noteFailedLock(Transfer &at, TermId lock) {
     at.tuple.hasFailedLock = true;
 }
 
-void guessFailureHandler(Transfer &at) {
+void guessAboutUnseen(Transfer &at) {
+  // Without an object, it needs nothing to be handed to it.
+  const Protocol &property = at.run->analysis.property;
+  at.tuple.mayBeTaken |= at.isSearch() && property.perThread &&
+                         !property.hasObject() && !property.neutral;
   if (at.tuple.hasFailedLock && at.doubt == Doubt::None)
     at.doubt = Doubt::FailureHandler;
 }
@@ -72,7 +76,7 @@ static bool isUndoneByAlias(Transfer &at, TermId lock, bool isHeld) {
 }
 
 Doubt doubtAboutLock(Transfer &at, const Finding &finding) {
-  if (!followsLock(at) || !finding.object ||
+  if ((!followsLock(at) && !at.tuple.mayBeTaken) || !finding.object ||
       finding.effect.from == Effect::Untouched)
     return Doubt::None;
   const Automaton &automaton = at.run->analysis.automaton(finding.variant);

@@ -47,10 +47,13 @@ Configuration configurationAfter(const Terms &terms, const Automaton &automaton,
   return automaton.pushdown->configuration(effect.to, stack);
 }
 
+bool isRefuted(const Object &object, uint32_t state) {
+  return state < 64 && (object.refuted >> state & 1U) != 0;
+}
+
 bool isRefuted(const Automaton &automaton, const Object &object) {
-  return llvm::all_of(automaton.entries, [&](uint32_t state) {
-    return state < 64 && (object.refuted >> state & 1U) != 0;
-  });
+  return llvm::all_of(automaton.entries,
+                      [&](uint32_t state) { return isRefuted(object, state); });
 }
 
 bool isUnfinished(Transfer &at, const Object &object, const Effect &effect) {
@@ -348,6 +351,7 @@ private:
       meetForeignObject(at, object.identity);
     run.notes.set(Notes::AssumesStablePath,
                   terms.readsInitialMemory(object.identity));
+    run.notes.set(Notes::AssumesTrait, object.variant != 0);
     run.notes.set(Notes::AssumesNoTrait,
                   object.variant == 0 &&
                       !run.analysis.property.variants.empty());

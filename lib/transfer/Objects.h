@@ -60,6 +60,8 @@ bool isViable(const Terms &terms, const Automaton &automaton,
 /// that is no constant, and nothing below what it has pushed.
 Configuration configurationAfter(const Terms &terms, const Automaton &automaton,
                                  const Effect &effect);
+/// Whether the object cannot have begun in that state.
+bool isRefuted(const Object &object, uint32_t state);
 /// Whether no state is left that the object can have begun in.
 bool isRefuted(const Automaton &automaton, const Object &object);
 /// Whether it is in a state that does not accept, and is still the function's.

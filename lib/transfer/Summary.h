@@ -141,6 +141,9 @@ struct Notes {
     /// A callback may run in the middle of other code.
     SetsHandler = 1U << 23U,
     CallsUnknownTarget = 1U << 24U,
+    /// A library has kept a pointer, and may write through it in any call.
+    LendsBuffer = 1U << 25U,
+    AssumesTrait = 1U << 26U,
   };
   uint32_t flags = 0;
   /// Functions that unseen code is given to call, and to run in a new thread.

@@ -59,7 +59,7 @@ static bool areHarmless(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
     run.isPostponed |= !summary;
     return summary && !summary->isDelicate() &&
            llvm::none_of(summary->findings, [&](const Finding &finding) {
-             return finding.variant != object.variant ||
+             return finding.variant != object.variant || effect.isUntouched() ||
                     finding.effect.from == effect.to;
            });
   });
@@ -81,21 +81,31 @@ static void allowForCallbacks(Transfer &at,
                               llvm::ArrayRef<TermId> arguments) {
   const Terms &terms = at.run->terms;
   const Protocol &property = at.run->analysis.property;
-  if (!property.hasObject())
-    return at.giveUp("a function with events is handed to unseen code");
-  llvm::SmallVector<TermId> reached(arguments);
+  if (!property.hasObject()) {
+    const Object whole = objectFor(at, wholeRun(at.run->terms));
+    if (!property.perThread ||
+        !llvm::all_of(whole.cases, [&](const Case &each) {
+          return areHarmless(at, callbacks, whole, each.effect);
+        }))
+      at.giveUp("a function with events is handed to unseen code");
+    return;
+  }
+  llvm::SmallVector<TermId> inGlobals;
   for (const Slot &slot : at.tuple.memory.all())
     if (terms[terms.address(slot.address).base].kind == Term::Global)
-      reached.push_back(slot.value);
+      inGlobals.push_back(slot.value);
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all) {
     const bool isGlobal =
         terms[terms.address(object.identity).base].kind == Term::Global;
+    const auto leadsToIt = [&](TermId value) {
+      return leadsTo(at, value, object.identity);
+    };
+    const bool isPassed = llvm::any_of(arguments, leadsToIt);
     const bool isReached =
-        (terms[rootOf(terms, object.identity)].kind == Term::Global ||
-         llvm::any_of(reached, [&](TermId value) {
-           return leadsTo(at, value, object.identity);
-         }));
+        isPassed ||
+        terms[rootOf(terms, object.identity)].kind == Term::Global ||
+        llvm::any_of(inGlobals, leadsToIt);
     Acceptor &acceptor = *at.run->analysis.automaton(object.variant).acceptor;
     Cases cases;
     for (Case &each : possibleCases(at, object)) {
@@ -124,7 +134,7 @@ static void allowForCallbacks(Transfer &at,
                              effect));
       // To finish it may be what they are for, and wrong only if it is used
       // later.
-      if (isLeftToThem && !isGlobal &&
+      if (isLeftToThem && !isGlobal && isPassed &&
           acceptor.power() == Acceptor::Power::Finite) {
         for (const Configuration state :
              at.isSearch() ? llvm::ArrayRef<Configuration>() : states) {
@@ -214,7 +224,7 @@ void allowForUnseen(Transfer &at, const Notes &notes,
   run.notes.merge(notes);
   at.tuple.hasFailure &= !notes.has(Notes::MayReplaceGlobals);
   if (notes.has(Notes::MayReplaceGlobals))
-    guessFailureHandler(at);
+    guessAboutUnseen(at);
   if (notes.has(Notes::Acquires))
     acquire(at, notes);
   if (!run.hasEvents)
@@ -266,7 +276,10 @@ public:
     allowForUnseen(at, notes(isDescribed), values);
     if (operates(Sync::Unlock))
       clobber(at, {.isReleased = true});
-    bool changesAll = role == Role::Waits;
+    // A stream may lead to a buffer of the program's.
+    bool changesAll = role == Role::Waits ||
+                      (isLibrary() && run.notes.has(Notes::LendsBuffer));
+    const bool exposes = !isDescribed || callee->keepsBuffer;
     for (const auto [index, value] : llvm::enumerate(values)) {
       if (terms.constantValue(value))
         continue;
@@ -275,10 +288,10 @@ public:
                            (!callee || callee->operations.empty());
       const Share how{
           value,
-          static_cast<uint8_t>((isDescribed && !leadsOn ? 0 : Share::Exposed) |
+          static_cast<uint8_t>((exposes || leadsOn ? Share::Exposed : 0) |
                                (hands(index) ? Share::Handed : 0)),
           id};
-      changesAll |= leadsOn;
+      changesAll |= leadsOn && (isDescribed || call.arguments[index].isRecord);
       if (!call.arguments[index].variadic)
         checkHandOver(at, how);
       share(at, how);
@@ -315,8 +328,12 @@ public:
         (role == Role::Pure || callee->isPure || callee->isObserver))
       return answer(type);
     run.notes.set(Notes::IsInexact, isStandIn);
-    return isStandIn ? at.fresh(Term::Lost, type, Loss::Unmodelled)
-                     : at.fresh(Term::Symbol, type);
+    const TermId value = isStandIn
+                             ? at.fresh(Term::Lost, type, Loss::Unmodelled)
+                             : at.fresh(Term::Symbol, type);
+    if (isLibrary() && callee->returnsStatus && type.isSigned)
+      std::ignore = at.restrict(value, ValueSet(-1, 0));
+    return value;
   }
 
 private:
@@ -363,6 +380,7 @@ private:
                    callback);
     found.set(Notes::SetsHandler,
               callee && callee->setsHandler && !call.callbacks.empty());
+    found.set(Notes::LendsBuffer, callee && callee->keepsBuffer);
     found.set(Notes::CallsUnknownTarget, !callee && !isStandIn);
     found.set(Notes::Acquires,
               operates(Sync::Lock) || operates(Sync::LockShared));
@@ -424,7 +442,12 @@ private:
     if (!isScalar || (terms[base].isStorage() && !isField &&
                       (terms[base].kind == Term::Allocation ||
                        run.program[terms[base].cell()].type.bits != 0)))
-      fill(at, {pointer, isScalar ? 0 : argument.pointeeBytes, Region::Changed},
+      fill(at,
+           {pointer,
+            isScalar || terms[pointer].kind == Term::Allocation
+                ? 0
+                : argument.pointeeBytes,
+            Region::Changed},
            at.tuple);
     if (isScalar)
       fill(at,

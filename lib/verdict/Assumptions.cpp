@@ -57,6 +57,15 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
     add(notes.has(Notes::AssumesNoTrait),
         "an object is not " + analysis.rules.traits[variant.trait.index].name +
             " unless its type, its initialisation or a rule says so");
+  add(notes.has(Notes::AssumesTrait),
+      "a field has a trait if all the calls that are seen to set it up give it "
+      "that");
+  add(!notes.callbacks.empty() && analysis.property.perThread,
+      "a callback runs on a held lock only in the call that it is given to");
+  all.emplace_back(
+      "the program is built for the target and with the macros that were "
+      "parsed, and rests neither on undefined behaviour, nor on the order of "
+      "operands, nor on where a block lies");
   for (const Protocol &protocol : analysis.rules.protocols)
     add(notes.has(Notes::UsesConstraint) && protocol.isConstraint,
         "the constraint '" + protocol.name + "' holds");

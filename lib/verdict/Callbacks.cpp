@@ -20,6 +20,23 @@ placeOf(Program &program, const Summary &summary, const Subject &subject) {
   return {term->kind == Term::Global ? term->cell() : CellId(), offset};
 }
 
+/// Whether unseen code is given an argument that is an object, or leads to one.
+static bool handsOverSubject(const Summary &summary) {
+  const auto isHanded = [&](TermId part) {
+    return llvm::any_of(summary.rows, [&](const Tuple &row) {
+      return llvm::any_of(row.shares, [&](const Share &share) {
+        return share.value == part && (share.ways & Share::Handed) != 0;
+      });
+    });
+  };
+  return llvm::any_of(summary.subjects, [&](const Subject &subject) {
+    TermId part = subject.identity;
+    while (part && !isHanded(part))
+      part = summary.terms[part.index].left;
+    return static_cast<bool>(part);
+  });
+}
+
 FunctionId findLateCallback(Analysis &analysis, const Summary &summary) {
   Program &program = analysis.program;
   // What is a thread's own is not at stake once the thread has given it back,
@@ -44,6 +61,9 @@ FunctionId findLateCallback(Analysis &analysis, const Summary &summary) {
         return callback;
       if (onlyIfKept)
         continue;
+      if (wanted.isLeftMoved && theirs.dependsOnArguments(wanted.identity) &&
+          handsOverSubject(summary))
+        return callback;
       if (place.first &&
           (llvm::is_contained(summary.notes.holders, place.first) ||
            llvm::any_of(summary.subjects, [&](const Subject &own) {

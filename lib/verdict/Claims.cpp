@@ -35,12 +35,14 @@ static bool accepts(const Evidence &evidence, Configuration state) {
   return evidence.automaton.acceptor->acceptance(state) == Acceptance::Accepts;
 }
 
-static bool refusesSomeEvent(const Evidence &evidence, Configuration state) {
-  return llvm::any_of(
-      llvm::seq(evidence.analysis.property.events.size()), [&](size_t event) {
-        return evidence.automaton.acceptor->step(state, EventId(event)).kind ==
-               Transition::Violates;
-      });
+static bool refusesRelease(const Evidence &evidence, Configuration state) {
+  Acceptor &acceptor = *evidence.automaton.acceptor;
+  return llvm::any_of(llvm::seq(evidence.analysis.property.events.size()),
+                      [&](size_t event) {
+                        return finishes(acceptor, EventId(event)) &&
+                               acceptor.step(state, EventId(event)).kind ==
+                                   Transition::Violates;
+                      });
 }
 
 /// Whether a caller could not act on the difference between two exits.
@@ -161,7 +163,7 @@ void findOwnClaims(const Evidence &evidence, llvm::ArrayRef<Instanced> outcomes,
           {analysis.property.perThread ? Claim::Keeps : Claim::Parks, outcome});
     } else if (analysis.hasHandles && !evidence.isCallee &&
                outcome.state == outcome.entry &&
-               refusesSomeEvent(evidence, outcome.state)) {
+               refusesRelease(evidence, outcome.state)) {
       outcome.kind = Finding::Returned;
       opinion.charges.push_back({Charge::Error, outcome});
     }

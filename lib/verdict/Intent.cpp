@@ -74,7 +74,8 @@ bool Intent::isWrapper(const Case &one) {
             if (!isMeant({callee, &use, kind}))
               return false;
           }
-        return hasClaim || !analysis.property.perThread;
+        return hasClaim || !analysis.property.perThread ||
+               hasPromises(analysis, callee);
       });
   return wrappers[one.key()] = isPlain;
 }
@@ -118,11 +119,15 @@ Intent::Sequel Intent::sequelIn(FunctionId caller, const Case &one) {
       }))
     return Sequel::None;
   return !ruling.proof.summary->isGivenUp &&
-                 llvm::all_of(ruling.proof.suspects,
-                              [](const Suspect &suspect) {
-                                return suspect.isOnlyClaimed ||
-                                       suspect.sourcesOfErrors.all.empty();
-                              })
+                 llvm::all_of(
+                     ruling.proof.suspects,
+                     [&](const Suspect &suspect) {
+                       return suspect.isOnlyClaimed ||
+                              (suspect.sourcesOfErrors.all.empty() &&
+                               !(suspect.subject &&
+                                 llvm::is_contained(suspect.sources.all,
+                                                    one.function)));
+                     })
              ? Sequel::Completes
              : Sequel::Unclear;
 }
@@ -208,37 +213,45 @@ bool Intent::canBeCompleted(const Case &one) {
 }
 
 FunctionId Intent::outnumberingPeer(const Case &one) {
+  const Declared &declared = one.use->declared;
   // To lend a lock for a while is no slip of the pen.
-  if (!one.use->declared.inner ||
-      (one.kind == Claim::Needs && !one.use->releases))
+  if (one.kind == Claim::Needs && !one.use->releases)
+    return {};
+  // Where there is no object, all functions are peers, which says less.
+  if (!declared.inner && (analysis.property.hasObject() ||
+                          one.kind == Claim::Needs || one.use->givesBack))
     return {};
   std::vector<FunctionId> peers;
   size_t odd = 0;
   bool hasRival = false;
+  bool hasPartner = false;
+  bool hasLonePartner = false;
   for (const FunctionId other : analysis.users.withEvents())
     for (const Use &use : bench.proofOf(other).uses) {
-      if (use.declared != one.use->declared || !use.isMovedHere ||
-          use.isUnclear || other == one.function)
+      if (use.declared != declared || other == one.function)
         continue;
-      if (use.kinds.empty())
+      const bool isPartner = answers(use, one.kind);
+      hasPartner |= isPartner;
+      hasLonePartner |= isPartner && !use.isUnclear &&
+                        analysis.users.callersOf(other).empty();
+      if (!use.isMovedHere || use.isUnclear)
+        continue;
+      if (use.kinds.empty() && !use.releases)
         peers.push_back(other);
       bool isOdd = false;
       for (const Claim::Kind kind : use.kinds)
         for (const Case &same : sameClaims(other, {other, &use, kind})) {
           const bool isExcused = isMeant(same);
           isOdd |= !isExcused && claimsOfCallees(same).empty();
-          hasRival |= isExcused && kind == one.kind;
+          hasRival |= isExcused && kind == one.kind && bench.isRoot(other);
         }
       odd += isOdd ? 1 : 0;
     }
   // A half that only unseen code calls needs another, and no rival is that.
-  if (!hasRival && hasPartner(one, [&](FunctionId function, const Use &other) {
-        return !other.isUnclear && analysis.users.callersOf(function).empty() &&
-               function != one.function;
-      }))
+  if (hasLonePartner && !hasRival)
     return {};
-  const size_t needed = hasPartner(one) ? odd + 2 : 1;
-  return peers.size() >= needed ? peers.front() : FunctionId();
+  return peers.size() >= (hasPartner ? odd + 2 : 1) ? peers.front()
+                                                    : FunctionId();
 }
 
 std::optional<Accusation> Intent::accusationOf(const Case &one) {

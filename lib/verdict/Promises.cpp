@@ -25,18 +25,41 @@ bool hasPromises(Analysis &analysis, FunctionId id) {
                       });
 }
 
-/// Whether the subject is the very argument or global that `binding` names.
+/// Whether `named` and the summary's term `packed` spell one object.
+static bool spellsSame(const Program &program, ExprId named,
+                       const Summary &summary, TermId packed) {
+  const Expr &expr = program[program.unwrapped(named)];
+  const Term &term = summary.terms[packed.index];
+  switch (expr.op) {
+  case Op::Argument:
+    return term.kind == Term::Input && term.value == expr.value;
+  case Op::VariableAddress:
+    return term.kind == Term::Global && term.value == expr.value;
+  case Op::Constant:
+    return term.kind == Term::Constant && term.value == expr.value;
+  case Op::Load:
+    return term.kind == Term::Initial &&
+           spellsSame(program, expr.left, summary, term.left);
+  default:
+    return expr.op == Op::Add && term.is(Op::Add) &&
+           spellsSame(program, expr.left, summary, term.left) &&
+           spellsSame(program, expr.right, summary, term.right);
+  }
+}
+
+/// Whether the binding names a whole argument or global, which may have a lock
+/// inside it.
+static bool namesWhole(const Program &program, const Binding &binding) {
+  return llvm::is_contained({Op::Argument, Op::VariableAddress},
+                            program[program.unwrapped(binding.object)].op);
+}
+
 static bool isNamedBy(const Program &program, const Binding &binding,
                       const Summary &summary, const Subject &subject) {
-  if (binding.place == Binding::NoObject)
-    return true;
-  const Expr &named = program[program.unwrapped(binding.object)];
-  const Term &identity = summary.terms[subject.identity.index];
-  return named.value == identity.value &&
-         (named.op == Op::Argument
-              ? identity.kind == Term::Input && !subject.declared.inner
-              : named.op == Op::VariableAddress &&
-                    identity.kind == Term::Global);
+  return binding.place == Binding::NoObject ||
+         (spellsSame(program, binding.object, summary, subject.identity) &&
+          !(program[program.unwrapped(binding.object)].op == Op::Argument &&
+            subject.declared.inner));
 }
 
 std::vector<Promise> promisesFor(Analysis &analysis, FunctionId id,
@@ -55,7 +78,7 @@ std::vector<Promise> promisesFor(Analysis &analysis, FunctionId id,
     if (binding.place != Binding::Passed && binding.place != Binding::NoObject)
       continue;
     const bool isNamed = isNamedBy(analysis.program, binding, summary, subject);
-    if (!isNamed && !mayStandIn)
+    if (!isNamed && !(mayStandIn && namesWhole(analysis.program, binding)))
       continue;
     const auto results =
         resultsWithEvent(analysis.program, binding, function.resultType);
@@ -65,7 +88,11 @@ std::vector<Promise> promisesFor(Analysis &analysis, FunctionId id,
     object = binding.object;
     promises.push_back({binding.event, *results, !isNamed});
   }
-  return subject.isLeftMoved ? promises : std::vector<Promise>();
+  const bool isField =
+      object && !namesWhole(analysis.program, {.object = object});
+  return subject.isLeftMoved || (isField && subject.moves)
+             ? promises
+             : std::vector<Promise>();
 }
 
 Configuration promisedState(Acceptor &acceptor,

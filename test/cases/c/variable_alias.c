@@ -1,0 +1,4 @@
+// Two names for one variable.
+#include <stdio.h>
+int a; extern int b __attribute__((alias("a")));
+int main(void) { FILE *f = fopen("/dev/null", "r"); if (!f) return 1; b = 1; if (a) fclose(f); fclose(f); } /* expect stdio unproved */
