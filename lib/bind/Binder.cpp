@@ -4,6 +4,7 @@
 #include "bind/Capabilities.h"
 #include "bind/Declarations.h"
 #include "bind/GivenCalls.h"
+#include "bind/MacroContracts.h"
 #include "bind/MacroEvents.h"
 #include "bind/Names.h"
 #include "bind/StoredObjects.h"
@@ -45,6 +46,8 @@ public:
             mistakes),
         annotations(context, rules, patternBinder, mistakes),
         macroEvents(context, macros, patterns, patternBinder, program),
+        macroContracts(context, macros, rules, patterns, patternBinder, program,
+                       storage),
         givenCalls(context, rules, patterns, constants, patternBinder, program),
         traits(context, preprocessor, rules, constants),
         hasAnnotatedEvents(hasMarkers && annotations.check()) {}
@@ -92,6 +95,7 @@ public:
                        patternBinder, program, storage,
                        says == Attributes::Describe ? bindings
                                                     : function.promises);
+    macroContracts.bind(decl, returnsThroughAddress, function);
     patternBinder.normalise(function);
   }
 
@@ -263,6 +267,7 @@ private:
     const auto *function = dyn_cast<FunctionDecl>(&decl);
     return function && mayBeCalled(*function) &&
            (attributesOf(*function, patterns) == Attributes::Describe ||
+            macroContracts.annotates(*function) ||
             llvm::any_of(namesOf(*function), [&](const FunctionName &name) {
               return namesEvent(name.text);
             }));
@@ -280,6 +285,7 @@ private:
   PatternBinder patternBinder;
   Annotations annotations;
   MacroEvents macroEvents;
+  MacroContracts macroContracts;
   GivenCalls givenCalls;
   Traits traits;
   bool hasAnnotatedEvents;

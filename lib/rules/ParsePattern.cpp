@@ -1,5 +1,6 @@
 #include "rules/ParsePattern.h"
 
+#include "rules/MacroAttribute.h"
 #include "rules/ParseCondition.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -79,6 +80,8 @@ struct PatternParser {
         pattern.form == CallPattern::Form::Initialiser)
       return;
     parseArguments();
+    if (namesMacro)
+      return checkMacroArguments();
     if (scope.use != PatternScope::ForTrait) {
       parseStoredObject();
       parseGiven();
@@ -107,7 +110,10 @@ struct PatternParser {
     in.expect("[");
     const Token &word = in.expectWord("an attribute");
     pattern.name = {word.text.str(), false, in.positionOf(word)};
-    if (!llvm::is_contained(Attributes, word.text))
+    namesMacro = word.is("macro");
+    if (namesMacro)
+      pattern.name.text = macroAttribute(in.expectWord("a macro").text);
+    else if (!llvm::is_contained(Attributes, word.text))
       in.fail(word, "unknown attribute '" + word.text +
                         "'; a pattern can name " +
                         llvm::join(llvm::ArrayRef(Attributes), ", "));
@@ -122,6 +128,18 @@ struct PatternParser {
     if (!hasOnlyObject || pattern.acceptsMoreArguments)
       in.fail(pattern.name.position,
               "an attribute takes the object and no other argument");
+  }
+
+  void checkMacroArguments() {
+    if (scope.use != PatternScope::ForEvent)
+      in.fail(pattern.name.position,
+              "'[[macro]]' can only be used in the pattern of an event");
+    else if (pattern.arguments.size() != 1 || pattern.acceptsMoreArguments ||
+             pattern.isOnOwner ||
+             pattern.arguments[0].kind == ArgumentPattern::ObjectOutput ||
+             pattern.arguments[0].kind == ArgumentPattern::Integer)
+      in.fail(pattern.name.position,
+              "'[[macro]]' takes one argument: the object, a word or '_'");
   }
 
   void parseCallee() {
@@ -289,6 +307,7 @@ struct PatternParser {
   TokenReader &in;
   const PatternScope &scope;
   CallPattern &pattern;
+  bool namesMacro = false;
 };
 
 } // namespace

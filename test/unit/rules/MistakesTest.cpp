@@ -119,6 +119,7 @@ TEST(Mistakes, InPatterns) {
   expectInPattern("f(c) when c @is recursive", "patterns of a trait");
   expectInPattern("[[@noreturn]](c)", "unknown attribute");
   expectInPattern("[[@acquire_capability]](_, c)", "no other argument");
+  expectInPattern("[[@macro TAKES]](_, c)", "takes one argument");
 }
 
 TEST(Mistakes, InBodies) {
