@@ -25,6 +25,7 @@ class Project:
     prepare: str = ""
     needs: str = ""
     rules: str = ""
+    is_binary: bool = False  # a binary package that installs the source as an archive
 
 
 SQLITE_RULES = """\
@@ -34,6 +35,12 @@ property sqlite_mutex(m) "SQLite's recursive mutexes are left as often as entere
   balanced enter/leave;
 }
 """
+LINUX_FLAGS = (
+    "-nostdinc -Iarch/x86/include -Iarch/x86/include/generated -Iinclude -Iarch/x86/include/uapi"
+    " -Iarch/x86/include/generated/uapi -Iinclude/uapi -Iinclude/generated/uapi -include include/linux/kconfig.h"
+    ' -include include/linux/compiler_types.h -D__KERNEL__ -DKBUILD_MODNAME="m" -DKBUILD_BASENAME="m"'
+    ' -DKBUILD_MODFILE="m" -std=gnu11 -O2 -fshort-wchar -fno-strict-aliasing -fno-PIE -mcmodel=kernel -Wno-everything'
+)
 PROJECTS = {
     "memcached": Project(
         "memcached", "*.c", "-DHAVE_CONFIG_H -I.", needs="libevent-dev", prepare="./configure",
@@ -64,6 +71,12 @@ PROJECTS = {
         " && make -C src/include",
         skip="^(Trunmed|Srunmed)",
     ),
+    "linux": Project(
+        "linux-source-6.1", "fs/ext4/[b-m]*.c fs/[d-p]*.c ipc/*.c kernel/workqueue.c kernel/signal.c net/unix/af_unix.c"
+        " net/core/dev.c drivers/tty/tty_io.c drivers/usb/core/hub.c sound/core/timer.c mm/filemap.c",
+        LINUX_FLAGS, skip=r"test|crypto|dax|no-block", needs="flex bison bc libelf-dev libssl-dev", is_binary=True,
+        prepare="make CC=clang-22 HOSTCC=gcc defconfig prepare", rules="use linux;\ndisable stdio, fd, mutex;\n",
+    ),
 }  # fmt: skip
 
 
@@ -90,8 +103,14 @@ def source_apt(home: Path) -> str:
 def unpack(project: Project, root: Path, apt: str, home: Path) -> None:
     if project.needs:
         shell(f"apt-get install -y --no-install-recommends {project.needs}", home)
-    shell(f"{apt} source --download-only {project.package}", home)
-    shell(f"dpkg-source --no-copy -x {project.package}_*.dsc {shlex.quote(str(root))}", home)
+    folder = shlex.quote(str(root))
+    if project.is_binary:
+        root.mkdir(exist_ok=True)
+        shell(f"apt-get download {project.package} && dpkg -x {project.package}_*.deb files", home)
+        shell(f"tar -xf files/usr/src/{project.package}.tar.xz -C {folder} --strip-components=1", home)
+    else:
+        shell(f"{apt} source --download-only {project.package}", home)
+        shell(f"dpkg-source --no-copy -x {project.package}_*.dsc {folder}", home)
     if project.prepare:
         shell(project.prepare, root)
     if project.rules:
