@@ -367,6 +367,7 @@ void PointerTargets::addAddressTaken(QualType pointerType,
 Targets PointerTargets::follow(Values pending, QualType pointerType) const {
   Targets targets;
   llvm::SmallDenseSet<const ValueDecl *, 8> seen;
+  bool mayBeAny = false;
   while (!pending.empty()) {
     const clang::Expr *next = pending.pop_back_val();
     if (!next)
@@ -380,13 +381,16 @@ Targets PointerTargets::follow(Values pending, QualType pointerType) const {
     if (const auto *function = dyn_cast_or_null<FunctionDecl>(holder)) {
       targets.functions.insert(function->getCanonicalDecl());
     } else if (!holder || !holdsFunctions(holder->getType())) {
-      targets.hasUnknownSource = true;
+      targets.hasUnknownSource = mayBeAny = true;
       addFromConstants(value, pointerType, targets);
     } else if (seen.insert(holder).second) {
       if (!seesAllStores(*holder) && isShared(*holder))
         targets.shared.insert(holder);
-      else
-        targets.hasUnknownSource |= !seesAllStores(*holder);
+      else if (!seesAllStores(*holder)) {
+        targets.hasUnknownSource = true;
+        // A library's own variables get what `noteLibraryStores` has seen.
+        mayBeAny |= !isSystemOrBuiltIn(*holder);
+      }
       if (const auto found = stores.find(holder->getCanonicalDecl());
           found != stores.end())
         llvm::append_range(pending, llvm::reverse(found->second));
@@ -395,7 +399,7 @@ Targets PointerTargets::follow(Values pending, QualType pointerType) const {
         pending.push_back(local->getInit());
     }
   }
-  if (targets.hasUnknownSource)
+  if (mayBeAny)
     addAddressTaken(pointerType, targets);
   return targets;
 }

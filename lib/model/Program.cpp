@@ -44,7 +44,8 @@ void Function::play(Role given) {
     keepsBuffer = true;
     break;
   case Role::ReturnsStatus:
-    returnsStatus = true;
+  case Role::ReturnsError:
+    (given == Role::ReturnsStatus ? returnsStatus : returnsError) = true;
     break;
   case Role::Exits:
   case Role::Reallocates:

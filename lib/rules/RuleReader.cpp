@@ -217,6 +217,7 @@ bool RuleReader::parseRole(TokenReader &in) {
       {"fails", "", Role::Fails},
       {"pure", "", Role::Pure},
       {"keeps", "buffer", Role::KeepsBuffer},
+      {"returns", "error", Role::ReturnsError},
       {"returns", "status", Role::ReturnsStatus},
       {"observes", "", Role::Observes},
   };
@@ -226,7 +227,7 @@ bool RuleReader::parseRole(TokenReader &in) {
         in.peek(1).is(second) && !in.peek(2).is(";") && !in.peek(2).is(",");
     const bool hasSibling = role == Role::AllocatesZeroed ||
                             role == Role::SetsCleanup ||
-                            role == Role::SetsHandler;
+                            role == Role::SetsHandler || role == Role::ReturnsError;
     if (!in.peek().is(verb) || (hasSibling && !hasSecond))
       continue;
     in.take();

@@ -203,6 +203,7 @@ enum class Role : uint8_t {
   SetsHandler,
   KeepsBuffer,
   ReturnsStatus,
+  ReturnsError,
   /// A call of which it is not known whether it `Exits`.
   MayExit,
 };

@@ -66,14 +66,14 @@ void describe(Archive &archive, Cell &cell) {
 void describe(Archive &archive, Function &function) {
   [[maybe_unused]] auto &[name, span, resultType, hasBody, inSystemHeader,
                           isPure, isLeaf, isObserver, setsHandler, keepsBuffer,
-                          returnsStatus, mayThrow, throwsByDesign, isPhase,
+                          returnsStatus, returnsError, mayThrow, throwsByDesign, isPhase,
                           role, loweredAs, thrown, bindings, promises,
                           operations, invocation] = function;
   archive.text(name);
   describe(archive, resultType);
   archive.flags({&hasBody, &inSystemHeader, &isPure, &isLeaf, &isObserver,
                  &mayThrow, &throwsByDesign, &isPhase, &setsHandler,
-                 &keepsBuffer, &returnsStatus});
+                 &keepsBuffer, &returnsStatus, &returnsError});
   archive.choice(role, Roles);
 }
 

@@ -624,7 +624,10 @@ void leaveRoot(Transfer &at) {
       continue;
     if (subject.isStatic && !at.tuple.find(identity))
       requireFinished(at, Finding::Unfinished, objectFor(at, identity));
-    if (const bool isLeftAlone = !at.isSearch() && !subject.isLeftMoved;
+    const bool isPromised =
+        subject.moves && !at.run->program[at.frame->function].promises.empty();
+    if (const bool isLeftAlone =
+            !at.isSearch() && !subject.isLeftMoved && !isPromised;
         !subject.isStatic &&
         (!isLeftAlone || terms[identity].kind == Term::Initial))
       reportOutcomes(at, objectFor(at, identity), isLeftAlone);

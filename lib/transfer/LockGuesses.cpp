@@ -24,20 +24,23 @@ void noteFailedLock(Transfer &at, TermId lock) {
 }
 
 void guessAboutUnseen(Transfer &at) {
-  // Without an object, it needs nothing to be handed to it.
+  // Without an object, nothing needs to be handed to it. Its result would tell.
   const Protocol &property = at.run->analysis.property;
   at.tuple.mayBeTaken |= at.isSearch() && property.perThread &&
-                         !property.hasObject() && !property.neutral;
+                         !property.hasObject() && !property.neutral &&
+ at.current().as<Call>()->result;
   if (at.tuple.hasFailedLock && at.doubt == Doubt::None)
     at.doubt = Doubt::FailureHandler;
 }
 
 void settleGuesses(Transfer &at) {
-  if (llvm::any_of(at.choices.outcomes, [&](const BindingOutcome &outcome) {
-        return outcome.kind == BindingOutcome::Happens &&
-               outcome.object == at.followed &&
-               outcome.binding->effect == Binding::Emits;
-      }))
+  const auto has = [&](BindingOutcome::Kind kind) {
+    return llvm::any_of(at.choices.outcomes, [&](const BindingOutcome &outcome) {
+      return outcome.kind == kind && outcome.object == at.followed &&
+             outcome.binding->effect == Binding::Emits;
+    });
+  };
+  if (has(BindingOutcome::Happens) && !has(BindingOutcome::Fails))
     at.tuple.mayBeTaken = at.tuple.hasFailedLock = false;
 }
 

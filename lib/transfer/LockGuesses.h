@@ -10,7 +10,7 @@ namespace pathverify {
 void guessTaking(Transfer &at, FunctionId receiver);
 /// A lock that is taken to succeed has failed.
 void noteFailedLock(Transfer &at, TermId lock);
-/// Unseen code of the user's runs. After a failure it may be there to end the
+/// Unseen code runs. After a failure it may be there to end the
 /// process.
 void guessAboutUnseen(Transfer &at);
 /// After a node: an event on the followed lock shows what state it is in.

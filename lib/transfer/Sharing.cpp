@@ -56,8 +56,9 @@ static bool mayMoveOn(Transfer &at, const Share &how, const Object &object,
 }
 
 static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
-  if ((how.ways & Share::Handed) != 0 && at.followed &&
-      isOrHolds(at.run->terms, how.value, at.followed))
+  if ((how.ways & Share::Handed) != 0 && 
+      (at.followed ? isOrHolds(at.run->terms, how.value, at.followed)
+                   : !at.run->terms.isLasting(how.value)))
     guessTaking(at, how.receiver);
   if ((how.ways & (Share::Handed | Share::Kept)) == 0 ||
       (at.choices.onlyBorrows && doubt == Doubt::Handed &&

@@ -223,7 +223,8 @@ void allowForUnseen(Transfer &at, const Notes &notes,
   Run &run = *at.run;
   run.notes.merge(notes);
   at.tuple.hasFailure &= !notes.has(Notes::MayReplaceGlobals);
-  if (notes.has(Notes::MayReplaceGlobals))
+  if (notes.has(Notes::MayReplaceGlobals) ||
+      (notes.has(Notes::MayReplace) && at.tuple.hasFailedLock))
     guessAboutUnseen(at);
   if (notes.has(Notes::Acquires))
     acquire(at, notes);
@@ -331,8 +332,11 @@ public:
     const TermId value = isStandIn
                              ? at.fresh(Term::Lost, type, Loss::Unmodelled)
                              : at.fresh(Term::Symbol, type);
-    if (isLibrary() && callee->returnsStatus && type.isSigned)
-      std::ignore = at.restrict(value, ValueSet(-1, 0));
+    constexpr int LastError = 4095;
+    if (type.isSigned && callee &&
+        (callee->returnsError || (isLibrary() && callee->returnsStatus)))
+      std::ignore =
+          at.restrict(value, ValueSet(callee->returnsError ? -LastError : -1, 0));
     return value;
   }
 

@@ -173,6 +173,17 @@ private:
     return false;
   }
 
+  bool repeatsEvent(const threads::Question &question,
+                    const threads::Schedule &schedule) const {
+    llvm::SmallDenseSet<uint32_t> taken;
+    return llvm::any_of(schedule.turns, [&](const threads::Turn &turn) {
+      const threads::Action &action = system.graph[turn.edge].action;
+      return action.kind == threads::Action::Event &&
+             action.object == question.object &&
+             !taken.insert(turn.edge.index).second;
+    });
+  }
+
   void offerContract(const threads::Question &question,
                      const threads::SharedObject &subject,
                      const Answer &answer) {
@@ -221,12 +232,17 @@ private:
         undecided = std::move(answer);
     }
     const bool areAllTried = acceptor.power() == Acceptor::Power::Finite;
+    // A loop may find another handle there in each turn.
+    const bool mayBeReplaced =
+        analysis.hasHandles && llvm::any_of(failures, [&](const auto &failure) {
+          return repeatsEvent(question, failure.second.schedule);
+        });
     for (const auto &[state, failure] : failures) {
       const bool failsAnyway = llvm::all_of(states, [&](Configuration other) {
         return failsFrom(question, other, failure.schedule);
       });
       question.start = state;
-      if (areAllTried && (failsAnyway || (failures.size() == states.size() &&
+      if (areAllTried && !mayBeReplaced && (failsAnyway || (failures.size() == states.size() &&
                                           !unfolding.testsInputs)))
         return convict(question, subject, failure);
     }
