@@ -223,10 +223,18 @@ private:
 
   void play(const RoleRule &rule, Function &function) {
     function.play(rule.role);
-    if (const auto *thrown =
-            dyn_cast_or_null<CXXRecordDecl>(lookUp(rule.thrown, context));
-        thrown && thrown->hasDefinition())
-      function.thrown = storage.exceptionType(*thrown);
+    if (rule.role == Role::Models)
+      function.model = rule.model;
+    llvm::SmallVector<TypeId, 0> types;
+    for (const std::string &name : rule.thrown) {
+      const auto *thrown =
+          dyn_cast_or_null<CXXRecordDecl>(lookUp(name, context));
+      if (!thrown || !thrown->hasDefinition())
+        return;
+      types.push_back(storage.exceptionType(*thrown));
+    }
+    if (!types.empty())
+      function.thrown = std::move(types);
   }
 
   void bindClause(const Clause &clause, const FunctionDecl &decl,

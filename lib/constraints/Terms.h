@@ -32,6 +32,8 @@ enum class Loss : uint8_t {
   None,
   /// Paths with different values have met.
   Joined,
+  /// They have met inside a library, where the caller could tell them apart.
+  Library,
   /// Unseen code may have put another object in its place.
   Replaced,
   /// The model does not say where it comes from, as with `va_arg`.

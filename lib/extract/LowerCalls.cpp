@@ -1,5 +1,6 @@
 #include "extract/Lowering.h"
 #include "clang/AST/Attr.h"
+#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
@@ -277,6 +278,17 @@ std::optional<ExprId> Lowering::trivialMember(const CallExpr &expr,
   return target.address;
 }
 
+/// A call of the global `operator new`, but not of its `nothrow` form.
+static bool allocatesOrThrows(const CallExpr &call) {
+  const FunctionDecl *callee = call.getDirectCallee();
+  return callee && call.getType()->isPointerType() &&
+         (callee->isReplaceableGlobalAllocationFunction() ||
+          callee->getBuiltinID() == Builtin::BI__builtin_operator_new) &&
+         llvm::none_of(call.arguments(), [](const clang::Expr *argument) {
+           return argument->getType()->isRecordType();
+         });
+}
+
 /// A result of class or structure type goes `into` that place.
 ExprId Lowering::call(const CallExpr &expr, const Place *into, bool isUsed) {
   if (const auto *pseudo =
@@ -329,7 +341,10 @@ ExprId Lowering::call(const CallExpr &expr, const Place *into, bool isUsed) {
     pushThreadCleanup();
     return {};
   }
-  return finishCall(std::move(pending), isUsed);
+  const ExprId result = finishCall(std::move(pending), isUsed);
+  if (result && allocatesOrThrows(expr))
+    graph.require(result);
+  return result;
 }
 
 /// Returns the pointer that is called, if any.

@@ -56,8 +56,8 @@ void Lowering::mayFailWith(StringRef className, Span span) {
                              .inSystemHeader = true,
                              .isPure = true,
                              .mayThrow = true,
-                             .thrown = unit.hierarchy.exceptionType(
-                                 context.getTypeDeclType(record))});
+                             .thrown = {unit.hierarchy.exceptionType(
+                                 context.getTypeDeclType(record))}});
   finishCall(beginCall(thrower, span), false);
 }
 

@@ -1,4 +1,5 @@
 #include "extract/Lowering.h"
+#include "extract/TypeInfo.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
@@ -76,6 +77,8 @@ Place Lowering::plainPlace(const clang::Expr &expr) {
       name && name->getFunctionName())
     return place(*name->getFunctionName());
   if (const auto *query = dyn_cast<CXXTypeidExpr>(&expr)) {
+    if (const auto number = addressOfTypeInfo(*query, context))
+      return pointee(exprs.constant(*number, ScalarType::pointer()), type);
     if (query->isPotentiallyEvaluated()) {
       const NodeId isNull = graph.label();
       const NodeId end = graph.label();

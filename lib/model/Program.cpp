@@ -30,6 +30,8 @@ bool Function::runsTaskOnce() const {
 
 void Function::play(Role given) {
   switch (given) {
+  case Role::Models:
+    break;
   case Role::Throws:
   case Role::Fails:
     throwsByDesign = given == Role::Throws;

@@ -121,8 +121,9 @@ struct Function {
   Role role = Role::None;
   /// The role that lowering gives to a direct call, and so is not stored.
   Role loweredAs = Role::None;
-  /// All that it throws, if that is known.
-  TypeId thrown;
+  Model model = Model::None;
+  /// All that it throws; empty if that is not known.
+  llvm::SmallVector<TypeId, 0> thrown;
   /// In the order of their events' declarations.
   std::vector<Binding> bindings;
   /// What attributes declare, where the body tells more than they do.

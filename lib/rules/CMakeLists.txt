@@ -11,6 +11,7 @@ pathverify_library(rules
     ParseCondition.cpp
     ParseGrammar.cpp
     ParseMachine.cpp
+    ParseModels.cpp
     ParsePattern.cpp
     ParseProtocol.cpp
     ParseRegex.cpp

@@ -3,6 +3,7 @@
 #include "rules/Glob.h"
 #include "rules/Options.h"
 #include "rules/ParseCondition.h"
+#include "rules/ParseModels.h"
 #include "rules/ParsePattern.h"
 #include "rules/ParseSync.h"
 #include "llvm/ADT/SmallString.h"
@@ -160,6 +161,8 @@ void RuleReader::parseStatement(TokenReader &in) {
     parseTrait(in);
   } else if (in.accept("sync")) {
     parseSync(in, rules);
+  } else if (in.accept("models")) {
+    parseModels(in, rules);
   } else if (!in.accept("root") && !parseRole(in) && !keyword.is(";")) {
     in.failExpecting("a rule such as 'property', 'use' or 'entry'");
   }
@@ -173,10 +176,10 @@ static void parseHolders(TokenReader &in, Role role, RuleSet &rules) {
   if (names.size() != 1 || !in.peek().is("(") ||
       (role != Role::NoReturn && role != Role::Exits &&
        role != Role::EndsThread)) {
-    const std::string thrown =
-        (role == Role::Throws || role == Role::Fails) && in.accept("as")
-            ? parseQualifiedWord(in, "a class")
-            : "";
+    std::vector<std::string> thrown;
+    if (role == Role::Throws || role == Role::Fails)
+      while (in.accept(thrown.empty() ? "as" : ","))
+        thrown.push_back(parseQualifiedWord(in, "a class"));
     for (NamePattern &name : names)
       rules.roles.push_back({role, std::move(name), thrown});
     return;

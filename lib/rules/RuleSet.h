@@ -2,6 +2,7 @@
 #pragma once
 
 #include "automata/Acceptor.h"
+#include "rules/Models.h"
 #include "rules/Synchronisation.h"
 #include "support/Position.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -206,13 +207,16 @@ enum class Role : uint8_t {
   ReturnsError,
   /// A call of which it is not known whether it `Exits`.
   MayExit,
+  /// Does what `RoleRule::model` says.
+  Models,
 };
 
 struct RoleRule {
   Role role = Role::None;
   NamePattern name;
-  /// The class that it throws; empty if that may be any.
-  std::string thrown;
+  /// The classes that it throws; empty if that may be any.
+  std::vector<std::string> thrown;
+  Model model = Model::None;
 };
 
 /// A role that only some calls of a function have.

@@ -227,8 +227,21 @@ void CodeLayout::describe(Function &function) {
   this->function(function.invocation);
   if (version < 2)
     return;
-  type(function.thrown);
+  TypeId onlyThrown;
+  if (version == 2)
+    type(onlyThrown);
+  if (onlyThrown)
+    function.thrown = {onlyThrown};
   operations.list(function.promises, [&](Binding &each) { describe(each); });
+  if (version < 3)
+    return;
+  operations.list(function.thrown, [&](TypeId &each) { type(each); });
+  auto model = static_cast<size_t>(function.model);
+  operations.number(model);
+  if (model > ModelSpellings.size())
+    operations.fail();
+  else if (operations.isReading())
+    function.model = static_cast<Model>(model);
 }
 
 void CodeLayout::describe(Image &image) {

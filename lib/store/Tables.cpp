@@ -67,7 +67,7 @@ void describe(Archive &archive, Function &function) {
   [[maybe_unused]] auto &[name, span, resultType, hasBody, inSystemHeader,
                           isPure, isLeaf, isObserver, setsHandler, keepsBuffer,
                           returnsStatus, returnsError, mayThrow, throwsByDesign, isPhase,
-                          role, loweredAs, thrown, bindings, promises,
+                          role, loweredAs, model, thrown, bindings, promises,
                           operations, invocation] = function;
   archive.text(name);
   describe(archive, resultType);

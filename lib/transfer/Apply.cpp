@@ -5,6 +5,7 @@
 #include "transfer/Calls.h"
 #include "transfer/Constraints.h"
 #include "transfer/Events.h"
+#include "transfer/LibraryGuesses.h"
 #include "transfer/Objects.h"
 #include "transfer/Owners.h"
 #include "transfer/Sharing.h"
@@ -63,6 +64,7 @@ public:
   }
 
   void apply(Transfer::Sink sink) {
+    allowForLibrary(at, summary, values);
     allowForUnseen(at, summary.notes, values.arguments);
     // What the callee is handed in turn may be finished before its own events.
     for (const Tuple &row : summary.rows)
@@ -286,6 +288,11 @@ private:
           after.doubt == Doubt::None && summary.rows.size() > 1 &&
           !isMadeByCallee(fact.term))
         after.doubt = Doubt::GuessedValue;
+      if (after.isSearch() && summary.rows.size() > 1 &&
+          !isMadeByCallee(fact.term) &&
+          (row.isAbrupt || call.result || !summary.subjects.empty() ||
+           !run.program[after.choices.callee].inSystemHeader))
+        doubtIfLibraryGuess(after, term);
       if (!after.restrict(term, fact.values))
         return false;
     }

@@ -4,6 +4,7 @@
 #include "transfer/Apply.h"
 #include "transfer/Events.h"
 #include "transfer/Learned.h"
+#include "transfer/Models.h"
 #include "transfer/ThreadHooks.h"
 #include "transfer/Unseen.h"
 
@@ -137,7 +138,7 @@ static bool throwsByDesign(const Transfer &at, FunctionId id) {
           !program[at.frame->function].inSystemHeader);
 }
 
-static void unwind(Transfer &&at, const Call &call, Transfer::Sink sink) {
+static void propagate(Transfer &&at, const Call &call, Transfer::Sink sink) {
   Exception::Kind &kind = at.tuple.exception.kind;
   if (kind == Exception::Unseen && throwsByDesign(at, at.choices.callee))
     kind = Exception::Designed;
@@ -150,6 +151,22 @@ static void unwind(Transfer &&at, const Call &call, Transfer::Sink sink) {
     at.run->notes.set(Notes::MayStop);
   else if (kind != Exception::Unseen || call.hasHandler || at.frame->hasHandler)
     sink(std::move(at));
+}
+
+/// An exception of unknown type is each of those that the callee is said to
+/// throw.
+static void unwind(Transfer &&at, const Call &call, Transfer::Sink sink) {
+  const Exception &exception = at.tuple.exception;
+  const FunctionId callee = at.choices.callee;
+  if (!callee || exception.type || at.run->program[callee].thrown.empty() ||
+      (exception.kind != Exception::Unseen &&
+       exception.kind != Exception::Designed))
+    return propagate(std::move(at), call, sink);
+  for (const TypeId type : at.run->program[callee].thrown) {
+    Transfer typed = at;
+    typed.tuple.exception.type = type;
+    propagate(std::move(typed), call, sink);
+  }
 }
 
 static void finishCall(Transfer &&at, const Call &call, CallValues values,
@@ -207,7 +224,7 @@ static void endAbruptly(const Transfer &at, const Call &call,
   const bool isLibrary = callee && callee->inSystemHeader;
   const auto endBy = [&](Exception::Kind kind, bool isGuess) {
     Transfer ending = at;
-    ending.tuple.exception = {kind, callee ? callee->thrown : TypeId()};
+    ending.tuple.exception = {kind};
     ending.choices.endsAbruptly = true;
     if (isGuess)
       ending.doubt = Doubt::GuessedExit;
@@ -247,6 +264,8 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
   if (callee.receiverOffset != 0)
     values.arguments[call.receiver] = run.terms.advance(
         values.arguments[call.receiver], callee.receiverOffset);
+  if (id && runModel(at, values))
+    return finishCall(std::move(at), call, std::move(values), sink);
   if (id && (run.threads ? run.threads->enters(id)
                          : run.analysis.calls.isSearched(id))) {
     // The callee may call unseen code that jumps back to here.

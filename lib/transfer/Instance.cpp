@@ -1,6 +1,7 @@
 #include "transfer/Instance.h"
 
 #include "transfer/Accesses.h"
+#include "transfer/LibraryGuesses.h"
 #include "transfer/Sharing.h"
 
 namespace pathverify {
@@ -8,7 +9,11 @@ namespace pathverify {
 Instance::Instance(Transfer &before, const Summary &summary,
                    llvm::ArrayRef<TermId> arguments)
     : summary(summary), before(before), terms(before.run->terms),
-      arguments(arguments), mapped(summary.appliedTerms) {}
+      arguments(arguments), mapped(summary.appliedTerms),
+      guessesForLibrary(
+          summary.notes.has(Notes::IsInexact) && before.choices.callee &&
+          before.run->program[before.choices.callee].inSystemHeader &&
+          worksOnOwnStorage(before, arguments)) {}
 
 TermId Instance::operator()(TermId packed) {
   if (!packed)
@@ -81,9 +86,10 @@ TermId Instance::map(const Term &term) {
   case Term::Operation:
     break;
   default: {
-    Term leaf =
-        terms[before.fresh(term.kind == Term::Local ? Term::Symbol : term.kind,
-                           term.type, term.loss)];
+    const bool isLibraryJoin = term.loss == Loss::Joined && guessesForLibrary;
+    Term leaf = terms[before.fresh(
+        term.kind == Term::Local ? Term::Symbol : term.kind, term.type,
+        isLibraryJoin ? Loss::Library : term.loss)];
     leaf.value = term.kind == Term::Handle ? term.value : leaf.value;
     return terms.leaf(leaf);
   }

@@ -29,6 +29,8 @@ private:
   Terms &terms;
   llvm::ArrayRef<TermId> arguments;
   llvm::SmallVector<TermId, 64> mapped;
+  /// What the summary has joined depends on storage that the caller knows.
+  bool guessesForLibrary;
 };
 
 } // namespace pathverify

@@ -298,6 +298,7 @@ private:
     static constexpr llvm::StringLiteral Reasons[] = {
         "",
         "it has too many names",
+        "it is not followed through a library",
         "",
         "it is passed in a way that is not followed",
         "it is picked from a table",

@@ -3,6 +3,7 @@
 #include "constraints/Arithmetic.h"
 #include "transfer/Accesses.h"
 #include "transfer/Calls.h"
+#include "transfer/LibraryGuesses.h"
 #include "transfer/Lifetimes.h"
 #include "transfer/Objects.h"
 #include "transfer/Sharing.h"
@@ -319,6 +320,8 @@ bool Transfer::pass(const Assume &test) {
         });
     doubt = endsLoop || doubt != Doubt::None ? doubt : Doubt::GuessedValue;
   }
+  if (isSearch())
+    doubtIfLibraryGuess(*this, condition);
   if (isSearch() && skipsCountedLoop(test, condition))
     doubtOwn(*this, Doubt::SkippedLoop);
   if (isSearch() && test.holds)

@@ -56,6 +56,8 @@ TEST(Mistakes, InStatements) {
   expectMistake("cancels @f;", "expected 'thread'");
   expectMistake("sets @f;", "expected 'jump'");
   expectMistake("throws f as @;", "expected a class");
+  expectMistake("throws f as A, @;", "expected a class");
+  expectMistake("models @sorting: f;", "unknown operation 'sorting'");
 }
 
 TEST(Mistakes, InProtocols) {
