@@ -361,6 +361,13 @@ TermId Terms::binary(Op op, TermId left, TermId right) {
     if (second == 0 || second == 1)
       return second == 0 ? right : left;
     break;
+  case Op::Xor:
+    if (second == 0)
+      return left;
+    if (const Term inner = (*this)[left];
+        second && inner.is(Op::Xor) && constantValue(inner.right))
+      return binary(op, inner.left, binary(op, inner.right, right));
+    break;
   case Op::And:
   case Op::Or:
     if (second == 0 || second == type.wrap(-1))

@@ -38,10 +38,21 @@ Search::Search(Analysis &analysis, const Root &root, size_t width)
   };
 }
 
+static bool wantsInlining(Run &run) {
+  Analysis &analysis = run.analysis;
+  const SummaryKey key{run.root.function,
+                       analysis.propertyId,
+                       Precision::Coarse,
+                       {.kind = run.kind}};
+  return analysis.summaries.summaryOf(analysis, key)
+      .notes.has(Notes::DeservesInlining);
+}
+
 void Search::explore(size_t budget, Guide *given) {
   const llvm::TimeTraceScope scope("pathverify confirm",
                                    run.program[run.root.function].name);
   guide = given;
+  run.inlinesCalls = !guide && !run.guessesOpeners && wantsInlining(run);
   arrivals.clear();
   Tuple start = startOf(run).tuple;
   start.facts = premises;

@@ -4,6 +4,7 @@
 #include "engine/StatePropagation.h"
 #include "engine/Trim.h"
 #include "transfer/Accesses.h"
+#include "transfer/InliningPlan.h"
 #include "transfer/Lifetimes.h"
 #include "transfer/Sharing.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -54,7 +55,8 @@ public:
 
   Summarised summarise(const Summary *earlier, unsigned round) {
     run.isInCycle = earlier;
-    if (std::optional<Finding> gap = inheritedGap())
+    if (std::optional<Finding> gap =
+            run.inlinesCalls ? std::nullopt : inheritedGap())
       return {Summarised::Hopeless, giveUp(std::move(*gap))};
     const size_t steps = allowedSteps();
     if (run.isPostponed)
@@ -146,6 +148,17 @@ public:
            !isTangled();
   }
 
+  /// Makes a finer pass run callees in place, if that may help.
+  bool inlineCalls() {
+    if (run.precision == Precision::Coarse || !run.hasEvents)
+      return false;
+    SummaryKey coarseKey = key;
+    coarseKey.precision = Precision::Coarse;
+    const Summary *coarse = run.analysis.summaries.find(run, coarseKey);
+    return run.inlinesCalls =
+               coarse && coarse->notes.has(Notes::DeservesInlining);
+  }
+
   size_t work() const { return run.work(); }
 
 private:
@@ -161,7 +174,8 @@ private:
     const Summary *coarse = analysis.summaries.find(run, key);
     run.isPostponed |= !coarse;
     const size_t allowance = allowanceFor(analysis, key.function);
-    if (!coarse || !key.property || !isPromising(*coarse) ||
+    if (!coarse || !key.property ||
+        !(isPromising(*coarse) || run.inlinesCalls) ||
         run.program.body(key.function).nodes.size() > NodesAtFullWidth)
       return allowance;
     return allowance *
@@ -314,6 +328,8 @@ private:
     // The facts say which row a call takes.
     summary.notes.set(Notes::IsInexact,
                       run.hasJoinedFacts && summary.rows.size() > 1);
+    if (run.precision == Precision::Coarse)
+      planInlining(run, summary);
     summary.appliedTerms = summary.terms.size();
     for (Finding &outcome : outcomes)
       mapFinding(summary.outcomes.emplace_back(std::move(outcome)), packer);
@@ -338,9 +354,12 @@ Summarised summarise(Analysis &analysis, const SummaryKey &key,
                                    analysis.program[key.function].name);
   Summariser summariser(analysis, key);
   summariser.press();
+  const bool inlines = !earlier && summariser.inlineCalls();
   Summarised made = summariser.summarise(earlier, round);
-  if ((made.kind == Summarised::Done || made.kind == Summarised::Unchanged) &&
-      summariser.mayHaveShedObject())
+  const bool isMade =
+      made.kind == Summarised::Done || made.kind == Summarised::Unchanged;
+  if (isMade ? summariser.mayHaveShedObject()
+             : inlines && made.kind == Summarised::OutOfBudget)
     made = Summariser(analysis, key).summarise(earlier, round);
   made.summary.work = summariser.work();
   return made;

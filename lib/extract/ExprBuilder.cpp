@@ -155,6 +155,7 @@ ExprId ExprBuilder::opaque(const std::string &name, ScalarType type,
                            ExprId left, ExprId right) {
   const auto next = static_cast<int64_t>(opaqueNumbers.size());
   const int64_t number = opaqueNumbers.try_emplace(name, next).first->second;
+  program.opaqueNames.try_emplace(number, name);
   return program.intern({Op::Opaque, type, left, right, number});
 }
 

@@ -191,6 +191,7 @@ public:
     } else if (const auto *overwrite = node.as<Overwrite>()) {
       use(overwrite->address);
       use(overwrite->source);
+      use(overwrite->length);
     } else if (const auto *call = node.as<Call>()) {
       use(call->pointer);
       use(call->dynamicType);

@@ -138,11 +138,14 @@ ExprId Lowering::memoryBuiltin(const CallExpr &call) {
   const bool zeros = role == Role::Zeroes ||
                      (!copies && exprs.constantValue(operands[1]) == 0);
   if (!size) {
-    graph.add(Overwrite{.address = target,
-                        .bytes = roomAt(layout, *call.getArg(0)),
-                        .source = copies ? operands[1] : ExprId(),
-                        .isPartial = true},
-              span);
+    graph.add(
+        Overwrite{.address = target,
+                  .bytes = roomAt(layout, *call.getArg(0)),
+                  .source = copies ? operands[1] : ExprId(),
+                  .zeros = zeros,
+                  .isPartial = true,
+                  .length = copies || zeros ? operands[sizeIndex] : ExprId()},
+        span);
     return target;
   }
   const auto bytes = static_cast<uint64_t>(*size);

@@ -72,6 +72,8 @@ void Lowering::build(const Place &object, const clang::Expr &init) {
   }
   if (binary && binary->isAssignmentOp())
     return copy(object, update(init, true).place, span);
+  if (binary && buildOrdering(object, *binary))
+    return;
   if (binary) {
     discard(*binary->getLHS());
     if (binary->isCommaOp())
@@ -80,6 +82,32 @@ void Lowering::build(const Place &object, const clang::Expr &init) {
     return forget(object, span);
   }
   buildSpecial(object, init);
+}
+
+/// False unless it is `<=>` on integers or pointers, and the result is one
+/// field that holds the sign.
+bool Lowering::buildOrdering(const Place &object,
+                             const BinaryOperator &binary) {
+  const QualType type = binary.getLHS()->getType();
+  if (binary.getOpcode() != BO_Cmp ||
+      !(type->isIntegralOrEnumerationType() || type->isPointerType()))
+    return false;
+  const ComparisonCategoryInfo &category =
+      context.CompCategories.getInfoForType(binary.getType());
+  if (!llvm::hasSingleElement(category.Record->fields()) ||
+      category.getLess()->getIntValue() != -1 ||
+      category.getEqualOrEquiv()->getIntValue() != 0 ||
+      category.getGreater()->getIntValue() != 1)
+    return false;
+  const auto operands = values({binary.getLHS(), binary.getRHS()});
+  const Place field = fieldPlace(object, **category.Record->field_begin());
+  const auto holds = [&](BinaryOperatorKind kind) {
+    return exprs.convert(compare(kind, operands[0], operands[1], type),
+                         ScalarType::integer());
+  };
+  const ExprId sign = exprs.binary(Op::Subtract, holds(BO_GT), holds(BO_LT));
+  store(field, exprs.convert(sign, layout.scalar(field.type)), spanOf(binary));
+  return true;
 }
 
 void Lowering::buildSpecial(const Place &object, const clang::Expr &init) {

@@ -276,6 +276,7 @@ private:
   // LowerObjects.cpp: initialising and copying aggregates.
   void initialise(const Place &object, const clang::Expr &init);
   void build(const Place &object, const clang::Expr &init);
+  bool buildOrdering(const Place &object, const clang::BinaryOperator &binary);
   void buildSpecial(const Place &object, const clang::Expr &init);
   void buildFromCast(const Place &object, const clang::CastExpr &cast);
   void buildFromList(const Place &object, const clang::Expr &list,

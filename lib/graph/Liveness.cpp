@@ -10,7 +10,7 @@ llvm::SmallVector<ExprId, 4> operandsOf(const Node &node) {
   if (const auto *assume = node.as<Assume>())
     return {assume->condition};
   if (const auto *overwrite = node.as<Overwrite>())
-    return {overwrite->address, overwrite->source};
+    return {overwrite->address, overwrite->source, overwrite->length};
   llvm::SmallVector<ExprId, 4> operands;
   if (const auto *call = node.as<Call>()) {
     operands = {call->pointer, call->dynamicType};

@@ -30,6 +30,7 @@ public:
     if (llvm::Error error = resolveSymbols(linked.files).moveInto(symbols))
       return error;
     spreadTraits(symbols, linked.files);
+    addOpaqueNames();
     addCells();
     if (llvm::Error error = addFunctions())
       return error;
@@ -95,6 +96,13 @@ private:
         });
       program.add(std::move(cell));
     }
+  }
+
+  void addOpaqueNames() {
+    for (const LinkedFile &file : linked.files)
+      for (const auto [number, name] :
+           llvm::zip(file.renumbering.opaqueNumbers, file.model.opaqueNames))
+        program.opaqueNames.try_emplace(number, name);
   }
 
   /// The engine would add these when it first needs them.

@@ -54,6 +54,8 @@ struct Overwrite {
   bool zeros = false;
   /// Only some of the bytes are written, and it is not known how many.
   bool isPartial = false;
+  /// For that case, the number as the program computes it, if it does.
+  ExprId length;
 };
 
 /// The fields or globals that an object is declared as, such as `lock` and

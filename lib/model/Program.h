@@ -8,6 +8,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <deque>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -228,6 +229,8 @@ public:
   /// On the target.
   uint8_t pointerBits = 64;
   bool isBigEndian = false;
+  /// What the source calls each `Op::Opaque` function, by its number.
+  std::map<int64_t, std::string> opaqueNames;
 
 private:
   struct FunctionEntry {

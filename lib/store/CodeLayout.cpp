@@ -76,11 +76,13 @@ void CodeLayout::describe(Assume &assume) {
 }
 
 void CodeLayout::describe(Overwrite &overwrite) {
-  auto &[address, bytes, source, zeros, isPartial] = overwrite;
+  auto &[address, bytes, source, zeros, isPartial, length] = overwrite;
   expr(address);
   operations.number(bytes);
   expr(source);
   operations.flags({&zeros, &isPartial});
+  if (version >= 3 && isPartial)
+    expr(length);
   require(address);
 }
 

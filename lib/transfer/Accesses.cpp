@@ -1,6 +1,7 @@
 #include "transfer/Accesses.h"
 
 #include "transfer/Constraints.h"
+#include "transfer/LibraryBlocks.h"
 #include "transfer/Objects.h"
 #include "transfer/Sharing.h"
 #include "transfer/ThreadHooks.h"
@@ -70,9 +71,14 @@ void assumeUsable(Transfer &at, TermId pointer) {
 
 TermId staleValue(Transfer &at, TermId address, TermId value) {
   Terms &terms = at.run->terms;
-  if (at.keepsMemory() || terms[value].kind == Term::Handle ||
-      at.run->isWay(value))
+  if (at.keepsMemory())
     return value;
+  if (terms[value].kind == Term::Handle || at.run->isWay(value)) {
+    if (isInLibraryBlock(at, address))
+      at.giveUp(
+          "an object is in a container that unseen code may have changed");
+    return value;
+  }
   const ScalarType type = terms[value].type;
   if (terms[value].kind == Term::Lost)
     return at.fresh(Term::Lost, type, terms[value].loss);
@@ -126,7 +132,10 @@ public:
     if (!pieces.empty()) {
       for (const TermId piece : std::exchange(pieces, {}))
         lose(at, piece);
-      return at.fresh(Term::Lost, type, Loss::Bytes);
+      const TermId value = at.fresh(Term::Lost, type, Loss::Bytes);
+      if (run.inlinesCalls)
+        noteHalves(address, value);
+      return value;
     }
     return below(wanted, at.tuple.regions.all(), isStale);
   }
@@ -138,6 +147,28 @@ public:
   bool mayBeRelinked = false;
 
 private:
+  /// Two constants that are read at once, as reference counts are, give one of
+  /// two numbers, by the order of bytes.
+  void noteHalves(TermId address, TermId value) {
+    const ScalarType half{static_cast<uint8_t>(type.bits / 2)};
+    const auto partAt = [&](uint64_t offset) -> std::optional<uint64_t> {
+      const Slot *slot = at.tuple.memory.find(
+          terms.advance(address, static_cast<int64_t>(offset)));
+      if (!slot || slot->isStale || terms[slot->value].type.bits != half.bits)
+        return std::nullopt;
+      return terms.constantValue(terms.convert(slot->value, half));
+    };
+    const auto whole = [&](uint64_t high, uint64_t low) {
+      const auto bits = static_cast<int64_t>(high << half.bits | low);
+      return ValueSet::only(numberOf(type.wrap(bits), type));
+    };
+    const auto first = partAt(0);
+    const auto second = partAt(terms.bytesOf(half));
+    if (first && second && !type.isPointer && !isExposed(at, address))
+      at.tuple.facts.put(value,
+                         whole(*first, *second) | whole(*second, *first));
+  }
+
   TermId below(const Slot &wanted, llvm::ArrayRef<Region> regions,
                bool isStale) {
     const TermId address = wanted.address;
@@ -397,7 +428,9 @@ static void writeOnce(Transfer &at, Slot slot) {
   if (at.run->hasEvents && at.run->isWay(slot.value) &&
       !terms.isLasting(identityOf(terms, slot.value))) {
     at.run->addWay(slot.address);
-    assumeUsable(at, slot.address);
+    // A joined value also stands for paths that write nothing there.
+    if (!terms.hasAlternatives(slot.value))
+      assumeUsable(at, slot.address);
   }
 }
 
@@ -471,7 +504,8 @@ static std::vector<Region> regionsCopied(Transfer &at, const Region &copy,
   else if (!aliasesOf(terms, copy.source).empty() ||
            lossOf(terms, copy.source) != Loss::None)
     first = {copy.address, copy.bytes, Region::Lost};
-  else
+  else if (terms[source.base].kind != Term::Global ||
+           !at.run->program[terms[source.base].cell()].isConstant)
     first.isStale |= !before.changed.empty() || !before.lost.empty() ||
                      llvm::any_of(before.memory.all(), [&](const Slot &slot) {
                        return slot.isWritten && isExposed(at, slot.address);
@@ -571,15 +605,23 @@ void fill(Transfer &at, Region region, const Tuple &before) {
 void overwrite(Transfer &at, const Overwrite &action) {
   Region region{at.valueOf(action.address), action.bytes};
   const TermId source = action.source ? at.valueOf(action.source) : TermId();
-  const bool isWhole = !action.isPartial && action.bytes != 0;
+  const auto length =
+      action.length && at.run->inlinesCalls
+          ? at.run->terms.constantValue(at.valueOf(action.length))
+          : std::nullopt;
+  if (length == 0)
+    return;
+  const bool isPartial = action.isPartial && !(length > 0);
+  region.bytes = length > 0 ? *length : action.bytes;
+  const bool isWhole = !isPartial && region.bytes != 0;
   if (source && isWhole) {
     region.kind = Region::Copy;
     region.source = source;
   } else if (source) {
     loseContents(at, source);
-  } else if (action.zeros && !action.isPartial) {
+  } else if (action.zeros && !isPartial) {
     region.kind = Region::Zeros;
-  } else if (!isWhole && !action.isPartial) {
+  } else if (!isWhole && !isPartial) {
     region.kind = Region::Changed;
   }
   fill(at, region,

@@ -5,6 +5,8 @@
 #include "transfer/Calls.h"
 #include "transfer/Constraints.h"
 #include "transfer/Events.h"
+#include "transfer/Inlining.h"
+#include "transfer/InliningPlan.h"
 #include "transfer/LibraryGuesses.h"
 #include "transfer/Objects.h"
 #include "transfer/Owners.h"
@@ -65,6 +67,7 @@ public:
 
   void apply(Transfer::Sink sink) {
     allowForLibrary(at, summary, values);
+    noteLibraryLoss(at, summary, values);
     allowForUnseen(at, summary.notes, values.arguments);
     // What the callee is handed in turn may be finished before its own events.
     for (const Tuple &row : summary.rows)
@@ -393,6 +396,10 @@ static bool deservesPrecision(Transfer &at, const Call &call,
 static void loseVariadic(Transfer &at, const Call &call,
                          const CallValues &values, const SummaryKey &key) {
   const Terms &terms = at.run->terms;
+  if (llvm::all_of(
+          at.run->program.body(key.function).nodes,
+          [](const Node &node) { return node.as<Skip>() || node.as<Exit>(); }))
+    return;
   for (const auto [argument, value] :
        llvm::zip(call.arguments, values.arguments))
     // A number is mostly there to be printed.
@@ -412,6 +419,8 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
   key.context.hasHandler = isUnderHandler(at, call, callee) &&
                            analysis.calls.reach(callee).throwsUnseen;
   loseVariadic(at, call, values, key);
+  if (run.inlinesCalls && callInPlace(at, values, key, sink))
+    return;
   const auto find = [&] {
     const Summary *found = analysis.summaries.find(run, key);
     run.isPostponed |= !found;

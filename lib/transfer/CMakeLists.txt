@@ -3,5 +3,6 @@ pathverify_library(transfer
           Habits.cpp Instance.cpp Learned.cpp Lifetimes.cpp LockGuesses.cpp Objects.cpp
           Outcomes.cpp Owners.cpp ResultWalk.cpp Run.cpp Sharing.cpp Specialise.cpp Stepper.cpp
           Summary.cpp Transfer.cpp Tuple.cpp Unseen.cpp
-          LibraryGuesses.cpp Models.cpp
+          Floats.cpp Inlining.cpp InliningPlan.cpp LibraryBlocks.cpp LibraryGuesses.cpp
+          Models.cpp Nodes.cpp
   USES pathverify_constraints pathverify_rules)

@@ -2,6 +2,7 @@
 
 #include "constraints/Arithmetic.h"
 #include "transfer/Accesses.h"
+#include "transfer/LibraryBlocks.h"
 #include "transfer/Objects.h"
 #include "transfer/Outcomes.h"
 #include "transfer/Owners.h"
@@ -553,6 +554,10 @@ static void leaveOwn(Transfer &at, const Object &object) {
           at, false, [&](TermId holder) { return !terms[holder].isPrivate(); });
       outside.maybe.contains(base) && !object.isNeutral())
     at.run->notes.set(Notes::UsesOutsideStorage);
+  if (isHeldByLibrary(at, base))
+    reportUnfinished(at, object,
+                     "{} is left in a container, which may have dropped it",
+                     true);
   if (holdingsOf(at).sure.contains(base))
     return;
   // The paths on which it is unfinished may be those on which it is held.

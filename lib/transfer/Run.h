@@ -75,7 +75,7 @@ struct Run {
   /// The globals and fields that the root's own code assigns to.
   const CellSet &ownWrites();
   /// The steps, with the terms that they made.
-  size_t work() const { return steps + (terms.size() / 4); }
+  size_t work() const { return steps + (terms.size() / 4) - sparedWork; }
   bool isPressed() const { return work() >= pressure; }
 
   Analysis &analysis;
@@ -99,6 +99,12 @@ struct Run {
   CellId unnameable;
   /// Whether tests rule paths out.
   bool usesConstraints;
+  /// Callees are run in place where they can be; one is being run now.
+  bool inlinesCalls = false, isInlining = false;
+  /// That has its own budget, in nodes, and is left out of `work`.
+  size_t inlinedNodes = 0, sparedWork = 0;
+  /// The callees that lose values in a library, and get the run's own storage.
+  llvm::SmallSetVector<FunctionId, 2> lossyCallees;
   /// Is told of each finding, with the tuple that it arose from.
   std::function<void(Transfer &, Finding)> report;
 

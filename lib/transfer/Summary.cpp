@@ -32,7 +32,7 @@ void Notes::add(llvm::SmallVectorImpl<CellId> &list, CellId cell) {
 }
 
 void Notes::merge(const Notes &other) {
-  flags |= other.flags & ~Suspends;
+  flags |= other.flags & ~(Suspends | DeservesInlining);
   for (const CellId holder : other.holders)
     add(holders, holder);
   for (const FunctionId callback : other.callbacks)

@@ -144,6 +144,10 @@ struct Notes {
     /// A library has kept a pointer, and may write through it in any call.
     LendsBuffer = 1U << 25U,
     AssumesTrait = 1U << 26U,
+    /// The summary of a library's function has joined or lost values.
+    LosesInLibrary = 1U << 27U,
+    /// A finer pass and a search are to run its callees in place.
+    DeservesInlining = 1U << 28U,
   };
   uint32_t flags = 0;
   /// Functions that unseen code is given to call, and to run in a new thread.

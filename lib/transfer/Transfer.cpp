@@ -3,6 +3,8 @@
 #include "constraints/Arithmetic.h"
 #include "transfer/Accesses.h"
 #include "transfer/Calls.h"
+#include "transfer/Floats.h"
+#include "transfer/Inlining.h"
 #include "transfer/LibraryGuesses.h"
 #include "transfer/Lifetimes.h"
 #include "transfer/Objects.h"
@@ -46,6 +48,9 @@ TermId Transfer::evaluate(ExprId id, const CallValues *call) {
     return unstable(expr);
   const TermId left = expr.left ? evaluate(expr.left, call) : TermId();
   const TermId right = expr.right ? evaluate(expr.right, call) : TermId();
+  if (expr.op == Op::Equal && run->inlinesCalls &&
+      pointApart(*this, left, right))
+    return terms->constant(0, expr.type);
   switch (expr.op) {
   case Op::Constant:
     return terms->constant(expr.value, expr.type);
@@ -65,6 +70,8 @@ TermId Transfer::evaluate(ExprId id, const CallValues *call) {
   case Op::Convert:
     return terms->convert(left, expr.type);
   case Op::Opaque:
+    if (const TermId value = foldFloats(*run, expr, left, right))
+      return value;
     return terms->opaque(expr.value, left, right, expr.type);
   default:
     return terms->convert(terms->binary(expr.op, left, right), expr.type);
