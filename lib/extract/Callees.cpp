@@ -1,4 +1,5 @@
 #include "extract/Callees.h"
+#include "bind/Names.h"
 
 #include "clang/AST/Attr.h"
 
@@ -118,6 +119,26 @@ Callee destructorOf(Unit &unit, const CXXDeleteExpr &deletion) {
   if (destructor.isVirtual())
     resolveVirtual(unit, destructor, callee);
   return callee;
+}
+
+FunctionId throwerIn(Unit &unit, const clang::Expr &expr) {
+  const auto *allocation = dyn_cast<CXXNewExpr>(&expr);
+  const auto *query = dyn_cast<CXXTypeidExpr>(&expr);
+  if (!unit.context.getLangOpts().CXXExceptions ||
+      !(allocation ? allocation->isArray()
+                   : query && query->isPotentiallyEvaluated()))
+    return {};
+  const char *name = query ? "std::bad_typeid" : "std::bad_array_new_length";
+  const auto *record =
+      dyn_cast_or_null<TypeDecl>(binding::lookUp(name, unit.context));
+  if (!record)
+    return {};
+  return unit.functions.marker({.name = name,
+                                .inSystemHeader = true,
+                                .isPure = true,
+                                .mayThrow = true,
+                                .thrown = {unit.hierarchy.exceptionType(
+                                    unit.context.getTypeDeclType(record))}});
 }
 
 FunctionId undoerOf(Unit &unit, const CXXNewExpr &allocation) {

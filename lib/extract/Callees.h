@@ -28,6 +28,8 @@ Callee calleeOf(Unit &unit, const clang::CallExpr &call);
 Callee overridersOf(Unit &unit, const clang::CXXMethodDecl &method);
 /// The destructor that a `delete` runs; no function if there is none.
 Callee destructorOf(Unit &unit, const clang::CXXDeleteExpr &deletion);
+/// Stands for the check that makes `new[]` or `typeid` throw.
+FunctionId throwerIn(Unit &unit, const clang::Expr &expr);
 /// The project's own `operator delete` that runs if the constructor throws.
 FunctionId undoerOf(Unit &unit, const clang::CXXNewExpr &allocation);
 Extent extentOf(const clang::CXXConstructExpr &construction);

@@ -1,5 +1,4 @@
 // Throws, handlers, and the cleanups on the way from one to the other.
-#include "bind/Names.h"
 #include "extract/Lowering.h"
 
 #include "extract/StatementWalk.h"
@@ -46,19 +45,9 @@ void Lowering::raise(TypeId type, Span span) {
 }
 
 /// The runtime may throw that class here, as it does when memory runs out.
-void Lowering::mayFailWith(StringRef className, Span span) {
-  const auto *record =
-      dyn_cast_or_null<TypeDecl>(binding::lookUp(className, context));
-  if (!record || !context.getLangOpts().CXXExceptions)
-    return;
-  const FunctionId thrower =
-      unit.functions.marker({.name = className.str(),
-                             .inSystemHeader = true,
-                             .isPure = true,
-                             .mayThrow = true,
-                             .thrown = {unit.hierarchy.exceptionType(
-                                 context.getTypeDeclType(record))}});
-  finishCall(beginCall(thrower, span), false);
+void Lowering::mayThrowIn(const clang::Expr &expr) {
+  if (const FunctionId thrower = throwerIn(unit, expr))
+    finishCall(beginCall(thrower, spanOf(expr)), false);
 }
 
 /// The runtime destroys the object, at a time that is not followed.

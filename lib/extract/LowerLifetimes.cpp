@@ -191,7 +191,7 @@ ExprId Lowering::newExpression(const CXXNewExpr &expr) {
       size ? graph.pin(exprs.convert(value(*size), ScalarType::offset()))
            : exprs.offset(1);
   if (!exprs.constantValue(count))
-    mayFailWith("std::bad_array_new_length", spanOf(expr));
+    mayThrowIn(expr);
   const ExprId address = allocate(expr, count);
   const NodeId end = graph.label();
   const bool mayFail = expr.shouldNullCheckAllocation();

@@ -84,7 +84,7 @@ Place Lowering::plainPlace(const clang::Expr &expr) {
       const NodeId end = graph.label();
       graph.branch(value(*query->getExprOperand()), {end}, {isNull});
       graph.enter(isNull);
-      mayFailWith("std::bad_typeid", spanOf(expr));
+      mayThrowIn(expr);
       graph.moveTo(end);
     }
   } else {

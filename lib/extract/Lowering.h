@@ -174,7 +174,7 @@ private:
   NodeId unwinding();
   void throwExpression(const clang::CXXThrowExpr &expr);
   void raise(TypeId type, Span span);
-  void mayFailWith(llvm::StringRef className, Span span);
+  void mayThrowIn(const clang::Expr &expr);
   void leaveToLibrary(const Place &object, std::string keeper, Span span);
   void tryStatement(const clang::CXXTryStmt &attempt, Action body,
                     bool rethrows);

@@ -156,6 +156,9 @@ private:
       if (!allocation->getOperatorNew()->isReservedGlobalPlacementOperator())
         calls(allocation->getOperatorNew());
       calls(undoerOf(unit, *allocation));
+      calls(throwerIn(unit, expr));
+    } else if (isa<CXXTypeidExpr>(expr)) {
+      calls(throwerIn(unit, expr));
     } else if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&expr)) {
       calls(destructorOf(unit, *deletion));
       calls(deletion->getOperatorDelete());

@@ -32,13 +32,24 @@ const Ruling &Rulings::recall(const Remembered &known) {
   return known.ruling;
 }
 
+Sources Rulings::doubtedCalleesOf(FunctionId function) {
+  const Root root{function, kindOf(function)};
+  if (root.kind == Root::Callable)
+    return proofOf(function).sources();
+  const SummaryKey key{
+      function, analysis.propertyId, Precision::Coarse, {.kind = root.kind}};
+  return readProof(analysis, root, false,
+                   analysis.summaries.summaryOf(analysis, key))
+      .sources();
+}
+
 // Callees come first, so that the machine's stack stays small.
 const Ruling &Rulings::ownRulingOn(FunctionId function) {
   for (llvm::SmallVector<FunctionId> pending{function}; !pending.empty();) {
     const FunctionId next = pending.back();
     const size_t waiting = pending.size();
     if (!ownRulings.contains(next))
-      for (const FunctionId source : proofOf(next).sources().all)
+      for (const FunctionId source : doubtedCalleesOf(next).all)
         if (source && !ownRulings.contains(source) &&
             !analysis.calls.areInOneCycle(next, source) &&
             !proofOf(source).holds() && !llvm::is_contained(pending, source))

@@ -42,6 +42,7 @@ private:
     return roots.lookup_or(function, Root::Callable);
   }
 
+  Sources doubtedCalleesOf(FunctionId function);
   const Ruling &recall(const Remembered &known);
   /// With its threads, and with its claims weighed.
   const Ruling &rulingOn(FunctionId function);

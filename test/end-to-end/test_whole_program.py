@@ -154,6 +154,7 @@ class Cache(LinkTest):
     def test_a_lock_that_another_root_stops_releasing(self) -> None:
         common = "#include <pthread.h>\nextern pthread_mutex_t m; extern int count; void work(void);"
         begin = common + "void begin(void) { pthread_mutex_lock(&m); count++; work(); }"
+        begin += "void use(void) { pthread_mutex_lock(&m); count++; pthread_mutex_unlock(&m); }"
         for status, body in ((0, "pthread_mutex_unlock(&m);"), (1, ""), (0, "pthread_mutex_unlock(&m);")):
             self.project({"begin.c": begin, "end.c": common + f"void end(void) {{ {body} }}"})
             redone = self.rerun(status)

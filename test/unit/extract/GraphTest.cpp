@@ -86,8 +86,8 @@ TEST(Graph, VolatileAndAtomicReadsAreUnknown) {
   EXPECT_EQ(graphOf({"volatile long v; _Atomic long a; long p;"
                      "void f(void) { note(v); note(a);"
                      "  __asm__(\"\" : \"=r\"(p)); }"}),
-            "0: skip -> 1\n1: note(?) -> 2\n2: note(?) -> 3\n3: p = ? -> 4\n"
-            "4: exit\n");
+            "0: skip -> 1\n1: note(?) -> 2\n2: note(?) -> 3\n"
+            "3: %3 = asm 0 false (0) -> 4\n4: p = %3 -> 5\n5: exit\n");
 }
 
 TEST(Graph, LocalsEndWithTheirBlock) {
