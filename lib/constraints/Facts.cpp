@@ -68,7 +68,11 @@ ValueSet Facts::deriveOperation(Terms &terms, const Term &term,
     if (const auto value = left.single())
       return ValueSet::only(
           numberOf(term.type.wrap(static_cast<int64_t>(*value)), term.type));
-    return (left & all) == left ? left : all;
+    if ((left & all) == left)
+      return left;
+    return terms[term.left].type.bits <= term.type.bits
+               ? left.wrapped(term.type)
+               : all;
   }
   ValueSet right = derive(terms, term.right, depth - 1);
   if (right.empty())

@@ -62,17 +62,22 @@ ValueSet ValueSet::without(Wide value) const {
   return *this & (ValueSet(min(), value - 1) | ValueSet(value + 1, max()));
 }
 
+ValueSet ValueSet::moved(Wide distance) const {
+  ValueSet moved = *this;
+  for (Interval &interval : moved.intervals)
+    interval = {interval.low + distance, interval.high + distance};
+  return moved;
+}
+
 ValueSet ValueSet::shifted(Wide amount, ScalarType type) const {
-  const auto by = [&](Wide distance) {
-    ValueSet moved = *this;
-    for (Interval &interval : moved.intervals)
-      interval = {interval.low + distance, interval.high + distance};
-    return moved & allOf(type);
-  };
-  if (type.isSigned)
-    return by(amount);
+  return type.isSigned ? moved(amount) & allOf(type)
+                       : moved(amount).wrapped(type);
+}
+
+ValueSet ValueSet::wrapped(ScalarType type) const {
   const Wide count = Wide{1} << type.bits;
-  return by(amount - count) | by(amount) | by(amount + count);
+  const ValueSet all = allOf(type);
+  return (moved(-count) & all) | (*this & all) | (moved(count) & all);
 }
 
 llvm::hash_code ValueSet::hash() const {

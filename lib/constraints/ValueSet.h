@@ -41,11 +41,15 @@ public:
   /// Each value plus `amount` in the arithmetic of `type`: an unsigned sum
   /// wraps, and a signed one that would overflow is left out.
   ValueSet shifted(Wide amount, ScalarType type) const;
+  /// Each value in `type`. None may be more than one turn out of its range.
+  ValueSet wrapped(ScalarType type) const;
 
   bool operator==(const ValueSet &) const = default;
   llvm::hash_code hash() const;
 
 private:
+  ValueSet moved(Wide distance) const;
+
   llvm::SmallVector<Interval, 2> intervals;
 };
 

@@ -255,6 +255,17 @@ static void endAbruptly(const Transfer &at, const Call &call,
     endBy(Exception::Jump, true);
 }
 
+/// A search keeps memory across unseen code, but these targets can be seen.
+static void loseWritesOfTargets(Transfer &at, const Call &call) {
+  Writes writes;
+  for (const FunctionId target : call.candidates)
+    writes.merge(at.run->analysis.calls.writes(target));
+  CellSet cells;
+  for (const unsigned cell : writes.cells.set_bits())
+    cells.cells.edit().emplace_back(cell);
+  loseCells(at, cells);
+}
+
 static void callOne(Transfer &&at, const Call &call, const Callee &callee,
                     CallValues values, Transfer::Sink sink) {
   Run &run = *at.run;
@@ -289,6 +300,8 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
       run.threads
           ? run.threads->callUnseen(at, values.arguments, callee.isStandIn)
           : callUnseen(at, call, values.arguments, callee.isStandIn);
+  if (callee.isStandIn && call.candidatesComplete && at.isSearch())
+    loseWritesOfTargets(at, call);
   if (!fitsHabit(at, values.result))
     return;
   endAbruptly(at, call, sink);
