@@ -188,6 +188,12 @@ public:
   uint64_t shape(TermId id) const { return entries[id.index]->shape; }
   bool contains(TermId whole, TermId part) const;
 
+  /// What has been worked out from a term alone, and is often asked again.
+  struct Derived {
+    TermId resolved, identity;
+  };
+  Derived &derivedFrom(TermId id) { return entries[id.index]->derived; }
+
 private:
   enum Part : uint8_t {
     InitialMemory = 1,
@@ -209,6 +215,7 @@ private:
     llvm::ArrayRef<TermId> leaves;
     uint64_t shape = 0;
     uint8_t parts = 0;
+    Derived derived;
   };
   /// The hash stands beside the id, so that a probe rarely leaves the table.
   struct Key {
@@ -252,8 +259,10 @@ private:
 
   uint8_t pointerBits;
   llvm::BumpPtrAllocator arena;
-  std::vector<const Entry *> entries;
+  std::vector<Entry *> entries;
   llvm::DenseSet<Key, KeyInfo> known;
+  friend class TermSet;
+  llvm::SmallVector<std::vector<bool>, 2> spareBits;
 };
 
 /// `left op right` on constants of `type`; nothing if that is undefined.

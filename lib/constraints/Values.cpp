@@ -57,14 +57,15 @@ static TermId rebased(Terms &terms, TermId address, TermId base) {
 }
 
 TermId resolve(Terms &terms, TermId address) {
-  while (terms.hasAlternatives(address)) {
+  if (!terms.hasAlternatives(address))
+    return address;
+  TermId &resolved = terms.derivedFrom(address).resolved;
+  if (!resolved) {
     const TermId was =
         formerOf(terms, terms.unconverted(terms.address(address).base));
-    if (!was)
-      break;
-    address = rebased(terms, address, was);
+    resolved = was ? resolve(terms, rebased(terms, address, was)) : address;
   }
-  return address;
+  return resolved;
 }
 
 /// The indices on the way to an object are taken to be as they were.
@@ -84,11 +85,14 @@ static TermId withFormerIndices(Terms &terms, TermId part) {
 }
 
 TermId identityOf(Terms &terms, TermId value) {
+  TermId &identity = terms.derivedFrom(value).identity;
+  if (identity)
+    return identity;
   for (TermId before; before != value;)
     value = terms.unconverted(resolve(terms, before = value));
-  return terms.hasAlternatives(value) && !isComputed(terms, value)
-             ? withFormerIndices(terms, value)
-             : value;
+  return identity = terms.hasAlternatives(value) && !isComputed(terms, value)
+                        ? withFormerIndices(terms, value)
+                        : value;
 }
 
 TermId placeOf(const Terms &terms, TermId identity) {

@@ -1,5 +1,6 @@
 #include "engine/Join.h"
 
+#include "constraints/TermSet.h"
 #include "engine/Invariants.h"
 #include "transfer/Accesses.h"
 #include "transfer/Lifetimes.h"
@@ -680,7 +681,7 @@ private:
   const Widening &widening;
   Side b, a;
   /// The leaves of what both sides have in common.
-  llvm::SmallDenseSet<TermId, 32> pinned;
+  TermSet pinned{terms};
   llvm::SmallDenseMap<std::pair<TermId, TermId>, TermId, 8> merged;
   /// The tags of the values that stand for both sides.
   llvm::SmallVector<TermId, 4> takenFromA, takenFromB;

@@ -1,6 +1,7 @@
 #include "transfer/Lifetimes.h"
 
 #include "constraints/Arithmetic.h"
+#include "constraints/TermSet.h"
 #include "transfer/Accesses.h"
 #include "transfer/LibraryBlocks.h"
 #include "transfer/Objects.h"
@@ -176,7 +177,7 @@ namespace {
 class Collector {
 public:
   explicit Collector(Transfer &at)
-      : at(at), run(*at.run), terms(run.terms), tuple(at.tuple) {}
+      : at(at), run(*at.run), terms(run.terms), tuple(at.tuple), alive(terms) {}
 
   void collect() {
     mark();
@@ -195,9 +196,8 @@ private:
   bool isAlive(TermId term) const {
     return terms.isLasting(term) ||
            llvm::all_of(terms.leaves(term), [&](TermId leaf) {
-             const Term::Kind kind = terms[leaf].kind;
-             return kind < Term::Symbol || kind == Term::Local ||
-                    alive.contains(leaf);
+             return alive.contains(leaf) || terms[leaf].kind < Term::Symbol ||
+                    terms[leaf].kind == Term::Local;
            });
   }
 
@@ -405,7 +405,7 @@ private:
   Run &run;
   Terms &terms;
   Tuple &tuple;
-  llvm::SmallDenseSet<TermId, 32> alive;
+  TermSet alive;
 };
 
 } // namespace
