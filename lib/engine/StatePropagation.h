@@ -38,6 +38,7 @@ private:
     bool isSurveyed = false, hasEvents = false;
   };
 
+  size_t budgetAt(unsigned place, size_t steps) const;
   bool isSpent() const;
   void visit(unsigned place);
   void arrive(Transfer &&at, unsigned from);

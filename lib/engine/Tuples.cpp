@@ -56,7 +56,9 @@ void Tuples::add(Transfer &&at, const Policy &policy) {
   }
   const size_t weight =
       at.tuple.memory.all().size() + (2 * at.tuple.objects.size());
-  run.steps += entries.size() * (weight + 1) / 8;
+  const size_t values =
+      at.tuple.variables.all().size() + at.tuple.facts.all().size();
+  run.steps += entries.size() * (weight + (values / 4) + 1) / 8;
   const bool holdsObjects = llvm::any_of(
       at.tuple.objects, [](const Object &one) { return !one.isNeutral(); });
   const bool staysApart =
