@@ -236,7 +236,7 @@ FunctionId Intent::outnumberingPeer(const Case &one) {
                         analysis.users.callersOf(other).empty();
       if (!use.isMovedHere || use.isUnclear)
         continue;
-      if (use.kinds.empty() && !use.releases)
+      if (use.kinds.empty() && !use.releases && mayBegin(analysis, other))
         peers.push_back(other);
       bool isOdd = false;
       for (const Claim::Kind kind : use.kinds)

@@ -16,6 +16,8 @@ public:
       if (const auto *call = node.as<Call>();
           call && analysis.isEventful(*call))
         events.emplace_back(index);
+      else if (const auto *exit = node.as<Exit>(); exit && !exit->byException)
+        exits.emplace_back(index);
   }
 
   bool callsOnlyWrappers(llvm::function_ref<bool(FunctionId)> isWrapped) const {
@@ -39,13 +41,16 @@ public:
   }
 
 private:
+  llvm::SetVector<NodeId> nodesBefore(llvm::ArrayRef<NodeId> ends) const {
+    const LoopNest &loops = analysis.graph.graphOf(function).loops;
+    llvm::SetVector<NodeId> before(ends.begin(), ends.end());
+    for (size_t next = 0; next < before.size(); ++next)
+      before.set_union(loops.predecessors(before[next]));
+    return before;
+  }
+
   bool acquires(const Call &call) const {
-    return !call.callee ||
-           llvm::any_of(analysis.calls.reach(call.callee).events.set_bits(),
-                        [&](unsigned event) {
-                          return begins(*analysis.property.acceptor,
-                                        EventId(event));
-                        });
+    return !call.callee || mayBegin(analysis, call.callee);
   }
 
   /// One wrapper may take two kinds of lock.
@@ -96,8 +101,8 @@ private:
                   : node.as<Overwrite>() || node.as<Unmodelled>();
   }
 
-  /// What an event's failure leads to, and what only looks at its result, is no
-  /// work.
+  /// What an event's failure leads to, what never returns, and what only looks
+  /// at the result, is no work.
   bool worksAfter(NodeId event) const {
     const Call &call = *body[event].as<Call>();
     const ValueSet all = allResults(program, call);
@@ -108,11 +113,12 @@ private:
           succeeding =
               resultsWithEvent(program, binding, program[call.result].type)
                   .value_or(all);
+    const llvm::SetVector<NodeId> leaving = nodesBefore(exits);
     bool found = false;
     followResult(program, body, event, succeeding.empty() ? all : succeeding,
                  [&](NodeId id, const ResultState &state) {
                    const Node &node = body[id];
-                   if (llvm::is_contained(events, id))
+                   if (llvm::is_contained(events, id) || !leaving.contains(id))
                      return false;
                    found |=
                        writesShared(node) ||
@@ -129,10 +135,7 @@ private:
 
   /// What finds the object, or decides whether to release it, is no work.
   bool worksBefore() const {
-    const LoopNest &loops = analysis.graph.graphOf(function).loops;
-    llvm::SetVector<NodeId> before(events.begin(), events.end());
-    for (size_t next = 0; next < before.size(); ++next)
-      before.set_union(loops.predecessors(before[next]));
+    const llvm::SetVector<NodeId> before = nodesBefore(events);
     llvm::SetVector<NodeId> held;
     held.insert(Body::entry());
     for (size_t next = 0; next < held.size(); ++next)
@@ -181,10 +184,17 @@ private:
   FunctionId function;
   const Body &body;
   Half half;
-  llvm::SmallVector<NodeId, 2> events;
+  llvm::SmallVector<NodeId, 2> events, exits;
 };
 
 } // namespace
+
+bool mayBegin(Analysis &analysis, FunctionId function) {
+  return llvm::any_of(
+      analysis.calls.reach(function).events.set_bits(), [&](unsigned event) {
+        return begins(*analysis.property.acceptor, EventId(event));
+      });
+}
 
 bool isPlainWrapper(Analysis &analysis, FunctionId function, Half half,
                     llvm::function_ref<bool(FunctionId)> isWrapped) {

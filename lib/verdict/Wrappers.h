@@ -12,4 +12,7 @@ enum class Half : uint8_t { AfterAcquiring, BeforeReleasing, AroundWaiting };
 bool isPlainWrapper(Analysis &analysis, FunctionId function, Half half,
                     llvm::function_ref<bool(FunctionId)> isWrapped);
 
+/// Whether it can reach an event that begins the protocol.
+bool mayBegin(Analysis &analysis, FunctionId function);
+
 } // namespace pathverify
