@@ -1,4 +1,5 @@
 #include "extract/Extract.h"
+#include "extract/AccessPath.h"
 
 #include "bind/Markers.h"
 #include "extract/Export.h"
@@ -134,8 +135,13 @@ std::string AstSource::text(Span span) {
                           SourceLocation::getFromRawEncoding(span.end));
   CharSourceRange written = Lexer::makeFileCharRange(
       CharSourceRange::getTokenRange(range), sources, language);
-  if (written.isInvalid())
+  if (written.isInvalid()) {
+    if (const auto found = unit.argumentsInMacros.find(span);
+        found != unit.argumentsInMacros.end())
+      if (std::string path = accessPath(*found->second); !path.empty())
+        return path;
     written = sources.getExpansionRange(range);
+  }
   llvm::SmallVector<llvm::StringRef> words;
   llvm::SplitString(Lexer::getSourceText(written, sources, language), words);
   llvm::erase(words, "\\");

@@ -111,6 +111,8 @@ static Declared declaredBy(Unit &unit, const clang::Expr &argument) {
 /// All but the value.
 Argument Lowering::describeArgument(const clang::Expr &argument) {
   Argument described{.span = spanOf(argument)};
+  if (argument.getBeginLoc().isMacroID())
+    unit.argumentsInMacros.emplace(described.span, &argument);
   const QualType type = argument.getType();
   if (argument.isGLValue() ||
       (type->isPointerType() && !type->getPointeeType()->isCharType()))

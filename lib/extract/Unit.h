@@ -33,6 +33,8 @@ struct Unit {
                   functions, hierarchy, survey};
   std::map<Extent, FunctionId> phases;
   std::optional<ExitOrder> exitOrder;
+  /// Arguments that lie in a macro's body, where the source may not spell them.
+  std::map<Span, const clang::Expr *> argumentsInMacros;
   /// Only in a model for linking.
   std::optional<Holders> holders;
 };

@@ -17,6 +17,8 @@ constexpr uint32_t MaxInlinedDepth = 64;
 constexpr size_t CallShare = 8;
 /// Once the summary has served for a call with objects, they are mostly lost.
 constexpr size_t MaxFailures = 4;
+/// Few nodes may be much work, so that has a limit too, in budgets.
+constexpr size_t MaxSparedBudgets = 2;
 
 bool pointApart(Transfer &at, TermId first, TermId second) {
   Terms &terms = at.run->terms;
@@ -55,13 +57,15 @@ public:
     const size_t budget = run.analysis.options.budget;
     const size_t limit =
         std::min(budget, run.inlinedNodes + (budget / CallShare));
+    const size_t lastWork =
+        run.work() + (MaxSparedBudgets * budget) - run.sparedWork;
     Transfer first = start;
     first.arguments = values;
     enter(std::move(first));
     while (!pending.empty() && ending == Ending::Complete) {
       execute(pending.pop_back_val());
-      if (run.inlinedNodes > limit || run.isPostponed ||
-          forks > (isIdle ? MaxIdleForks : MaxForks))
+      if (run.inlinedNodes > limit || run.work() > lastWork ||
+          run.isPostponed || forks > (isIdle ? MaxIdleForks : MaxForks))
         return Ending::TooLong;
     }
     return ending == Ending::Complete && isIdle && !endAlike() ? Ending::TooLong
@@ -241,8 +245,9 @@ bool callInPlace(Transfer &at, const CallValues &values, const SummaryKey &key,
                  Transfer::Sink sink) {
   Run &run = *at.run;
   const Function &callee = run.program[key.function];
-  if (!callee.bindings.empty() || callee.isPhase ||
-      run.inlinedNodes > run.analysis.options.budget)
+  const size_t budget = run.analysis.options.budget;
+  if (!callee.bindings.empty() || callee.isPhase || run.inlinedNodes > budget ||
+      run.sparedWork > MaxSparedBudgets * budget)
     return false;
   // The summary of a library's inner function is no better than the outer's.
   if (run.isInlining && callee.inSystemHeader &&
@@ -261,7 +266,7 @@ bool callInPlace(Transfer &at, const CallValues &values, const SummaryKey &key,
   const Inliner::Ending ending = inliner.follow(values);
   run.sparedWork += run.work() - work;
   if (ending == Inliner::Ending::TooLong && !isIdle)
-    run.inlinedNodes += run.analysis.options.budget / MaxFailures;
+    run.inlinedNodes += budget / MaxFailures;
   if (ending == Inliner::Ending::MeetsEvents)
     return handOver(at, values, sink);
   if (ending == Inliner::Ending::Complete)

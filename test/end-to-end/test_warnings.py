@@ -26,6 +26,18 @@ class Warnings(PluginTest):
         source += "template void bad<int>();\ntemplate void bad<char>();\n"
         self.assert_one(self.check(source, name="a.cpp"), "warning", "^a.cpp:4:3")
 
+    def test_an_object_in_a_macro_has_its_own_name(self) -> None:
+        source = """#include <pthread.h>
+            pthread_mutex_t m;
+            struct pool { union { pthread_mutex_t locks[2]; }; };
+            #define UNLOCK() pthread_mutex_unlock(&m)
+            #define LEAVE(p) pthread_mutex_unlock(&(p)->locks[1])
+            void global(void) { UNLOCK(); UNLOCK(); }
+            void member(struct pool *pool) { LEAVE(pool); LEAVE(pool); }
+            """
+        names = [line.split("'")[1] for line in lines_of(self.check(source), "warning")]
+        self.assertEqual(names, ["m", "pool->locks[1]"])
+
     def test_the_users_text_is_not_a_format(self) -> None:
         text = "100% %0 %s %select{a|b}1 %"
         self.write(".pathverify", RULES.replace("it moves while open", text))
