@@ -118,7 +118,11 @@ void Search::note(Transfer &at, Finding finding) {
                         isExposed(at, finding.object);
   const bool isMixed = finding.object && run.mixed.contains(finding.object) &&
                        !run.variants.contains(finding.object);
+  const bool isInReachOfSkipped =
+      at.tuple.hasSkippedUnproved &&
+      !(finding.object && terms[finding.object].kind == Term::Handle);
   const Doubt doubt = finding.effect.doubt != Doubt::None ? finding.effect.doubt
+                      : isInReachOfSkipped                ? Doubt::Unproved
                       : isMixed                           ? Doubt::MixedTraits
                       : isShared                          ? Doubt::Unmodelled
                       : at.doubt != Doubt::None ? at.doubt

@@ -41,7 +41,7 @@ public:
       return true;
     if (summary.isGivenUp) {
       if (treatment != Treatment::Enter)
-        at.doubt = Doubt::Unproved;
+        skipUnproved();
       return treatment == Treatment::Enter;
     }
     const bool isChoosing = !at.followed;
@@ -98,6 +98,18 @@ public:
   }
 
 private:
+  /// It can do nothing to a handle of its caller's that it cannot get at.
+  void skipUnproved() {
+    at.tuple.hasSkippedUnproved = true;
+    const auto isInReach = [&](const Object &object) {
+      return terms[object.identity].kind == Term::Handle &&
+             !isHiddenHandle(at, object.identity, values.arguments);
+    };
+    if (!run.analysis.calls.mayReturn(at.choices.callee) ||
+        llvm::any_of(at.tuple.objects, isInReach))
+      at.doubt = Doubt::Unproved;
+  }
+
   /// The rest of a coroutine runs at some later time.
   void leaveSuspended() {
     if (!summary.subjects.empty() || summary.makesObjects)

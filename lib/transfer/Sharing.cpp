@@ -56,7 +56,7 @@ static bool mayMoveOn(Transfer &at, const Share &how, const Object &object,
 }
 
 static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
-  if ((how.ways & Share::Handed) != 0 && 
+  if ((how.ways & Share::Handed) != 0 &&
       (at.followed ? isOrHolds(at.run->terms, how.value, at.followed)
                    : !at.run->terms.isLasting(how.value)))
     guessTaking(at, how.receiver);
@@ -190,6 +190,18 @@ bool leadsTo(Transfer &at, TermId pointer, TermId identity) {
           reached.insert(name);
   }
   return false;
+}
+
+bool isHiddenHandle(const Transfer &at, TermId identity,
+                    llvm::ArrayRef<TermId> arguments) {
+  const Terms &terms = at.run->terms;
+  const auto holdsIt = [&](TermId value) {
+    return llvm::is_contained(terms.leaves(value), identity);
+  };
+  return terms[identity].kind == Term::Handle &&
+         at.tuple.waysOf(identity) == 0 && llvm::none_of(arguments, holdsIt) &&
+         llvm::none_of(at.tuple.memory.all(),
+                       [&](const Slot &slot) { return holdsIt(slot.value); });
 }
 
 } // namespace pathverify

@@ -28,4 +28,9 @@ void loseContents(Transfer &at, TermId address);
 /// Whether a pointer leads to the object, or to the variable that holds it.
 bool leadsTo(Transfer &at, TermId pointer, TermId identity);
 
+/// Whether it is a handle that only variables hold, so that a call with these
+/// arguments cannot get at it.
+bool isHiddenHandle(const Transfer &at, TermId identity,
+                    llvm::ArrayRef<TermId> arguments);
+
 } // namespace pathverify

@@ -125,6 +125,8 @@ struct Tuple {
   bool isCounting = false;
   /// In a search: a thread with events has been started.
   bool hasThreads = false;
+  /// In a search: a callee with events and no summary has been stepped over.
+  bool hasSkippedUnproved = false;
   /// Unseen code has been given a handle that the function made, and so may
   /// give it back.
   bool hasLentHandle = false;

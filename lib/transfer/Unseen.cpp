@@ -96,6 +96,8 @@ static void allowForCallbacks(Transfer &at,
       inGlobals.push_back(slot.value);
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all) {
+    if (isHiddenHandle(at, object.identity, arguments))
+      continue;
     const bool isGlobal =
         terms[terms.address(object.identity).base].kind == Term::Global;
     const auto leadsToIt = [&](TermId value) {
@@ -335,8 +337,8 @@ public:
     constexpr int LastError = 4095;
     if (type.isSigned && callee &&
         (callee->returnsError || (isLibrary() && callee->returnsStatus)))
-      std::ignore =
-          at.restrict(value, ValueSet(callee->returnsError ? -LastError : -1, 0));
+      std::ignore = at.restrict(
+          value, ValueSet(callee->returnsError ? -LastError : -1, 0));
     return value;
   }
 

@@ -217,6 +217,9 @@ FunctionId Intent::outnumberingPeer(const Case &one) {
   // To lend a lock for a while is no slip of the pen.
   if (one.kind == Claim::Needs && !one.use->releases)
     return {};
+  // One that releases it in another mode is its own other half.
+  if (one.use->claims(Claim::Keeps) && one.use->releases)
+    return {};
   // Where there is no object, all functions are peers, which says less.
   if (!declared.inner && (analysis.property.hasObject() ||
                           one.kind == Claim::Needs || one.use->givesBack))

@@ -45,6 +45,15 @@ class DearCallee(PluginTest):
         self.assertRegex(run.stderr, "inconclusive in 'large'")
         self.assert_one(run, "warning", "^a.c:404:")
 
+    def test_a_callee_out_of_budget_hides_no_leak_of_a_handle_that_it_cannot_reach(self) -> None:
+        tests = "".join(f"if (x[{n}]) fputs(names[{n}], out); else fflush(out);\n" for n in range(2000))
+        source = f"#include <stdio.h>\nchar *names[2000];\nvoid large(int *x, FILE *out) {{\n{tests}}}\n"
+        source += 'void leaks(int *x) { FILE *f = fopen("a", "r"); if (f) large(x, stderr); }\n'
+        source += 'void lends(int *x) { FILE *f = fopen("a", "w"); if (f) large(x, f); }\n'
+        run = self.check(source, option("budget=3000"), option("remarks"))
+        self.assertRegex(run.stderr, "inconclusive in 'large'")
+        self.assert_one(run, "warning", "^a.c:2005:")
+
 
 if __name__ == "__main__":
     unittest.main()
