@@ -70,24 +70,17 @@ bool StatePropagation::isSpent() const {
          run.isPostponed;
 }
 
-/// Tuples multiply on the way, so a finer pass that has used much of its steps
-/// early on would not finish. It is given them as it gets on.
-size_t StatePropagation::budgetAt(unsigned place, size_t steps) const {
-  if (run.precision == Precision::Coarse)
-    return steps;
-  const size_t places = isWaiting.size();
-  return std::max(allowanceFor(run.analysis, run.root.function) / 2,
-                  steps * (place + 1) / places * (place + 1) / places);
-}
-
-bool StatePropagation::propagate(size_t steps) {
+bool StatePropagation::propagate(Steps steps) {
+  budget = steps.atOnce;
   firstWaiting = graph.loops.placeOf(graph.refined.advance(Body::entry()));
   waiting[firstWaiting].push_back(startOf(run).tuple);
   isWaiting.set(firstWaiting);
   for (int place; (place = isWaiting.find_first_in(firstWaiting,
                                                    isWaiting.size())) >= 0;) {
     firstWaiting = place;
-    budget = std::max(budget, budgetAt(place, steps));
+    const size_t places = isWaiting.size();
+    budget = std::max(budget, steps.inAll * (place + 1) / places * (place + 1) /
+                                  places);
     visit(place);
     if (isSpent())
       return false;

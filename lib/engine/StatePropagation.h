@@ -20,13 +20,20 @@ size_t budgetFor(const Analysis &analysis, FunctionId function);
 /// them.
 size_t allowanceFor(Analysis &analysis, FunctionId function);
 
+/// Tuples multiply on the way, so a pass that has used much of its steps early
+/// on would seldom finish. It is given some at once, and the rest as it gets
+/// on.
+struct Steps {
+  size_t atOnce, inAll;
+};
+
 class StatePropagation {
 public:
   /// `leave` is given each tuple that leaves the function.
   StatePropagation(Run &run, Transfer::Sink leave);
 
   /// False if it stopped early: for the budget, or to wait for a callee.
-  bool propagate(size_t steps);
+  bool propagate(Steps steps);
   /// How many tuples a node keeps apart.
   size_t width() const { return limit; }
 
@@ -38,7 +45,6 @@ private:
     bool isSurveyed = false, hasEvents = false;
   };
 
-  size_t budgetAt(unsigned place, size_t steps) const;
   bool isSpent() const;
   void visit(unsigned place);
   void arrive(Transfer &&at, unsigned from);

@@ -58,7 +58,7 @@ public:
     if (std::optional<Finding> gap =
             run.inlinesCalls ? std::nullopt : inheritedGap())
       return {Summarised::Hopeless, giveUp(std::move(*gap))};
-    const size_t steps = allowedSteps();
+    const Steps steps = allowedSteps();
     if (run.isPostponed)
       return {Summarised::Postponed};
     if (earlier)
@@ -166,20 +166,23 @@ private:
     return run.analysis.calls.areTangled(run.root.function, run.root.function);
   }
 
-  size_t allowedSteps() {
+  Steps allowedSteps() {
     SummaryKey key = this->key;
     Analysis &analysis = run.analysis;
-    if (std::exchange(key.precision, Precision::Coarse) == Precision::Coarse)
-      return budgetFor(analysis, key.function);
+    if (const size_t budget = budgetFor(analysis, key.function);
+        std::exchange(key.precision, Precision::Coarse) == Precision::Coarse)
+      return {budget, budget};
     const Summary *coarse = analysis.summaries.find(run, key);
     run.isPostponed |= !coarse;
     const size_t allowance = allowanceFor(analysis, key.function);
     if (!coarse || !key.property ||
         !(isPromising(*coarse) || run.inlinesCalls) ||
         run.program.body(key.function).nodes.size() > NodesAtFullWidth)
-      return allowance;
-    return allowance *
-           (countsDepth(*coarse) ? CountingAllowances : PromisingAllowances);
+      return {allowance / 2, allowance};
+    // Counts cost most in the loops that make them, wherever those lie.
+    if (countsDepth(*coarse))
+      return {allowance * CountingAllowances, allowance * CountingAllowances};
+    return {allowance / 2, allowance * PromisingAllowances};
   }
 
   /// The gap of a hopeless callee, if the function could add no fault to it.
