@@ -68,6 +68,15 @@ class Benchmarks(PluginTest):
         self.assertIn("all: 3 of 4 caught (75.0%), 4 with the ratchet (100.0%)", run.stdout)
         self.assertEqual((self.folder / "tiny/a.c").read_text(), SOURCE)
 
+    def test_a_whole_program_shows_a_mutant_that_its_file_does_not(self) -> None:
+        self.write("tiny/a.c", "#include <stdio.h>\nvoid finish(FILE *f) {\n  fclose(f);\n}\n")
+        user = '#include <stdio.h>\nvoid finish(FILE *);\nvoid use() { FILE *f = fopen("a", "r"); if (f) finish(f); }'
+        self.write("tiny/b.c", user)
+        entries = [{"directory": str(self.folder / "tiny"), "file": f, "command": f"cc -c {f}"} for f in ("a.c", "b.c")]
+        self.write("tiny/compile_commands.json", json.dumps(entries))
+        self.assertIn("all: 1 of 2 caught", self.script("mutants.py").stdout)
+        self.assertIn("all: 2 of 2 caught", self.script("mutants.py", "--whole-program").stdout)
+
     def test_an_even_sample_has_the_releases_of_each_project_s_rules(self) -> None:
         self.write("own/.pathverify", "root; property p { event a: take(); event b: give(); all (a b)*; }")
         self.write("own/b.c", "void take(void), give(void);\nvoid f(void) {\n  if (0) give();\n  take(); give();\n}\n")

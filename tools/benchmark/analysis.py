@@ -133,6 +133,34 @@ class Compiler:
                 return Outcome(source, "crash" if crashed else "error", seconds, done.stderr)
             return Outcome(source, "", seconds, done.stderr, json.loads(report.read_text())["results"])
 
+    @property
+    def tool(self) -> Path:
+        return self.plugin.parents[1] / "bin/pathverify"
+
+    def analyse_whole(self, source: Source, flags: Sequence[str] = ()) -> Outcome:
+        """The results of all its project as one program. Only `source` gets the flags."""
+        entries = [
+            {
+                "directory": str(each.directory),
+                "file": str(each.file),
+                "arguments": [self.clang, *each.flags, *(flags if each == source else ())],
+            }
+            for each in load_sources([source.project])
+        ]
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "compile_commands.json").write_text(json.dumps(entries))
+            command = [str(self.tool), "check", "-p", folder, "--whole-program", "--no-cache", "--format=json", "-j1"]
+            command += [f"--{option}" for option in self.options]
+            start = time.monotonic()
+            try:
+                done = subprocess.run(command, cwd=source.project, capture_output=True, text=True, timeout=self.timeout)
+            except subprocess.TimeoutExpired:
+                return Outcome(source, "timeout", self.timeout, "")
+        seconds = time.monotonic() - start
+        if done.returncode not in (0, 1):
+            return Outcome(source, "error" if done.returncode > 0 else "crash", seconds, done.stderr)
+        return Outcome(source, "", seconds, done.stderr, json.loads(done.stdout)["results"])
+
 
 def add_compiler_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plugin", type=Path, default=ROOT / "build/lib/libpathverify.so")

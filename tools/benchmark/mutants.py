@@ -101,9 +101,10 @@ def find_mutants(source: Source, releases: Releases, changes: list[str]) -> Iter
 
 
 class Laboratory:
-    def __init__(self, compiler: Compiler) -> None:
+    def __init__(self, compiler: Compiler, is_whole: bool) -> None:
         self.compiler = compiler
-        self.original = functools.cache(compiler.analyse)
+        self.analyse = compiler.analyse_whole if is_whole else compiler.analyse
+        self.original = functools.cache(self.analyse)
         self.original_tokens = functools.cache(self.tokens)
 
     def tokens(self, source: Source, *flags: str) -> str:
@@ -124,7 +125,7 @@ class Laboratory:
                 original = self.original(source)
                 if original.failure == "error":
                     return "in a file that does not compile"
-                outcome = self.compiler.analyse(source, remap)
+                outcome = self.analyse(source, remap)
                 if outcome.failure != "error":
                     return judge(mutant, spelling, original, outcome)
         return "that do not compile"
@@ -226,8 +227,9 @@ def main() -> int:
     parser.add_argument("--only", action="store_true", help="mutate nothing but what --release names")
     parser.add_argument("--change", choices=CHANGES, help="make only this kind of mutant")
     parser.add_argument("--even", action="store_true", help="draw as many from each project, as far as it has them")
+    parser.add_argument("--whole-program", action="store_true", help="judge each mutant with all its project")
     options = parser.parse_args()
-    laboratory = Laboratory(compiler_from(options))
+    laboratory = Laboratory(compiler_from(options), options.whole_program)
 
     sources = load_sources(options.projects)
     changes = [options.change] if options.change else CHANGES

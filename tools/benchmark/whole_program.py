@@ -31,9 +31,8 @@ class Benchmark:
         self.sources = load_sources([self.project])
 
     def check(self, *arguments: str) -> tuple[Cost, list[Result]]:
-        tool = self.compiler.plugin.parents[1] / "bin/pathverify"
         report = self.scratch / "report.json"
-        command = [str(tool), "check", "-p", ".", f"-j{self.jobs}", f"-o={report}", *arguments]
+        command = [str(self.compiler.tool), "check", "-p", ".", f"-j{self.jobs}", f"-o={report}", *arguments]
         cost = measure([*command, *(f"--{option}" for option in self.compiler.options)], self.project, statuses=(0, 1))
         return cost, json.loads(report.read_text())["results"]
 
