@@ -49,6 +49,9 @@ void Function::play(Role given) {
   case Role::ReturnsError:
     (given == Role::ReturnsStatus ? returnsStatus : returnsError) = true;
     break;
+  case Role::ReturnsFailure:
+    returnsFailure = true;
+    break;
   case Role::Exits:
   case Role::Reallocates:
     role = given == Role::Exits ? Role::NoReturn : Role::Allocates;

@@ -112,8 +112,8 @@ struct Function {
   bool setsHandler = false;
   /// Its library may write through its arguments in any later call.
   bool keepsBuffer = false;
-  /// Its result is 0 or -1; 0 or a negated error number.
-  bool returnsStatus = false, returnsError = false;
+  /// Its result is 0 or -1; 0 or a negated error number; always -1.
+  bool returnsStatus = false, returnsError = false, returnsFailure = false;
   bool mayThrow = false;
   /// What it throws may reach a handler that is not in sight.
   bool throwsByDesign = false;

@@ -221,6 +221,7 @@ bool RuleReader::parseRole(TokenReader &in) {
       {"pure", "", Role::Pure},
       {"keeps", "buffer", Role::KeepsBuffer},
       {"returns", "error", Role::ReturnsError},
+      {"returns", "failure", Role::ReturnsFailure},
       {"returns", "status", Role::ReturnsStatus},
       {"observes", "", Role::Observes},
   };
@@ -228,9 +229,10 @@ bool RuleReader::parseRole(TokenReader &in) {
     // In `allocates zeroed;` the second word is the function.
     const bool hasSecond =
         in.peek(1).is(second) && !in.peek(2).is(";") && !in.peek(2).is(",");
-    const bool hasSibling = role == Role::AllocatesZeroed ||
-                            role == Role::SetsCleanup ||
-                            role == Role::SetsHandler || role == Role::ReturnsError;
+    const bool hasSibling =
+        role == Role::AllocatesZeroed || role == Role::SetsCleanup ||
+        role == Role::SetsHandler || role == Role::ReturnsError ||
+        role == Role::ReturnsFailure;
     if (!in.peek().is(verb) || (hasSibling && !hasSecond))
       continue;
     in.take();

@@ -205,6 +205,7 @@ enum class Role : uint8_t {
   KeepsBuffer,
   ReturnsStatus,
   ReturnsError,
+  ReturnsFailure,
   /// A call of which it is not known whether it `Exits`.
   MayExit,
   /// Does what `RoleRule::model` says.

@@ -41,6 +41,8 @@ enum class Doubt : uint8_t {
   FailureHandler,
   /// The path tests a flag that may say whether the lock is held.
   Mirrored,
+  /// Taking a lock fails on the path, whose tests would pass without that too.
+  UntestedFailure,
 };
 
 /// A stack symbol that is there `count` times, which is at least once.

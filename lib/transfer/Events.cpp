@@ -6,6 +6,7 @@
 #include "transfer/LockGuesses.h"
 #include "transfer/Objects.h"
 #include "transfer/Owners.h"
+#include "transfer/ResultWalk.h"
 #include "transfer/Sharing.h"
 #include "transfer/ThreadHooks.h"
 
@@ -225,6 +226,18 @@ private:
            ResultUse::Tested;
   }
 
+  /// `< 0` is no test for the positive errors of a lock.
+  bool assumeNoOverlookedError(Transfer &at, const Binding &binding) {
+    const ScalarType type = terms[values.result].type;
+    if (!isOwn(binding) || !analysis.property.perThread || !type.isSigned ||
+        resultsWithEvent(run.program, binding, type) != ValueSet::only(0) ||
+        !overlooksPositive(run.program, run.program.body(at.frame->function),
+                           at.node))
+      return true;
+    run.notes.set(Notes::AssumesSuccess);
+    return at.assume(terms.hasSign(values.result, 1), false);
+  }
+
   void giveOwner(Transfer &at, const Binding &binding, TermId object) {
     const TermId owner = valueOf(at, binding.argument);
     if (run.threads)
@@ -264,8 +277,10 @@ private:
       if (at.tuple.facts.allows(terms, condition, false))
         if (Transfer other = at; other.decide(condition, false)) {
           note(other, binding, otherwise, object);
-          if (otherwise == BindingOutcome::Fails && isOwn(binding))
+          if (otherwise == BindingOutcome::Fails && isOwn(binding)) {
+            other.choices.outcomes.back().assumed = condition;
             noteFailedLock(other, object);
+          }
           if (otherwise == BindingOutcome::Refused && isOwn(binding) &&
               other.doubt == Doubt::None && dependsOnStoredArgument(binding))
             other.doubt = Doubt::GuessedValue;
@@ -278,6 +293,8 @@ private:
     if (const TermId assumed = valueOf(at, binding.assumed)) {
       const bool isTested = isResultTested(at);
       run.notes.set(Notes::AssumesSuccess, !isTested && isOwn(binding));
+      if (isTested && !assumeNoOverlookedError(at, binding))
+        return;
       if (isTested ? !holds(assumed, BindingOutcome::Fails)
                    : !at.assume(assumed, true))
         return;

@@ -19,6 +19,7 @@ void guessTaking(Transfer &at, FunctionId receiver) {
 }
 
 void noteFailedLock(Transfer &at, TermId lock) {
+  at.run->hasFailedLock |= at.isSearch() && at.run->analysis.property.perThread;
   if (followsLock(at) && identityOf(at.run->terms, lock) == at.followed)
     at.tuple.hasFailedLock = true;
 }
@@ -28,17 +29,18 @@ void guessAboutUnseen(Transfer &at) {
   const Protocol &property = at.run->analysis.property;
   at.tuple.mayBeTaken |= at.isSearch() && property.perThread &&
                          !property.hasObject() && !property.neutral &&
- at.current().as<Call>()->result;
+                         at.current().as<Call>()->result;
   if (at.tuple.hasFailedLock && at.doubt == Doubt::None)
     at.doubt = Doubt::FailureHandler;
 }
 
 void settleGuesses(Transfer &at) {
   const auto has = [&](BindingOutcome::Kind kind) {
-    return llvm::any_of(at.choices.outcomes, [&](const BindingOutcome &outcome) {
-      return outcome.kind == kind && outcome.object == at.followed &&
-             outcome.binding->effect == Binding::Emits;
-    });
+    return llvm::any_of(
+        at.choices.outcomes, [&](const BindingOutcome &outcome) {
+          return outcome.kind == kind && outcome.object == at.followed &&
+                 outcome.binding->effect == Binding::Emits;
+        });
   };
   if (has(BindingOutcome::Happens) && !has(BindingOutcome::Fails))
     at.tuple.mayBeTaken = at.tuple.hasFailedLock = false;

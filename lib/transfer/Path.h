@@ -19,6 +19,8 @@ struct BindingOutcome {
   Kind kind = Happens;
   TermId object;
   int64_t times = 1;
+  /// If it fails, the boolean that was false.
+  TermId assumed;
 };
 
 struct Habit;

@@ -91,6 +91,12 @@ bool advance(Program &program, const Node &node, ResultState &state) {
   return !state.values.empty();
 }
 
+bool isUnderstood(Program &program, const Node &node, ResultState state) {
+  state.isExact = true;
+  advance(program, node, state);
+  return state.isExact;
+}
+
 } // namespace
 
 ValueSet allResults(Program &program, const Call &call) {
@@ -121,6 +127,29 @@ void followResult(Program &program, const Body &body, NodeId call,
     if (visit(node, state) && advance(program, body[node], state))
       goOn(node, state);
   }
+}
+
+bool overlooksPositive(Program &program, const Body &body, NodeId call) {
+  const ValueSet alike(0, allResults(program, *body[call].as<Call>()).max());
+  bool tells = false;
+  followResult(
+      program, body, call, alike, [&](NodeId id, const ResultState &state) {
+        const auto *assign = body[id].as<Assign>();
+        const bool staysInside = body[id].as<Assume>() ||
+                                 (assign && assign->cell != body.result &&
+                                  program[assign->cell].kind == Cell::Local &&
+                                  !program[assign->cell].inMemory &&
+                                  state.isHeldBy(program, assign->value));
+        const auto isResult = [&](ExprId operand) {
+          return ResultState{.holders = state.holders}.isReadBy(program,
+                                                                operand);
+        };
+        tells |= state.values != alike ||
+                 (llvm::any_of(operandsOf(body[id]), isResult) &&
+                  !(staysInside && isUnderstood(program, body[id], state)));
+        return !tells && !state.holders.empty();
+      });
+  return !tells;
 }
 
 std::optional<ValueSet> resultsWithEvent(const Program &program,

@@ -27,6 +27,9 @@ void followResult(Program &program, const Body &body, NodeId call,
                   ValueSet values,
                   llvm::function_ref<bool(NodeId, const ResultState &)> visit);
 
+/// Whether nothing after `call` could tell a positive result from 0.
+bool overlooksPositive(Program &program, const Body &body, NodeId call);
+
 /// The results with which the event of `binding` happens; none if that depends
 /// on more than the result.
 std::optional<ValueSet> resultsWithEvent(const Program &program,

@@ -127,6 +127,8 @@ struct Run {
   size_t pressure = SIZE_MAX;
   /// An event of its own is on a value that may be any object.
   bool meetsLostObject = false;
+  /// In a search: taking a lock has failed on some path.
+  bool hasFailedLock = false;
   /// A coarse join has met different facts.
   bool hasJoinedFacts = false;
   Notes notes;

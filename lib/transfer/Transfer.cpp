@@ -98,6 +98,11 @@ TermId Transfer::unstable(const Expr &read) {
       (load.op == Op::Load &&
        !isExposed(*this, resolve(*terms, evaluate(load.left)))))
     return plain;
+  // Beside a lock, such a field is mostly a switch that is set once.
+  if (const Expr &load = (*program)[read.left];
+      isSearch() && run->analysis.property.perThread && load.op == Op::Load &&
+      (*program)[load.cell()].kind == Cell::Field)
+    return plain;
   // No warning may rest on its having lost what the function put there.
   Names names = namesOf(*terms, plain);
   names.isOpen |= !names.all.empty() && !terms->readsInitialMemory(plain);

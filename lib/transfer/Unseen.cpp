@@ -334,16 +334,24 @@ public:
     const TermId value = isStandIn
                              ? at.fresh(Term::Lost, type, Loss::Unmodelled)
                              : at.fresh(Term::Symbol, type);
-    constexpr int LastError = 4095;
-    if (type.isSigned && callee &&
-        (callee->returnsError || (isLibrary() && callee->returnsStatus)))
-      std::ignore = at.restrict(
-          value, ValueSet(callee->returnsError ? -LastError : -1, 0));
+    if (const ValueSet results = type.isSigned ? statedResults() : ValueSet();
+        !results.empty())
+      std::ignore = at.restrict(value, results);
     return value;
   }
 
 private:
   bool isLibrary() const { return callee && callee->inSystemHeader; }
+
+  /// Empty if no rule says.
+  ValueSet statedResults() const {
+    constexpr int LastError = 4095;
+    if (callee && callee->returnsError)
+      return {-LastError, 0};
+    if (isLibrary() && (callee->returnsStatus || callee->returnsFailure))
+      return {-1, callee->returnsFailure ? -1 : 0};
+    return {};
+  }
 
   bool operates(Sync operation) const {
     return callee && llvm::any_of(callee->operations, [&](const Binding &each) {

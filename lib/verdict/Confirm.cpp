@@ -92,7 +92,8 @@ public:
                          return arePossible(all);
                        },
                        [&](const Finding &one) {
-                         return witnesses[&one]->doubt != Doubt::None;
+                         return witnesses[&one]->doubt != Doubt::None ||
+                                hasUntestedFailure(one);
                        },
                        [&](const Finding &one) {
                          return storyOf({&one}).eventSteps().size();
@@ -238,15 +239,39 @@ private:
     return false;
   }
 
+  /// As where `< 0` tests a call whose errors are positive.
+  bool hasUntestedFailure(const Finding &finding) {
+    if (!run.hasFailedLock)
+      return false;
+    // One for each failure so far: what would hold if the call had succeeded.
+    std::vector<Facts> successes;
+    for (const Step &step : search.pathTo(witnesses[&finding]->last)) {
+      for (const TermId test : step.choices.tests)
+        std::erase_if(successes, [&](Facts &facts) {
+          return !facts.assume(terms, test, true);
+        });
+      for (const BindingOutcome &outcome : step.choices.outcomes)
+        if (outcome.assumed && outcome.object == finding.object)
+          std::ignore =
+              successes.emplace_back().assume(terms, outcome.assumed, true);
+    }
+    return !successes.empty();
+  }
+
+  Doubt doubtAbout(const Finding &finding) {
+    if (const Doubt met = witnesses[&finding]->doubt; met != Doubt::None)
+      return met;
+    return testsMirror(finding)          ? Doubt::Mirrored
+           : hasUntestedFailure(finding) ? Doubt::UntestedFailure
+                                         : Doubt::None;
+  }
+
   void judgeCharge(const Automaton &automaton, const Charge &charge,
                    Declared kept = {}) {
     if (charge.kind == Charge::Open)
       return leaveOpen(charge.reason, charge.main);
     const auto isDoubtful = [&](const Finding *finding) {
-      const Doubt doubt =
-          witnesses[finding]->doubt == Doubt::None && testsMirror(*finding)
-              ? Doubt::Mirrored
-              : witnesses[finding]->doubt;
+      const Doubt doubt = doubtAbout(*finding);
       if (doubt == Doubt::None && !restsOnOpaque.contains(finding))
         return false;
       leaveOpen(describeDoubt(run.program, doubt, finding->effect.receiver),

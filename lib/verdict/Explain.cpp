@@ -207,6 +207,9 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
     return "{} is handed to unseen code, which may take it";
   case Doubt::FailureHandler:
     return "a bad path exists only if the program goes on after {} has failed";
+  case Doubt::UntestedFailure:
+    return "a bad path exists only if taking {} fails in a way that is not "
+           "tested";
   case Doubt::Mirrored:
     return "a bad path depends on a flag that may say whether {} is held";
   case Doubt::None:

@@ -158,8 +158,10 @@ bool Intent::isMeant(const Case &one) {
       (!use.givesBack || canBeCompleted(one)) &&
       !(isLock && analysis.users.isThreadRoutine(one.function)))
     return true;
-  // A field that is both begun and finished owns what it holds.
-  const bool isOwned = !isLock && use.declared.inner && !use.isConfusing &&
+  // A field that is both begun and finished owns what it holds. Nesting is no
+  // owning.
+  const bool isOwned = !isLock && !analysis.automaton(0).pushdown &&
+                       use.declared.inner && !use.isConfusing &&
                        one.kind == Claim::Keeps;
   return (isOwned && hasPartner(one)) || (!use.isConfusing && isPaired(one)) ||
          sequelOf(one) == Sequel::Completes;
