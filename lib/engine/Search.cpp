@@ -234,13 +234,7 @@ void Search::enter(Walker walker, Transfer &&at) {
   if (entered.insert(callee).second)
     allowance += allowanceFor(run.analysis, callee) / CalleeShare;
   if (isNew)
-    found->second = {callee,
-                     &caller,
-                     at.node,
-                     caller.depth + 1,
-                     isUnderHandler(at, call, callee),
-                     isResultTested(at),
-                     call.onJump || caller.catchesJumps};
+    found->second = frameOfCallee(at);
   for (const auto [argument, value] :
        llvm::zip(call.arguments, at.arguments.arguments))
     if (argument.span != Span() && !run.program[caller.function].inSystemHeader)
@@ -255,14 +249,7 @@ void Search::enter(Walker walker, Transfer &&at) {
 
 void Search::resume(Walker walker, Transfer &&at) {
   const Frame &callee = *at.frame;
-  const CellId returned = run.program.body(callee.function).result;
-  CallValues values;
-  if (const Slot *slot = returned
-                             ? at.tuple.variables.find(at.addressOf(returned))
-                             : nullptr) {
-    values.result = slot->value;
-    endVariable(at, returned);
-  }
+  CallValues values = takeResult(at);
   if (!at.tuple.isAbrupt)
     at.tuple.exception = walker.outerExceptions.all().back();
   walker.outerExceptions.edit().pop_back();

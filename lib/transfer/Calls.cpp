@@ -4,6 +4,7 @@
 #include "transfer/Apply.h"
 #include "transfer/Events.h"
 #include "transfer/Learned.h"
+#include "transfer/Lifetimes.h"
 #include "transfer/Models.h"
 #include "transfer/ThreadHooks.h"
 #include "transfer/Unseen.h"
@@ -205,6 +206,30 @@ static void finishCall(Transfer &&at, const Call &call, CallValues values,
 bool isUnderHandler(const Transfer &at, const Call &call, FunctionId callee) {
   return call.onThrow && (call.hasHandler || at.frame->hasHandler ||
                           throwsByDesign(at, callee));
+}
+
+Frame frameOfCallee(Transfer &at) {
+  const Call &call = *at.current().as<Call>();
+  const FunctionId callee = at.choices.callee;
+  return {callee,
+          at.frame,
+          at.node,
+          at.frame->depth + 1,
+          isUnderHandler(at, call, callee),
+          isResultTested(at),
+          call.onJump || at.frame->catchesJumps};
+}
+
+CallValues takeResult(Transfer &at) {
+  const CellId returned = at.run->program.body(at.frame->function).result;
+  CallValues values;
+  if (const Slot *slot = returned
+                             ? at.tuple.variables.find(at.addressOf(returned))
+                             : nullptr) {
+    values.result = slot->value;
+    endVariable(at, returned);
+  }
+  return values;
 }
 
 void resumeCall(Transfer &&at, const Call &call, CallValues values,

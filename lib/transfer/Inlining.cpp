@@ -102,18 +102,12 @@ private:
   }
 
   void enter(Transfer &&at) {
-    const Call &call = *at.current().as<Call>();
-    const Frame &caller = *at.frame;
-    const FunctionId callee = at.choices.callee;
-    if (caller.depth >= MaxInlinedDepth) {
+    if (at.frame->depth >= MaxInlinedDepth) {
       ending = Ending::TooLong;
       return;
     }
-    frames.push_back({{callee, &caller, at.node, caller.depth + 1,
-                       isUnderHandler(at, call, callee), isResultTested(at),
-                       call.onJump || caller.catchesJumps},
-                      at.tuple.exception,
-                      at.tuple.isCounting});
+    frames.push_back(
+        {frameOfCallee(at), at.tuple.exception, at.tuple.isCounting});
     at.frame = &frames.back();
     at.node = Body::entry();
     at.bindParameters(at.arguments.arguments);
@@ -131,14 +125,7 @@ private:
 
   void resume(Transfer &&at, Transfer::Sink sink) {
     const auto &callee = static_cast<const Activation &>(*at.frame);
-    const CellId returned = run.program.body(callee.function).result;
-    CallValues values;
-    if (const Slot *slot = returned
-                               ? at.tuple.variables.find(at.addressOf(returned))
-                               : nullptr) {
-      values.result = slot->value;
-      endVariable(at, returned);
-    }
+    CallValues values = takeResult(at);
     if (!at.tuple.isAbrupt)
       at.tuple.exception = callee.exception;
     at.tuple.isCounting = callee.isCounting;
@@ -187,8 +174,7 @@ private:
     const llvm::ArrayRef<NodeId> successors = at.successors();
     const Body &body = run.program.body(at.frame->function);
     unsigned ways = 0;
-    for (const NodeId &successor : successors) {
-      Transfer next = &successor == &successors.back() ? std::move(at) : at;
+    const auto take = [&](Transfer next, NodeId successor) {
       next.node = successor;
       if (successors.size() > 1 && body[successor].as<Assume>()) {
         ways += runNode(std::move(next));
@@ -196,7 +182,12 @@ private:
         ++ways;
         pending.push_back(std::move(next));
       }
-    }
+    };
+    if (successors.empty())
+      return;
+    for (const NodeId successor : successors.drop_back())
+      take(at, successor);
+    take(std::move(at), successors.back());
     countForks(ways);
   }
 

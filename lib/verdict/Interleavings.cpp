@@ -242,8 +242,9 @@ private:
         return failsFrom(question, other, failure.schedule);
       });
       question.start = state;
-      if (areAllTried && !mayBeReplaced && (failsAnyway || (failures.size() == states.size() &&
-                                          !unfolding.testsInputs)))
+      if (areAllTried && !mayBeReplaced &&
+          (failsAnyway ||
+           (failures.size() == states.size() && !unfolding.testsInputs)))
         return convict(question, subject, failure);
     }
     if (undecided)
