@@ -164,6 +164,8 @@ Function Functions::describe(const FunctionDecl &decl) {
       function.inSystemHeader && !function.hasBody && decl.isExternC();
   function.mayThrow = mayThrow(latest.getType()) && !isCLibrary &&
                       !latest.hasAttr<NoThrowAttr>();
+  function.mayThrow |= context.getLangOpts().CXXExceptions &&
+                       decl.getBuiltinID() == Builtin::BI__builtin_operator_new;
   // The C library marks as throwing just those that wait or call back.
   function.isLeaf = isCLibrary && (latest.hasAttr<NoThrowAttr>() ||
                                    promisesNoThrow(latest.getType()));

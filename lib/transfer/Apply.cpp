@@ -262,6 +262,16 @@ private:
       clobber(after, row.changed);
   }
 
+  /// A callee has no case for a value that the property ignores. That is right
+  /// unless the value is either an object or nothing.
+  TermId isSomething(TermId value) {
+    if (!run.analysis.property.ignore ||
+        !terms.is(terms.unconverted(value), Form::Same))
+      return {};
+    return terms.negate(
+        terms.hasSign(value, terms[value].type.isPointer ? 0 : -1));
+  }
+
   void applyObject(Transfer &after, const Object &callee) {
     const TermId value = instance(callee.identity);
     if (isNothing(terms, value))
@@ -273,7 +283,10 @@ private:
           return subject.identity == callee.identity;
         });
     if (!isNew) {
-      actOn(after, {.value = value, .callee = after.choices.callee},
+      actOn(after,
+            {.value = value,
+             .condition = isSomething(value),
+             .callee = after.choices.callee},
             [&](Stepper &stepper, Case each, Cases &out) {
               if (treatment == Treatment::Distrust)
                 each.effect.doubt = Doubt::Unproved;

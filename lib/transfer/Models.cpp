@@ -5,7 +5,9 @@
 
 namespace pathverify {
 
-constexpr int64_t MaxModelledBytes = 128, MaxBuckets = 1024;
+constexpr int64_t MaxModelledBytes = 128;
+/// Above this, libstdc++ leaves some primes out.
+constexpr int64_t MaxBuckets = 97;
 /// An empty table has one bucket, and grows to hold this many elements.
 constexpr int64_t FirstCapacity = 11;
 
@@ -66,7 +68,11 @@ static bool growBuckets(Transfer &at, llvm::ArrayRef<TermId> given) {
   const auto buckets = terms.constantValue(given[2]);
   const auto elements =
       terms.constantValue(terms.binary(Op::Add, given[3], given[4]));
-  if (!bucketCount(buckets) || !bucketCount(elements))
+  // The policy begins with the load factor.
+  const Slot *load = at.tuple.memory.find(given[1]);
+  if (!bucketCount(buckets) || !bucketCount(elements) || !load ||
+      load->isStale ||
+      terms.constantValue(load->value) != std::bit_cast<int32_t>(1.0F))
     return false;
   const int64_t needed =
       *buckets == 1 ? std::max(*elements, FirstCapacity) : *elements;

@@ -179,6 +179,29 @@ static bool liesBelow(const Terms &terms, TermId block, TermId below) {
   return block != prefix && terms.contains(block, prefix);
 }
 
+/// The call of a library's inline function that gave the pointer, if one did.
+static const Call *libraryCallOf(const Transfer &at, TermId pointer) {
+  const Terms &terms = at.run->terms;
+  Program &program = at.run->program;
+  const TermId tag = tagOf(terms, terms.unconverted(pointer));
+  if (!tag || terms[tag].kind != Term::Symbol)
+    return nullptr;
+  const Site origin = terms[tag].origin();
+  const auto *call = program.body(origin.function)[origin.node].as<Call>();
+  return call && call->callee && program[call->callee].inSystemHeader &&
+                 program[call->callee].hasBody
+             ? call
+             : nullptr;
+}
+
+/// As two lookups in a map do.
+static bool comeFromOneAccessor(const Transfer &at, TermId first,
+                                TermId second) {
+  const Call *one = libraryCallOf(at, first);
+  const Call *other = one ? libraryCallOf(at, second) : nullptr;
+  return other && one != other && one->callee == other->callee;
+}
+
 TermId sameness(Transfer &at, TermId first, TermId second) {
   Terms &terms = at.run->terms;
   if (terms[first].type != terms[second].type ||
@@ -198,7 +221,10 @@ TermId sameness(Transfer &at, TermId first, TermId second) {
         : terms.is(b.base, Form::Below) ? liesBelow(terms, a.base, b.base)
                                         : terms[a.base].kind == Term::Initial &&
                                               sameness(at, a.base, b.base);
-    return mayMeet && a.offset == b.offset ? unknown() : TermId();
+    return a.offset == b.offset &&
+                   (mayMeet || comeFromOneAccessor(at, a.base, b.base))
+               ? unknown()
+               : TermId();
   }
   if (!a.hasIndex() && !b.hasIndex())
     return {};
@@ -350,6 +376,12 @@ private:
       noteHolders(object.identity);
     else if (isForeign(terms, object.identity))
       meetForeignObject(at, object.identity);
+    // A container still has the handle, and the next lookup may find it.
+    at.tuple.hasLentHandle |=
+        run.analysis.hasHandles && !target.isProbe &&
+        libraryCallOf(at, rootOf(terms, object.identity)) &&
+        llvm::any_of(after,
+                     [](const Case &each) { return !each.effect.isNeutral(); });
     run.notes.set(Notes::AssumesStablePath,
                   terms.readsInitialMemory(object.identity));
     run.notes.set(Notes::AssumesTrait, object.variant != 0);

@@ -70,6 +70,10 @@ static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
        const Object &object : all) {
     if (!isOrHolds(at.run->terms, how.value, object.identity))
       continue;
+    at.tuple.hasLentHandle |=
+        doubt == Doubt::Handed && object.identity == how.value &&
+        !at.run->analysis.property.perThread &&
+        at.run->terms[at.run->terms.address(how.value).base].isStorage();
     changeEffects(at, object, [&](Effect &effect) {
       if (!mayMoveOn(at, how, object, effect))
         return;

@@ -127,7 +127,7 @@ struct Tuple {
   bool hasThreads = false;
   /// In a search: a callee with events and no summary has been stepped over.
   bool hasSkippedUnproved = false;
-  /// Unseen code has been given a handle that the function made, and so may
+  /// Unseen code has been given an object that the function made, and so may
   /// give it back.
   bool hasLentHandle = false;
   /// A call whose result is tested has made no object, and no unseen code that

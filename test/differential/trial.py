@@ -187,6 +187,7 @@ def rules_of(programs: list[Program], rules: list[Property]) -> str:
 
 def try_batch(batch: Batch, compiler: Compiler) -> list[Outcome]:
     source = compiler.folder / f"{SOURCE_STEM}{batch.suffix}"
+    source.parent.mkdir(parents=True, exist_ok=True)
     source.write_text(source_of(batch))
     views = [[view for run in runs for view in views_of(run)] for runs in runs_of(batch, source, compiler)]
     rules = [p.choose_property(set(map(word_of, seen))) for p, seen in zip(batch.programs, views, strict=True)]

@@ -1,0 +1,16 @@
+// What a library finds may be the very object that it was given.
+#include <stdlib.h>
+
+struct session { int id; };
+struct entry { int key; struct session *session; };
+void begin(struct session *), end(struct session *);
+int by_key(const void *, const void *);
+
+void ends_twice(void) /* expect session unproved */ {
+  struct session own;
+  begin(&own);
+  struct entry table[1] = {{0, &own}}, key = {0};
+  struct entry *found = bsearch(&key, table, 1, sizeof key, by_key);
+  if (found) end(found->session);
+  end(&own);
+}
