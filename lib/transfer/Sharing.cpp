@@ -183,17 +183,22 @@ void loseContents(Transfer &at, TermId address) {
 bool leadsTo(Transfer &at, TermId pointer, TermId identity) {
   Terms &terms = at.run->terms;
   llvm::SmallSetVector<TermId, 4> reached;
-  for (const TermId name : namesOf(terms, pointer).all)
-    reached.insert(name);
+  bool meetsLost = false;
+  const auto add = [&](TermId value) {
+    const Names names = namesOf(terms, value);
+    reached.set_union(names.all);
+    meetsLost |= names.loss != Loss::None && !terms.isLasting(identity) &&
+                 terms[value].type == terms[identity].type;
+  };
+  add(pointer);
   for (size_t next = 0; next < reached.size(); ++next) {
     if (isOrHolds(terms, reached[next], identity))
       return true;
     for (const Slot &slot : at.tuple.memory.all())
       if (terms.address(slot.address).base == terms.address(reached[next]).base)
-        for (const TermId name : namesOf(terms, slot.value).all)
-          reached.insert(name);
+        add(slot.value);
   }
-  return false;
+  return meetsLost;
 }
 
 bool isHiddenHandle(const Transfer &at, TermId identity,

@@ -25,7 +25,7 @@ void lose(Transfer &at, TermId value);
 /// Likewise for what lies at an address.
 void loseContents(Transfer &at, TermId address);
 
-/// Whether a pointer leads to the object, or to the variable that holds it.
+/// Whether a pointer may lead to the object, or to the variable that holds it.
 bool leadsTo(Transfer &at, TermId pointer, TermId identity);
 
 /// Whether it is a handle that only variables hold, so that a call with these

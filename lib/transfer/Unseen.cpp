@@ -96,8 +96,6 @@ static void allowForCallbacks(Transfer &at,
       inGlobals.push_back(slot.value);
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all) {
-    if (isHiddenHandle(at, object.identity, arguments))
-      continue;
     const bool isGlobal =
         terms[terms.address(object.identity).base].kind == Term::Global;
     const auto leadsToIt = [&](TermId value) {
@@ -108,6 +106,8 @@ static void allowForCallbacks(Transfer &at,
         isPassed ||
         terms[rootOf(terms, object.identity)].kind == Term::Global ||
         llvm::any_of(inGlobals, leadsToIt);
+    if (!isReached && isHiddenHandle(at, object.identity, arguments))
+      continue;
     Acceptor &acceptor = *at.run->analysis.automaton(object.variant).acceptor;
     Cases cases;
     for (Case &each : possibleCases(at, object)) {
