@@ -227,6 +227,9 @@ void Lowering::doLoop(const DoStmt &loop) {
   leaveScopes(end.scope);
 }
 
+/// More cases are halved by value, so that a path passes few tests.
+constexpr size_t MaxCasesInRow = 32;
+
 void Lowering::chooseCase(const SwitchStmt &choice, ExprId chosen, NodeId end) {
   llvm::SmallVector<const CaseStmt *> options;
   Arm otherwise{end, Assume::TakesDefault, spanOf(*choice.getCond())};
@@ -238,14 +241,34 @@ void Lowering::chooseCase(const SwitchStmt &choice, ExprId chosen, NodeId end) {
     else
       otherwise.target = cases[option];
   }
-  const QualType type = choice.getCond()->getType();
+  std::ranges::reverse(options);
+  if (options.size() > MaxCasesInRow)
+    llvm::sort(options, [&](const CaseStmt *first, const CaseStmt *second) {
+      return first->getLHS()->EvaluateKnownConstInt(context) <
+             second->getLHS()->EvaluateKnownConstInt(context);
+    });
+  testCases(options, chosen, choice.getCond()->getType(), otherwise);
+}
+
+void Lowering::testCases(ArrayRef<const CaseStmt *> options, ExprId chosen,
+                         QualType type, const Arm &otherwise) {
   const auto holds = [&](BinaryOperatorKind kind, const clang::Expr *bound) {
     const llvm::APSInt number = bound->EvaluateKnownConstInt(context);
     return compare(kind, chosen,
                    exprs.offset(number.extOrTrunc(64).getSExtValue()), type);
   };
-  for (const CaseStmt *option : llvm::reverse(options)) {
-    const Arm next = option == options.front() ? otherwise : Arm{graph.label()};
+  if (options.size() > MaxCasesInRow) {
+    const size_t middle = options.size() / 2;
+    const NodeId lower = graph.label();
+    const NodeId upper = graph.label();
+    graph.branch(holds(BO_LT, options[middle]->getLHS()), {lower}, {upper});
+    graph.enter(lower);
+    testCases(options.take_front(middle), chosen, type, otherwise);
+    graph.enter(upper);
+    return testCases(options.drop_front(middle), chosen, type, otherwise);
+  }
+  for (const CaseStmt *option : options) {
+    const Arm next = option == options.back() ? otherwise : Arm{graph.label()};
     const clang::Expr *upper = option->getRHS();
     Arm taken{cases[option], Assume::TakesCase, spanOf(*option->getLHS())};
     if (upper) {
@@ -256,7 +279,7 @@ void Lowering::chooseCase(const SwitchStmt &choice, ExprId chosen, NodeId end) {
     }
     graph.branch(upper ? holds(BO_LE, upper) : holds(BO_EQ, option->getLHS()),
                  taken, next);
-    if (option != options.front())
+    if (option != options.back())
       graph.enter(next.target);
   }
   graph.jump(otherwise.target);

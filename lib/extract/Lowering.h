@@ -137,6 +137,8 @@ private:
   void doLoop(const clang::DoStmt &loop);
   void switchStatement(const clang::SwitchStmt &choice);
   void chooseCase(const clang::SwitchStmt &choice, ExprId chosen, NodeId end);
+  void testCases(llvm::ArrayRef<const clang::CaseStmt *> options, ExprId chosen,
+                 clang::QualType type, const Arm &otherwise);
   void breakOut(const clang::Stmt &statement, const Target &target);
 
   // LowerGotos.cpp

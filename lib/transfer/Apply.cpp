@@ -399,6 +399,12 @@ static bool deservesPrecision(Transfer &at, const Call &call,
   if (!coarse.notes.has(Notes::IsInexact) || coarse.isGivenUp)
     return false;
   const Terms &terms = at.run->terms;
+  // Constants most likely decide the result.
+  if (call.result && !values.arguments.empty() &&
+      llvm::all_of(values.arguments, [&](TermId value) {
+        return terms.constantValue(value).has_value();
+      }))
+    return true;
   const bool isSmall =
       at.run->program.body(at.choices.callee).nodes.size() <= MaxSmallNodes;
   if (isSmall &&
