@@ -39,7 +39,8 @@ private:
     return roots.contains(function);
   }
   Root::Kind kindOf(FunctionId function) const override {
-    return roots.lookup_or(function, Root::Callable);
+    const auto found = roots.find(function);
+    return found == roots.end() ? Root::Callable : found->second;
   }
 
   Sources doubtedCalleesOf(FunctionId function);
