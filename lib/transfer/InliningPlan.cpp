@@ -5,8 +5,6 @@
 
 namespace pathverify {
 
-constexpr size_t MaxInliningNodes = 600;
-
 void noteLibraryLoss(Transfer &at, const Summary &summary,
                      const CallValues &values) {
   Notes &notes = at.run->notes;
@@ -73,7 +71,6 @@ void planInlining(Run &run, Summary &coarse) {
   if (!coarse.notes.has(Notes::LosesInLibrary) || !run.hasEvents ||
       !run.usesConstraints || run.isInCycle ||
       run.program[function].inSystemHeader ||
-      run.program.body(function).nodes.size() > MaxInliningNodes ||
       !(hasMetHandles(run.terms) || storesObjects(run, coarse)))
     return;
   coarse.notes.flags |= Notes::DeservesInlining | Notes::IsInexact;

@@ -64,8 +64,8 @@ bool Intent::isWrapper(const Case &one) {
   const Half half = one.kind == Claim::Keeps ? Half::AfterAcquiring
                     : one.use->releases      ? Half::BeforeReleasing
                                              : Half::AroundWaiting;
-  const bool isPlain =
-      isPlainWrapper(analysis, one.function, half, [&](FunctionId callee) {
+  const bool isPlain = isPlainWrapper(
+      analysis, one.function, one.use->declared, half, [&](FunctionId callee) {
         const Proof &proof = bestProofOf(callee);
         bool hasClaim = false;
         for (const Use &use : proof.uses)

@@ -96,8 +96,7 @@ private:
       const FunctionId callee = finding.site.function;
       if (!isCalleesOwn(finding) || callee == root.function ||
           !analysis.isEventful(callee) ||
-          analysis.program[callee].inSystemHeader ||
-          analysis.program[callee].isPhase)
+          !standsAlone(analysis.program[callee]))
         return false;
       const Summary &finer = analysis.summaries.summaryOf(
           analysis, {callee, analysis.propertyId, Precision::Fine});

@@ -20,6 +20,14 @@ struct Ruling {
   bool isDear = false;
 };
 
+using RulingOn = llvm::function_ref<const Ruling &(FunctionId)>;
+
+/// A library's helper, and what runs before or after `main`, may make sense
+/// only in its caller.
+inline bool standsAlone(const Function &function) {
+  return !function.inSystemHeader && !function.isPhase;
+}
+
 /// Makes the verdict `violated`. A violation that is there already is not
 /// added.
 void addViolation(Result &result, Violation violation);
@@ -28,8 +36,7 @@ void addViolation(Result &result, Violation violation);
 Ruling judgeOwnThread(Analysis &analysis, const Root &root, bool isCallee,
                       Treatments treatmentOf);
 /// `own` with those threads. `rulingOn` judges the own thread of a task.
-Ruling
-judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
-                 llvm::function_ref<const Ruling &(FunctionId)> rulingOn);
+Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
+                        RulingOn rulingOn);
 
 } // namespace pathverify

@@ -160,8 +160,7 @@ const Proof &Rulings::proofOf(FunctionId function) {
 }
 
 Treatment Rulings::treatmentOf(FunctionId root, FunctionId callee) {
-  // A library's helper may make sense only in its caller.
-  if (analysis.program[callee].inSystemHeader)
+  if (!standsAlone(analysis.program[callee]))
     return Treatment::Enter;
   const Proof *proof = &proofOf(callee);
   if (proof->holds())
@@ -198,7 +197,7 @@ void Rulings::addViolationsOfCallees(const Ruling &ruling, Result &result) {
   for (size_t next = 0; next < hidden.size(); ++next) {
     const Ruling &callee = rulingOn(hidden[next]);
     addSourcesOf(callee);
-    if (callee.result && !analysis.program[hidden[next]].inSystemHeader)
+    if (callee.result && standsAlone(analysis.program[hidden[next]]))
       for (const Violation &violation : callee.result->violations)
         addViolation(result, violation);
   }

@@ -26,7 +26,7 @@ static CellId globalHolding(const Proof &proof, const GivenObject &object) {
 /// Whether each task is right by itself and keeps the objects that it makes to
 /// itself, and all that the threads share rests in one state.
 static bool keepApart(Analysis &analysis, const Root &root, const Proof &own,
-                      llvm::function_ref<const Ruling &(FunctionId)> rulingOn) {
+                      RulingOn rulingOn) {
   if (!analysis.property.hasObject())
     return false;
   llvm::SmallVector<CellId> borrowed;
@@ -101,31 +101,37 @@ static bool testsWhatTasksWrite(Analysis &analysis, const Root &root,
   return tests;
 }
 
+static size_t budgetOfThreads(Analysis &analysis, const Root &root) {
+  return analysis.options.budget *
+         (1 + analysis.program.body(root.function).nodes.size() /
+                  NodesPerThreadBudget);
+}
+
 /// Its threads would meet the same callee, and fare no better.
-static bool isUndecidedForCallee(const Ruling &own) {
+static bool isUndecidedForCallee(const Ruling &own, RulingOn rulingOn) {
   return own.isDear && own.result->violations.empty() &&
-         llvm::any_of(own.proof.sources().all,
-                      [](FunctionId source) { return bool(source); });
+         llvm::any_of(own.proof.sources().all, [&](FunctionId source) {
+           return source && rulingOn(source).isDear;
+         });
 }
 
 /// Each thread has its own automata, so the others matter only for what they
 /// write. They may show a bad path that the root's proof has allowed for.
-static Ruling withOtherHolders(Analysis &analysis, const Root &root,
-                               Ruling own) {
+static Ruling withOtherHolders(Analysis &analysis, const Root &root, Ruling own,
+                               RulingOn rulingOn) {
   if (!own.result || own.result->verdict != Verdict::Inconclusive ||
-      own.isDear || root.kind == Root::Callable ||
+      isUndecidedForCallee(own, rulingOn) || root.kind == Root::Callable ||
       !testsWhatTasksWrite(analysis, root, own.proof.summary->notes))
     return own;
-  Result all = judgeInterleavings(analysis, root,
-                                  analysis.options.budget / SecondOpinionShare);
+  Result all =
+      judgeInterleavings(analysis, root, budgetOfThreads(analysis, root));
   for (Violation &violation : all.violations)
     addViolation(*own.result, std::move(violation));
   return own;
 }
 
-Ruling
-judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
-                 llvm::function_ref<const Ruling &(FunctionId)> rulingOn) {
+Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
+                        RulingOn rulingOn) {
   const Notes &notes = own.proof.summary->notes;
   if (notes.tasks.empty())
     return own;
@@ -138,12 +144,12 @@ judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
     return own;
   }
   if (analysis.property.perThread)
-    return withOtherHolders(analysis, root, std::move(own));
+    return withOtherHolders(analysis, root, std::move(own), rulingOn);
   // Interleavings do not follow what a library throws.
   if ((notes.has(Notes::ThrowsByDesign) && own.result &&
        own.result->verdict == Verdict::Inconclusive) ||
       (notes.has(Notes::RanOutOfBudget) && !own.proof.holds()) ||
-      isUndecidedForCallee(own) || areEventsInert(analysis, root))
+      isUndecidedForCallee(own, rulingOn) || areEventsInert(analysis, root))
     return own;
   const bool isEventful =
       llvm::any_of(notes.tasks,
@@ -166,12 +172,10 @@ judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
 
   const bool isSwayed =
       !isEventful && testsWhatTasksWrite(analysis, root, notes);
-  const size_t budget = analysis.options.budget;
-  const size_t nodes = analysis.program.body(root.function).nodes.size();
   Result all = judgeInterleavings(
       analysis, root,
-      isEventful || isSwayed ? budget * (1 + nodes / NodesPerThreadBudget)
-                             : budget / SecondOpinionShare);
+      isEventful || isSwayed ? budgetOfThreads(analysis, root)
+                             : analysis.options.budget / SecondOpinionShare);
   if (all.verdict == Verdict::Violated &&
       own.result->verdict == Verdict::Violated) {
     addFaultsOfThreads(*own.result, std::move(all));

@@ -9,15 +9,20 @@ namespace {
 
 class WorkFinder {
 public:
-  WorkFinder(Analysis &analysis, FunctionId function, Half half)
+  WorkFinder(Analysis &analysis, FunctionId function, Declared object,
+             Half half)
       : analysis(analysis), program(analysis.program), function(function),
         body(program.body(function)), half(half) {
     for (const auto [index, node] : llvm::enumerate(body.nodes))
       if (const auto *call = node.as<Call>();
-          call && analysis.isEventful(*call))
+          call && analysis.isEventful(*call)) {
         events.emplace_back(index);
-      else if (const auto *exit = node.as<Exit>(); exit && !exit->byException)
+        if (!isOnAnother(*call, object))
+          ownEvents.emplace_back(index);
+      } else if (const auto *exit = node.as<Exit>();
+                 exit && !exit->byException) {
         exits.emplace_back(index);
+      }
   }
 
   bool callsOnlyWrappers(llvm::function_ref<bool(FunctionId)> isWrapped) const {
@@ -35,18 +40,30 @@ public:
 
   bool works() const {
     return returnsData() || (half != Half::AfterAcquiring && worksBefore()) ||
-           llvm::any_of(events, [&](NodeId at) {
+           llvm::any_of(ownEvents, [&](NodeId at) {
              return acquires(*body[at].as<Call>()) && worksAfter(at);
            });
   }
 
 private:
+  bool isOnAnother(const Call &call, Declared object) const {
+    return call.callee && !analysis.calls.isSearched(call.callee) &&
+           !call.arguments.empty() &&
+           llvm::none_of(call.arguments, [&](const Argument &argument) {
+             return argument.declared.mayBe(object);
+           });
+  }
+
   llvm::SetVector<NodeId> nodesBefore(llvm::ArrayRef<NodeId> ends) const {
     const LoopNest &loops = analysis.graph.graphOf(function).loops;
     llvm::SetVector<NodeId> before(ends.begin(), ends.end());
     for (size_t next = 0; next < before.size(); ++next)
       before.set_union(loops.predecessors(before[next]));
     return before;
+  }
+
+  bool isEvent(const Node &node) const {
+    return node.as<Call>() && analysis.isEventful(*node.as<Call>());
   }
 
   bool acquires(const Call &call) const {
@@ -115,21 +132,22 @@ private:
                   .value_or(all);
     const llvm::SetVector<NodeId> leaving = nodesBefore(exits);
     bool found = false;
-    followResult(program, body, event, succeeding.empty() ? all : succeeding,
-                 [&](NodeId id, const ResultState &state) {
-                   const Node &node = body[id];
-                   if (llvm::is_contained(events, id) || !leaving.contains(id))
-                     return false;
-                   found |=
-                       writesShared(node) ||
-                       (isBusyCall(node) &&
-                        llvm::none_of(operandsOf(node),
-                                      [&](ExprId operand) {
-                                        return state.isReadBy(program, operand);
-                                      })) ||
-                       (events.size() == 1 && readsShared(node));
-                   return !found;
-                 });
+    followResult(
+        program, body, event, succeeding.empty() ? all : succeeding,
+        [&](NodeId id, const ResultState &state) {
+          const Node &node = body[id];
+          if (llvm::is_contained(ownEvents, id) || !leaving.contains(id))
+            return false;
+          found |=
+              writesShared(node) ||
+              (isBusyCall(node) &&
+               llvm::none_of(operandsOf(node),
+                             [&](ExprId operand) {
+                               return state.isReadBy(program, operand);
+                             })) ||
+              (ownEvents.size() == 1 && !isEvent(node) && readsShared(node));
+          return !found;
+        });
     return found;
   }
 
@@ -160,8 +178,7 @@ private:
       sources.insert(body.result);
     for (size_t next = 0; next < sources.size(); ++next)
       for (const Node &node : body.nodes) {
-        if (cellWrittenBy(node) != sources[next] ||
-            (node.as<Call>() && analysis.isEventful(*node.as<Call>())))
+        if (cellWrittenBy(node) != sources[next] || isEvent(node))
           continue;
         if (readsShared(node))
           return true;
@@ -185,6 +202,8 @@ private:
   const Body &body;
   Half half;
   llvm::SmallVector<NodeId, 2> events, exits;
+  /// Those that may be on the object in question.
+  llvm::SmallVector<NodeId, 2> ownEvents;
 };
 
 } // namespace
@@ -196,9 +215,9 @@ bool mayBegin(Analysis &analysis, FunctionId function) {
       });
 }
 
-bool isPlainWrapper(Analysis &analysis, FunctionId function, Half half,
-                    llvm::function_ref<bool(FunctionId)> isWrapped) {
-  const WorkFinder finder(analysis, function, half);
+bool isPlainWrapper(Analysis &analysis, FunctionId function, Declared object,
+                    Half half, llvm::function_ref<bool(FunctionId)> isWrapped) {
+  const WorkFinder finder(analysis, function, object, half);
   return !finder.works() && finder.callsOnlyWrappers(isWrapped);
 }
 

@@ -9,8 +9,8 @@ namespace pathverify {
 enum class Half : uint8_t { AfterAcquiring, BeforeReleasing, AroundWaiting };
 
 /// `isWrapped` is asked of the user's functions with events that it calls.
-bool isPlainWrapper(Analysis &analysis, FunctionId function, Half half,
-                    llvm::function_ref<bool(FunctionId)> isWrapped);
+bool isPlainWrapper(Analysis &analysis, FunctionId function, Declared object,
+                    Half half, llvm::function_ref<bool(FunctionId)> isWrapped);
 
 /// Whether it can reach an event that begins the protocol.
 bool mayBegin(Analysis &analysis, FunctionId function);
