@@ -17,6 +17,7 @@ constexpr unsigned MaxCountedSearchTurns = 24;
 /// A node lets this many states of the object through, at full width.
 constexpr size_t MaxStatesAtNode = 16;
 constexpr unsigned MaxWitnessesAtNode = 3;
+constexpr size_t ReplayWidth = 4;
 constexpr size_t MaxTupleSize = 512;
 /// Each function that is entered adds this part of its allowance.
 constexpr size_t CalleeShare = 8;
@@ -53,27 +54,67 @@ void Search::explore(size_t budget, Guide *given) {
                                    run.program[run.root.function].name);
   guide = given;
   run.inlinesCalls = !guide && !run.guessesOpeners && wantsInlining(run);
+  begin();
+  const auto isSpent = [&] {
+    const size_t share =
+        run.skipsCallee && !run.entersDearCallee ? SkippingShare : 1;
+    return run.work() > (guide ? budget : std::min(budget, allowance / share));
+  };
+  while (!queue.empty() && !(ranOutOfBudget = isSpent()))
+    advance(takeNext());
+}
+
+void Search::begin() {
   arrivals.clear();
   Tuple start = startOf(run).tuple;
   start.facts = premises;
   goOn({&run.root, {}, std::move(start), run.focus->given}, {}, Body::entry());
   allowance = allowanceFor(run.analysis, run.root.function);
-  while (
-      !queue.empty() &&
-      !(ranOutOfBudget =
-            run.work() >
-            (guide ? budget
-                   : std::min(budget, allowance / (run.skipsCallee &&
-                                                           !run.entersDearCallee
-                                                       ? SkippingShare
-                                                       : 1))))) {
-    std::deque<Walker> &first = queue.begin()->second;
-    Walker walker = std::move(first.front());
-    first.pop_front();
-    if (first.empty())
-      queue.erase(queue.begin());
-    advance(std::move(walker));
+}
+
+Search::Walker Search::takeNext() {
+  std::deque<Walker> &first = queue.begin()->second;
+  Walker walker = std::move(first.front());
+  first.pop_front();
+  if (first.empty())
+    queue.erase(queue.begin());
+  return walker;
+}
+
+bool Search::bearsOut(const Witness &witness) {
+  const Path path = pathTo(witness.last);
+  if (guide || llvm::none_of(path, [](const Step &step) {
+        return step.kind == Step::Executes && step.choices.blursResult;
+      }))
+    return true;
+  const llvm::TimeTraceScope scope("pathverify replay",
+                                   run.program[run.root.function].name);
+  for (const Step &step : path)
+    corridor[step.function].insert(step.node);
+  const llvm::SaveAndRestore entering(run.entersBlurring, true);
+  const llvm::SaveAndRestore narrow(isNarrow);
+  const llvm::SaveAndRestore wide(width, ReplayWidth);
+  const auto isSame = [&](const Witness &other) {
+    const Finding &a = witness.finding;
+    const Finding &b = other.finding;
+    return a.kind == b.kind && a.site == b.site &&
+           a.effect.from == b.effect.from && a.effect.to == b.effect.to &&
+           run.solver().check(conditionsOf(other)) == Solver::Answer::Possible;
+  };
+  const size_t known = witnesses.size();
+  const size_t work = run.work();
+  queue.clear();
+  begin();
+  bool isFound = false;
+  while (!queue.empty() && !isFound &&
+         run.work() - work <= run.analysis.options.budget) {
+    advance(takeNext());
+    isFound = llvm::any_of(llvm::drop_begin(witnesses, known), isSame);
+    witnesses.resize(known);
   }
+  corridor.clear();
+  run.sparedWork += run.work() - work;
+  return isFound;
 }
 
 StepId Search::record(StepId previous, const Transfer &at, Step::Kind kind) {
@@ -334,6 +375,12 @@ bool Search::isAdmitted(const Walker &walker) {
       mixHash(place, (tuple.exception.kind * 4) + (tuple.hasFailure ? 2 : 0) +
                          (walker.doubt != Doubt::None ? 1 : 0));
   state = mixHash(state, tuple.exception.type.index);
+  // A path is run again to tell the results of its callees apart.
+  if (run.entersBlurring)
+    for (const Slot &slot : tuple.variables.all())
+      if (slot.cell && run.program[slot.cell].owner &&
+          slot.cell == run.program.body(run.program[slot.cell].owner).result)
+        state = mixHash(state, terms.shape(slot.value));
   uint64_t rest = tuple.mayBeTaken ? 1 : 0;
   for (const Object &object : tuple.objects) {
     const bool isFollowed =
@@ -379,6 +426,10 @@ void Search::goOn(Walker walker, NodeId from, NodeId next) {
   if (guide && !guide->leads(walker.tuple, *walker.frame, next, walker.mark))
     return;
   walker.node = guide ? next : graph.refined.advance(next);
+  if (const auto tests = corridor.find(walker.frame->function);
+      tests != corridor.end() && graph.body[walker.node].as<Assume>() &&
+      !tests->second.contains(walker.node))
+    return;
   if (graph.loops.isHead(walker.node)) {
     if (from && graph.loops.contains(walker.node, from)) {
       if (!goRound(walker))

@@ -53,6 +53,10 @@ public:
   /// `run.focus` says what to follow.
   void explore(size_t budget, Guide *guide = nullptr);
 
+  /// Whether its path can also be run through the bodies of the callees whose
+  /// summaries blur a result. No if that takes too many steps.
+  bool bearsOut(const Witness &witness);
+
   Path pathTo(StepId last) const;
   /// The booleans that hold on the way to it.
   std::vector<TermId> conditionsOf(const Witness &witness);
@@ -87,6 +91,8 @@ private:
     SharedList<Exception> outerExceptions;
   };
 
+  void begin();
+  Walker takeNext();
   void advance(Walker walker);
   void land(const Walker &from, Transfer &&at, Step::Kind kind);
   void enter(Walker walker, Transfer &&at);
@@ -101,6 +107,8 @@ private:
   size_t allowance = 0;
   llvm::DenseSet<FunctionId> entered;
   Guide *guide = nullptr;
+  /// While a path is run again: the only tests to pass in its functions.
+  llvm::DenseMap<FunctionId, llvm::DenseSet<NodeId>> corridor;
   /// By rank: a path that a warning may rest on goes first, and then the one
   /// with fewer turns.
   std::map<std::pair<bool, unsigned>, std::deque<Walker>> queue;

@@ -1,6 +1,7 @@
 #include "transfer/Apply.h"
 
 #include "constraints/Arithmetic.h"
+#include "graph/ResultUse.h"
 #include "transfer/Accesses.h"
 #include "transfer/Calls.h"
 #include "transfer/Constraints.h"
@@ -422,6 +423,16 @@ static bool deservesPrecision(Transfer &at, const Call &call,
                                  llvm::any_of(coarse.rows, setsHiddenFlag));
 }
 
+/// What a library's summary blurs is a guess from the start.
+static bool blursResult(const Transfer &at, const Summary &summary) {
+  Program &program = at.run->program;
+  return summary.notes.has(Notes::IsInexact) && !summary.isGivenUp &&
+         !summary.notes.has(Notes::Suspends) &&
+         !program[at.choices.callee].inSystemHeader &&
+         useOfResult(program, program.body(at.frame->function), at.node) !=
+             ResultUse::Untested;
+}
+
 /// The callee can reach its variadic arguments only in ways that are not
 /// modelled.
 static void loseVariadic(Transfer &at, const Call &call,
@@ -485,7 +496,11 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
                 "' overlap in too many ways");
     }
     Application application(at, call, values, instance, treatment);
-    const bool isEntered = at.isSearch() && application.bearsOnFocus();
+    at.choices.blursResult = at.isSearch() && treatment == Treatment::Enter &&
+                             blursResult(at, *summary);
+    const bool isEntered =
+        at.isSearch() && (application.bearsOnFocus() ||
+                          (run.entersBlurring && at.choices.blursResult));
     if (treatment != Treatment::Enter)
       (isEntered ? run.entersDearCallee : run.skipsCallee) = true;
     if (!isEntered)

@@ -43,6 +43,10 @@ enum class Doubt : uint8_t {
   Mirrored,
   /// Taking a lock fails on the path, whose tests would pass without that too.
   UntestedFailure,
+  /// Releasing a lock fails on the path.
+  FailedRelease,
+  /// Too few callers show that unseen code opens the object.
+  GuessedOpener,
 };
 
 /// A stack symbol that is there `count` times, which is at least once.

@@ -14,6 +14,8 @@ namespace pathverify {
 
 /// A search tries each count up to this.
 constexpr int64_t MaxTriedTimes = 8;
+/// So many of the last addresses stand for error numbers, and for no object.
+constexpr int64_t ErrorPointers = 4095;
 
 bool appliesTo(const Program &program, const Binding &binding,
                const Call &call) {
@@ -226,6 +228,19 @@ private:
            ResultUse::Tested;
   }
 
+  /// In a search: a library's call that releases a lock, and gives a status.
+  bool onlyReleases(const Transfer &at) const {
+    if (!at.isSearch() || !analysis.property.perThread || !at.choices.callee ||
+        !run.program[at.choices.callee].inSystemHeader ||
+        !terms[values.result].type.isSigned)
+      return false;
+    return llvm::all_of(bindings, [&](const Binding *binding) {
+      return isOwn(*binding) && binding->effect == Binding::Emits &&
+             !binding->condition &&
+             finishes(*analysis.property.acceptor, binding->event);
+    });
+  }
+
   /// `< 0` is no test for the positive errors of a lock.
   bool assumeNoOverlookedError(Transfer &at, const Binding &binding) {
     const ScalarType type = terms[values.result].type;
@@ -255,6 +270,16 @@ private:
   void emit(Transfer &&at, size_t index) {
     if (index == bindings.size()) {
       at.tuple.hasFailure = at.tuple.hasFailure || hasFailed(at);
+      if (onlyReleases(at) && isResultTested(at)) {
+        const TermId succeeds = terms.isZero(values.result);
+        Transfer failing = at;
+        if (failing.doubt == Doubt::None)
+          failing.doubt = Doubt::FailedRelease;
+        if (failing.assume(succeeds, false))
+          sink(std::move(failing), values.result);
+        if (!at.assume(succeeds, true))
+          return;
+      }
       return sink(std::move(at), values.result);
     }
     const Binding &binding = *bindings[index];
@@ -361,7 +386,12 @@ private:
           .doubt = dependsOnUnknownArgument(binding) ? Doubt::UnknownArgument
                                                      : Doubt::None}});
     at.tuple.put(std::move(object));
-    if (!terms[handle].type.isPointer && at.isSearch())
+    if (!at.isSearch())
+      return;
+    if (const ScalarType type = terms[handle].type; type.isPointer)
+      std::ignore = at.restrict(
+          handle, ValueSet(0, ValueSet::allOf(type).max() - ErrorPointers));
+    else
       allowForReuse(at, handle);
   }
 

@@ -215,9 +215,14 @@ void Habits::learnOpening(FunctionId function) {
           consider(site, index, passed, variable.type);
   }
   // An accessor's result is released now and then too.
-  for (const auto &[habit, releases] : llvm::make_second_range(candidates))
-    if (2 * releases >= analysis.ownUsers.callersOf(function).size())
-      knownOpeners->try_emplace(function, habit);
+  for (auto &[habit, releases] : llvm::make_second_range(candidates)) {
+    habit.isRare = 2 * releases < analysis.ownUsers.callersOf(function).size();
+    if (habit.isRare && !analysis.options.reportsProofs)
+      continue;
+    if (Habit &known = knownOpeners->try_emplace(function, habit).first->second;
+        known.isRare)
+      known = habit;
+  }
 }
 
 const std::map<FunctionId, Habit> &Habits::openers() {

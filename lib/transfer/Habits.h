@@ -26,6 +26,8 @@ struct Habit {
   std::optional<size_t> output;
   ScalarType type;
   Binding opens;
+  /// Few callers release what it gives, so this supports no warning.
+  bool isRare = false;
 };
 
 class Habits {

@@ -73,6 +73,8 @@ void guessOpening(const Transfer &at, const Call &call,
     return;
   Transfer opening = at;
   opening.choices.habit = &habit;
+  if (habit.isRare)
+    opening.doubt = Doubt::GuessedOpener;
   const TermId handle = opening.fresh(Term::Handle, habit.type);
   const ValueSet all = ValueSet::allOf(habit.type);
   const TermId result = habit.output ? values.result : handle;

@@ -38,6 +38,8 @@ struct Choices {
   bool skipsTurns = false;
   /// The callee, or a callback, may have events that the path does not show.
   bool hidesEvents = false;
+  /// The callee's summary may not say what gives the result that is tested.
+  bool blursResult = false;
   /// The callee is taken to leave the followed object to its caller.
   bool onlyBorrows = false;
   /// What shows that, or that it opens an object; may be null.

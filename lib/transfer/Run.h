@@ -94,6 +94,8 @@ struct Run {
   Treatments treatmentOf;
   /// In a search: unseen code is taken to open what the program releases.
   bool guessesOpeners = false;
+  /// In a search: a callee is entered if its summary would blur its result.
+  bool entersBlurring = false;
   /// In a search: unseen code can finish the followed object only if it is
   /// passed this very declaration, since it cannot name that.
   CellId unnameable;

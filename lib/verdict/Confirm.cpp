@@ -75,7 +75,7 @@ public:
         byObject[(terms.shape(finding.object) >> 2U) ^
                  (finding.effect.isKnown ? 1 : 0)]
             .push_back(&finding);
-      else if (!brief.accusation)
+      else if (!brief.accusation && !run.guessesOpeners)
         leaveOpen(finding.text, {&finding}, !run.skipsCallee);
     }
     for (const auto &findings : llvm::make_second_range(byObject)) {
@@ -261,9 +261,10 @@ private:
   Doubt doubtAbout(const Finding &finding) {
     if (const Doubt met = witnesses[&finding]->doubt; met != Doubt::None)
       return met;
-    return testsMirror(finding)          ? Doubt::Mirrored
-           : hasUntestedFailure(finding) ? Doubt::UntestedFailure
-                                         : Doubt::None;
+    return testsMirror(finding)                     ? Doubt::Mirrored
+           : hasUntestedFailure(finding)            ? Doubt::UntestedFailure
+           : !search.bearsOut(*witnesses[&finding]) ? Doubt::GuessedValue
+                                                    : Doubt::None;
   }
 
   void judgeCharge(const Automaton &automaton, const Charge &charge,
@@ -429,12 +430,11 @@ Confirmation accuse(Analysis &analysis, const Root &root, bool isCallee,
   return std::move(follower.all);
 }
 
-std::vector<Violation> confirmLossesOfLearned(Analysis &analysis,
-                                              const Root &root,
-                                              Treatments treatmentOf) {
+Confirmation confirmLossesOfLearned(Analysis &analysis, const Root &root,
+                                    Treatments treatmentOf) {
   Follower follower(analysis, root, treatmentOf);
   follower.follow({}, [](Search &search) { search.run.guessesOpeners = true; });
-  return std::move(follower.all.violations);
+  return std::move(follower.all);
 }
 
 Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,

@@ -45,8 +45,7 @@ Confirmation accuse(Analysis &analysis, const Root &root, bool isCallee,
                     const Accusation &accusation, Treatments treatmentOf);
 
 /// Searches for paths that lose what an unseen function is learned to open.
-std::vector<Violation> confirmLossesOfLearned(Analysis &analysis,
-                                              const Root &root,
-                                              Treatments treatmentOf);
+Confirmation confirmLossesOfLearned(Analysis &analysis, const Root &root,
+                                    Treatments treatmentOf);
 
 } // namespace pathverify

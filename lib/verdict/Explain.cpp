@@ -210,6 +210,10 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
   case Doubt::UntestedFailure:
     return "a bad path exists only if taking {} fails in a way that is not "
            "tested";
+  case Doubt::FailedRelease:
+    return "a bad path exists only if releasing a lock fails";
+  case Doubt::GuessedOpener:
+    return "{} may have been opened by unseen code, and is then lost";
   case Doubt::Mirrored:
     return "a bad path depends on a flag that may say whether {} is held";
   case Doubt::None:

@@ -27,6 +27,16 @@ bool mayReachEvents(Analysis &analysis, FunctionId root) {
          (sharesEvents && analysis.calls.leadsToEvents(root));
 }
 
+static void addWeight(Result &result, const Weight &weight) {
+  for (const Violation &violation : weight.violations)
+    addViolation(result, violation);
+  if (!weight.doubt.empty() && result.verdict < Verdict::Inconclusive) {
+    result.verdict = Verdict::Inconclusive;
+    result.reason = weight.doubt;
+    result.contract.clear();
+  }
+}
+
 const Ruling &Rulings::recall(const Remembered &known) {
   analysis.users.questions += known.hasAsked ? 1 : 0;
   return known.ruling;
@@ -135,16 +145,8 @@ const Ruling &Rulings::rulingOn(FunctionId function) {
     excuseHalves(function, ruling);
     blameCallees(ruling);
     for (const Use &use : own.proof.uses)
-      for (const Claim::Kind kind : use.kinds) {
-        const Weight &weight = intent.weigh(function, use, kind);
-        for (const Violation &violation : weight.violations)
-          addViolation(*result, violation);
-        if (!weight.doubt.empty() && result->verdict < Verdict::Inconclusive) {
-          result->verdict = Verdict::Inconclusive;
-          result->reason = weight.doubt;
-          result->contract.clear();
-        }
-      }
+      for (const Claim::Kind kind : use.kinds)
+        addWeight(*result, intent.weigh(function, use, kind));
   }
   known->second.hasAsked = analysis.users.questions != questions;
   return ruling;
@@ -203,10 +205,9 @@ void Rulings::addViolationsOfCallees(const Ruling &ruling, Result &result) {
   }
 }
 
-void Rulings::addFault(FunctionId function, std::vector<Violation> violations) {
-  if (!violations.empty())
-    faults.push_back(
-        {std::move(violations), analysis.users.leadingTo(function)});
+void Rulings::addFault(FunctionId function, Weight weight) {
+  if (!weight.violations.empty() || !weight.doubt.empty())
+    faults.push_back({std::move(weight), analysis.users.leadingTo(function)});
 }
 
 void Rulings::findLossesOfLearned() {
@@ -214,15 +215,15 @@ void Rulings::findLossesOfLearned() {
   for (const FunctionId opener :
        llvm::make_first_range(analysis.habits.openers()))
     callers.set_union(analysis.ownUsers.callersOf(opener));
-  for (const FunctionId caller : callers)
-    addFault(caller, confirmLossesOfLearned(analysis, {caller, kindOf(caller)},
-                                            [&](FunctionId callee) {
-                                              return treatmentOf(caller,
-                                                                 callee);
-                                            }));
+  for (const FunctionId caller : callers) {
+    Confirmation found = confirmLossesOfLearned(
+        analysis, {caller, kindOf(caller)},
+        [&](FunctionId callee) { return treatmentOf(caller, callee); });
+    addFault(caller, {std::move(found.violations), std::move(found.doubt)});
+  }
 }
 
-std::vector<Violation> Rulings::violationsBeside(FunctionId root) {
+void Rulings::addFaultsBeside(FunctionId root, std::optional<Result> &result) {
   if (!std::exchange(hasLearned, true))
     findLossesOfLearned();
   analysis.calls.reach(root);
@@ -231,13 +232,16 @@ std::vector<Violation> Rulings::violationsBeside(FunctionId root) {
     if (const FunctionId function =
             analysis.calls.describedBodies[checkedPromises];
         hasPromises(analysis, function))
-      if (const std::optional<Result> &result = rulingOn(function).result)
-        addFault(function, result->violations);
-  std::vector<Violation> all;
-  for (const Fault &fault : faults)
-    if (fault.reachedFrom.contains(root))
-      llvm::append_range(all, fault.violations);
-  return all;
+      if (const std::optional<Result> &own = rulingOn(function).result)
+        addFault(function, {own->violations});
+  for (const Fault &fault : faults) {
+    if (!fault.reachedFrom.contains(root))
+      continue;
+    if (!result && !fault.weight.violations.empty())
+      result.emplace();
+    if (result)
+      addWeight(*result, fault.weight);
+  }
 }
 
 Result Rulings::named(const Root &root, Result result) {

@@ -14,9 +14,9 @@ public:
 
   /// None if the root reaches no event.
   std::optional<Result> judge(const Root &root);
-  /// Those that no summary of the root shows: of a function that breaks what is
-  /// declared of it, and of one that loses what an unseen opener gives it.
-  std::vector<Violation> violationsBeside(FunctionId root);
+  /// Adds what no summary of the root shows: a function that breaks what is
+  /// declared of it, and one that may lose what an unseen opener gives it.
+  void addFaultsBeside(FunctionId root, std::optional<Result> &result);
   /// With the names of the property and the root.
   Result named(const Root &root, Result result);
 
@@ -27,7 +27,7 @@ private:
     bool hasAsked = false;
   };
   struct Fault {
-    std::vector<Violation> violations;
+    Weight weight;
     llvm::DenseSet<FunctionId> reachedFrom;
   };
 
@@ -51,7 +51,7 @@ private:
   void excuseHalves(FunctionId function, Ruling &ruling);
   Treatment treatmentOf(FunctionId root, FunctionId callee);
   void addViolationsOfCallees(const Ruling &ruling, Result &result);
-  void addFault(FunctionId function, std::vector<Violation> violations);
+  void addFault(FunctionId function, Weight weight);
   void findLossesOfLearned();
 
   Analysis &analysis;

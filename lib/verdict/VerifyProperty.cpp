@@ -27,8 +27,7 @@ Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
     if (mayReachEvents(analysis, root.function) &&
         (analysis.options.reportsProofs || !harmless.contains(root)))
       result = (recall ? recall(root, judge) : judge()).result;
-    for (Violation &violation : rulings.violationsBeside(root.function))
-      addViolation(result ? *result : result.emplace(), std::move(violation));
+    rulings.addFaultsBeside(root.function, result);
     if (result)
       results[{index, analysis.propertyId}] =
           rulings.named(root, std::move(*result));
