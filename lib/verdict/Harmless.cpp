@@ -33,6 +33,15 @@ Harmless::Harmless(Analysis &analysis)
                  : std::vector{acceptor.start()}) {
   states.resize(
       std::min<size_t>(states.size(), std::numeric_limits<States>::digits));
+  if (!analysis.hasHandles)
+    for (size_t body = 0; body <= analysis.property.variants.size(); ++body)
+      brackets.emplace_back(analysis, *analysis.automaton(body).acceptor);
+}
+
+bool Harmless::pairsUp(FunctionId function) {
+  return !brackets.empty() && analysis.calls.isSearched(function) &&
+         llvm::all_of(brackets,
+                      [&](Brackets &each) { return each.pairUp(function); });
 }
 
 bool Harmless::contains(const Root &root) {
@@ -41,7 +50,8 @@ bool Harmless::contains(const Root &root) {
          (analysis.property.perThread ||
           !analysis.calls.reach(root.function).startsThread) &&
          !hasPromises(analysis, root.function) &&
-         restingStates(root.function) != 0 && !leadsToDrop(root.function);
+         (pairsUp(root.function) ||
+          (restingStates(root.function) != 0 && !leadsToDrop(root.function)));
 }
 
 bool Harmless::leadsToDrop(FunctionId root) {

@@ -1,7 +1,7 @@
 // Roots that can get no warning, told without analysing them.
 #pragma once
 
-#include "transfer/Analysis.h"
+#include "verdict/Brackets.h"
 
 namespace pathverify {
 
@@ -25,6 +25,7 @@ private:
   States restingStates(FunctionId function, unsigned depth = 0);
   /// Whether it, or a callee, may lose a handle that it only uses.
   bool leadsToDrop(FunctionId root);
+  bool pairsUp(FunctionId function);
   States restingStatesOfEvents(const Reach &reach) const;
   States restingStatesOfSummary(FunctionId function) const;
 
@@ -32,6 +33,8 @@ private:
   Acceptor &acceptor;
   /// The start first.
   std::vector<Configuration> states;
+  /// For each of the property's bodies; empty if its objects are handles.
+  std::deque<Brackets> brackets;
   llvm::DenseMap<FunctionId, States> known;
   std::optional<llvm::DenseSet<FunctionId>> droppers;
 };
