@@ -67,6 +67,18 @@ void assumeUsable(Transfer &at, TermId pointer) {
   if (const TermId isNull = terms.isZero(terms.address(pointer).base);
       at.tuple.facts.allows(terms, isNull, false))
     std::ignore = at.assume(isNull, false);
+  if (at.isSearch())
+    assumeNoErrorPointer(at, terms.address(pointer).base);
+}
+
+void assumeNoErrorPointer(Transfer &at, TermId pointer) {
+  constexpr Wide MaxErrorNumber = 4095;
+  Terms &terms = at.run->terms;
+  const ValueSet usable(0, ValueSet::allOf(terms[pointer].type).max() -
+                               MaxErrorNumber);
+  if (terms[pointer].type.isPointer && !terms[pointer].isStorage() &&
+      !(at.tuple.facts.valuesOf(terms, pointer) & usable).empty())
+    std::ignore = at.restrict(pointer, usable);
 }
 
 TermId staleValue(Transfer &at, TermId address, TermId value) {

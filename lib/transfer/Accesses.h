@@ -10,6 +10,8 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type);
 void write(Transfer &at, Slot slot);
 /// Notes that `pointer` is not null, unless it is known to be.
 void assumeUsable(Transfer &at, TermId pointer);
+/// The last addresses stand for error numbers, and no object lies there.
+void assumeNoErrorPointer(Transfer &at, TermId pointer);
 void overwrite(Transfer &at, const Overwrite &action);
 /// A copy reads the memory of `before`.
 void fill(Transfer &at, Region region, const Tuple &before);

@@ -170,6 +170,11 @@ static void unwind(Transfer &&at, const Call &call, Transfer::Sink sink) {
   }
 }
 
+/// Whether nothing shows what the result depends on.
+static bool answersUnseen(const Function &callee, const Call &call) {
+  return !callee.isObserver && (!callee.hasBody || call.arguments.empty());
+}
+
 static void finishCall(Transfer &&at, const Call &call, CallValues values,
                        Transfer::Sink sink) {
   Run &run = *at.run;
@@ -180,6 +185,13 @@ static void finishCall(Transfer &&at, const Call &call, CallValues values,
       call.result ? run.program[call.result].type : ScalarType::integer();
   if (!values.result && (call.result || !bindings.empty()))
     values.result = at.fresh(Term::Symbol, type);
+  if (at.isSearch() && callee && call.result && bindings.empty() &&
+      answersUnseen(run.program[callee], call)) {
+    at.choices.question = llvm::hash_combine(
+        callee, llvm::hash_combine_range(values.arguments.begin(),
+                                         values.arguments.end()));
+    at.choices.answer = run.terms.convert(values.result, type);
+  }
   const Role role = callee ? run.program[callee].role : Role::None;
   if (run.threads)
     run.threads->beforeEvents(at, values);

@@ -47,6 +47,8 @@ enum class Doubt : uint8_t {
   FailedRelease,
   /// Too few callers show that unseen code opens the object.
   GuessedOpener,
+  /// A function that says whether to have events says both yes and no.
+  ChangedAnswer,
 };
 
 /// A stack symbol that is there `count` times, which is at least once.

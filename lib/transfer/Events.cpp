@@ -14,8 +14,6 @@ namespace pathverify {
 
 /// A search tries each count up to this.
 constexpr int64_t MaxTriedTimes = 8;
-/// So many of the last addresses stand for error numbers, and for no object.
-constexpr int64_t ErrorPointers = 4095;
 
 bool appliesTo(const Program &program, const Binding &binding,
                const Call &call) {
@@ -388,9 +386,8 @@ private:
     at.tuple.put(std::move(object));
     if (!at.isSearch())
       return;
-    if (const ScalarType type = terms[handle].type; type.isPointer)
-      std::ignore = at.restrict(
-          handle, ValueSet(0, ValueSet::allOf(type).max() - ErrorPointers));
+    if (terms[handle].type.isPointer)
+      assumeNoErrorPointer(at, handle);
     else
       allowForReuse(at, handle);
   }

@@ -30,6 +30,13 @@ bool finishes(Acceptor &acceptor, EventId event) {
   return turns(acceptor, event, Acceptance::Accepts);
 }
 
+bool mayBegin(Analysis &analysis, FunctionId function) {
+  return llvm::any_of(
+      analysis.calls.reach(function).events.set_bits(), [&](unsigned event) {
+        return begins(*analysis.property.acceptor, EventId(event));
+      });
+}
+
 std::vector<Habits::CallSite> Habits::callsOf(FunctionId function) {
   std::vector<CallSite> sites;
   for (const FunctionId caller : analysis.ownUsers.callersOf(function)) {

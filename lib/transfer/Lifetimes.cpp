@@ -4,6 +4,7 @@
 #include "constraints/TermSet.h"
 #include "transfer/Accesses.h"
 #include "transfer/LibraryBlocks.h"
+#include "transfer/LockGuesses.h"
 #include "transfer/Objects.h"
 #include "transfer/Outcomes.h"
 #include "transfer/Owners.h"
@@ -152,6 +153,7 @@ static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
   if (isOwn(terms, object.identity))
     return requireFinished(at, Finding::Lost, object,
                            isExposedBlock ? Doubt::Handed : Doubt::None);
+  rememberAlias(at, object);
   if (at.isSearch())
     reportOutcomes(at, object);
   else if (const CellId declared = at.run->declaredOf(object.identity).inner;

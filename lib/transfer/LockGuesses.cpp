@@ -34,18 +34,6 @@ void guessAboutUnseen(Transfer &at) {
     at.doubt = Doubt::FailureHandler;
 }
 
-void settleGuesses(Transfer &at) {
-  const auto has = [&](BindingOutcome::Kind kind) {
-    return llvm::any_of(
-        at.choices.outcomes, [&](const BindingOutcome &outcome) {
-          return outcome.kind == kind && outcome.object == at.followed &&
-                 outcome.binding->effect == Binding::Emits;
-        });
-  };
-  if (has(BindingOutcome::Happens) && !has(BindingOutcome::Fails))
-    at.tuple.mayBeTaken = at.tuple.hasFailedLock = false;
-}
-
 /// Positive if the effect takes the lock, negative if it gives it up.
 static int gainOf(const Automaton &automaton, const Effect &effect) {
   if (effect.from == Effect::Untouched)
@@ -61,26 +49,59 @@ static int gainOf(const Automaton &automaton, const Effect &effect) {
   return isHeld(effect.to) - isHeld(effect.from);
 }
 
-/// Whether the path has moved, the other way, what may be the same lock.
-static bool isUndoneByAlias(Transfer &at, TermId lock, bool isHeld) {
+void settleGuesses(Transfer &at) {
+  const auto has = [&](BindingOutcome::Kind kind) {
+    return llvm::any_of(
+        at.choices.outcomes, [&](const BindingOutcome &outcome) {
+          return outcome.kind == kind && outcome.object == at.followed &&
+                 outcome.binding->effect == Binding::Emits;
+        });
+  };
+  if (!has(BindingOutcome::Happens) || has(BindingOutcome::Fails))
+    return;
+  if (const Object *lock = at.tuple.find(at.followed);
+      lock && at.tuple.mayBeTaken)
+    at.tuple.hasReleasedTaken |=
+        llvm::any_of(lock->cases, [&](const Case &each) {
+          return gainOf(at.run->analysis.automaton(lock->variant),
+                        each.effect) < 0;
+        });
+  at.tuple.mayBeTaken = at.tuple.hasFailedLock = false;
+}
+
+/// Whether `other` may be the same lock, and the path has moved it the other
+/// way.
+static bool undoes(Transfer &at, const Object &other, TermId lock,
+                   bool isHeld) {
   Run &run = *at.run;
   const auto blockOf = [&](TermId identity) -> const Term & {
     return run.terms[run.terms.address(identity).base];
   };
-  return llvm::any_of(at.tuple.objects, [&](const Object &other) {
-    const Automaton &automaton = run.analysis.automaton(other.variant);
-    return other.identity != lock &&
-           !(blockOf(lock).isStorage() &&
-             blockOf(other.identity).isStorage()) &&
-           run.declaredOf(lock).mayBe(run.declaredOf(other.identity)) &&
-           llvm::all_of(other.cases, [&](const Case &each) {
-             const int gain = gainOf(automaton, each.effect);
-             return isHeld ? gain < 0 : gain > 0;
-           });
-  });
+  const Automaton &automaton = run.analysis.automaton(other.variant);
+  return other.identity != lock &&
+         !(blockOf(lock).isStorage() && blockOf(other.identity).isStorage()) &&
+         run.declaredOf(lock).mayBe(run.declaredOf(other.identity)) &&
+         llvm::all_of(other.cases, [&](const Case &each) {
+           const int gain = gainOf(automaton, each.effect);
+           return isHeld ? gain < 0 : gain > 0;
+         });
+}
+
+void rememberAlias(Transfer &at, const Object &gone) {
+  if (!followsLock(at) || !at.followed || gone.cases.empty())
+    return;
+  at.tuple.mayBeTaken |= undoes(at, gone, at.followed, false);
+  if (const Object *lock = at.tuple.find(at.followed);
+      lock && undoes(at, gone, at.followed, true))
+    changeEffects(at, *lock, [&](Effect &effect) {
+      if (gainOf(at.run->analysis.automaton(lock->variant), effect) > 0)
+        effect.doubt = Doubt::Aliased;
+    });
 }
 
 Doubt doubtAboutLock(Transfer &at, const Finding &finding) {
+  if (finding.kind == Finding::Outcome && at.tuple.hasReleasedTaken)
+    return Doubt::Taken;
   if ((!followsLock(at) && !at.tuple.mayBeTaken) || !finding.object ||
       finding.effect.from == Effect::Untouched)
     return Doubt::None;
@@ -90,8 +111,12 @@ Doubt doubtAboutLock(Transfer &at, const Finding &finding) {
     return Doubt::None;
   if (finding.kind == Finding::BadEvent && !isHeld && at.tuple.mayBeTaken)
     return Doubt::Taken;
-  return isUndoneByAlias(at, finding.object, isHeld) ? Doubt::Aliased
-                                                     : Doubt::None;
+  return llvm::any_of(at.tuple.objects,
+                      [&](const Object &other) {
+                        return undoes(at, other, finding.object, isHeld);
+                      })
+             ? Doubt::Aliased
+             : Doubt::None;
 }
 
 } // namespace pathverify

@@ -17,5 +17,7 @@ void guessAboutUnseen(Transfer &at);
 void settleGuesses(Transfer &at);
 
 Doubt doubtAboutLock(Transfer &at, const Finding &finding);
+/// No later event can name `gone`, which may have been the followed lock.
+void rememberAlias(Transfer &at, const Object &gone);
 
 } // namespace pathverify

@@ -32,6 +32,10 @@ struct Choices {
   llvm::SmallVector<BindingOutcome, 0> outcomes;
   /// Booleans that hold from here on.
   llvm::SmallVector<TermId, 2> tests;
+  /// For a call that unseen code answers: a hash of its target and its
+  /// arguments, and its result.
+  uint64_t question = 0;
+  TermId answer;
   /// A call that was stepped over ends by an exception or a jump.
   bool endsAbruptly = false;
   /// Any number of turns like the last are left out before this loop head.

@@ -8,6 +8,7 @@
 #include "transfer/LibraryGuesses.h"
 #include "transfer/Lifetimes.h"
 #include "transfer/Objects.h"
+#include "transfer/ResultWalk.h"
 #include "transfer/Sharing.h"
 #include "transfer/ThreadHooks.h"
 
@@ -274,6 +275,35 @@ bool Transfer::skipsCountedLoop(const Assume &test, TermId condition) const {
       });
 }
 
+/// Whether the path takes no turn of a loop that is a scope, as in
+/// `for (key = lock(); key; key = unlock(key))`.
+bool Transfer::skipsScope(const Assume &test) const {
+  const FunctionGraph &graph = run->analysis.graph.graphOf(frame->function);
+  const NodeId fork = graph.loops.predecessors(node).front();
+  const NodeId head = graph.loops.loopOf(fork);
+  if (!head || graph.loops.contains(head, node) || run->analysis.hasHandles)
+    return false;
+  const unsigned first = graph.loops.placeOf(head);
+  const llvm::ArrayRef<NodeId> loop =
+      graph.loops.order().slice(first, graph.loops.endOf(head) - first);
+  return llvm::any_of(loop, [&](NodeId id) {
+    const auto *call = graph.body[id].as<Call>();
+    if (!call || !call->result || !call->callee ||
+        graph.loops.placeOf(id) < graph.loops.placeOf(fork) ||
+        !run->analysis.isEventful(*call) ||
+        mayBegin(run->analysis, call->callee))
+      return false;
+    bool isTested = false;
+    followResult(*program, graph.body, id, allResults(*program, *call),
+                 [&](NodeId next, const ResultState &state) {
+                   isTested |=
+                       next == node && state.isReadBy(*program, test.condition);
+                   return llvm::is_contained(loop, next) && next != id;
+                 });
+    return isTested;
+  });
+}
+
 /// Whether some path gives `constant` to the variable that `read` loads.
 static bool mayBeSetTo(Program &program, const Body &body, ExprId read,
                        ExprId constant) {
@@ -336,6 +366,9 @@ bool Transfer::pass(const Assume &test) {
     doubtIfLibraryGuess(*this, condition);
   if (isSearch() && skipsCountedLoop(test, condition))
     doubtOwn(*this, Doubt::SkippedLoop);
+  if (isSearch() && doubt == Doubt::None &&
+      tuple.facts.allows(*terms, condition, !test.holds) && skipsScope(test))
+    doubt = Doubt::SkippedLoop;
   if (isSearch() && test.holds)
     noteOtherName(test.condition, condition);
   if (decide(condition, test.holds))

@@ -96,6 +96,7 @@ private:
   bool pass(const Assume &test);
   bool leavesLoop() const;
   bool skipsCountedLoop(const Assume &test, TermId condition) const;
+  bool skipsScope(const Assume &test) const;
   bool raise(const Throw &thrown);
   bool handle(const Catch &handler);
   void skip(const Unmodelled &construct);

@@ -138,6 +138,8 @@ struct Tuple {
   /// In a search, since the last event on the followed lock: unseen code has
   /// been handed it; a call that was to take it has failed.
   bool mayBeTaken = false, hasFailedLock = false;
+  /// In a search: it has been released after unseen code may have taken it.
+  bool hasReleasedTaken = false;
 
   const Object *find(TermId identity) const;
   void put(Object object);

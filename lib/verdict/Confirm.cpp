@@ -5,6 +5,7 @@
 #include "transfer/Objects.h"
 #include "verdict/Contracts.h"
 #include "verdict/Explain.h"
+#include "verdict/PathDoubts.h"
 #include "verdict/Promises.h"
 
 namespace pathverify {
@@ -93,7 +94,7 @@ public:
                        },
                        [&](const Finding &one) {
                          return witnesses[&one]->doubt != Doubt::None ||
-                                hasUntestedFailure(one);
+                                hasUntestedFailure(search, *witnesses[&one]);
                        },
                        [&](const Finding &one) {
                          return storyOf({&one}).eventSteps().size();
@@ -221,58 +222,12 @@ private:
                           story.positionOf(story.lastUserStep()));
   }
 
-  bool testsMirror(const Finding &finding) {
-    if (analysis.hasHandles)
-      return false;
-    llvm::SetVector<TermId> parts;
-    parts.set_union(search.conditionsOf(*witnesses[&finding]));
-    for (size_t next = 0; next < parts.size(); ++next) {
-      const TermId part = parts[next];
-      if (!part || !terms.readsInitialMemory(part))
-        continue;
-      if (const CellId cell = run.cells.lookup(part);
-          cell && analysis.habits.mirrors().contains(cell))
-        return true;
-      parts.insert(terms[part].left);
-      parts.insert(terms[part].right);
-    }
-    return false;
-  }
-
-  /// As where `< 0` tests a call whose errors are positive.
-  bool hasUntestedFailure(const Finding &finding) {
-    if (!run.hasFailedLock)
-      return false;
-    // One for each failure so far: what would hold if the call had succeeded.
-    std::vector<Facts> successes;
-    for (const Step &step : search.pathTo(witnesses[&finding]->last)) {
-      for (const TermId test : step.choices.tests)
-        std::erase_if(successes, [&](Facts &facts) {
-          return !facts.assume(terms, test, true);
-        });
-      for (const BindingOutcome &outcome : step.choices.outcomes)
-        if (outcome.assumed && outcome.object == finding.object)
-          std::ignore =
-              successes.emplace_back().assume(terms, outcome.assumed, true);
-    }
-    return !successes.empty();
-  }
-
-  Doubt doubtAbout(const Finding &finding) {
-    if (const Doubt met = witnesses[&finding]->doubt; met != Doubt::None)
-      return met;
-    return testsMirror(finding)                     ? Doubt::Mirrored
-           : hasUntestedFailure(finding)            ? Doubt::UntestedFailure
-           : !search.bearsOut(*witnesses[&finding]) ? Doubt::GuessedValue
-                                                    : Doubt::None;
-  }
-
   void judgeCharge(const Automaton &automaton, const Charge &charge,
                    Declared kept = {}) {
     if (charge.kind == Charge::Open)
       return leaveOpen(charge.reason, charge.main);
     const auto isDoubtful = [&](const Finding *finding) {
-      const Doubt doubt = doubtAbout(*finding);
+      const Doubt doubt = doubtAbout(search, *witnesses[finding]);
       if (doubt == Doubt::None && !restsOnOpaque.contains(finding))
         return false;
       leaveOpen(describeDoubt(run.program, doubt, finding->effect.receiver),

@@ -192,7 +192,7 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
   case Doubt::GuessedValue:
     return "a bad path depends on a value that is not followed";
   case Doubt::SkippedLoop:
-    return "an object is lost if a counted loop takes no turn";
+    return "an object is left unfinished if a loop takes no turn";
   case Doubt::UnknownArgument:
     return "it depends on an argument whether a call makes {}";
   case Doubt::Unmodelled:
@@ -214,6 +214,8 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
     return "a bad path exists only if releasing a lock fails";
   case Doubt::GuessedOpener:
     return "{} may have been opened by unseen code, and is then lost";
+  case Doubt::ChangedAnswer:
+    return "a bad path exists only if a function changes its answer";
   case Doubt::Mirrored:
     return "a bad path depends on a flag that may say whether {} is held";
   case Doubt::None:

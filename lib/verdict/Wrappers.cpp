@@ -208,13 +208,6 @@ private:
 
 } // namespace
 
-bool mayBegin(Analysis &analysis, FunctionId function) {
-  return llvm::any_of(
-      analysis.calls.reach(function).events.set_bits(), [&](unsigned event) {
-        return begins(*analysis.property.acceptor, EventId(event));
-      });
-}
-
 bool isPlainWrapper(Analysis &analysis, FunctionId function, Declared object,
                     Half half, llvm::function_ref<bool(FunctionId)> isWrapped) {
   const WorkFinder finder(analysis, function, object, half);

@@ -12,7 +12,4 @@ enum class Half : uint8_t { AfterAcquiring, BeforeReleasing, AroundWaiting };
 bool isPlainWrapper(Analysis &analysis, FunctionId function, Declared object,
                     Half half, llvm::function_ref<bool(FunctionId)> isWrapped);
 
-/// Whether it can reach an event that begins the protocol.
-bool mayBegin(Analysis &analysis, FunctionId function);
-
 } // namespace pathverify

@@ -1,0 +1,105 @@
+#include "verdict/PathDoubts.h"
+
+#include "transfer/ResultWalk.h"
+
+namespace pathverify {
+
+static bool testsMirror(Search &search, const Witness &witness) {
+  Run &run = search.run;
+  if (run.analysis.hasHandles)
+    return false;
+  llvm::SetVector<TermId> parts;
+  parts.set_union(search.conditionsOf(witness));
+  for (size_t next = 0; next < parts.size(); ++next) {
+    const TermId part = parts[next];
+    if (!part || !run.terms.readsInitialMemory(part))
+      continue;
+    if (const CellId cell = run.cells.lookup(part);
+        cell && run.analysis.habits.mirrors().contains(cell))
+      return true;
+    parts.insert(run.terms[part].left);
+    parts.insert(run.terms[part].right);
+  }
+  return false;
+}
+
+bool hasUntestedFailure(Search &search, const Witness &witness) {
+  if (!search.run.hasFailedLock)
+    return false;
+  Terms &terms = search.run.terms;
+  // One for each failure so far: what would hold if the call had succeeded.
+  std::vector<Facts> successes;
+  for (const Step &step : search.pathTo(witness.last)) {
+    for (const TermId test : step.choices.tests)
+      std::erase_if(successes, [&](Facts &facts) {
+        return !facts.assume(terms, test, true);
+      });
+    for (const BindingOutcome &outcome : step.choices.outcomes)
+      if (outcome.assumed && outcome.object == witness.finding.object)
+        std::ignore =
+            successes.emplace_back().assume(terms, outcome.assumed, true);
+  }
+  return !successes.empty();
+}
+
+/// Whether the result of the call at `step` decides if an event happens, but
+/// not if its function gets to `later`.
+static bool switchesEvent(Analysis &analysis, const Step &step, NodeId later) {
+  Program &program = analysis.program;
+  const Body &body = program.body(step.function);
+  const ValueSet all = allResults(program, *body[step.node].as<Call>());
+  llvm::DenseMap<NodeId, ValueSet> reachedWith;
+  followResult(program, body, step.node, all,
+               [&](NodeId id, const ResultState &state) {
+                 const auto *call = body[id].as<Call>();
+                 if (id == later || (call && analysis.isEventful(*call)))
+                   reachedWith[id] = reachedWith[id] | state.values;
+                 return id != later && id != step.node;
+               });
+  return (!later || reachedWith.lookup(later) == all) &&
+         llvm::any_of(reachedWith,
+                      [&](const auto &one) { return one.second != all; });
+}
+
+/// Whether the path needs two answers to one question, as where a lock is
+/// both taken and released under `if (is_threaded())`.
+static bool changesAnswer(Search &search, const Witness &witness) {
+  Run &run = search.run;
+  if (!run.analysis.property.perThread)
+    return false;
+  const Path path = search.pathTo(witness.last);
+  std::vector<TermId> conditions = search.conditionsOf(witness);
+  const size_t tests = conditions.size();
+  llvm::DenseMap<uint64_t, const Step *> asked;
+  for (const Step &step : path) {
+    const Choices &choices = step.choices;
+    if (!choices.answer)
+      continue;
+    const Step *earlier = std::exchange(asked[choices.question >> 2U], &step);
+    if (!earlier || earlier->choices.answer == choices.answer)
+      continue;
+    if (earlier->function == step.function
+            ? earlier->node != step.node &&
+                  switchesEvent(run.analysis, *earlier, step.node)
+            : switchesEvent(run.analysis, *earlier, {}) &&
+                  switchesEvent(run.analysis, step, {}))
+      conditions.push_back(
+          run.terms.binary(Op::Equal, earlier->choices.answer, choices.answer));
+  }
+  return conditions.size() > tests &&
+         run.solver().check(conditions) != Solver::Answer::Possible;
+}
+
+Doubt doubtAbout(Search &search, const Witness &witness) {
+  if (witness.doubt != Doubt::None)
+    return witness.doubt;
+  if (testsMirror(search, witness))
+    return Doubt::Mirrored;
+  if (hasUntestedFailure(search, witness))
+    return Doubt::UntestedFailure;
+  if (changesAnswer(search, witness))
+    return Doubt::ChangedAnswer;
+  return search.bearsOut(witness) ? Doubt::None : Doubt::GuessedValue;
+}
+
+} // namespace pathverify
