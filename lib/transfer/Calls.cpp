@@ -170,9 +170,20 @@ static void unwind(Transfer &&at, const Call &call, Transfer::Sink sink) {
   }
 }
 
-/// Whether nothing shows what the result depends on.
-static bool answersUnseen(const Function &callee, const Call &call) {
-  return !callee.isObserver && (!callee.hasBody || call.arguments.empty());
+/// In a search: the object of any property's event is no null pointer.
+static void assumeObjectsUsable(Transfer &at, const Function &callee,
+                                const CallValues &values) {
+  const Program &program = at.run->program;
+  for (const Binding &binding : callee.bindings) {
+    if (binding.place != Binding::Passed || binding.ignored ||
+        binding.effect != Binding::Emits ||
+        binding.protocol == at.run->analysis.propertyId)
+      continue;
+    if (const Expr &object = program[program.unwrapped(binding.object)];
+        object.op == Op::Argument &&
+        static_cast<size_t>(object.value) < values.arguments.size())
+      assumeUsable(at, values.arguments[object.value]);
+  }
 }
 
 static void finishCall(Transfer &&at, const Call &call, CallValues values,
@@ -186,12 +197,15 @@ static void finishCall(Transfer &&at, const Call &call, CallValues values,
   if (!values.result && (call.result || !bindings.empty()))
     values.result = at.fresh(Term::Symbol, type);
   if (at.isSearch() && callee && call.result && bindings.empty() &&
-      answersUnseen(run.program[callee], call)) {
+      !run.program[callee].isObserver) {
     at.choices.question = llvm::hash_combine(
         callee, llvm::hash_combine_range(values.arguments.begin(),
                                          values.arguments.end()));
     at.choices.answer = run.terms.convert(values.result, type);
   }
+  if (at.isSearch() && callee && run.analysis.property.perThread &&
+      !run.analysis.property.hasObject())
+    assumeObjectsUsable(at, run.program[callee], values);
   const Role role = callee ? run.program[callee].role : Role::None;
   if (run.threads)
     run.threads->beforeEvents(at, values);

@@ -32,8 +32,8 @@ struct Choices {
   llvm::SmallVector<BindingOutcome, 0> outcomes;
   /// Booleans that hold from here on.
   llvm::SmallVector<TermId, 2> tests;
-  /// For a call that unseen code answers: a hash of its target and its
-  /// arguments, and its result.
+  /// For a call without events: a hash of its target and its arguments, and
+  /// its result.
   uint64_t question = 0;
   TermId answer;
   /// A call that was stepped over ends by an exception or a jump.

@@ -12,9 +12,12 @@ namespace pathverify {
 constexpr size_t MaxShares = 16;
 
 static bool isOrHolds(const Terms &terms, TermId value, TermId identity) {
-  return value == identity ||
-         (terms[value].type.isPointer &&
-          terms.address(placeOf(terms, identity)).base == value);
+  if (value == identity || !terms[value].type.isPointer)
+    return value == identity;
+  // Going back from a field leads to what it lies in.
+  const Address handed = terms.address(value);
+  return terms.address(placeOf(terms, identity)).base ==
+         (handed.offset < 0 ? handed.base : value);
 }
 
 /// Notes it in the tuple, if a later node or a caller has to know.

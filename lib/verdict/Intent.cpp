@@ -228,7 +228,9 @@ FunctionId Intent::outnumberingPeer(const Case &one) {
     return {};
   std::vector<FunctionId> peers;
   size_t odd = 0;
-  bool hasRival = false;
+  // The roots that are meant to do the same half, and the other half.
+  size_t rivals = 0;
+  size_t loneHalves = 0;
   bool hasPartner = false;
   bool hasLonePartner = false;
   for (const FunctionId other : analysis.users.withEvents())
@@ -237,8 +239,9 @@ FunctionId Intent::outnumberingPeer(const Case &one) {
         continue;
       const bool isPartner = answers(use, one.kind);
       hasPartner |= isPartner;
-      hasLonePartner |= isPartner && !use.isUnclear &&
-                        analysis.users.callersOf(other).empty();
+      const bool isLone = isPartner && !use.isUnclear &&
+                          analysis.users.callersOf(other).empty();
+      hasLonePartner |= isLone;
       if (!use.isMovedHere || use.isUnclear)
         continue;
       if (use.kinds.empty() && !use.releases && mayBegin(analysis, other))
@@ -248,12 +251,13 @@ FunctionId Intent::outnumberingPeer(const Case &one) {
         for (const Case &same : sameClaims(other, {other, &use, kind})) {
           const bool isExcused = isMeant(same);
           isOdd |= !isExcused && claimsOfCallees(same).empty();
-          hasRival |= isExcused && kind == one.kind && bench.isRoot(other);
+          rivals += isExcused && kind == one.kind && bench.isRoot(other);
+          loneHalves += isExcused && kind != one.kind && isLone;
         }
       odd += isOdd ? 1 : 0;
     }
   // A half that only unseen code calls needs another, and no rival is that.
-  if (hasLonePartner && !hasRival)
+  if (hasLonePartner && rivals < std::max<size_t>(loneHalves, 1))
     return {};
   return peers.size() >= (hasPartner ? odd + 2 : 1) ? peers.front()
                                                     : FunctionId();

@@ -61,6 +61,18 @@ static bool switchesEvent(Analysis &analysis, const Step &step, NodeId later) {
                       [&](const auto &one) { return one.second != all; });
 }
 
+/// Whether the result rests on what only the call itself finds out.
+static bool isOpenQuestion(const Terms &terms, const Step &step) {
+  const auto isFoundOut = [&](TermId value) {
+    return llvm::any_of(terms.leaves(value), [&](TermId leaf) {
+      return terms[leaf].kind >= Term::Symbol &&
+             terms[leaf].origin() == Site{step.function, step.node};
+    });
+  };
+  return step.choices.answer && (isFoundOut(step.choices.answer) ||
+                                 llvm::any_of(step.choices.tests, isFoundOut));
+}
+
 /// Whether the path needs two answers to one question, as where a lock is
 /// both taken and released under `if (is_threaded())`.
 static bool changesAnswer(Search &search, const Witness &witness) {
@@ -73,7 +85,7 @@ static bool changesAnswer(Search &search, const Witness &witness) {
   llvm::DenseMap<uint64_t, const Step *> asked;
   for (const Step &step : path) {
     const Choices &choices = step.choices;
-    if (!choices.answer)
+    if (!isOpenQuestion(run.terms, step))
       continue;
     const Step *earlier = std::exchange(asked[choices.question >> 2U], &step);
     if (!earlier || earlier->choices.answer == choices.answer)

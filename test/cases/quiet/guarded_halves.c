@@ -3,7 +3,7 @@
 #include <stdbool.h>
 struct device { pthread_mutex_t lock; int uses; };
 struct buffer { struct device *device; };
-static pthread_mutex_t table;
+static pthread_mutex_t table, counter;
 bool is_shared(struct device *);
 int is_threaded(void), step(struct device *);
 long wake(struct device *);
@@ -55,4 +55,30 @@ void tests_for_error_pointer(struct device *given) /* expect mutex quiet */ {
   struct device *d = locked(given);
   if ((unsigned long)d >= (unsigned long)-4095) return;
   pthread_mutex_unlock(&d->lock);
+}
+
+static bool is_swapped(const volatile int *flags) { return *flags & 4; }
+void asks_a_flag_twice(const volatile int *flags) /* expect mutex quiet */ {
+  if (!is_swapped(flags)) pthread_mutex_lock(&table);
+  if (!is_swapped(flags)) pthread_mutex_unlock(&table);
+}
+static bool is_used(struct device *d) { return d->uses != 0; }
+void changes_the_answer(struct device *d) /* expect mutex violated */ {
+  if (is_used(d)) pthread_mutex_lock(&counter);
+  d->uses = 0;
+  if (is_used(d)) pthread_mutex_unlock(&counter);
+}
+
+struct task { pthread_mutex_t lock; long times[4]; int timer; };
+void task_lock(struct task *);
+void timer_fires(int *timer) /* expect mutex quiet */ {
+  struct task *task = (struct task *)((char *)timer - __builtin_offsetof(struct task, timer));
+  task_lock(task);
+  task->times[0]++;
+  pthread_mutex_unlock(&task->lock);
+}
+void task_resets(struct task *task) /* expect mutex verified */ {
+  pthread_mutex_lock(&task->lock);
+  task->times[0] = 0;
+  pthread_mutex_unlock(&task->lock);
 }
