@@ -186,6 +186,13 @@ static void assumeObjectsUsable(Transfer &at, const Function &callee,
   }
 }
 
+/// A number that is asked for with no argument is as often an input, as that of
+/// `getchar` is. An observer keeps its answer anyway.
+static bool mayBeSwitch(const Function &callee, const Call &call) {
+  return !callee.isObserver &&
+         (!call.arguments.empty() || callee.resultType.bits == 1);
+}
+
 static void finishCall(Transfer &&at, const Call &call, CallValues values,
                        Transfer::Sink sink) {
   Run &run = *at.run;
@@ -197,7 +204,7 @@ static void finishCall(Transfer &&at, const Call &call, CallValues values,
   if (!values.result && (call.result || !bindings.empty()))
     values.result = at.fresh(Term::Symbol, type);
   if (at.isSearch() && callee && call.result && bindings.empty() &&
-      !run.program[callee].isObserver) {
+      mayBeSwitch(run.program[callee], call)) {
     at.choices.question = llvm::hash_combine(
         callee, llvm::hash_combine_range(values.arguments.begin(),
                                          values.arguments.end()));

@@ -209,6 +209,8 @@ private:
     if (finding.object && terms[finding.object].kind == Term::Handle &&
         !(run.guessesOpeners && run.spellings.contains(finding.object)))
       return story.nameOfCreated();
+    if (std::string own = story.spellingAt(story.lastUserStep()); !own.empty())
+      return own;
     return nameOf(analysis, terms, finding.object,
                   run.spellings.lookup(finding.object));
   }

@@ -8,6 +8,7 @@
 #include "verdict/Contracts.h"
 #include "verdict/Explain.h"
 #include "verdict/Promises.h"
+#include "verdict/Spelling.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -100,6 +101,23 @@ private:
       addGap(finding.text, finding, nameOf(analysis, terms, {}, finding.name));
   }
 
+  /// A callee spells the object with its own parameters.
+  std::string nameOfSubject(const Subject &subject, TermId identity) const {
+    const Body &body = program.body(root.function);
+    const auto spellsIt = [&](const Node &node) {
+      const auto *call = node.as<Call>();
+      return call && llvm::any_of(call->arguments, [&](const Argument &one) {
+               return one.span == subject.name;
+             });
+    };
+    const std::string path = llvm::any_of(body.nodes, spellsIt)
+                                 ? ""
+                                 : AccessPaths{program, body, terms, cells}.of(
+                                       identity, subject.declared);
+    return path.empty() ? nameOf(analysis, terms, identity, subject.name)
+                        : "'" + path + "'";
+  }
+
   /// An object that is not a subject has only been given to the root's caller.
   void readObject(size_t index, TermId packed,
                   std::vector<const Finding *> own) {
@@ -111,8 +129,9 @@ private:
       return;
     const Automaton &automaton =
         analysis.automaton(subject ? subject->variant : own.front()->variant);
-    const std::string name = nameOf(
-        analysis, terms, identity, subject ? subject->name : own.front()->name);
+    const std::string name =
+        subject ? nameOfSubject(*subject, identity)
+                : nameOf(analysis, terms, identity, own.front()->name);
     const std::vector<Promise> promises =
         subject && hasPromises(analysis, root.function)
             ? promisesFor(analysis, root.function, summary, index)

@@ -1,7 +1,9 @@
 #include "verdict/Story.h"
 
 #include "automata/PushdownAutomaton.h"
+#include "graph/Liveness.h"
 #include "report/AutomatonPicture.h"
+#include "verdict/Spelling.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include <fmt/format.h>
@@ -11,11 +13,13 @@ namespace pathverify {
 /// Past this many, only the events and the last branches are told.
 constexpr size_t MaxBranchNotes = 12;
 
-std::string quoteObject(Program &program, Span argument) {
-  const std::string text =
-      argument == Span() ? std::string() : program.source().text(argument);
-  const llvm::StringRef name = llvm::StringRef(text).ltrim("& ");
+static std::string quoteText(llvm::StringRef object) {
+  const llvm::StringRef name = object.ltrim("& ");
   return name.empty() ? "" : "'" + name.str() + "'";
+}
+
+std::string quoteObject(Program &program, Span argument) {
+  return argument == Span() ? "" : quoteText(program.source().text(argument));
 }
 
 std::string describeBranch(Program &program, Assume::Wording wording,
@@ -253,7 +257,7 @@ std::vector<FunctionId> Story::calleesOfLastMove(bool endsInEvent) const {
   return found;
 }
 
-std::string Story::spellingAt(size_t step) const {
+std::string Story::spellingOfEvent(size_t step) const {
   const auto &outcomes = path[step].choices.outcomes;
   if (outcomes.empty() || outcomes.back().binding->place != Binding::Passed ||
       !isUsers(step))
@@ -262,10 +266,58 @@ std::string Story::spellingAt(size_t step) const {
   while (object->op == Op::Convert)
     object = &analysis.program[object->left];
   return object->op == Op::Argument
-             ? quoteObject(
-                   analysis.program,
+             ? analysis.program.source().text(
                    nodeOf(step).as<Call>()->arguments[object->value].span)
              : "";
+}
+
+/// `text` stands at `step`. Empty if it rests on a variable that is unknown to
+/// the caller.
+std::string Story::spellingInCaller(std::string text, size_t step) const {
+  Program &program = analysis.program;
+  const size_t entering = callers[step];
+  for (size_t earlier = step; earlier > entering; --earlier) {
+    const CellId cell = cellWrittenBy(nodeOf(earlier));
+    if (callers[earlier] != entering || !cell ||
+        program[cell].kind != Cell::Local ||
+        program[cell].name != leadingVariable(text))
+      continue;
+    // An initialiser's text is the value alone.
+    const std::string statement = program.source().text(nodeOf(earlier).span);
+    const auto [target, assigned] = llvm::StringRef(statement).split('=');
+    const llvm::StringRef value = target.trim() == program[cell].name
+                                      ? assigned.trim()
+                                      : llvm::StringRef(statement);
+    if (value.empty() || (value.contains('(') && text == program[cell].name))
+      return "";
+    text = respell(text, value);
+  }
+  for (const auto [parameter, argument] :
+       llvm::zip(program.body(path[step].function).parameters,
+                 nodeOf(entering).as<Call>()->arguments))
+    if (program[parameter].name == leadingVariable(text)) {
+      const std::string value = program.source().text(argument.span);
+      return value.empty() || !isUsers(entering) ? "" : respell(text, value);
+    }
+  return text;
+}
+
+std::string Story::spellingAt(size_t step) const {
+  std::string found = spellingOfEvent(step);
+  for (const size_t event : llvm::reverse(events))
+    if (found.empty() && callers[event] == callers[step])
+      found = spellingOfEvent(event);
+  for (size_t event : llvm::reverse(events)) {
+    if (!found.empty())
+      break;
+    found = spellingOfEvent(event);
+    for (; !found.empty() && callers[event] != callers[step];
+         event = callers[event])
+      found = callers[event] == InRoot || leadingVariable(found).empty()
+                  ? ""
+                  : spellingInCaller(found, event);
+  }
+  return quoteText(found);
 }
 
 std::string Story::nameOfCreated() const {

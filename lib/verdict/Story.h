@@ -36,7 +36,8 @@ public:
   Violation warning(size_t place, std::string message, Configuration state,
                     EventId refused = {}) const;
   std::string nameOfCreated() const;
-  /// The object as the event at `step` spells it; empty if that is no event.
+  /// The object as the function at `step` would spell it; empty if its events
+  /// do not tell.
   std::string spellingAt(size_t step) const;
   /// For an object with a stack, the user's step and the event that pushed the
   /// symbol which is on top at the end, if the path did.
@@ -52,6 +53,8 @@ private:
   bool isUsers(size_t step) const;
   size_t liftToUser(size_t step) const;
   bool happens(const BindingOutcome &outcome) const;
+  std::string spellingOfEvent(size_t step) const;
+  std::string spellingInCaller(std::string text, size_t step) const;
   bool isDecisive(size_t step) const;
   std::string noteOn(size_t step) const;
   std::vector<TraceStep> notes(size_t place) const;

@@ -38,6 +38,25 @@ class Warnings(PluginTest):
         names = [line.split("'")[1] for line in lines_of(self.check(source), "warning")]
         self.assertEqual(names, ["m", "pool->locks[1]"])
 
+    def test_an_object_is_not_named_by_the_variables_of_a_callee(self) -> None:
+        helpers = (
+            "#include <pthread.h>\n"
+            "struct device { int uses; pthread_mutex_t lock; };\n"
+            "struct context { struct device *shared; struct device own; };\n"
+            "static void take(struct device *x) { pthread_mutex_t *mtx = &x->lock; pthread_mutex_lock(mtx); }\n"
+            "static void take_shared(struct context *x) { struct device *d; d = x->shared; take(d); }\n"
+        )
+        for call, name in (("take(&c->own)", "c->own.lock"), ("take_shared(c)", "c->shared->lock")):
+            with self.subTest(call):
+                twice = self.check(f"{helpers}void f(struct context *c) {{ {call}; {call}; }}")
+                self.assert_one(twice, "warning", f"'{name}' is locked while")
+        wrapper = self.check(
+            helpers + "static void hold(struct device *x) { pthread_mutex_lock(&x->lock); }\n"
+            "void f(struct context *c) { hold(&c->own); }",
+            option("remarks"),
+        )
+        self.assertIn("needs 'c->own.lock' free", wrapper.stderr)
+
     def test_the_users_text_is_not_a_format(self) -> None:
         text = "100% %0 %s %select{a|b}1 %"
         self.write(".pathverify", RULES.replace("it moves while open", text))
