@@ -1,10 +1,12 @@
 #include "driver/Check.h"
 #include "bind/Declarations.h"
 #include "bind/InlineRules.h"
+#include "driver/Fixes.h"
 #include "driver/Locations.h"
 #include "driver/Preprocessed.h"
 #include "driver/Suppression.h"
 #include "driver/WatchedRoots.h"
+#include "graph/CallGraph.h"
 #include "verdict/Verify.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -184,6 +186,26 @@ llvm::Error readRulesAndOptions(clang::ASTContext &context,
   return applyOptions(findings.rules, settings, findings.options);
 }
 
+llvm::Expected<Findings> matchPatterns(clang::ASTContext &context,
+                                       clang::Preprocessor &preprocessor,
+                                       const MacroLog &macros,
+                                       llvm::ArrayRef<std::string> settings) {
+  Findings findings;
+  if (llvm::Error error =
+          readRulesAndOptions(context, preprocessor, settings, findings))
+    return error;
+  const auto extraction =
+      extract(context, preprocessor, macros, findings.rules);
+  // A function is bound when an outline first calls it.
+  CallGraph calls(extraction->program(), findings.rules, ProtocolId());
+  for (const Root &root : extraction->program().roots)
+    calls.eventsLedTo(root.function);
+  findings.patterns = extraction->patternUses();
+  if (llvm::Error error = extraction->takeErrors())
+    return error;
+  return findings;
+}
+
 llvm::Expected<Findings> checkTranslationUnit(
     clang::ASTContext &context, clang::Preprocessor &preprocessor,
     const MacroLog &macros, llvm::ArrayRef<std::string> settings,
@@ -202,6 +224,8 @@ llvm::Expected<Findings> checkTranslationUnit(
     return error;
   suppress(findings.results, findings.rules, preprocessor.getSourceManager());
   suppress(findings.watched, findings.rules, preprocessor.getSourceManager());
+  offerFixes(context, preprocessor, macros, findings.rules, options,
+             findings.results);
   return findings;
 }
 

@@ -74,6 +74,12 @@ llvm::Error readRulesAndOptions(clang::ASTContext &context,
                                 llvm::ArrayRef<std::string> settings,
                                 Findings &findings);
 
+/// Only finds out which patterns match a call, and gives no results.
+llvm::Expected<Findings> matchPatterns(clang::ASTContext &context,
+                                       clang::Preprocessor &preprocessor,
+                                       const MacroLog &macros,
+                                       llvm::ArrayRef<std::string> settings);
+
 /// Verifies a translation unit that `canBeChecked`. `macros` comes
 /// from `watchMacros`, called before the parse. The error may be a list, with a
 /// `RuleError` for each mistake in the rules and annotations.

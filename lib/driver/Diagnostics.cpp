@@ -30,6 +30,9 @@ Diagnostic diagnosticFor(const Message &message, Level ofWarning,
   for (const Note &note : message.notes)
     diagnostic.notes.push_back(
         placed(Level::Note, note.position, note.text, check, sources));
+  for (const Insertion &insertion : message.fix)
+    diagnostic.fix.push_back(clang::FixItHint::CreateInsertion(
+        locate(insertion.position, sources), insertion.text));
   return diagnostic;
 }
 
@@ -83,7 +86,7 @@ void emit(llvm::ArrayRef<Diagnostic> diagnostics,
     engine.Report(
         diagnostic.location,
         engine.getCustomDiagID(isFatal ? Level::Fatal : diagnostic.level, "%0"))
-        << diagnostic.text;
+        << diagnostic.text << diagnostic.fix;
     emit(diagnostic.notes, engine);
   }
 }

@@ -16,6 +16,7 @@ struct Diagnostic {
   /// As in the brackets that end its text, or that of what it is a note to.
   std::string check;
   std::vector<Diagnostic> notes;
+  std::vector<clang::FixItHint> fix;
 };
 
 Diagnostic diagnosticFor(const Message &message, Diagnostic::Level ofWarning,

@@ -32,12 +32,14 @@ public:
   }
 
   void findRoots(bool always);
+  void amend(const Amendment &amendment);
   FileModel exportAll(const MacroLog &macros, const RuleSet &rules) {
     return exportUnit(unit, macros, rules);
   }
 
   Program &program() override { return model; }
   llvm::BitVector unusedRoots() override { return findUnusedRoots(unit); }
+  size_t amendedRoot() override { return amended; }
   size_t fingerprint(FunctionId root) override {
     return fingerprintOf(*unit.functions.originOf(root).decl);
   }
@@ -89,6 +91,7 @@ private:
   std::unique_ptr<Binder> binder;
   Unit unit;
   std::optional<Startup> startup;
+  size_t amended = 0;
 };
 
 } // namespace
@@ -107,6 +110,17 @@ void AstSource::findRoots(bool always) {
       continue;
     model.roots.push_back({unit.functions.idOf(*function), kind});
   }
+}
+
+void AstSource::amend(const Amendment &amendment) {
+  unit.repetitions = amendment.repetitions;
+  const FunctionId function = unit.functions.idOf(*amendment.function);
+  amended = llvm::find_if(
+                model.roots,
+                [&](const Root &root) { return root.function == function; }) -
+            model.roots.begin();
+  if (amended == model.roots.size())
+    model.roots.push_back({function});
 }
 
 Dispatch AstSource::dispatch(FunctionId method, TypeId dynamicType) {
@@ -160,6 +174,18 @@ extract(ASTContext &context, Preprocessor &preprocessor, const MacroLog &macros,
   auto source =
       std::make_unique<AstSource>(context, preprocessor, macros, rules);
   source->findRoots(alwaysFindsRoots);
+  return source;
+}
+
+std::unique_ptr<Extraction> extractAmended(ASTContext &context,
+                                           Preprocessor &preprocessor,
+                                           const MacroLog &macros,
+                                           const RuleSet &rules,
+                                           const Amendment &amendment) {
+  auto source =
+      std::make_unique<AstSource>(context, preprocessor, macros, rules);
+  source->findRoots(/*always=*/true);
+  source->amend(amendment);
   return source;
 }
 

@@ -11,10 +11,24 @@
 
 namespace clang {
 class ASTContext;
+class FunctionDecl;
 class Preprocessor;
+class Stmt;
 } // namespace clang
 
 namespace pathverify {
+
+/// A statement is run once more: before `place`, or at its end if that is a
+/// block.
+struct Repetition {
+  const clang::Stmt *statement = nullptr, *place = nullptr;
+};
+
+/// An edit that is tried on the model alone.
+struct Amendment {
+  const clang::FunctionDecl *function = nullptr;
+  std::vector<Repetition> repetitions;
+};
 
 /// The model of a translation unit. It must not outlive the AST or the rules.
 class Extraction {
@@ -25,6 +39,8 @@ public:
   /// A bit for each root: set for an inline function of an included file that
   /// nothing in this one uses.
   virtual llvm::BitVector unusedRoots() = 0;
+  /// The place of the amended function among the roots.
+  virtual size_t amendedRoot() = 0;
   /// The same for one root in any translation unit of this process.
   virtual size_t fingerprint(FunctionId root) = 0;
   /// The `RuleError`s in annotations, and in patterns that met a call so far.
@@ -40,6 +56,13 @@ std::unique_ptr<Extraction> extract(clang::ASTContext &context,
                                     const MacroLog &macros,
                                     const RuleSet &rules,
                                     bool alwaysFindsRoots = false);
+
+/// The amended function is a root, even if only this file can call it.
+std::unique_ptr<Extraction> extractAmended(clang::ASTContext &context,
+                                           clang::Preprocessor &preprocessor,
+                                           const MacroLog &macros,
+                                           const RuleSet &rules,
+                                           const Amendment &amendment);
 
 /// All of the translation unit at once, in the form in which it is stored.
 llvm::Expected<FileModel> extractForLinking(clang::ASTContext &context,

@@ -11,6 +11,8 @@ void Lowering::statement(const Stmt *statement) {
   statement = enterLabels(statement);
   if (!statement)
     return;
+  if (!isa<CompoundStmt>(statement))
+    repeatAt(*statement);
   if (const auto *expr = dyn_cast<clang::Expr>(statement)) {
     scoped([&] { discard(*expr); });
     if (const NodeId landing = std::exchange(pendingCleanup, {}))
@@ -23,6 +25,12 @@ void Lowering::statement(const Stmt *statement) {
     plainStatement(*statement);
     return ExprId();
   });
+}
+
+void Lowering::repeatAt(const Stmt &place) {
+  for (const Repetition &repetition : unit.repetitions)
+    if (repetition.place == &place)
+      statement(repetition.statement);
 }
 
 /// Returns the statement that the labels are attached to.
@@ -122,6 +130,7 @@ void Lowering::block(const CompoundStmt &block) {
   const ScopeId outer = scope;
   for (const Stmt *part : block.body())
     statement(part);
+  repeatAt(block);
   // The closing brace of the function is an exit, which ends the locals.
   if (&block != decl.getBody())
     leaveScopes(outer, spanOf(block.getRBracLoc()));

@@ -126,6 +126,7 @@ private:
   // LowerStatements.cpp
   void statement(const clang::Stmt *statement);
   void plainStatement(const clang::Stmt &statement);
+  void repeatAt(const clang::Stmt &place);
   const clang::Stmt *enterLabels(const clang::Stmt *statement);
   void block(const clang::CompoundStmt &block);
   void scopedStatement(const clang::Stmt *statement);

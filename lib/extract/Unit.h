@@ -2,6 +2,7 @@
 #pragma once
 
 #include "extract/ExitOrder.h"
+#include "extract/Extract.h"
 #include "extract/Globals.h"
 #include "extract/Holders.h"
 #include "extract/Survey.h"
@@ -35,6 +36,7 @@ struct Unit {
   std::optional<ExitOrder> exitOrder;
   /// Arguments that lie in a macro's body, where the source may not spell them.
   std::map<Span, const clang::Expr *> argumentsInMacros;
+  std::vector<Repetition> repetitions;
   /// Only in a model for linking.
   std::optional<Holders> holders;
 };

@@ -22,6 +22,8 @@ public:
         rename(violation.position, unit);
         for (TraceStep &step : violation.trace)
           rename(step.position, unit);
+        for (Insertion &insertion : violation.fix)
+          rename(insertion.position, unit);
       }
     }
   }

@@ -183,6 +183,26 @@ struct Lookalikes {
   }
 };
 
+/// A message may come to quote other names, although no code on the path has
+/// changed.
+void matchReworded(llvm::ArrayRef<KnownWarning> baseline, Report &report,
+                   const llvm::StringSet<> &filesOfRun, Matches &matches) {
+  std::multimap<llvm::StringRef, Warning *> byContext;
+  for (Warning &warning : report.warnings)
+    if (warning.status == Warning::Status::New)
+      byContext.emplace(warning.context, &warning);
+  for (const KnownWarning &known : baseline) {
+    if (matches.contains(&known))
+      continue;
+    Lookalikes same{{&known}};
+    for (const auto &[context, warning] :
+         llvm::make_range(byContext.equal_range(known.context)))
+      if (hashIfWorded(*warning, known.message) == hashIn(known.fingerprint))
+        same.present.push_back(warning);
+    same.match(filesOfRun, matches);
+  }
+}
+
 Matches markKnown(llvm::ArrayRef<KnownWarning> baseline, Report &report) {
   std::map<llvm::StringRef, Lookalikes> byHash;
   for (const KnownWarning &known : baseline)
@@ -195,6 +215,7 @@ Matches markKnown(llvm::ArrayRef<KnownWarning> baseline, Report &report) {
   Matches matches;
   for (Lookalikes &lookalikes : llvm::make_second_range(byHash))
     lookalikes.match(filesOfRun, matches);
+  matchReworded(baseline, report, filesOfRun, matches);
   return matches;
 }
 

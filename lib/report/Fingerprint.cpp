@@ -62,12 +62,12 @@ public:
           addCall(defectIn(result, violation), *call, {index, number});
   }
 
-  std::string hash(const Warning &warning) {
+  std::vector<std::string> partsOfHash(const Warning &warning) {
     const Position &position = warning.message.position;
-    return hashOf({warning.message.property,
-                   llvm::sys::path::filename(position.file).str(),
-                   lastingName(functionOf(warning)), namesOf(warning),
-                   codeIn(sources.line(position))});
+    return {warning.message.property,
+            llvm::sys::path::filename(position.file).str(),
+            lastingName(functionOf(warning)), namesOf(warning),
+            codeIn(sources.line(position))};
   }
 
   /// The code of the path's events and of its last branch. Earlier branches
@@ -144,6 +144,14 @@ private:
 
 } // namespace
 
+std::string hashIfWorded(const Warning &warning, llvm::StringRef message) {
+  constexpr size_t PlaceOfNames = 3;
+  std::vector<std::string> parts = warning.hashed;
+  if (parts.size() > PlaceOfNames)
+    parts[PlaceOfNames] = lastingNamesIn(message);
+  return hashOf(parts);
+}
+
 void addFingerprints(Report &report) {
   std::multimap<Position, Warning *> inSourceOrder;
   for (Warning &warning : report.warnings)
@@ -153,7 +161,8 @@ void addFingerprints(Report &report) {
   Fingerprinter fingerprinter(report);
   llvm::StringMap<unsigned> repeats;
   for (Warning *warning : llvm::make_second_range(inSourceOrder)) {
-    const std::string hash = fingerprinter.hash(*warning);
+    warning->hashed = fingerprinter.partsOfHash(*warning);
+    const std::string hash = hashOf(warning->hashed);
     warning->fingerprint = fmt::format("{}:{}", hash, ++repeats[hash]);
     warning->context = fingerprinter.context(*warning);
     warning->calls = fingerprinter.calls(*warning);

@@ -23,6 +23,9 @@ constexpr llvm::StringLiteral FingerprintKey = "pathverify/v1";
 /// Sets the `fingerprint`, `context` and `calls` of each warning that has none.
 void addFingerprints(Report &report);
 
+/// The hash that the warning would have with the names that `message` quotes.
+std::string hashIfWorded(const Warning &warning, llvm::StringRef message);
+
 inline llvm::StringRef hashIn(llvm::StringRef fingerprint) {
   return fingerprint.split(':').first;
 }

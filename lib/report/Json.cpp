@@ -32,6 +32,12 @@ void printStep(OStream &json, const TraceStep &step) {
     json.attribute("thread", asUtf8(step.thread));
 }
 
+void printInsertion(OStream &json, const Insertion &insertion) {
+  printPosition(json, insertion.position);
+  json.attribute("offset", insertion.offset);
+  json.attribute("insert", asUtf8(insertion.text));
+}
+
 void printViolation(OStream &json, const Violation &violation) {
   printPosition(json, violation.position);
   json.attribute("message", asUtf8(violation.message));
@@ -40,6 +46,8 @@ void printViolation(OStream &json, const Violation &violation) {
   if (violation.suppressed)
     json.attribute("suppressed", true);
   printObjects(json, "trace", violation.trace, printStep);
+  if (!violation.fix.empty())
+    printObjects(json, "fix", violation.fix, printInsertion);
 }
 
 void printResult(OStream &json, const Result &result) {

@@ -32,7 +32,7 @@ public:
     for (const auto [number, violation] : llvm::enumerate(result.violations))
       add({Message::Kind::Warning, violation.position, violation.message,
            result.property, notesOnPath(violation), index, number,
-           violation.suppressed});
+           violation.suppressed, false, violation.fix});
   }
 
   std::vector<Message> take() { return std::move(messages); }

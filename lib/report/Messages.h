@@ -29,6 +29,7 @@ struct Message {
   bool suppressed = false;
   /// `no-error` names its property, so it fails no compile and no run.
   bool isSpared = false;
+  std::vector<Insertion> fix;
 };
 
 /// Its text, then the name of its check in brackets.

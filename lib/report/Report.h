@@ -45,6 +45,8 @@ struct Warning {
   Status status = Status::New;
   /// `HASH:N`, unique in the report. See Fingerprint.h.
   std::string fingerprint;
+  /// What `HASH` is made of.
+  std::vector<std::string> hashed;
   /// Tells apart the warnings that share a `HASH`, where it can.
   std::string context;
   /// Empty if the function that holds the defect is itself at fault.

@@ -31,6 +31,25 @@ struct TraceStep {
   bool isAside = false;
 };
 
+/// A part of a fix-it.
+struct Insertion {
+  Position position;
+  /// In bytes.
+  size_t offset = 0;
+  std::string text;
+  /// Of all the file, as it was checked.
+  uint64_t fileHash = 0;
+
+  auto operator<=>(const Insertion &) const = default;
+};
+
+/// What an exit leaves unfinished.
+struct Forgotten {
+  std::string object;
+  /// The calls of the same function that may finish such an object.
+  std::vector<Position> releases;
+};
+
 struct Violation {
   Position position;
   std::string message;
@@ -43,6 +62,9 @@ struct Violation {
   std::string function;
   /// The thread that fails at `position`; if empty, that of the last step.
   std::string thread;
+  Forgotten forgotten;
+  /// A statement, or that in an opening brace and then the closing one.
+  std::vector<Insertion> fix;
 };
 
 /// The verdict on one property in one root.

@@ -234,15 +234,19 @@ private:
       single("locations", [&] { writeLocation(position); });
   }
 
+  void writeArtifact(const std::string &file) {
+    json.attributeObject("artifactLocation", [&] {
+      json.attribute("uri", uriOf(file));
+      if (!llvm::sys::path::is_absolute(file))
+        json.attribute("uriBaseId", BaseId);
+    });
+  }
+
   void writeLocation(const Position &position) {
     if (position.file.empty())
       return;
     json.attributeObject("physicalLocation", [&] {
-      json.attributeObject("artifactLocation", [&] {
-        json.attribute("uri", uriOf(position.file));
-        if (!llvm::sys::path::is_absolute(position.file))
-          json.attribute("uriBaseId", BaseId);
-      });
+      writeArtifact(position.file);
       if (position.line > 0)
         json.attributeObject("region", [&] { writeRegion(position); });
     });
@@ -300,6 +304,23 @@ private:
       json.attribute("baselineState", "new");
     if (const Violation *violation = report.violationOf(warning))
       writeFlow(flowOf(*violation));
+    if (!said.fix.empty())
+      single("fixes", [&] {
+        single("artifactChanges", [&] { writeChange(said.fix); });
+      });
+  }
+
+  void writeChange(llvm::ArrayRef<Insertion> fix) {
+    writeArtifact(fix.front().position.file);
+    objects("replacements", fix, [&](const Insertion &insertion) {
+      json.attributeObject("deletedRegion", [&] {
+        json.attribute("byteOffset", insertion.offset);
+        json.attribute("byteLength", 0);
+      });
+      json.attributeObject("insertedContent", [&] {
+        json.attribute("text", asUtf8(insertion.text));
+      });
+    });
   }
 
   void writeFlow(Flow flow) {

@@ -57,6 +57,14 @@ void printText(const Report &report, llvm::raw_ostream &out) {
                   {message->position, headlineOf(*message)});
     for (const Note &note : message->notes)
       printer.print(SourceMgr::DK_Note, note);
+    if (!message->fix.empty())
+      printer.print(
+          SourceMgr::DK_Note,
+          {message->position, "--fix inserts '" +
+                                  llvm::StringRef(message->fix.front().text)
+                                      .trim("{ \t\r\n")
+                                      .str() +
+                                  "' here"});
   }
   if (!shown.empty())
     out << '\n';

@@ -201,6 +201,7 @@ private:
     in.rewind(*body);
     if (in.peek().is("automaton"))
       automaton = *body + 1;
+    protocol.isRegex = in.peek().is("all") || in.peek().is("none");
     protocol.acceptor = parseBody(in, scope);
     for (const size_t variant : variants) {
       in.rewind(variant);

@@ -3,6 +3,7 @@
 #include "rules/Glob.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 namespace pathverify {
@@ -20,7 +21,13 @@ bool Condition::mentions(llvm::StringRef wanted) const {
 }
 
 bool NamePattern::matches(llvm::StringRef qualifiedName) const {
-  return isGlob ? globMatchesName(text, qualifiedName) : qualifiedName == text;
+  if (!isGlob)
+    return qualifiedName == text;
+  const auto matches = [&](llvm::StringRef glob) {
+    return globMatchesName(glob, qualifiedName);
+  };
+  const auto [wanted, leftOut] = llvm::StringRef(text).split(" !");
+  return matches(wanted) && llvm::none_of(llvm::split(leftOut, " !"), matches);
 }
 
 bool RuleSet::excludes(llvm::StringRef absolutePath) const {

@@ -154,6 +154,8 @@ struct Protocol {
   std::vector<EventId> needSuccess;
   std::shared_ptr<Acceptor> acceptor;
   std::vector<Variant> variants;
+  /// `acceptor` is made from an `all` or a `none`.
+  bool isRegex = false;
   bool perThread = false;
   bool unfinishedAtExit = false, unfinishedAtJump = false;
   bool neutral = false;

@@ -242,6 +242,9 @@ private:
     const Story story = storyOf(charge.main);
     Violation violation = explain(analysis, automaton, charge, story,
                                   nameIn(story, *charge.main.finding));
+    if (charge.main.kind >= Finding::Broken)
+      violation.forgotten = {nameIn(story, *charge.main.finding),
+                             story.releasesBesideEnd()};
     const std::pair place(violation.position,
                           terms.shape(charge.main.finding->object));
     if (shown.insert(place).second &&

@@ -1,6 +1,7 @@
 #include "verdict/Explain.h"
 
 #include "report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include <fmt/format.h>
 
@@ -109,6 +110,56 @@ static void wordNesting(const Protocol &property, PushdownAutomaton &automaton,
   violation.message = withRule(property, std::move(violation.message));
 }
 
+static std::string eventsThat(const Protocol &property,
+                              llvm::function_ref<bool(EventId)> isWanted) {
+  std::vector<std::string> names;
+  for (const auto [index, event] : llvm::enumerate(property.events))
+    if (isWanted(EventId(index)))
+      names.push_back("'" + event.name + "'");
+  return llvm::join(names, " or ");
+}
+
+/// The states of a regular expression have no names, so its faults are worded
+/// by their events.
+static void wordSequence(const Protocol &property, Acceptor &acceptor,
+                         const Instanced &error, const std::string &name,
+                         Violation &violation) {
+  const auto leadsTo = [&](EventId event, bool isEnd) {
+    const Transition move = acceptor.step(error.state, event);
+    return move.kind == Transition::Moves &&
+           (isEnd ? acceptor.acceptance(move.next) == Acceptance::Accepts
+                  : move.next != error.state);
+  };
+  std::vector<std::string> events;
+  for (const TraceStep &step : violation.trace)
+    if (!step.event.empty())
+      events.push_back(step.event);
+  const std::string on = property.hasObject() ? " on " + name : "";
+  const bool isEnd =
+      error.kind == Finding::Lost || error.kind == Finding::Unfinished;
+  const std::string wanted =
+      eventsThat(property, [&](EventId next) { return leadsTo(next, isEnd); });
+  std::string text;
+  if (isEnd && !wanted.empty()) {
+    text = fmt::format("{} is missing{}", wanted, on);
+  } else if (error.kind == Finding::BadEvent) {
+    const std::string &refused =
+        property.events[error.finding->event.index].name;
+    // The refused event is the last, but for those of the same call.
+    while (!events.empty() && events.back() != refused)
+      events.pop_back();
+    if (events.size() < 2 && !wanted.empty())
+      text = fmt::format("'{}'{} comes before {}", refused, on, wanted);
+    else if (events.size() >= 2 && events[events.size() - 2] == refused)
+      text = fmt::format("'{}' happens{} once too often", refused, on);
+    else if (events.size() >= 2)
+      text = fmt::format("'{}'{} may not follow '{}'", refused, on,
+                         events[events.size() - 2]);
+  }
+  if (!text.empty())
+    violation.message = withRule(property, std::move(text));
+}
+
 static Violation explainError(Analysis &analysis, const Automaton &automaton,
                               const Instanced &error, const Story &story,
                               std::string name) {
@@ -129,6 +180,8 @@ static Violation explainError(Analysis &analysis, const Automaton &automaton,
   if (automaton.pushdown)
     wordNesting(property, *automaton.pushdown, error,
                 pointAtOpener(property, story, violation), name, violation);
+  else if (automaton.acceptor == property.acceptor.get() && property.isRegex)
+    wordSequence(property, *automaton.acceptor, error, name, violation);
   return violation;
 }
 

@@ -257,6 +257,24 @@ std::vector<FunctionId> Story::calleesOfLastMove(bool endsInEvent) const {
   return found;
 }
 
+std::vector<Position> Story::releasesBesideEnd() const {
+  Program &program = analysis.program;
+  const auto mayFinish = [&](FunctionId callee) {
+    return callee &&
+           llvm::any_of(analysis.calls.reach(callee).events.set_bits(),
+                        [&](unsigned event) {
+                          return finishes(acceptor, EventId(event));
+                        }) &&
+           !mayBegin(analysis, callee);
+  };
+  std::vector<Position> found;
+  for (const Node &node : program.body(path[lastUserStep()].function).nodes)
+    if (const auto *call = node.as<Call>();
+        call && (mayFinish(call->callee) || mayFinish(call->namedAs)))
+      found.push_back(program.source().position(node.span));
+  return found;
+}
+
 std::string Story::spellingOfEvent(size_t step) const {
   const auto &outcomes = path[step].choices.outcomes;
   if (outcomes.empty() || outcomes.back().binding->place != Binding::Passed ||

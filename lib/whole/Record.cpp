@@ -58,8 +58,9 @@ private:
     all(position, event, note, thread, state, isAside);
   }
   void describe(Violation &violation) {
-    auto &[position, message, trace, suppressed, automaton, function, thread] =
-        violation;
+    auto &[position, message, trace, suppressed, automaton, function, thread,
+           forgotten, fix] = violation;
+    // Without the syntax trees, a linked program gets no fix-its.
     all(position, message, trace, suppressed, automaton, function, thread);
   }
   void describe(Result &result) {

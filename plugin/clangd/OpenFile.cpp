@@ -17,6 +17,7 @@ void moveTo(clang::SourceLocation anchor, Diagnostic &diagnostic) {
     diagnostic.notes.push_back(
         {Level::Note, diagnostic.location, diagnostic.text});
   diagnostic.location = anchor;
+  diagnostic.fix.clear();
 }
 
 void moveToLastStep(Diagnostic &finding, const clang::SourceManager &sources) {

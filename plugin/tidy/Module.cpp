@@ -92,7 +92,8 @@ private:
     for (const Diagnostic &diagnostic : diagnostics) {
       auto level = static_cast<clang::DiagnosticIDs::Level>(diagnostic.level);
       if (diagnostic.location.isValid())
-        tidy.diag(check, diagnostic.location, "%0", level) << diagnostic.text;
+        tidy.diag(check, diagnostic.location, "%0", level)
+            << diagnostic.text << diagnostic.fix;
       else
         tidy.diag(check, "%0", level) << diagnostic.text;
       show(diagnostic.notes, check);

@@ -55,6 +55,12 @@ class Manual(PluginTest):
     def test_tool(self) -> None:
         self.follow("tool.md")
 
+    def test_cookbook(self) -> None:
+        self.follow("cookbook.md")
+
+    def test_advice(self) -> None:
+        self.follow("advice.md")
+
     def test_reports(self) -> None:
         self.follow("reports.md")
 

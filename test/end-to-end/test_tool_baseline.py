@@ -89,6 +89,12 @@ class Baseline(ToolTest):
         self.write(".pathverify", "root;" + RULES.replace("it moves while open", "shut it first"))
         self.assert_new({"a.c": BROKEN})
 
+    def test_a_message_that_quotes_other_names(self) -> None:
+        self.accept({"a.c": BROKEN})
+        self.write(".pathverify", "root;" + RULES.replace("it moves while open", "'move' follows 'open'"))
+        self.assert_new({"a.c": BROKEN})
+        self.assert_new({"a.c": BROKEN.replace("  open_door();", "  (open_door());")}, "a.c:4")
+
     def test_a_lambda_that_moves(self) -> None:
         source = DECLARATIONS + "auto go = [] { open_door(); move(); };\n"
         self.accept({"a.cpp": source})

@@ -5,9 +5,11 @@
 #include "ReportArguments.h"
 #include "SettingArguments.h"
 #include "WholeProgram.h"
+#include "advice/Lint.h"
 #include "report/Assemble.h"
 #include "report/Doubt.h"
 #include "report/FileNames.h"
+#include "rules/RuleError.h"
 #include <mutex>
 
 namespace pathverify {
@@ -60,7 +62,8 @@ UnitReport reportOf(Findings &findings, const Compilation &compilation) {
 
 Report checkEach(llvm::ArrayRef<Compilation> compilations,
                  llvm::ArrayRef<std::string> settings, unsigned jobs,
-                 const WatchList &watchList) {
+                 const WatchList &watchList, Lint &entries) {
+  std::mutex mutex;
   std::vector<UnitReport> units(compilations.size());
   std::vector<llvm::DenseMap<size_t, size_t>> fingerprints(units.size());
   Owners owners(compilations);
@@ -75,6 +78,12 @@ Report checkEach(llvm::ArrayRef<Compilation> compilations,
             {.isWanted = claim}, Shown::Everything, watchList);
         if (!findings)
           return findings.takeError();
+        if (!findings->rules.entries.empty()) {
+          const Vocabulary names =
+              vocabularyOf(file.context, file.preprocessor);
+          const std::lock_guard lock(mutex);
+          entries.addEntries(findings->rules, names, file.compilation.folder);
+        }
         units[index] = reportOf(*findings, file.compilation);
         fingerprints[index] = std::move(findings->fingerprints);
         return llvm::Error::success();
@@ -100,6 +109,11 @@ public:
     if (json.getNumOccurrences() != 0)
       return llvm::createStringError(
           "only the plugin has the option 'json'; use --format json");
+    if (fix && isWhole)
+      return llvm::createStringError(
+          "--fix works on single files, and not with --whole-program");
+    if (fix)
+      output.wantFixes();
     auto settings = options.settings();
     if (!settings)
       return settings.takeError();
@@ -110,14 +124,30 @@ public:
     if (!compilations)
       return compilations.takeError();
     const WatchList watchList = output.watchList();
+    Lint entries;
     auto report =
         isWhole
             ? program.checkSources(*compilations, *settings, jobs, watchList)
-            : checkEach(*compilations, *settings, jobs, watchList);
+            : checkEach(*compilations, *settings, jobs, watchList, entries);
     if (!report)
       return report.takeError();
-    return output.deliver(std::move(*report), *settings,
-                          files.empty() ? Coverage::Whole : Coverage::Part);
+    // Nothing has been proved of an entry that no file defines.
+    llvm::Error errors = llvm::Error::success();
+    if (files.empty() && report->failures.empty())
+      for (const Note &problem : entries.problems())
+        errors = llvm::joinErrors(
+            std::move(errors),
+            llvm::make_error<RuleError>(problem.position, problem.text));
+    ExitStatus status = ExitStatus::Failed;
+    errors = llvm::joinErrors(
+        std::move(errors),
+        output
+            .deliver(std::move(*report), *settings,
+                     files.empty() ? Coverage::Whole : Coverage::Part)
+            .moveInto(status));
+    if (errors)
+      return errors;
+    return status;
   }
 
 private:
@@ -134,6 +164,8 @@ private:
       "whole-program",
       cl::desc("Link the files, and follow calls between them"),
       cl::sub(subcommand)};
+  cl::opt<bool> fix{"fix", cl::desc("Insert the releases that were forgotten"),
+                    cl::sub(subcommand)};
   WholeProgram program{subcommand};
   SettingArguments options{subcommand};
   ReportArguments output{subcommand};

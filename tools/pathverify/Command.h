@@ -34,6 +34,7 @@ std::unique_ptr<Command> makeGraphCommand();
 std::unique_ptr<Command> makeLinkCommand();
 std::unique_ptr<Command> makePathsCommand();
 std::unique_ptr<Command> makeRulesCommand();
+std::unique_ptr<Command> makeSuggestCommand();
 std::unique_ptr<Command> makeTraceCommand();
 
 } // namespace pathverify

@@ -30,7 +30,8 @@ llvm::Expected<ExitStatus> run(llvm::ArrayRef<const char *> arguments) {
 
   const std::unique_ptr<Command> commands[] = {
       makeCheckCommand(), makeLinkCommand(),  makeGraphCommand(),
-      makePathsCommand(), makeRulesCommand(), makeTraceCommand(),
+      makePathsCommand(), makeRulesCommand(), makeSuggestCommand(),
+      makeTraceCommand(),
   };
 
   const auto own =

@@ -1,6 +1,7 @@
 #include "ReportArguments.h"
 #include "CompilerFlags.h"
 #include "driver/Check.h"
+#include "report/ApplyFixes.h"
 #include "report/Html.h"
 #include "report/Json.h"
 #include "report/OutputFile.h"
@@ -43,6 +44,18 @@ llvm::Error cannotWrite(llvm::StringRef path, const llvm::Twine &why) {
   return llvm::createStringError("cannot write '" + path + "': " + why);
 }
 
+ExitStatus statusOfReport(const Report &report) {
+  if (!report.failures.empty())
+    return ExitStatus::Failed;
+  const auto fails = [](const Warning &warning) {
+    return warning.status == Warning::Status::New && !warning.message.isSpared;
+  };
+  return llvm::any_of(report.warnings, fails) ? ExitStatus::Warnings
+                                              : ExitStatus::Clean;
+}
+
+} // namespace
+
 llvm::Error checkDestination(const cl::opt<std::string> &path) {
   if (path.getNumOccurrences() == 0)
     return llvm::Error::success();
@@ -56,18 +69,6 @@ llvm::Error checkDestination(const cl::opt<std::string> &path) {
     return cannotWrite(path, "there is no folder '" + folder + "'");
   return llvm::Error::success();
 }
-
-ExitStatus statusOfReport(const Report &report) {
-  if (!report.failures.empty())
-    return ExitStatus::Failed;
-  const auto fails = [](const Warning &warning) {
-    return warning.status == Warning::Status::New && !warning.message.isSpared;
-  };
-  return llvm::any_of(report.warnings, fails) ? ExitStatus::Warnings
-                                              : ExitStatus::Clean;
-}
-
-} // namespace
 
 ReportArguments::ReportArguments(cl::SubCommand &command)
     : format("format",
@@ -191,6 +192,11 @@ ReportArguments::deliver(Report report, llvm::ArrayRef<std::string> settings,
                               saveBaseline(*toAccept,
                                            !sawAll || !given.disabled.empty(),
                                            wasSearched));
+  if (appliesFixes) {
+    llvm::outs().flush();
+    errors =
+        llvm::joinErrors(std::move(errors), applyFixes(report, llvm::errs()));
+  }
   if (errors)
     return errors;
   return toAccept ? ExitStatus::Clean : statusOfReport(report);

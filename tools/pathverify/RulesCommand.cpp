@@ -1,5 +1,6 @@
 // `pathverify rules`: lists and checks the rules in force.
 #include "CurrentFolder.h"
+#include "LintRules.h"
 #include "ParseAll.h"
 #include "RulesInForce.h"
 #include "SettingArguments.h"
@@ -51,7 +52,7 @@ public:
     auto settings = options.settings();
     if (!settings)
       return settings.takeError();
-    if (database.isGiven() && llvm::sys::fs::is_directory(place))
+    if (lint || (database.isGiven() && llvm::sys::fs::is_directory(place)))
       return runOnDatabase(*settings, flags);
     llvm::Expected<RuleSet> rules = rulesAt(place, *settings, database, flags);
     if (!rules)
@@ -70,12 +71,16 @@ private:
     auto compilations = database.compilationsOf(folders, flags);
     if (!compilations)
       return compilations.takeError();
-    return printRulesOfAll(*compilations, settings);
+    return lint ? lintRules(*compilations, settings)
+                : printRulesOfAll(*compilations, settings);
   }
 
   cl::opt<std::string> place{
       cl::Positional, cl::desc("[FOLDER | RULE-FILE | SOURCE [-- FLAGS]]"),
       cl::init("."), cl::sub(subcommand)};
+  cl::opt<bool> lint{
+      "lint", cl::desc("Report the rules that are dead, misspelt or overlap"),
+      cl::sub(subcommand)};
   DatabaseArgument database{subcommand};
   SettingArguments options{subcommand};
 };
