@@ -39,6 +39,22 @@ statesAfter(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
   return {llvm::to_vector(llvm::drop_begin(states)), mayFail};
 }
 
+/// Whether the run's one automaton is left in that state if it begins there.
+static bool restsIn(const Summary &summary, uint32_t state) {
+  const auto stays = [&](const Object &whole) {
+    return llvm::all_of(whole.cases, [&](const Case &each) {
+      return each.effect.from != state || each.effect.isNeutral();
+    });
+  };
+  return llvm::all_of(summary.rows,
+                      [&](const Tuple &row) {
+                        return llvm::all_of(row.objects, stays);
+                      }) &&
+         llvm::all_of(summary.findings, [&](const Finding &finding) {
+           return finding.object && finding.effect.from != Effect::Untouched;
+         });
+}
+
 /// Whether each callback leaves all objects as it finds them, and may be run on
 /// one in that state.
 static bool areHarmless(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
@@ -50,14 +66,17 @@ static bool areHarmless(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
       return bool(callback);
     // Its summary may rest on this one.
     if (!analysis.calls.isSearched(callback) ||
-        analysis.calls.reach(callback).events !=
-            analysis.calls.eventsLedTo(callback) ||
+        (analysis.property.hasObject() &&
+         analysis.calls.reach(callback).events !=
+             analysis.calls.eventsLedTo(callback)) ||
         analysis.calls.mentionEachOther(callback, run.root.function))
       return false;
     const Summary *summary =
         analysis.summaries.find(run, {callback, analysis.propertyId});
     run.isPostponed |= !summary;
-    return summary && !summary->isDelicate() &&
+    return summary &&
+           (analysis.property.hasObject() ? !summary->isDelicate()
+                                          : restsIn(*summary, effect.to)) &&
            llvm::none_of(summary->findings, [&](const Finding &finding) {
              return finding.variant != object.variant || effect.isUntouched() ||
                     finding.effect.from == effect.to;
@@ -75,6 +94,25 @@ static void reportCallback(Transfer &at, const Object &object,
                      "which may run it on {}"});
 }
 
+/// A callback stands in the way only of the states that do not suit it.
+static void allowForCallbacksOnRun(Transfer &at,
+                                   llvm::ArrayRef<FunctionId> callbacks) {
+  const Object whole = objectFor(at, wholeRun(at.run->terms));
+  const auto check = [&](const Case &each) {
+    if (areHarmless(at, callbacks, whole, each.effect))
+      return;
+    at.run->subjectOf(whole.identity);
+    reportCallback(at, whole, each);
+  };
+  for (const Case &each : possibleCases(at, whole)) {
+    if (!each.effect.isUntouched())
+      check(each);
+    else
+      for (const uint32_t state : at.run->analysis.automaton(0).entries)
+        check({{.from = state, .to = state}, each.guard});
+  }
+}
+
 /// A function with events may run on what it can reach.
 static void allowForCallbacks(Transfer &at,
                               llvm::ArrayRef<FunctionId> callbacks,
@@ -82,11 +120,9 @@ static void allowForCallbacks(Transfer &at,
   const Terms &terms = at.run->terms;
   const Protocol &property = at.run->analysis.property;
   if (!property.hasObject()) {
-    const Object whole = objectFor(at, wholeRun(at.run->terms));
-    if (!property.perThread ||
-        !llvm::all_of(whole.cases, [&](const Case &each) {
-          return areHarmless(at, callbacks, whole, each.effect);
-        }))
+    if (property.perThread)
+      allowForCallbacksOnRun(at, callbacks);
+    else
       at.giveUp("a function with events is handed to unseen code");
     return;
   }
