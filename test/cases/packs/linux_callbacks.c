@@ -10,7 +10,8 @@ static void counts_user(struct device *d) {
 }
 static void stays_in_section(struct device *d) { rcu_read_lock(); }
 
-void counts_all(void) { /* expect linux_atomic verified */
+void counts_all(struct device *d) { /* expect linux_atomic verified */
+  counts_user(d);
   for_each_device(counts_user);
 }
 
