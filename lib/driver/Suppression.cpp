@@ -80,6 +80,9 @@ void suppress(
     auto isHidden = [&](const Position &position) {
       return isExcluded(position) || hasComment(position, result.property);
     };
+    std::erase_if(result.sites, [&](const SiteVerdict &site) {
+      return isExcluded(site.position);
+    });
     for (Violation &violation : result.violations)
       violation.suppressed = isHidden(violation.position);
     if (!result.violations.empty())

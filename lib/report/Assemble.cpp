@@ -18,6 +18,8 @@ public:
       rename(use.position, unit);
     for (Result &result : llvm::concat<Result>(unit.results, unit.watched)) {
       rename(result.position, unit);
+      for (SiteVerdict &site : result.sites)
+        rename(site.position, unit);
       for (Violation &violation : result.violations) {
         rename(violation.position, unit);
         for (TraceStep &step : violation.trace)
@@ -54,6 +56,7 @@ private:
 void merge(Result &kept, Result other) {
   if (other.verdict > kept.verdict)
     std::swap(kept, other);
+  llvm::append_range(kept.sites, other.sites);
   if (other.verdict != kept.verdict)
     return;
   kept.suppressed &= other.suppressed;

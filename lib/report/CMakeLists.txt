@@ -1,5 +1,5 @@
 pathverify_library(report
-  SOURCES ApplyFixes.cpp Assemble.cpp FileNames.cpp Fingerprint.cpp SourceText.cpp Summary.cpp
+  SOURCES ApplyFixes.cpp Assemble.cpp FileNames.cpp Fingerprint.cpp SiteCounts.cpp SourceText.cpp Summary.cpp
           Baseline.cpp JsonFile.cpp OutputFile.cpp RuleListing.cpp Text.cpp Trial.cpp
           Json.cpp Messages.cpp Wording.cpp
           FaultyCalls.cpp KnownCalls.cpp Proofs.cpp ProofsJson.cpp Ratchet.cpp

@@ -10,6 +10,9 @@ inline void makeInconclusive(Result &result, std::string reason) {
   result.reason = std::move(reason);
   result.contract.clear();
   result.violations.clear();
+  result.culprits = {};
+  for (SiteVerdict &site : result.sites)
+    site.verdict = Verdict::Inconclusive;
 }
 
 } // namespace pathverify

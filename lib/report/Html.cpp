@@ -1,6 +1,7 @@
 #include "report/Html.h"
 
 #include "report/HtmlFinding.h"
+#include "report/SiteCounts.h"
 #include "report/Summary.h"
 #include "report/Wording.h"
 #include "llvm/Support/Path.h"
@@ -26,6 +27,7 @@ public:
          "<p class=\"totals\">{}</p>\n",
          llvm::sys::path::filename(report.folder), describeTotals(report));
     writeFailures();
+    writeSites();
     writeSummary();
     writeWarnings();
     writeHidden(Status::Known, "Warnings in the baseline");
@@ -59,6 +61,32 @@ private:
     for (const Failure &failure : report.failures)
       html("<li><code>{}</code>: {}</li>\n", failure.file, failure.reason);
     html("</ul></section>\n");
+  }
+
+  void writeSites() {
+    const SiteCounts counts(report.results);
+    if (counts.byFile.empty())
+      return;
+    html("<section><h2>Sites</h2>\n");
+    writeSiteTable("Folder", counts.byFolder);
+    html("<details class=\"more\"><summary>By file</summary>\n");
+    writeSiteTable("File", counts.byFile);
+    html("</details></section>\n");
+  }
+
+  void writeSiteTable(llvm::StringRef heading,
+                      const std::map<std::string, SiteCount> &rows) {
+    html("<div class=\"scroll\"><table class=\"summary\"><tr><th>{}</th>"
+         "<th>Proved</th><th>Violated</th><th>Undecided</th></tr>\n",
+         heading);
+    for (const auto &[name, count] : rows) {
+      html("<tr><td><code>{}</code></td>", name);
+      writeCount(count.proved, Verdict::Verified);
+      writeCount(count.violated, Verdict::Violated);
+      writeCount(count.undecided, Verdict::Inconclusive);
+      html("</tr>\n");
+    }
+    html("</table></div>\n");
   }
 
   void writeSummary() {

@@ -1,5 +1,6 @@
 #include "report/Json.h"
 #include "report/ProofsJson.h"
+#include "report/SiteCounts.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 #include "llvm/Support/JSON.h"
@@ -68,6 +69,13 @@ void printResult(OStream &json, const Result &result) {
       json.value(asUtf8(assumption));
   });
   printObjects(json, "violations", result.violations, printViolation);
+}
+
+void printSite(OStream &json, const ListedSite &listed) {
+  json.attribute("property", asUtf8(listed.property));
+  json.attribute("event", asUtf8(listed.site.event));
+  printPosition(json, listed.site.position);
+  json.attribute("verdict", nameOf(listed.site.verdict));
 }
 
 void printWarning(OStream &json, const Warning &warning) {
@@ -143,12 +151,14 @@ void printJson(llvm::ArrayRef<Result> results, llvm::raw_ostream &out,
     for (const auto &[key, value] : heading)
       json.attribute(key, asUtf8(value));
     printObjects(json, "results", results, printResult);
+    printObjects(json, "sites", sitesOf(results), printSite);
   });
 }
 
 void printJson(const Report &report, llvm::raw_ostream &out) {
   printDocument(out, [&](OStream &json) {
     printObjects(json, "results", report.results, printResult);
+    printObjects(json, "sites", sitesOf(report.results), printSite);
     printObjects(json, "warnings", report.warnings, printWarning);
     printObjects(json, "summary", report.summary, printProperty);
     printObjects(json, "failures", report.failures, printFailure);

@@ -67,6 +67,21 @@ struct Violation {
   std::vector<Insertion> fix;
 };
 
+/// A call that opens or locks, and the worst verdict on what begins there.
+struct SiteVerdict {
+  std::string event;
+  Position position;
+  Verdict verdict = Verdict::Verified;
+};
+
+/// The objects that keep a root from being verified.
+struct Culprits {
+  bool areAll = true;
+  /// The calls that make them; the variables and fields that they are.
+  std::vector<Position> births;
+  std::vector<std::string> declarations;
+};
+
 /// The verdict on one property in one root.
 struct Result {
   std::string property;
@@ -82,6 +97,9 @@ struct Result {
   std::vector<Violation> violations;
   /// Every warning that it could give is silenced.
   bool suppressed = false;
+  Culprits culprits;
+  /// Some of those that the root reaches. Other results have the rest.
+  std::vector<SiteVerdict> sites;
 };
 
 } // namespace pathverify

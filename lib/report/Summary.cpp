@@ -1,4 +1,5 @@
 #include "report/Summary.h"
+#include "report/SiteCounts.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
 #include "llvm/ADT/MapVector.h"
@@ -90,6 +91,26 @@ void printTable(llvm::ArrayRef<PropertySummary> summary,
     out << "no results: " << llvm::join(unused, ", ") << '\n';
 }
 
+void printSites(const SiteCounts &counts, llvm::raw_ostream &out) {
+  if (counts.byFile.empty())
+    return;
+  const auto &parts =
+      counts.byFolder.size() > 1 ? counts.byFolder : counts.byFile;
+  size_t width = llvm::StringRef("sites").size();
+  for (const auto &[name, count] : parts)
+    width = std::max(width, name.size());
+  const auto printRow = [&](const std::string &name, const auto &...cells) {
+    out << fmt::format("{:<{}}  {:>6}  {:>8}  {:>9}\n", name, width, cells...);
+  };
+  printRow("sites", "proved", "violated", "undecided");
+  for (const auto &[name, count] : parts)
+    printRow(name, count.proved, count.violated, count.undecided);
+  if (parts.size() > 1)
+    printRow("all", counts.all.proved, counts.all.violated,
+             counts.all.undecided);
+  out << '\n';
+}
+
 /// A mistake in a rule or a header fails many files for one reason.
 void printFailures(llvm::ArrayRef<Failure> failures, llvm::raw_ostream &out) {
   llvm::MapVector<llvm::StringRef, std::vector<llvm::StringRef>> byReason;
@@ -169,6 +190,7 @@ std::string describeTotals(const Report &report) {
 
 void printSummary(const Report &report, llvm::raw_ostream &terminal) {
   VisibleLines out(terminal);
+  printSites(SiteCounts(report.results), out);
   if (!report.summary.empty()) {
     printTable(report.summary, out);
     for (const PropertySummary &property : report.summary)

@@ -83,6 +83,9 @@ struct Finding {
   std::shared_ptr<const Parting> parting;
   /// Those that have it by themselves, whatever the function does before.
   Sources sources;
+  /// Without `object`: the calls that made those that it is about, sorted. None
+  /// stands for any object.
+  llvm::SmallVector<Site, 1> births;
 
   bool isError() const { return kind <= Unfinished; }
 };

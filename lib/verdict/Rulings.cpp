@@ -4,6 +4,7 @@
 #include "verdict/Explain.h"
 #include "verdict/Harmless.h"
 #include "verdict/Promises.h"
+#include "verdict/Sites.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -239,8 +240,10 @@ void Rulings::addFaultsBeside(FunctionId root, std::optional<Result> &result) {
       continue;
     if (!result && !fault.weight.violations.empty())
       result.emplace();
-    if (result)
-      addWeight(*result, fault.weight);
+    if (!result)
+      continue;
+    addWeight(*result, fault.weight);
+    result->culprits = {};
   }
 }
 
@@ -265,6 +268,9 @@ std::optional<Result> Rulings::judge(const Root &root) {
   if (result && analysis.options.variableConstraints &&
       analysis.options.method == Options::Method::Auto)
     addViolationsOfCallees(ruling, *result);
+  if (result && result->verdict != Verdict::Verified &&
+      analysis.options.reportsProofs)
+    result->culprits = culpritsOf(analysis.program, ruling.proof);
   return result;
 }
 

@@ -2,11 +2,12 @@
 
 #include "verdict/Harmless.h"
 #include "verdict/Rulings.h"
+#include "verdict/Sites.h"
 
 namespace pathverify {
 
 Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
-                       Recall recall) {
+                       Recall recall, Qualify qualify) {
   const std::vector<Root> &roots = analysis.program.roots;
   Results results;
   if (llvm::none_of(wanted.set_bits(), [&](size_t index) {
@@ -28,10 +29,14 @@ Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
         (analysis.options.reportsProofs || !harmless.contains(root)))
       result = (recall ? recall(root, judge) : judge()).result;
     rulings.addFaultsBeside(root.function, result);
+    if (result && qualify)
+      qualify(root, *result);
     if (result)
       results[{index, analysis.propertyId}] =
           rulings.named(root, std::move(*result));
   }
+  if (analysis.options.reportsProofs)
+    addSites(analysis, results);
   return results;
 }
 

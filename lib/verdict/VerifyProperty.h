@@ -18,7 +18,10 @@ struct Judgement {
 using Recall = llvm::function_ref<Judgement(
     const Root &, llvm::function_ref<Judgement()> judge)>;
 
+/// Has the last word on a result.
+using Qualify = llvm::function_ref<void(const Root &, Result &)>;
+
 Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
-                       Recall recall = {});
+                       Recall recall = {}, Qualify qualify = {});
 
 } // namespace pathverify

@@ -63,11 +63,8 @@ llvm::Error checkProgram(const Selection &selection, const ProgramCheck &check,
   const Caveats caveats(*linked);
   findings.notes.set_union(caveats.notes());
   for (auto &[key, result] :
-       verifyLinked(*linked, unit.options, check, findings)) {
-    const auto [root, property] = key;
-    caveats.apply(linked->program.roots[root].function, property, result);
+       verifyLinked(*linked, unit.options, caveats, check, findings))
     unit.results.push_back(std::move(result));
-  }
   suppress(unit.results, *linked);
   if (!check.watchList.empty()) {
     unit.watched = watchedRoots(linked->program, linked->rules.merged,

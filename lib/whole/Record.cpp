@@ -65,7 +65,10 @@ private:
   }
   void describe(Result &result) {
     auto &[property, function, signature, position, verdict, method, reason,
-           contract, assumptions, violations, suppressed] = result;
+           contract, assumptions, violations, suppressed, culprits, sites] =
+        result;
+    // Sites are worked out from all the results, and not cached.
+    all(culprits.areAll, culprits.births, culprits.declarations);
     all(property, function, signature, position, verdict, method, reason,
         contract, assumptions, violations, suppressed);
   }

@@ -70,7 +70,8 @@ private:
 } // namespace
 
 Results verifyLinked(LinkedProgram &linked, const Options &options,
-                     const ProgramCheck &check, ProgramFindings &findings) {
+                     const Caveats &caveats, const ProgramCheck &check,
+                     ProgramFindings &findings) {
   const llvm::BitVector wanted = includedRoots(linked);
   CachedJudgements judgements(linked, options, check.cache);
   Results results;
@@ -83,9 +84,13 @@ Results verifyLinked(LinkedProgram &linked, const Options &options,
       SummaryTable summaries;
       Analysis analysis(linked.program, rules, options, property, graph,
                         summaries);
-      Results own =
-          verifyProperty(analysis, wanted, [&](const Root &root, auto judge) {
+      Results own = verifyProperty(
+          analysis, wanted,
+          [&](const Root &root, auto judge) {
             return judgements.recall(property, root.function, judge);
+          },
+          [&](const Root &root, Result &result) {
+            caveats.apply(root.function, property, result);
           });
       const std::lock_guard lock(mutex);
       results.merge(own);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "verdict/Verify.h"
+#include "whole/Caveats.h"
 #include "whole/CheckPrograms.h"
 
 namespace pathverify {
@@ -10,6 +11,7 @@ namespace pathverify {
 /// Leaves out excluded roots and disabled properties. Adds to the counts of
 /// `findings`.
 Results verifyLinked(LinkedProgram &linked, const Options &options,
-                     const ProgramCheck &check, ProgramFindings &findings);
+                     const Caveats &caveats, const ProgramCheck &check,
+                     ProgramFindings &findings);
 
 } // namespace pathverify
