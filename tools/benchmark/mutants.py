@@ -3,6 +3,7 @@
 
 The release calls are those of the C library and of threads, those that a project's rules name, and those of --release.
 A mutant without a new warning is a survivor. The ratchet catches it if a proof is lost or a contract has changed.
+The fix-its of a caught mutant are applied, which must add no warning and no error.
 The originals are never changed: the compiler is told to read a temporary copy in their place.
 """
 
@@ -14,10 +15,11 @@ import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from analysis import Compiler, Outcome, Source, add_arguments, compiler_from, load_sources
+from fixes import kinds_of, with_fixes
 from ratchet import slips, verdicts_and_contracts
 from releases import Releases, releases_in
 from source_text import Call, SourceText
@@ -63,6 +65,7 @@ class Trial:
     caught: bool = False
     slips: tuple[str, ...] = ()  # what the ratchet would find
     is_unchanged: bool = False  # in every verdict and contract
+    is_mended: bool | None = None  # none without a fix-it
 
 
 def judge(mutant: Mutant, spelling: str, original: Outcome, outcome: Outcome) -> Trial:
@@ -126,8 +129,15 @@ class Laboratory:
                 if original.failure == "error":
                     return "in a file that does not compile"
                 outcome = self.analyse(source, remap)
-                if outcome.failure != "error":
-                    return judge(mutant, spelling, original, outcome)
+                if outcome.failure == "error":
+                    continue
+                trial = judge(mutant, spelling, original, outcome)
+                fixed = with_fixes(spelling, outcome, outcome.findings() - original.findings())
+                if fixed == spelling:
+                    return trial
+                copy.write_bytes(fixed.encode(BYTES))
+                after = self.analyse(source, remap)
+                return replace(trial, is_mended=not after.failure and kinds_of(after) < kinds_of(outcome))
         return "that do not compile"
 
 
@@ -216,6 +226,14 @@ def print_rate(name: str, trials: list[Trial]) -> None:
     )
 
 
+def print_fixes(trials: list[Trial]) -> None:
+    removed = [trial for trial in trials if trial.caught and trial.mutant.change == "removed"]
+    print(f"fix-its: for {sum(trial.is_mended is not None for trial in removed)} of {len(removed)} caught removals")
+    for trial in trials:
+        if trial.is_mended is False:
+            print(f"a fix-it does not mend {trial.mutant}")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add_arguments(parser)
@@ -249,7 +267,8 @@ def main() -> int:
     for project in releases:
         print_rate(project.name, [trial for trial in trials if trial.mutant.source.project == project])
     print_rate("all", trials)
-    return 0
+    print_fixes(trials)
+    return 1 if any(trial.is_mended is False for trial in trials) else 0
 
 
 if __name__ == "__main__":

@@ -106,7 +106,8 @@ TEST(Messages, SuppressedWarningsDoNotShow) {
 TEST(Json, HasEveryFixedField) {
   Result result = violated("ride", {"it moves"});
   result.violations[0].trace = {{{"a.c", 2, 9}, "open", "opens"}};
-  EXPECT_TRUE(asJson({result}) == parsed(R"json({"version": 1, "results": [{
+  EXPECT_TRUE(asJson({result}) ==
+              parsed(R"json({"version": 1, "sites": [], "results": [{
     "property": "door", "function": "ride", "signature": "void (void)",
     "file": "a.c", "line": 1, "column": 6, "verdict": "violated",
     "method": "state-propagation", "assumptions": [],
@@ -124,7 +125,8 @@ TEST(Json, HasOptionalFieldsWhereTheyApplyAndTakesAnyBytes) {
   result.contract = "none";
   result.assumptions = {"\xc3"};
   result.suppressed = true;
-  EXPECT_TRUE(asJson({result}) == parsed(R"json({"version": 1, "results": [{
+  EXPECT_TRUE(asJson({result}) ==
+              parsed(R"json({"version": 1, "sites": [], "results": [{
     "property": "door", "function": "\"\\\n\u0001", "signature": "void (void)",
     "file": "\ufffd.c", "line": 1, "column": 6, "verdict": "tested",
     "method": "path-testing", "reason": "9 paths", "contract": "none",
