@@ -74,8 +74,14 @@ TermId Instance::map(const Term &term) {
     const Facts facts = before.tuple.facts;
     const size_t tests = before.choices.tests.size();
     const bool wasImpossible = before.isImpossible;
-    const TermId value =
-        read(before, (*this)(term.left), term.cell(), term.type);
+    // A join or an alias may make up a term that no read has given a cell. No
+    // warning rests on what that is.
+    const CellId cell =
+        term.cell() || before.isSearch() ||
+                isForm(summary.terms[term.left.index], Form::Ghost)
+            ? term.cell()
+            : before.run->program.pointeeCell(term.type);
+    const TermId value = read(before, (*this)(term.left), cell, term.type);
     before.tuple.facts = facts;
     before.choices.tests.truncate(tests);
     before.isImpossible = wasImpossible;

@@ -26,9 +26,27 @@ Run::Run(Analysis &analysis, const SummaryKey &key)
   }
 }
 
+/// A caller reads each step of `many` as the cell that `one` was read as.
+static TermId withCellsOf(Run &run, TermId one, TermId many) {
+  const Terms &terms = run.terms;
+  for (TermId step = many; step != one;) {
+    one = terms.address(one).base;
+    step = terms.address(step).base;
+    if (terms[one].kind != Term::Initial || terms[step].kind != Term::Initial)
+      break;
+    if (const CellId cell = run.cells.lookup(one))
+      run.cells.try_emplace(step, cell);
+    one = terms[one].left;
+    step = terms[step].left;
+  }
+  return many;
+}
+
 TermId Run::asGiven(TermId identity) {
   if (!terms.isLasting(identity) || terms.hasAlternatives(identity))
-    identity = withoutIndices(terms, identity, [](TermId) { return true; });
+    identity = withCellsOf(
+        *this, identity,
+        withoutIndices(terms, identity, [](TermId) { return true; }));
   if (!terms.isLasting(identity) || terms.hasAlternatives(identity))
     return {};
   const TermId place = placeOf(terms, identity);
@@ -39,9 +57,10 @@ TermId Run::asGiven(TermId identity) {
   TermId prefix = base;
   while (loadsIn(terms, prefix) > 1 || terms.is(prefix, Form::Below))
     prefix = terms.address(terms[prefix].left).base;
-  return terms.replace(
-      identity, base,
-      terms.make(Form::Below, prefix, {}, ScalarType::pointer()));
+  return withCellsOf(*this, identity,
+                     terms.replace(identity, base,
+                                   terms.make(Form::Below, prefix, {},
+                                              ScalarType::pointer())));
 }
 
 bool Run::isGiven(TermId identity) { return bool(asGiven(identity)); }
