@@ -44,6 +44,12 @@ bool needsTrait(const Condition &condition) {
           llvm::any_of(condition.operands, needsTrait));
 }
 
+/// `when 0` takes the trait away for what follows in the same function.
+bool onlyResets(const CallPattern &pattern) {
+  return pattern.condition && pattern.condition->kind == Condition::Integer &&
+         pattern.condition->value == 0;
+}
+
 /// The constant in `result == CONSTANT`; null for any other condition.
 const Condition *wantedResult(const Condition &condition) {
   return condition.kind == Condition::Equal &&
@@ -253,7 +259,8 @@ bool Traits::mayStartFrom(const CallPattern &pattern) const {
     return true;
   if (pattern.form == CallPattern::Form::Initialiser)
     return isUsed(pattern.name.text);
-  if (pattern.condition && needsTrait(*pattern.condition))
+  if (onlyResets(pattern) ||
+      (pattern.condition && needsTrait(*pattern.condition)))
     return false;
   if (const Condition *wanted =
           pattern.condition ? wantedResult(*pattern.condition) : nullptr;
@@ -431,8 +438,9 @@ bool Traits::apply(const CallSite &call, bool withholds) {
         give(object, decl, {traits.given, withholds ? traits.withheld : 0});
   };
   for (const Rule &rule : call.rules)
-    add(call.argumentFor(*rule.pattern), call.objectFor(*rule.pattern),
-        outcomeOf(rule, call));
+    if (!onlyResets(*rule.pattern))
+      add(call.argumentFor(*rule.pattern), call.objectFor(*rule.pattern),
+          outcomeOf(rule, call));
   // What a function does to its parameter, it does to the argument.
   if (const FunctionDecl *definition =
           call.callee ? call.callee->getDefinition() : nullptr)
