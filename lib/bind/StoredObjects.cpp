@@ -55,6 +55,8 @@ ExprId storedObjectOf(const CallPattern &pattern, const FunctionDecl &callee,
                       const Signature &signature, Program &program,
                       Storage &storage) {
   const auto &[holder, name] = pattern.stored;
+  if (pattern.stored.isAny())
+    return BindingExprs(program).unknown(ScalarType::integer());
   if (holder.empty())
     return ofVariable(name, callee.getASTContext(), program, storage);
   for (const auto [written, declared, parameter] :

@@ -58,6 +58,8 @@ public:
     joined.lost.insert(b.at.tuple.lost);
     joined.isCounting &= b.at.tuple.isCounting;
     joined.hasLentHandle |= b.at.tuple.hasLentHandle;
+    joined.hasFiledHandle |= b.at.tuple.hasFiledHandle;
+    joined.hasSwept |= b.at.tuple.hasSwept;
     joined.hasAcquired |= b.at.tuple.hasAcquired;
     joined.hasFailure |= b.at.tuple.hasFailure;
     const Facts facts =

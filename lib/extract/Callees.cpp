@@ -210,6 +210,24 @@ overridersIn(const clang::Expr &argument) {
   return methods;
 }
 
+static bool overridesLibrary(const CXXMethodDecl *method) {
+  return llvm::any_of(
+      method->overridden_methods(), [](const CXXMethodDecl *base) {
+        return isSystemOrBuiltIn(*base) || overridesLibrary(base);
+      });
+}
+
+std::vector<FunctionId> overridersForLibrary(Unit &unit,
+                                             const CXXRecordDecl &record) {
+  std::vector<FunctionId> methods;
+  if (record.isPolymorphic() && !isSystemOrBuiltIn(record))
+    for (const CXXMethodDecl *method : record.methods())
+      if (!isa<CXXDestructorDecl>(method) && overridesLibrary(method) &&
+          method->hasBody())
+        methods.push_back(unit.functions.idOf(*method));
+  return methods;
+}
+
 /// What a library's wrapper, such as `std::function`, is made from.
 static llvm::SmallVector<const clang::Expr *, 1>
 wrappedBy(const clang::Expr &argument) {

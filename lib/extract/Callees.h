@@ -44,6 +44,11 @@ struct Subobject {
   const clang::CXXBaseSpecifier *base = nullptr;
   const clang::FieldDecl *field = nullptr;
 };
+/// The methods of a class of the user's that a library may call, since they
+/// override its own.
+std::vector<FunctionId>
+overridersForLibrary(Unit &unit, const clang::CXXRecordDecl &record);
+
 /// In the order of their construction.
 std::vector<Subobject> subobjectsToDestroy(Unit &unit,
                                            const clang::CXXRecordDecl &record,

@@ -67,6 +67,8 @@ public:
     return unit.hierarchy.catches(handler, thrown);
   }
   Dispatch dispatch(FunctionId method, TypeId dynamicType) override;
+  std::vector<FunctionId> methodsMarkedBy(CellId cell, int64_t value,
+                                          bool withDestructor) override;
   Position position(Span span) override;
   std::string text(Span span) override;
   std::string signature(FunctionId function) override;
@@ -131,6 +133,26 @@ Dispatch AstSource::dispatch(FunctionId method, TypeId dynamicType) {
   if (!found.method)
     return {};
   return {unit.functions.idOf(*found.method), found.receiverOffset};
+}
+
+std::vector<FunctionId> AstSource::methodsMarkedBy(CellId cell, int64_t value,
+                                                   bool withDestructor) {
+  std::vector<FunctionId> methods;
+  const CXXRecordDecl *record =
+      unit.context.getLangOpts().CPlusPlus && cell == unit.hierarchy.markCell()
+          ? unit.hierarchy.classMarkedBy(TypeId(value))
+          : nullptr;
+  if (!record)
+    return methods;
+  for (const auto &[part, offset] : unit.hierarchy.parts(*record))
+    for (const CXXMethodDecl *method : part->methods())
+      // A library's own class matters only as a wrapper of the user's callable.
+      if (method->size_overridden_methods() != 0 &&
+          (isSystemOrBuiltIn(*part)
+               ? method->getOverloadedOperator() == OO_Call
+               : withDestructor || !isa<CXXDestructorDecl>(method)))
+        methods.push_back(unit.functions.idOf(*method));
+  return methods;
 }
 
 Position AstSource::position(Span span) {

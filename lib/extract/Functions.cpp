@@ -170,6 +170,12 @@ Function Functions::describe(const FunctionDecl &decl) {
   function.isLeaf = isCLibrary && (latest.hasAttr<NoThrowAttr>() ||
                                    promisesNoThrow(latest.getType()));
   binder.bind(decl, isAggregate(decl.getReturnType()), function);
+  // A library's wait on a kind of lock that no pattern fits shows in its body
+  // what it does to that.
+  if (function.role == Role::Waits && function.inSystemHeader &&
+      function.hasBody && decl.getPrimaryTemplate() &&
+      function.bindings.empty() && function.operations.empty())
+    function.role = Role::None;
   if (function.role == Role::None)
     function.role = builtInRole(latest);
   function.isPure |= function.role == Role::Pure;

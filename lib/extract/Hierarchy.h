@@ -53,6 +53,9 @@ public:
   using Part = std::pair<const clang::CXXRecordDecl *, int64_t>;
 
   Entry entryOf(TypeId type) const { return entries[type.index]; }
+  const clang::CXXRecordDecl *classMarkedBy(TypeId mark) const {
+    return mark.index < entries.size() ? entries[mark.index].record : nullptr;
+  }
   /// `record` and its bases that are not virtual, with their offsets.
   std::vector<Part> parts(const clang::CXXRecordDecl &record) const;
 

@@ -110,6 +110,14 @@ static Declared declaredBy(Unit &unit, const clang::Expr &argument) {
 
 /// All but the value.
 Argument Lowering::describeArgument(const clang::Expr &argument) {
+  // A pointer may travel as a number, as the last argument of `ioctl` does.
+  if (const auto *number = dyn_cast<CastExpr>(argument.IgnoreParenImpCasts());
+      number && number->getCastKind() == CK_PointerToIntegral &&
+      isa<UnaryOperator>(number->getSubExpr()->IgnoreParenImpCasts())) {
+    Argument described = describeArgument(*number->getSubExpr());
+    described.span = spanOf(argument);
+    return described;
+  }
   Argument described{.span = spanOf(argument)};
   if (argument.getBeginLoc().isMacroID())
     unit.argumentsInMacros.emplace(described.span, &argument);
@@ -331,6 +339,9 @@ ExprId Lowering::call(const CallExpr &expr, const Place *into, bool isUsed) {
       named && named->hasAttr<ReturnsTwiceAttr>() && callee.function &&
       program[callee.function].role == Role::None)
     unmodelled(expr, "a function that returns twice");
+  if (const FunctionDecl *named = expr.getDirectCallee();
+      named && named->isMultiVersion() && !named->isTargetClonesMultiVersion())
+    unmodelled(expr, "a function with several versions");
   const Role role =
       callee.function && !callee.arguments.empty() && !callee.receiver
           ? program[callee.function].loweredAs

@@ -57,8 +57,9 @@ void Lowering::leaveToLibrary(const Place &object, std::string keeper,
   if (!destructor || program[destructor].inSystemHeader)
     return;
   PendingCall pending =
-      beginCall(unit.functions.marker(
-                    {.name = std::move(keeper), .inSystemHeader = true}),
+      beginCall(unit.functions.marker({.name = std::move(keeper),
+                                       .inSystemHeader = true,
+                                       .setsHandler = true}),
                 span);
   passAddress(pending, object, {});
   pending.call.callbacks = {destructor};

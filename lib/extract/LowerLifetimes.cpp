@@ -145,6 +145,23 @@ void Lowering::constructParts(const CXXConstructorDecl &constructor) {
   }
   if (!isMarked)
     markDynamicType();
+  lendOverriders();
+}
+
+/// A library may keep an object of a class that is derived from its own, as a
+/// stream keeps its buffer, and call it from any of its functions.
+void Lowering::lendOverriders() {
+  std::vector<FunctionId> overriders =
+      overridersForLibrary(unit, *cast<CXXMethodDecl>(decl).getParent());
+  if (!overriders.empty())
+    graph.add(Call{.callee = unit.functions.marker({.name = "virtual call",
+                                                    .inSystemHeader = true,
+                                                    .isPure = true,
+                                                    .setsHandler = true,
+                                                    .keepsCallbacks = true,
+                                                    .role = Role::Pure}),
+                   .callbacks = std::move(overriders)},
+              program[function].span);
 }
 
 void Lowering::scheduleParts(const CXXDestructorDecl &destructor) {

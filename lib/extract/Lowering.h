@@ -198,6 +198,8 @@ private:
   void runPhase(Extent phase, Span span);
   void mayExit(Span span);
   void lowerStartup();
+  void lowerThreadStart();
+  void initialiseGlobal(const clang::VarDecl &variable);
   void lowerShutdown();
   void enlistForExit(const clang::VarDecl &variable);
   void noteExitRank(size_t rank);
@@ -311,6 +313,7 @@ private:
   Place self();
   Place basePlace(const Place &object, const clang::CXXBaseSpecifier &base);
   void markDynamicType();
+  void lendOverriders();
   void constructParts(const clang::CXXConstructorDecl &constructor);
   void constructPart(const clang::CXXCtorInitializer &initialiser);
   void scheduleParts(const clang::CXXDestructorDecl &destructor);

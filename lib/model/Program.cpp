@@ -45,6 +45,9 @@ void Function::play(Role given) {
   case Role::KeepsBuffer:
     keepsBuffer = true;
     break;
+  case Role::KeepsCallbacks:
+    keepsCallbacks = true;
+    break;
   case Role::ReturnsStatus:
   case Role::ReturnsError:
     (given == Role::ReturnsStatus ? returnsStatus : returnsError) = true;

@@ -112,6 +112,8 @@ struct Function {
   bool setsHandler = false;
   /// Its library may write through its arguments in any later call.
   bool keepsBuffer = false;
+  /// It keeps the functions that it is given, or else runs those kept.
+  bool keepsCallbacks = false;
   /// Its result is 0 or -1; 0 or a negated error number; always -1.
   bool returnsStatus = false, returnsError = false, returnsFailure = false;
   bool mayThrow = false;
@@ -186,6 +188,12 @@ public:
   /// What a virtual call of `method` runs on an object marked `dynamicType`;
   /// no function if that is not known.
   virtual Dispatch dispatch(FunctionId method, TypeId dynamicType) = 0;
+  /// The methods that a virtual call may run on an object that has `value` in
+  /// `cell`; none unless that marks its type.
+  virtual std::vector<FunctionId> methodsMarkedBy(CellId, int64_t /*value*/,
+                                                  bool /*withDestructor*/) {
+    return {};
+  }
   virtual bool catches(TypeId handler, TypeId thrown) = 0;
 
   /// Where `span` begins; inside a macro, where that macro is used.

@@ -219,6 +219,7 @@ bool RuleReader::parseRole(TokenReader &in) {
       {"throws", "", Role::Throws},
       {"fails", "", Role::Fails},
       {"pure", "", Role::Pure},
+      {"keeps", "callbacks", Role::KeepsCallbacks},
       {"keeps", "buffer", Role::KeepsBuffer},
       {"returns", "error", Role::ReturnsError},
       {"returns", "failure", Role::ReturnsFailure},
@@ -232,7 +233,7 @@ bool RuleReader::parseRole(TokenReader &in) {
     const bool hasSibling =
         role == Role::AllocatesZeroed || role == Role::SetsCleanup ||
         role == Role::SetsHandler || role == Role::ReturnsError ||
-        role == Role::ReturnsFailure;
+        role == Role::ReturnsFailure || role == Role::KeepsCallbacks;
     if (!in.peek().is(verb) || (hasSibling && !hasSecond))
       continue;
     in.take();

@@ -90,9 +90,12 @@ struct CallPattern {
     Declaration,
   };
   enum class ObjectPlace : uint8_t { None, Result, Receiver, Argument, Stored };
-  /// `on name`, a global variable, or `on holder->name`, an argument's field.
+  /// `on name`, a global variable, `on holder->name`, an argument's field, or
+  /// `on _`.
   struct StoredObject {
     std::string holder, name;
+
+    bool isAny() const { return holder.empty() && name == "_"; }
   };
 
   Form form = Form::Call;
@@ -205,6 +208,7 @@ enum class Role : uint8_t {
   /// Has a function run at any later time, in the middle of other code.
   SetsHandler,
   KeepsBuffer,
+  KeepsCallbacks,
   ReturnsStatus,
   ReturnsError,
   ReturnsFailure,

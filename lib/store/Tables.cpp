@@ -66,15 +66,16 @@ void describe(Archive &archive, Cell &cell) {
 void describe(Archive &archive, Function &function) {
   [[maybe_unused]] auto &[name, span, resultType, hasBody, inSystemHeader,
                           isPure, isLeaf, isObserver, setsHandler, keepsBuffer,
-                          returnsStatus, returnsError, returnsFailure, mayThrow,
-                          throwsByDesign, isPhase, role, loweredAs, model,
-                          thrown, bindings, promises, operations, invocation] =
-      function;
+                          keepsCallbacks, returnsStatus, returnsError,
+                          returnsFailure, mayThrow, throwsByDesign, isPhase,
+                          role, loweredAs, model, thrown, bindings, promises,
+                          operations, invocation] = function;
   archive.text(name);
   describe(archive, resultType);
   archive.flags({&hasBody, &inSystemHeader, &isPure, &isLeaf, &isObserver,
                  &mayThrow, &throwsByDesign, &isPhase, &setsHandler,
-                 &keepsBuffer, &returnsStatus, &returnsError, &returnsFailure});
+                 &keepsBuffer, &returnsStatus, &returnsError, &returnsFailure,
+                 &keepsCallbacks});
   archive.choice(role, Roles);
 }
 

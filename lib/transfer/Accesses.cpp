@@ -319,6 +319,8 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
       continue;
     const TermId other = read(at, alias.term, cell, type);
     const TermId first = terms.initial(alias.term, type);
+    if (type.isPointer && terms.contains(address, first))
+      Notes::add(at.run->notes.links, cell);
     if (identityOf(terms, other) == first)
       continue;
     // `value` names the first under the alias's condition, and else no other.
@@ -424,13 +426,58 @@ static void disturb(Transfer &at, const Access &access, TermId value) {
   }
 }
 
+/// Whether it lies in a block that is new or looked up, or among elements, so
+/// that other ways may lead there than the one that it is written by.
+static bool isInStructure(const Transfer &at, const Slot &slot) {
+  const Terms &terms = at.run->terms;
+  const TermId base = terms.address(slot.address).base;
+  return (!terms.isLasting(base) && terms[base].kind != Term::Local) ||
+         (at.run->program[slot.cell].kind == Cell::Pointee &&
+          loadsIn(terms, slot.address) > 0);
+}
+
+/// Visits the held locks that begin in those bytes, with their offsets there.
+static void forHeldLocks(
+    Transfer &at, const Access &bytes,
+    llvm::function_ref<void(const Object &, const Case &, int64_t)> visit) {
+  if (at.tuple.objects.empty() || !at.run->analysis.property.perThread)
+    return;
+  const Address start = at.run->terms.address(bytes.address);
+  for (const Object &object : at.tuple.objects) {
+    const Address place = at.run->terms.address(object.identity);
+    const int64_t offset = place.offset - start.offset;
+    if (place.stem != start.stem || offset < 0 ||
+        (bytes.bytes != 0 && static_cast<uint64_t>(offset) >= bytes.bytes))
+      continue;
+    for (const Case &each : possibleCases(at, object))
+      if (!each.effect.isNeutral() && isUnfinished(at, object, each.effect))
+        visit(object, each, offset);
+  }
+}
+
+static void overwriteLocks(Transfer &at, const Access &bytes) {
+  forHeldLocks(at, bytes, [&](const Object &lock, const Case &each, int64_t) {
+    at.report({.object = lock.identity,
+               .variant = lock.variant,
+               .effect = each.effect,
+               .guard = each.guard,
+               .text = "{} is overwritten while it is {state}"});
+  });
+}
+
 static void writeOnce(Transfer &at, Slot slot) {
   Terms &terms = at.run->terms;
+  // A lock that a rule names may be a structure whose fields it guards.
+  if (at.run->program[slot.cell].kind == Cell::Pointee)
+    overwriteLocks(at, accessOf(terms, slot));
   disturb(at, accessOf(terms, slot), slot.value);
   if (!terms.hasSomewhere(slot.address) || !at.tuple.memory.find(slot.address))
     at.tuple.memory.put(slot);
   if (isExposed(at, slot.address)) {
     publish(at, slot.value);
+    at.tuple.hasFiledHandle |=
+        terms[terms.unconverted(slot.value)].kind == Term::Handle &&
+        isInStructure(at, slot);
     at.tuple.hasLentHandle |=
         terms[terms.unconverted(slot.value)].kind == Term::Handle &&
         !at.run->threads && !terms.isLasting(slot.address) &&
@@ -590,8 +637,16 @@ static void fillOwn(Transfer &at, Region region, const Tuple &before) {
               ? Region::Changed
               : Region::Lost},
          before);
+  if (region.kind <= Region::Copy)
+    overwriteLocks(at, {region.address, region.bytes});
   if (region.kind == Region::Copy) {
     region.source = resolve(terms, region.source);
+    forHeldLocks(at, {region.source, region.bytes},
+                 [&](const Object &, const Case &, int64_t offset) {
+                   const TermId lock = terms.advance(region.address, offset);
+                   if (!llvm::is_contained(at.run->copiesOfLocks, lock))
+                     at.run->copiesOfLocks.push_back(lock);
+                 });
     return copy(at, region, before);
   }
   if (region.kind == Region::Lost)
@@ -626,6 +681,8 @@ void overwrite(Transfer &at, const Overwrite &action) {
   const bool isPartial = action.isPartial && !(length > 0);
   region.bytes = length > 0 ? *length : action.bytes;
   const bool isWhole = !isPartial && region.bytes != 0;
+  if (isPartial)
+    overwriteLocks(at, {resolve(at.run->terms, region.address), region.bytes});
   if (source && isWhole) {
     region.kind = Region::Copy;
     region.source = source;

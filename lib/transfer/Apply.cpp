@@ -5,6 +5,7 @@
 #include "transfer/Accesses.h"
 #include "transfer/Calls.h"
 #include "transfer/Constraints.h"
+#include "transfer/Detours.h"
 #include "transfer/Events.h"
 #include "transfer/Inlining.h"
 #include "transfer/InliningPlan.h"
@@ -70,10 +71,16 @@ public:
     allowForLibrary(at, summary, values);
     noteLibraryLoss(at, summary, values);
     allowForUnseen(at, summary.notes, values.arguments);
+    if (!summary.notes.walked.empty())
+      meetWalk(at, summary.notes, values.arguments);
+    if (!summary.notes.links.empty())
+      meetChains(at, summary.notes, values.arguments);
     // What the callee is handed in turn may be finished before its own events.
     for (const Tuple &row : summary.rows)
       for (const Share &each : row.shares)
         if ((each.ways & Share::Exposed) != 0) {
+          if (each.receiver)
+            findCallbacks(at, {instance(each.value), each.ways, each.receiver});
           publish(at, instance(each.value));
           if (each.receiver && !at.isSearch())
             checkHandOver(at, {instance(each.value), each.ways, each.receiver});
@@ -357,14 +364,21 @@ private:
   void applyRow(Transfer &&after, const Tuple &row, Transfer::Sink sink) {
     if (!applyFacts(after, row))
       return;
+    if (row.hasSwept)
+      endangerHandles(after);
     for (const Object &object : row.objects)
       applyObject(after, object);
-    applyShares(after, row, Share::Exposed | Share::Handed | Share::Kept);
+    applyShares(after, row,
+                Share::Exposed | Share::Handed | Share::Kept | Share::Shown);
     applyWrites(after, row);
     applyShares(after, row, Share::Freed | Share::MaybeFreed);
     if (summary.notes.has(Notes::MeetsForeignObject))
       meetForeignObject(after, {});
+    if (summary.notes.has(Notes::MeetsLinkedObject))
+      meetLinkedObject(after, {});
     after.tuple.hasLentHandle |= row.hasLentHandle;
+    after.tuple.hasFiledHandle |= row.hasFiledHandle;
+    after.tuple.hasSwept |= row.hasSwept;
     if (summary.notes.has(Notes::Suspends))
       clobber(after, {.extent = CellSet::All});
     CallValues done = values;

@@ -4,5 +4,5 @@ pathverify_library(transfer
           Outcomes.cpp Owners.cpp ResultWalk.cpp Run.cpp Sharing.cpp Specialise.cpp Stepper.cpp
           Summary.cpp Transfer.cpp Tuple.cpp Unseen.cpp
           Floats.cpp Inlining.cpp InliningPlan.cpp LibraryBlocks.cpp LibraryGuesses.cpp
-          Models.cpp Nodes.cpp
+          Detours.cpp Models.cpp Nodes.cpp
   USES pathverify_constraints pathverify_rules)

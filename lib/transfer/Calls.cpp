@@ -333,6 +333,8 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
   if (callee.receiverOffset != 0)
     values.arguments[call.receiver] = run.terms.advance(
         values.arguments[call.receiver], callee.receiverOffset);
+  if (id && run.program[id].keepsCallbacks && !run.threads)
+    keepCallbacks(at, call, values.arguments);
   if (id && runModel(at, values))
     return finishCall(std::move(at), call, std::move(values), sink);
   if (id && (run.threads ? run.threads->enters(id)

@@ -3,6 +3,7 @@
 #include "graph/ResultUse.h"
 #include "transfer/Accesses.h"
 #include "transfer/Constraints.h"
+#include "transfer/Detours.h"
 #include "transfer/LockGuesses.h"
 #include "transfer/Objects.h"
 #include "transfer/Owners.h"
@@ -148,8 +149,11 @@ private:
       setOutput(at, binding);
   }
 
-  /// A call that makes no object may still set a variable that had no value.
+  /// A call that makes no object may still set a variable that had no value. A
+  /// library leaves a number alone.
   void setOutput(Transfer &at, const Binding &binding) {
+    if (!binding.isPromise && !binding.outputType.isPointer)
+      return;
     const TermId address = valueOf(at, binding.object);
     const CellId cell = run.program.pointeeCell(binding.outputType);
     if (terms[terms.address(address).base].isPrivate() &&
@@ -265,6 +269,20 @@ private:
       link(at, object, owner);
   }
 
+  void emitOnAny(Transfer &&at, size_t index) {
+    const Binding &binding = *bindings[index];
+    const TermId condition = valueOf(at, binding.condition);
+    if (Transfer other = at; condition && other.decide(condition, false))
+      emit(std::move(other), index + 1);
+    if (condition && !at.decide(condition, true))
+      return;
+    if (isOwn(binding) && !run.threads) {
+      endangerHandles(at);
+      at.tuple.hasSwept = true;
+    }
+    emit(std::move(at), index + 1);
+  }
+
   void emit(Transfer &&at, size_t index) {
     if (index == bindings.size()) {
       at.tuple.hasFailure = at.tuple.hasFailure || hasFailed(at);
@@ -285,6 +303,8 @@ private:
       return emit(std::move(at), index + 1);
     run.notes.set(Notes::MeetsEvent,
                   isOwn(binding) && binding.effect == Binding::Emits);
+    if (binding.object && run.program[binding.object].op == Op::Unknown)
+      return emitOnAny(std::move(at), index);
     const TermId object = objectOf(at, binding);
     if (binding.effect == Binding::Links) {
       if (object && isOwn(binding))
@@ -489,7 +509,8 @@ private:
                         false,
                         {},
                         isStored(at, binding),
-                        declarationOf(at, binding)};
+                        declarationOf(at, binding),
+                        binding.event};
     const bool goesOn =
         actOn(at, target, [&](Stepper &stepper, Case each, Cases &out) {
           // A test for -1 leaves other negative numbers, which no call gives.

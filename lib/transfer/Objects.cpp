@@ -1,5 +1,6 @@
 #include "transfer/Objects.h"
 
+#include "transfer/Detours.h"
 #include "transfer/Owners.h"
 #include "transfer/Sharing.h"
 #include <numeric>
@@ -251,6 +252,7 @@ static bool isForeign(const Terms &terms, TermId identity) {
 
 void meetForeignObject(Transfer &at, TermId identity) {
   at.run->notes.set(Notes::MeetsForeignObject);
+  at.run->notes.set(Notes::AssumesDistinct);
   if (at.tuple.hasLentHandle)
     at.report({.text = "{} comes from unseen code, and may be an object that "
                        "was handed to it",
@@ -282,6 +284,8 @@ public:
       run.declarations.try_emplace(identity, target.declared);
     if (const Loss loss = lossOf(terms, identity); loss != Loss::None)
       meetLost(identity, loss);
+    if (const llvm::StringRef why = whyNotAsItWas(identity); !why.empty())
+      at.report({.text = why.str(), .name = run.spellings.lookup(identity)});
     if (isOwnerKey(terms, identity)) {
       for (const Alias &owned : ownedBy(at, identity))
         apply(owned.term, owned.condition);
@@ -293,6 +297,55 @@ public:
   }
 
 private:
+  bool isCopy(TermId lock) const {
+    const Address place = terms.address(lock);
+    const auto isCopiedOver = [&](const Region &region) {
+      const Address start = terms.address(region.address);
+      if (region.kind != Region::Copy || start.stem != place.stem ||
+          static_cast<uint64_t>(place.offset - start.offset) >= region.bytes)
+        return false;
+      const Term &source = terms[terms.address(region.source).base];
+      return source.kind != Term::Global ||
+             !run.program[source.cell()].isConstant;
+    };
+    return llvm::is_contained(run.copiesOfLocks, lock) ||
+           llvm::any_of(at.tuple.regions, isCopiedOver);
+  }
+
+  /// Whether the event takes every state to the start.
+  bool setsUpAnew() const {
+    Acceptor &acceptor = *run.analysis.property.acceptor;
+    return target.event &&
+           llvm::all_of(acceptor.entryCandidates(), [&](Configuration state) {
+             const Transition move = acceptor.step(state, target.event);
+             return move.kind == Transition::Moves &&
+                    move.next == acceptor.start();
+           });
+  }
+
+  /// Empty unless more than the events in sight may have set its state.
+  llvm::StringRef whyNotAsItWas(TermId identity) const {
+    if (at.tuple.hasSwept && terms[identity].kind != Term::Handle &&
+        !terms.constantValue(identity) && !isGuessedNumber(terms, identity) &&
+        !isOwnerKey(terms, identity))
+      return SweptObject;
+    if (const Object *known =
+            run.analysis.hasHandles && !run.isInCycle && !target.isProbe &&
+                    terms.is(terms.address(placeOf(terms, identity)).base,
+                             Form::Below)
+                ? at.tuple.find(identity)
+                : nullptr;
+        known && !known->isNeutral())
+      return "{} lies too deep in a structure to be told from others";
+    if (!run.analysis.property.perThread)
+      return {};
+    if (isCopy(identity) && !at.tuple.find(identity) && !setsUpAnew())
+      return "{} is a copy of a lock that may have been held";
+    if ((at.tuple.waysOf(terms.address(identity).base) & Share::Freed) != 0)
+      return "{} lies in a block that has been freed";
+    return {};
+  }
+
   /// Another name of the object, if a test has shown the two to be equal.
   TermId equalObject(TermId identity) {
     if (at.tuple.find(identity) || at.tuple.objects.empty())
@@ -313,8 +366,10 @@ private:
         continue;
       for (const Object &object : at.tuple.objects)
         if (!object.isNeutral() &&
-            terms.replace(object.identity, first, second) ==
-                terms.replace(identity, first, second))
+            (terms.replace(object.identity, first, second) ==
+                 terms.replace(identity, first, second) ||
+             terms.replace(object.identity, second, first) ==
+                 terms.replace(identity, second, first)))
           return object.identity;
     }
     return identity;
@@ -370,12 +425,56 @@ private:
         Notes::add(run.notes.holders, slot.cell);
   }
 
+  /// Notes the other names by which a handle may be met.
+  void noteDetours(const Object &object, const Cases &after) {
+    const TermId identity = object.identity;
+    if (isLinked(terms, identity))
+      meetLinkedObject(at, identity);
+    const auto isEnded = [&](const Case &each) {
+      const Automaton &automaton = run.analysis.automaton(object.variant);
+      return each.effect.from != each.effect.to &&
+             each.effect.to == automaton.entries.front() &&
+             accepts(automaton, {.to = each.effect.from}) !=
+                 Acceptance::Accepts;
+    };
+    if (target.isProbe || llvm::none_of(after, isEnded))
+      return;
+    if (isGuessedNumber(terms, identity)) {
+      endangerHandles(at);
+      at.tuple.hasSwept = true;
+    }
+    at.tuple.hasFiledHandle |=
+        llvm::any_of(at.tuple.shares, [&](const Share &one) {
+          return one.value == identity && isFiling(at, one);
+        });
+  }
+
+  void noteWalk(TermId identity) {
+    const TermId node = terms.address(placeOf(terms, identity)).base;
+    const TermId root = terms.unconverted(rootOf(terms, identity));
+    if (!terms[root].type.isPointer ||
+        !(terms.is(node, Form::Below) || terms.is(root, Form::Among)))
+      return;
+    if (const CellId cell = run.analysis.hasHandles
+                                ? run.cells.lookup(identity)
+                                : run.declaredOf(identity).inner)
+      Notes::add(run.notes.walked, cell);
+  }
+
   void noteSubject(const Object &object, const Cases &after) {
+    noteWalk(object.identity);
+    if (run.analysis.hasHandles && terms[object.identity].kind != Term::Handle)
+      noteDetours(object, after);
     run.addWay(object.identity);
     if (terms[object.identity].kind == Term::Handle)
       noteHolders(object.identity);
     else if (isForeign(terms, object.identity))
       meetForeignObject(at, object.identity);
+    if (run.analysis.property.perThread &&
+        terms[terms.address(object.identity).base].isPrivate() &&
+        isExposed(at, object.identity))
+      if (const CellId field = run.declaredOf(object.identity).inner)
+        Notes::add(run.notes.holders, field);
     // A container still has the handle, and the next lookup may find it.
     at.tuple.hasLentHandle |=
         run.analysis.hasHandles && !target.isProbe &&

@@ -27,6 +27,8 @@ struct Target {
   /// The value is read from a field or a global.
   bool isStored = false;
   Declared declared;
+  /// None if it is no event.
+  EventId event;
 };
 
 /// Applies `action` to the object, and under a condition to each other that it

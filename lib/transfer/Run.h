@@ -117,6 +117,8 @@ struct Run {
   llvm::DenseMap<TermId, uint8_t> variants;
   /// The objects that may have a trait, unless `variants` says.
   llvm::DenseSet<TermId> mixed;
+  /// Where the bytes of a lock have been copied to while it was held.
+  llvm::SmallVector<TermId, 0> copiesOfLocks;
   /// Where the user first wrote each value that may be an object.
   llvm::DenseMap<TermId, Span> spellings;
   llvm::DenseMap<TermId, Declared> declarations;

@@ -20,10 +20,18 @@ static bool isOrHolds(const Terms &terms, TermId value, TermId identity) {
          (handed.offset < 0 ? handed.base : value);
 }
 
+bool isFiling(const Transfer &at, const Share &how) {
+  return (how.ways & (Share::Exposed | Share::Handed | Share::Kept)) != 0 &&
+         (!how.receiver || at.run->program[how.receiver].inSystemHeader);
+}
+
 /// Notes it in the tuple, if a later node or a caller has to know.
 static void record(Transfer &at, Share how) {
   Terms &terms = at.run->terms;
   const TermId base = terms.address(how.value).base;
+  if (how.ways == Share::Shown &&
+      (terms[base].isStorage() || at.tuple.shares.size() >= MaxShares))
+    return;
   if (terms[base].isPrivate()) {
     how.value = base;
     return at.tuple.addShare(how);
@@ -131,6 +139,10 @@ static void spread(Transfer &at, Share first, Doubt doubt, bool skipsFirst) {
         record(at, how);
       if (!(isFirst && skipsFirst))
         markObjects(at, how, doubt);
+      if (terms[name].kind == Term::Handle) {
+        at.tuple.hasLentHandle |= (how.ways & Share::Shown) != 0;
+        at.tuple.hasFiledHandle |= isFiling(at, how);
+      }
       const uint8_t inner = how.ways & ~(Share::Freed | Share::MaybeFreed);
       // What exposed storage holds is exposed already.
       if (inner == 0 || !terms[name].type.isPointer ||

@@ -15,6 +15,9 @@ inline bool isExposed(const Transfer &at, TermId address) {
 
 /// Notes what becomes of a value, and so of all that it leads to.
 void share(Transfer &at, const Share &how);
+/// Whether it puts the value into a structure that is not followed. What the
+/// user's unseen code links up is left to the assumptions.
+bool isFiling(const Transfer &at, const Share &how);
 /// Unseen code can do nothing right with a handle that has ended.
 void checkHandOver(Transfer &at, const Share &how);
 /// For a value that is stored in exposed memory.

@@ -35,8 +35,14 @@ void Notes::merge(const Notes &other) {
   flags |= other.flags & ~(Suspends | DeservesInlining);
   for (const CellId holder : other.holders)
     add(holders, holder);
+  for (const CellId cell : other.walked)
+    add(walked, cell);
+  for (const CellId cell : other.links)
+    add(links, cell);
   for (const FunctionId callback : other.callbacks)
     add(callbacks, callback);
+  for (const FunctionId callback : other.foundCallbacks)
+    add(foundCallbacks, callback);
   for (const FunctionId task : other.tasks)
     add(tasks, task);
 }

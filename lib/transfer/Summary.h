@@ -151,13 +151,27 @@ struct Notes {
     LosesInLibrary = 1U << 27U,
     /// A finer pass and a search are to run its callees in place.
     DeservesInlining = 1U << 28U,
+    /// A library may run the callbacks that it was given earlier.
+    RunsKeptCallbacks = 1U << 29U,
+    /// An event is on what a walk through memory has found.
+    MeetsLinkedObject = 1U << 30U,
+    AssumesResumption = 1U << 31U,
   };
   uint32_t flags = 0;
   /// Functions that unseen code is given to call, and to run in a new thread.
   /// None stands for any whose address is taken.
   llvm::SmallVector<FunctionId, 0> callbacks, tasks;
-  /// The globals and fields that held a handle of its own at an event.
+  /// Those of the callbacks that were found in memory. The call graph does not
+  /// show them, so no summary may wait for theirs.
+  llvm::SmallVector<FunctionId, 0> foundCallbacks;
+  /// The globals and fields that held a handle of its own at an event, or were
+  /// a lock of its own.
   llvm::SmallVector<CellId, 0> holders;
+  /// Those whose objects a loop or a recursion finds by following links, so
+  /// that no subject says which they are.
+  llvm::SmallVector<CellId, 0> walked;
+  /// Those that a loop follows from node to node.
+  llvm::SmallVector<CellId, 0> links;
   /// Those that are tested before any lock is taken, and so have no guard.
   llvm::SmallVector<CellId, 0> unguarded;
   /// The declarations of what the function itself leaves unfinished, although

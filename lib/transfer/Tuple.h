@@ -42,6 +42,8 @@ struct Share {
     /// On all these paths; on some.
     Freed = 8,
     MaybeFreed = 16,
+    /// Unseen code that does nothing to it has a copy, and may give that back.
+    Shown = 32,
   };
   TermId value;
   uint8_t ways = 0;
@@ -130,6 +132,10 @@ struct Tuple {
   /// Unseen code has been given an object that the function made, and so may
   /// give it back.
   bool hasLentHandle = false;
+  /// A handle has been put where a walk through outside memory may find it.
+  bool hasFiledHandle = false;
+  /// An event may have happened to objects that it did not name.
+  bool hasSwept = false;
   /// A call whose result is tested has made no object, and no unseen code that
   /// might end the process has run since.
   bool hasFailure = false;

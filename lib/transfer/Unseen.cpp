@@ -66,6 +66,8 @@ static bool areHarmless(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
       return bool(callback);
     // Its summary may rest on this one.
     if (!analysis.calls.isSearched(callback) ||
+        llvm::any_of(run.notes.foundCallbacks,
+                     [&](FunctionId one) { return !one || one == callback; }) ||
         (analysis.property.hasObject() &&
          analysis.calls.reach(callback).events !=
              analysis.calls.eventsLedTo(callback)) ||
@@ -116,7 +118,7 @@ static void allowForCallbacksOnRun(Transfer &at,
 /// A function with events may run on what it can reach.
 static void allowForCallbacks(Transfer &at,
                               llvm::ArrayRef<FunctionId> callbacks,
-                              llvm::ArrayRef<TermId> arguments) {
+                              llvm::ArrayRef<TermId> arguments, bool areKept) {
   const Terms &terms = at.run->terms;
   const Protocol &property = at.run->analysis.property;
   if (!property.hasObject()) {
@@ -139,7 +141,7 @@ static void allowForCallbacks(Transfer &at,
     };
     const bool isPassed = llvm::any_of(arguments, leadsToIt);
     const bool isReached =
-        isPassed ||
+        isPassed || areKept ||
         terms[rootOf(terms, object.identity)].kind == Term::Global ||
         llvm::any_of(inGlobals, leadsToIt);
     if (!isReached && isHiddenHandle(at, object.identity, arguments))
@@ -245,6 +247,7 @@ static void acquire(Transfer &at, const Notes &notes) {
 /// A coroutine may go on in another thread, or never.
 static void suspend(Transfer &at) {
   at.run->notes.set(Notes::Suspends);
+  at.run->notes.set(Notes::AssumesResumption, !at.tuple.objects.empty());
   clobber(at, {.extent = CellSet::All});
   if (!at.run->analysis.property.perThread)
     return;
@@ -268,10 +271,17 @@ void allowForUnseen(Transfer &at, const Notes &notes,
     acquire(at, notes);
   if (!run.hasEvents)
     return;
-  if (!notes.callbacks.empty() &&
-      (!at.tuple.objects.empty() || !run.analysis.property.hasObject()) &&
-      mayHaveEvents(at, notes.callbacks))
-    allowForCallbacks(at, notes.callbacks, arguments);
+  const bool runsKept = notes.has(Notes::RunsKeptCallbacks);
+  if (const auto callbacks = (runsKept ? run.notes : notes).callbacks;
+      !callbacks.empty() &&
+      (!at.tuple.objects.empty() || !run.analysis.property.hasObject() ||
+       at.tuple.hasFiledHandle) &&
+      mayHaveEvents(at, callbacks)) {
+    if (runsKept && at.tuple.hasFiledHandle)
+      at.giveUp("a function with events may be run on an object that was "
+                "put into a structure");
+    allowForCallbacks(at, callbacks, arguments, runsKept);
+  }
   if (at.isSearch() &&
       (notes.has(Notes::MayReplace) || notes.has(Notes::MayReplaceGlobals)))
     allowForReplacement(at, !notes.has(Notes::MayReplace));
@@ -282,6 +292,59 @@ void allowForUnseen(Transfer &at, const Notes &notes,
   at.tuple.hasThreads = true;
   if (run.focus->kind == Focus::Given)
     at.doubt = Doubt::Unmodelled;
+}
+
+void findCallbacks(Transfer &at, const Share &how) {
+  Run &run = *at.run;
+  Terms &terms = run.terms;
+  if (!run.hasEvents || run.threads || (how.ways & Share::Handed) == 0 ||
+      (how.receiver && (run.program[how.receiver].inSystemHeader ||
+                        run.program[how.receiver].hasBody ||
+                        run.program[how.receiver].role != Role::None)))
+    return;
+  Notes notes;
+  const auto add = [&](FunctionId function) {
+    if (run.analysis.calls.leadsToEvents(function))
+      Notes::add(notes.callbacks, function);
+  };
+  llvm::SmallSetVector<TermId, 4> blocks;
+  const auto visit = [&](TermId value) {
+    const TermId base = terms.address(identityOf(terms, value)).base;
+    if (terms[base].kind == Term::Function)
+      add(FunctionId(terms[base].value));
+    else if (terms[base].isPrivate())
+      blocks.insert(base);
+  };
+  visit(how.value);
+  for (size_t next = 0; next < blocks.size(); ++next)
+    for (const Slot &slot : at.tuple.memory.all()) {
+      if (!slot.isWritten || terms.address(slot.address).base != blocks[next])
+        continue;
+      visit(slot.value);
+      if (const auto mark = terms.constantValue(slot.value))
+        llvm::for_each(
+            run.program.source().methodsMarkedBy(
+                slot.cell, *mark, terms[blocks[next]].kind == Term::Allocation),
+            add);
+    }
+  llvm::erase_if(notes.callbacks, [&](FunctionId callback) {
+    return llvm::is_contained(at.current().as<Call>()->callbacks, callback) &&
+           how.receiver == at.choices.callee;
+  });
+  notes.foundCallbacks = notes.callbacks;
+  if (!notes.callbacks.empty())
+    allowForUnseen(at, notes, how.value);
+}
+
+void keepCallbacks(Transfer &at, const Call &call,
+                   llvm::ArrayRef<TermId> arguments) {
+  const Function &callee = at.run->program[at.choices.callee];
+  Notes notes;
+  for (const FunctionId callback : call.callbacks)
+    Notes::add(notes.callbacks, callback);
+  notes.set(Notes::SetsHandler, callee.setsHandler && !call.callbacks.empty());
+  notes.set(Notes::RunsKeptCallbacks, !callee.setsHandler);
+  allowForUnseen(at, notes, arguments);
 }
 
 namespace {
@@ -306,6 +369,10 @@ public:
       for (const TermId value : values)
         if (terms[value].type.isPointer)
           share(at, {value, Share::Exposed});
+    if (callee && callee->isPure && call.result)
+      for (const TermId value : values)
+        if (terms[identityOf(terms, value)].kind == Term::Handle)
+          share(at, {value, Share::Shown});
     if ((callee && callee->isPure) || role == Role::Allocates ||
         role == Role::AllocatesZeroed || role == Role::Jumps)
       return;
@@ -318,11 +385,13 @@ public:
     // A stream may lead to a buffer of the program's.
     bool changesAll = role == Role::Waits ||
                       (isLibrary() && run.notes.has(Notes::LendsBuffer));
-    const bool exposes = !isDescribed || callee->keepsBuffer;
+    const bool exposes = !isDescribed || lendsBuffer();
     for (const auto [index, value] : llvm::enumerate(values)) {
       if (terms.constantValue(value))
         continue;
-      const bool leadsOn = call.arguments[index].holdsPointers &&
+      const bool leadsOn = (call.arguments[index].holdsPointers ||
+                            (isDescribed && call.arguments[index].isRecord &&
+                             holdsOwnAddress(value))) &&
                            !isObject(index) &&
                            (!callee || callee->operations.empty());
       const Share how{
@@ -333,9 +402,14 @@ public:
       changesAll |= leadsOn && (isDescribed || call.arguments[index].isRecord);
       if (!call.arguments[index].variadic)
         checkHandOver(at, how);
+      if (!isStandIn)
+        findCallbacks(at, how);
       share(at, how);
+      if (isShown(index))
+        share(at, {value, Share::Shown});
       if (call.arguments[index].writable && !isObject(index))
-        writeOutput(call.arguments[index], value);
+        writeOutput(call.arguments[index],
+                    terms.convert(value, ScalarType::pointer()));
       if (const TermId base = terms.address(resolve(terms, value)).base;
           !call.callbacks.empty() && terms[base].isPrivate())
         shuffle(base);
@@ -420,6 +494,43 @@ private:
     return terms[value].type.isPointer ? resolve(terms, value) : value;
   }
 
+  bool lendsBuffer() const {
+    return callee && callee->keepsBuffer &&
+           llvm::any_of(llvm::enumerate(values), [&](const auto &each) {
+             return call.arguments[each.index()].writable &&
+                    !terms.constantValue(each.value()) &&
+                    !isObject(each.index());
+           });
+  }
+
+  /// Whether it points to a variable that holds the address of another, however
+  /// deep in it and in whatever type.
+  bool holdsOwnAddress(TermId pointer) const {
+    const TermId base = terms.address(pointer).base;
+    return terms[base].kind == Term::Local &&
+           llvm::any_of(at.tuple.memory.all(), [&](const Slot &slot) {
+             return terms.address(slot.address).base == base &&
+                    terms[terms.address(terms.unconverted(slot.value)).base]
+                            .kind == Term::Local;
+           });
+  }
+
+  /// A task for which no thread is started is kept, to be run later.
+  bool mayDeferTask() const {
+    CallValues given;
+    given.arguments.assign(values.begin(), values.end());
+    return llvm::any_of(callee->operations, [&](const Binding &each) {
+      bool isAboutResult = false;
+      run.program.walk(each.condition, [&](const Expr &expr) {
+        isAboutResult |= expr.op == Op::Result;
+      });
+      return each.operation() == Sync::Start && each.condition &&
+             !isAboutResult &&
+             at.tuple.facts.allows(terms, at.valueOf(each.condition, &given),
+                                   false);
+    });
+  }
+
   Notes notes(bool isDescribed) const {
     Notes found;
     if (role == Role::StartsThread && call.callbacks.empty())
@@ -428,9 +539,12 @@ private:
       for (const FunctionId callback : call.callbacks)
         Notes::add(role == Role::StartsThread ? found.tasks : found.callbacks,
                    callback);
+    if (role == Role::StartsThread && mayDeferTask())
+      for (const FunctionId task : found.tasks)
+        Notes::add(found.callbacks, task);
     found.set(Notes::SetsHandler,
               callee && callee->setsHandler && !call.callbacks.empty());
-    found.set(Notes::LendsBuffer, callee && callee->keepsBuffer);
+    found.set(Notes::LendsBuffer, lendsBuffer());
     found.set(Notes::CallsUnknownTarget, !callee && !isStandIn);
     found.set(Notes::Acquires,
               operates(Sync::Lock) || operates(Sync::LockShared));
@@ -470,6 +584,18 @@ private:
     return role != Role::Waits &&
            !(isLibrary() && role == Role::None && call.callbacks.empty() &&
              terms.address(value).base != value);
+  }
+
+  /// Whether a call that takes no object over may still keep a copy of one: in
+  /// a message, a registration or a text.
+  bool isShown(size_t index) const {
+    if (!run.hasEvents || !run.analysis.hasHandles || run.threads ||
+        isObject(index) || hands(index))
+      return false;
+    const TermId value = identityOf(terms, values[index]);
+    if (terms[value].kind == Term::Handle)
+      return call.arguments[index].variadic && callee && callee->isLeaf;
+    return terms[terms.address(value).base].isPrivate() && role == Role::None;
   }
 
   void writeOutput(const Argument &argument, TermId pointer) {

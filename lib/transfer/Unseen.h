@@ -15,4 +15,12 @@ TermId callUnseen(Transfer &at, const Call &call,
 void allowForUnseen(Transfer &at, const Notes &notes,
                     llvm::ArrayRef<TermId> arguments);
 
+/// Allows for the functions and overriders in the run's own storage that the
+/// user's unseen code is handed.
+void findCallbacks(Transfer &at, const Share &how);
+
+/// For a callee that `keepsCallbacks`, whether or not its body is followed.
+void keepCallbacks(Transfer &at, const Call &call,
+                   llvm::ArrayRef<TermId> arguments);
+
 } // namespace pathverify

@@ -62,6 +62,10 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "that");
   add(!notes.callbacks.empty() && analysis.property.perThread,
       "a callback runs on a held lock only in the call that it is given to");
+  add(!notes.tasks.empty() && analysis.property.perThread,
+      "no thread destroys or sets up a lock while another uses it");
+  add(notes.has(Notes::AssumesResumption),
+      "a coroutine that stops is resumed, and not destroyed there");
   all.emplace_back(
       "the program is built for the target and with the macros that were "
       "parsed, and rests neither on undefined behaviour, nor on the order of "

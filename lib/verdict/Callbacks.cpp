@@ -37,14 +37,19 @@ static bool handsOverSubject(const Summary &summary) {
   });
 }
 
-FunctionId findLateCallback(Analysis &analysis, const Summary &summary) {
+FunctionId findLateCallback(Analysis &analysis, FunctionId function,
+                            const Summary &summary) {
   Program &program = analysis.program;
   // What is a thread's own is not at stake once the thread has given it back,
   // unless a handler breaks in.
   const bool onlyIfKept =
       analysis.property.perThread && !summary.notes.has(Notes::SetsHandler);
-  for (const FunctionId callback : summary.notes.callbacks) {
-    if (!callback || !analysis.calls.isSearched(callback) ||
+  std::vector callbacks(summary.notes.callbacks.begin(),
+                        summary.notes.callbacks.end());
+  if (llvm::is_contained(callbacks, FunctionId()))
+    callbacks = analysis.calls.eventfulMentions(function);
+  for (const FunctionId callback : callbacks) {
+    if (!analysis.calls.isSearched(callback) ||
         !analysis.calls.reach(callback).hasEvents() ||
         (summary.subjects.empty() && summary.notes.holders.empty()))
       continue;
@@ -61,6 +66,13 @@ FunctionId findLateCallback(Analysis &analysis, const Summary &summary) {
         return callback;
       if (onlyIfKept)
         continue;
+      if (const CellId field = wanted.declared.inner;
+          analysis.property.perThread && field && wanted.moves &&
+          (llvm::is_contained(summary.notes.holders, field) ||
+           llvm::any_of(summary.subjects, [&](const Subject &own) {
+             return own.moves && own.declared.inner == field;
+           })))
+        return callback;
       if (wanted.isLeftMoved && theirs.dependsOnArguments(wanted.identity) &&
           handsOverSubject(summary))
         return callback;

@@ -8,6 +8,7 @@ namespace pathverify {
 
 /// One that looks for its object where the summary's function has one, if one
 /// of the two moves that object; else none.
-FunctionId findLateCallback(Analysis &analysis, const Summary &summary);
+FunctionId findLateCallback(Analysis &analysis, FunctionId function,
+                            const Summary &summary);
 
 } // namespace pathverify

@@ -56,7 +56,8 @@ public:
       unnamed.sources.add(FunctionId());
     }
     if (proof.holds() && unnamed.sources.all.empty())
-      if (const FunctionId callback = findLateCallback(analysis, summary)) {
+      if (const FunctionId callback =
+              findLateCallback(analysis, root.function, summary)) {
         addGap("unseen code may keep '" + program[callback].name +
                    "', and run it later on an object that is used here",
                {}, "");
