@@ -17,7 +17,8 @@ enum class Extent : uint8_t {
   Overrider,
   Invocation,
   Startup,
-  Shutdown
+  Shutdown,
+  ThreadStart
 };
 
 Span spanOf(clang::SourceRange range);

@@ -28,7 +28,7 @@ static std::vector<const FunctionDecl *> byPriority(Unit &unit) {
 
 /// Says whether a global that several files define exists; none for any other.
 static CellId existenceOf(Unit &unit, const VarDecl &variable) {
-  if (variable.isStaticLocal())
+  if (variable.isStaticLocal() || isMadeAtFirstUse(variable))
     return unit.globals.guardOf(variable);
   return unit.holders && isInitialisedAtRunTime(variable) &&
                  unit.context.GetGVALinkageForVariable(&variable) ==
@@ -95,22 +95,39 @@ void Lowering::enlistForExit(const VarDecl &variable) {
     noteExitRank(found->second);
 }
 
+void Lowering::initialiseGlobal(const VarDecl &variable) {
+  if (!variable.getInit() || variable.getInit()->isValueDependent() ||
+      variable.isTemplated() || !isInitialisedAtRunTime(variable))
+    return;
+  unit.binder.enter(variable);
+  whenFlagIs(existenceOf(unit, variable), false, [&] {
+    scoped([&] { initialise(storageOf(variable), *variable.getInit()); });
+  });
+  enlistForExit(variable);
+}
+
 void Lowering::lowerStartup() {
   for (const FunctionDecl *each : llvm::concat<const FunctionDecl *const>(
            byPriority<ConstructorAttr>(unit), listedFor(unit, Extent::Startup)))
     finishCall(
         beginCall(unit.functions.idOf(*each), spanOf(each->getLocation())),
         false);
-  for (const VarDecl *variable : unit.survey.globals()) {
-    if (!variable->getInit() || variable->getInit()->isValueDependent() ||
-        variable->isTemplated() || !isInitialisedAtRunTime(*variable))
-      continue;
-    unit.binder.enter(*variable);
-    whenFlagIs(existenceOf(unit, *variable), false, [&] {
-      scoped([&] { initialise(storageOf(*variable), *variable->getInit()); });
-    });
-    enlistForExit(*variable);
-  }
+  for (const VarDecl *variable : unit.survey.globals())
+    // A use in another file does not show that it has an initialiser.
+    if (!isMadeAtFirstUse(*variable) ||
+        (unit.holders && variable->isExternallyVisible() &&
+         variable->getPreviousDecl()))
+      initialiseGlobal(*variable);
+}
+
+void Lowering::lowerThreadStart() {
+  const CellId started = unit.globals.flag(&decl);
+  program[started].isThreadLocal = true;
+  whenFlagIs(started, false, [&] {
+    for (const VarDecl *variable : unit.survey.globals())
+      if (isMadeAtFirstUse(*variable))
+        initialiseGlobal(*variable);
+  });
 }
 
 void Lowering::lowerShutdown() {

@@ -1,4 +1,5 @@
 #include "extract/Lowering.h"
+#include "extract/Startup.h"
 #include "extract/TypeInfo.h"
 
 #include "clang/AST/Attr.h"
@@ -138,6 +139,10 @@ Place Lowering::referent(const Place &storage) {
 }
 
 Place Lowering::namedPlace(const clang::Expr &name, const ValueDecl &named) {
+  if (const auto *variable = dyn_cast<VarDecl>(&named);
+      variable && isMadeAtFirstUse(*variable) && extent != Extent::ThreadStart)
+    graph.add(Call{.callee = ownPhase(unit, Extent::ThreadStart)},
+              spanOf(name));
   if (const auto known = variables.find(&named); known != variables.end())
     return referent(known->second);
   if (const auto *target = dyn_cast<FunctionDecl>(&named))

@@ -161,6 +161,8 @@ void Lowering::forwardCall(PendingCall pending, ExprId receiver) {
 void Lowering::lowerBody() {
   if (extent == Extent::Invocation)
     return lowerInvocation();
+  if (extent == Extent::ThreadStart)
+    return lowerThreadStart();
   if (extent == Extent::Startup || extent == Extent::Shutdown)
     return extent == Extent::Startup ? lowerStartup() : lowerShutdown();
   if (unit.survey.isForeign(decl))

@@ -23,7 +23,7 @@ public:
       calls(overridersOf(unit, cast<CXXMethodDecl>(*origin.decl)));
       return std::move(outline);
     }
-    if (origin.extent == Extent::Startup || origin.extent == Extent::Shutdown)
+    if (origin.extent >= Extent::Startup)
       return outlineOf(unit.program, unit.program.body(function));
     if (origin.extent == Extent::Invocation) {
       for (const Node &node : unit.program.body(function).nodes)
@@ -43,6 +43,9 @@ public:
                unit, *cast<CXXMethodDecl>(origin.decl)->getParent(),
                origin.extent))
         calls(part.destructor);
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(origin.decl))
+      llvm::append_range(outline.mentions,
+                         overridersForLibrary(unit, *constructor->getParent()));
     sortAndDeduplicate(outline.callees);
     sortAndDeduplicate(outline.mentions);
     return std::move(outline);
@@ -123,6 +126,9 @@ private:
              variable && holdsFunctions(variable->getType()) &&
              variable->getType().isConstQualified())
       addCallbacks(unit, name, outline.mentions);
+    if (const auto *variable = dyn_cast<VarDecl>(&decl);
+        variable && isMadeAtFirstUse(*variable))
+      calls(ownPhase(unit, Extent::ThreadStart));
   }
 
   void visitCall(const CallExpr &call) {

@@ -104,7 +104,14 @@ std::vector<const FunctionDecl *> listedFor(Unit &unit, Extent phase) {
   return functions;
 }
 
+bool isMadeAtFirstUse(const VarDecl &variable) {
+  return variable.getTLSKind() == VarDecl::TLS_Dynamic &&
+         !variable.isStaticLocal() && isInitialisedAtRunTime(variable);
+}
+
 static bool hasPhase(Unit &unit, Extent phase) {
+  if (phase == Extent::ThreadStart)
+    return true;
   const Survey &survey = unit.survey;
   const auto hasAttribute = [&](const FunctionDecl *function) {
     return phase == Extent::Startup ? function->hasAttr<ConstructorAttr>()
@@ -121,7 +128,9 @@ static bool hasPhase(Unit &unit, Extent phase) {
 }
 
 static StringRef nameOf(Extent phase) {
-  return phase == Extent::Startup ? "static initialisers" : "exit handlers";
+  return phase == Extent::Startup    ? "static initialisers"
+         : phase == Extent::Shutdown ? "exit handlers"
+                                     : "thread-local initialisers";
 }
 
 FunctionId ownPhase(Unit &unit, Extent phase) {

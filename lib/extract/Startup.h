@@ -16,7 +16,11 @@ struct Startup {
 /// What static initialisers and constructor functions do before `main`.
 Startup startupOf(Unit &unit);
 
-/// This file's part of `Extent::Startup` or `Extent::Shutdown`; none if it has
+/// Whether it is one of the thread-local globals that `Extent::ThreadStart`
+/// initialises, all at once, when a thread first uses one.
+bool isMadeAtFirstUse(const clang::VarDecl &variable);
+
+/// This file's part of `Extent::Startup` or of a later phase; none if it has
 /// none.
 FunctionId ownPhase(Unit &unit, Extent phase);
 /// The same, but in a model for linking it stands for the parts of all files.
