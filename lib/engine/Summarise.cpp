@@ -1,6 +1,7 @@
 #include "engine/Summarise.h"
 
 #include "engine/Findings.h"
+#include "engine/Handovers.h"
 #include "engine/StatePropagation.h"
 #include "engine/Trim.h"
 #include "transfer/Accesses.h"
@@ -302,8 +303,12 @@ private:
   }
 
   void judgeExits() {
-    for (auto &[node, tuple] : exits) {
-      Transfer at(run, run.root, node, std::move(tuple), run.nextOrdinal);
+    std::vector<Transfer> all;
+    for (auto &[node, tuple] : exits)
+      all.emplace_back(run, run.root, node, std::move(tuple), run.nextOrdinal);
+    doubtUntoldHandovers(all);
+    for (Transfer &at : all) {
+      at.ordinal = run.nextOrdinal;
       leaveRoot(at);
     }
   }

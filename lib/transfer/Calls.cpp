@@ -335,6 +335,12 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
         values.arguments[call.receiver], callee.receiverOffset);
   if (id && run.program[id].keepsCallbacks && !run.threads)
     keepCallbacks(at, call, values.arguments);
+  const auto guessOpened = [&] {
+    if (run.guessesOpeners)
+      guessOpening(at, call, values, [&](Transfer &&opened, TermId result) {
+        finishCall(std::move(opened), call, {values.arguments, result}, sink);
+      });
+  };
   if (id && runModel(at, values))
     return finishCall(std::move(at), call, std::move(values), sink);
   if (id && (run.threads ? run.threads->enters(id)
@@ -350,6 +356,7 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
       jumping.doubt = Doubt::GuessedExit;
       unwind(std::move(jumping), call, sink);
     }
+    guessOpened();
     if (!run.threads)
       return applySummary(std::move(at), call, std::move(values), sink);
     at.flow = Transfer::Flow::Enters;
@@ -365,10 +372,7 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
   if (!fitsHabit(at, values.result))
     return;
   endAbruptly(at, call, sink);
-  if (run.guessesOpeners)
-    guessOpening(at, call, values, [&](Transfer &&opened, TermId result) {
-      finishCall(std::move(opened), call, {values.arguments, result}, sink);
-    });
+  guessOpened();
   finishCall(std::move(at), call, std::move(values), sink);
 }
 

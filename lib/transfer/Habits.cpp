@@ -215,7 +215,8 @@ void Habits::learnOpening(FunctionId function) {
       consider(site, std::nullopt, {}, program[result].type);
     for (const auto [index, argument] : llvm::enumerate(site.call().arguments))
       if (const ExprId passed = program.unwrapped(argument.value);
-          argument.writable && program[passed].op == Op::VariableAddress)
+          !program[function].hasBody && argument.writable &&
+          program[passed].op == Op::VariableAddress)
         if (const Cell &variable = program[program[passed].cell()];
             variable.kind == Cell::Local && variable.type.bits != 0 &&
             variable.bytes == variable.type.bytes(program.pointerBits))
@@ -223,13 +224,28 @@ void Habits::learnOpening(FunctionId function) {
   }
   // An accessor's result is released now and then too.
   for (auto &[habit, releases] : llvm::make_second_range(candidates)) {
-    habit.isRare = 2 * releases < analysis.ownUsers.callersOf(function).size();
+    habit.isRare = program[function].hasBody ||
+                   2 * releases < analysis.ownUsers.callersOf(function).size();
     if (habit.isRare && !analysis.options.reportsProofs)
       continue;
     if (Habit &known = knownOpeners->try_emplace(function, habit).first->second;
         known.isRare)
       known = habit;
   }
+}
+
+static bool returnsUnseenResult(Program &program, const Body &body) {
+  bool returns = false;
+  for (const auto [index, node] : llvm::enumerate(body.nodes))
+    if (const auto *call = node.as<Call>();
+        call && call->result && call->callee && body.result &&
+        !program[call->callee].hasBody && !program[call->callee].inSystemHeader)
+      followResult(program, body, NodeId(index), allResults(program, *call),
+                   [&](NodeId, const ResultState &state) {
+                     returns |= llvm::is_contained(state.holders, body.result);
+                     return !returns && !state.holders.empty();
+                   });
+  return returns;
 }
 
 const std::map<FunctionId, Habit> &Habits::openers() {
@@ -243,6 +259,11 @@ const std::map<FunctionId, Habit> &Habits::openers() {
   llvm::SmallBitVector releases(analysis.property.events.size());
   for (size_t event = 0; event < releases.size(); ++event)
     releases[event] = finishes(acceptor, EventId(event));
+  const auto passesOnUnseen = [&](FunctionId wrapper) {
+    return analysis.calls.isSearched(wrapper) &&
+           !analysis.calls.reach(wrapper).makesObjects &&
+           returnsUnseenResult(program, program.body(wrapper));
+  };
   llvm::SetVector<FunctionId> unseen;
   for (const FunctionId user : analysis.ownUsers.withEvents())
     if (llvm::any_of(
@@ -252,9 +273,10 @@ const std::map<FunctionId, Habit> &Habits::openers() {
             }))
       for (const FunctionId id : program.outline(user).callees)
         if (const Function &callee = program[id];
-            !callee.hasBody && !callee.inSystemHeader && !callee.isPure &&
-            !callee.isObserver && callee.role == Role::None &&
-            callee.bindings.empty())
+            (!callee.hasBody ||
+             (analysis.options.reportsProofs && passesOnUnseen(id))) &&
+            !callee.inSystemHeader && !callee.isPure && !callee.isObserver &&
+            callee.role == Role::None && callee.bindings.empty())
           unseen.insert(id);
   for (const FunctionId function : unseen)
     learnOpening(function);

@@ -28,7 +28,8 @@ struct Habit {
   std::optional<size_t> output;
   ScalarType type;
   Binding opens;
-  /// Few callers release what it gives, so this supports no warning.
+  /// Few callers release what it gives, or it only passes that on from unseen
+  /// code. This supports no warning.
   bool isRare = false;
 };
 

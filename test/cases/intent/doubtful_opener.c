@@ -12,3 +12,11 @@ void hands_journal_over(void) /* expect fd inconclusive */ {
   fsync(fd);
   journal_adopt(fd);
 }
+
+int raw_open(const char *name), fails(void);
+static int reopen(const char *name) { unlink(name); return raw_open(name); }
+void copies(const char *name) /* expect fd inconclusive */ {
+  int fd = reopen(name);
+  if (fd < 0 || fails()) return;
+  close(fd);
+}
