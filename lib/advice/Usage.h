@@ -32,7 +32,9 @@ struct Grip {
     return std::tie(name, place, index) <=>
            std::tie(other.name, other.place, other.index);
   }
-  bool operator==(const Grip &other) const { return *this <=> other == 0; }
+  bool operator==(const Grip &other) const {
+    return std::is_eq(*this <=> other);
+  }
 };
 
 struct Touch {

@@ -111,7 +111,9 @@ private:
       if (!call || node.span == Span())
         continue;
       EventId event = beginningBy(*call, call->callee);
-      if (!event && !(event = beginningBy(*call, call->namedAs)))
+      if (!event)
+        event = beginningBy(*call, call->namedAs);
+      if (!event)
         continue;
       const Position position = program.source().position(node.span);
       const CellId declared =

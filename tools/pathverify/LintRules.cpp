@@ -29,7 +29,7 @@ ExitStatus lintRules(llvm::ArrayRef<Compilation> compilations,
     return ExitStatus::Failed;
   for (const Compilation &compilation : compilations)
     lint.addFiles(compilation.source);
-  const std::string folder = currentFolder();
+  const std::string &folder = currentFolder();
   DiagnosticPrinter printer(folder, llvm::outs());
   std::vector<Note> problems = lint.problems();
   for (Note &problem : problems) {
