@@ -56,7 +56,11 @@ class Sites(ToolTest):
         uses = '#include "../deps/open.h"\nvoid uses(void) { FILE *f = get(); if (f) fclose(f); }\n'
         bad = HEAD + 'void bad(void) { fopen("a", "r"); }\n'
         self.project({"io/a.c": good.replace("@", "a"), "io/b.c": uses, "ui/c.c": bad})
-        table = "sites  proved  violated  undecided\nio          1         0          0\nui          0         1          0\n"
+        table = (
+            "sites  proved  violated  undecided\n"
+            "io          1         0          0\n"
+            "ui          0         1          0\n"
+        )
         for flags in ((), ("--whole-program",)):
             self.assertIn(table, self.tool("check", *flags, status=1).stdout)
 

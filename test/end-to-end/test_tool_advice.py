@@ -89,7 +89,8 @@ class Lint(Project):
 
     def test_check_needs_its_entries_only_in_the_whole_project(self) -> None:
         self.write(".pathverify", "root; entry quit;")
-        self.assertIn(".pathverify:1:13: error: no function with a body", self.tool("check", "-p", ".", status=2).stderr)
+        run = self.tool("check", "-p", ".", status=2)
+        self.assertIn(".pathverify:1:13: error: no function with a body", run.stderr)
         self.tool("check", "-p", ".", "a.c", status=0)
         self.write(".pathverify", "root; entry quits;")
         self.tool("check", "-p", ".", status=0)
