@@ -27,25 +27,22 @@ Findings::Key Findings::keyOf(const Finding &finding) const {
   return key;
 }
 
-/// False if `known` says it all.
-static bool addBirths(llvm::SmallVectorImpl<Site> &known,
+static void addBirths(llvm::SmallVectorImpl<Site> &known,
                       llvm::ArrayRef<Site> more) {
-  if (llvm::is_contained(known, Site()))
-    return false;
-  const size_t before = known.size();
   for (const Site birth : more)
     if (auto *place = llvm::lower_bound(known, birth);
         place == known.end() || *place != birth)
       known.insert(place, birth);
-  const bool hasGrown = known.size() > before;
   if (known.size() > MaxBirths)
     known.assign({Site()});
-  return hasGrown;
 }
 
 void Findings::add(Finding finding) {
   Terms &terms = run.terms;
-  if (finding.object || finding.births.empty())
+  // They are not worth more rounds of a recursion.
+  if (run.isInCycle)
+    finding.births = {Site()};
+  else if (finding.object || finding.births.empty())
     finding.births = {finding.object &&
                               terms[finding.object].kind == Term::Handle
                           ? terms[finding.object].origin()
@@ -73,7 +70,7 @@ void Findings::add(Finding finding) {
   auto &alike = byKey[keyOf(finding)];
   for (const unsigned index : alike) {
     all[index].sources.add(finding.sources);
-    hasGrown |= addBirths(all[index].births, finding.births);
+    addBirths(all[index].births, finding.births);
     if (finding.effect.doubt == Doubt::None)
       all[index].effect.doubt = Doubt::None;
   }
