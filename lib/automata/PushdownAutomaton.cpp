@@ -98,6 +98,8 @@ bool PushdownAutomaton::looksAtStack(unsigned state, EventId event) const {
 bool PushdownAutomaton::isViable(unsigned state,
                                  llvm::ArrayRef<StackSymbol> stack,
                                  bool isWhole) const {
+  if (allowsAnyEnd)
+    return true;
   const size_t count = drawn.states.size();
   StateSet viable;
   for (unsigned below = 0; below < count; ++below)
@@ -139,7 +141,7 @@ Transition PushdownAutomaton::step(Configuration from, EventId event) {
               .message = "the events nest in too many ways"};
     stack = push(stack, edge->pushed);
   }
-  if (!stacks[stack.index].viable[edge->to])
+  if (!allowsAnyEnd && !stacks[stack.index].viable[edge->to])
     return {.kind = Transition::Violates};
   return {.next = Configuration((stack.index * MaxStates) + edge->to)};
 }

@@ -29,6 +29,9 @@ public:
   llvm::StringRef unfinishedMessage(Configuration at) override;
 
   const StateDiagram &diagram() const { return drawn; }
+  /// For a property whose runs need not be accepted: only an event without a
+  /// transition is then wrong.
+  void allowAnyEnd() { allowsAnyEnd = true; }
   /// With one state, an event means the same whatever lies deeper in the stack.
   bool isBalance() const { return drawn.states.size() == 1; }
   /// From the bottom up.
@@ -71,6 +74,7 @@ private:
   }
 
   StateDiagram drawn;
+  bool allowsAnyEnd = false;
   /// The edges of each state and event.
   std::vector<llvm::SmallVector<unsigned, 2>> table;
   /// For each state and top symbol, the states in which that symbol can come

@@ -80,9 +80,18 @@ ExprId AddressReader::named(const clang::Expr &expr, bool isStoredAddress) {
   }
   const auto *member = dyn_cast<MemberExpr>(&expr);
   const auto *part = dyn_cast<FieldDecl>(decl);
-  if (!member || !part || part->getParent()->isInvalidDecl())
+  if (!part || part->getParent()->isInvalidDecl())
     return {};
-  const ExprId address = field(*member, *part);
+  // In C, an attribute names a field of the same structure just so.
+  const ExprId self = receiver();
+  const ExprId address =
+      member ? field(*member, *part)
+      : self
+          ? build.advance(self, context
+                                    .toCharUnitsFromBits(static_cast<int64_t>(
+                                        context.getFieldOffset(part)))
+                                    .getQuantity())
+          : ExprId();
   return isStoredAddress ? load(address, storage.cellOf(*part)) : address;
 }
 

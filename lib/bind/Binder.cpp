@@ -4,6 +4,7 @@
 #include "bind/Capabilities.h"
 #include "bind/Declarations.h"
 #include "bind/GivenCalls.h"
+#include "bind/ImpliedEvents.h"
 #include "bind/MacroContracts.h"
 #include "bind/MacroEvents.h"
 #include "bind/Names.h"
@@ -49,12 +50,18 @@ public:
         macroContracts(context, macros, rules, patterns, patternBinder, program,
                        storage),
         givenCalls(context, rules, patterns, constants, patternBinder, program),
+        impliedEvents(context, patterns, patternBinder, program, storage),
         traits(context, preprocessor, rules, constants),
-        hasAnnotatedEvents(hasMarkers && annotations.check()) {}
+        hasAnnotatedEvents(hasMarkers && annotations.check()) {
+    patternBinder.findVariable = [this](StringRef name) {
+      return addressOf(name);
+    };
+  }
 
   bool mayHaveEvents() override {
     // Looking through a precompiled header would load all of it.
     if (hasAnnotatedEvents || !macroEvents.empty() ||
+        !patterns.accesses.empty() ||
         context.getTranslationUnitDecl()->hasExternalLexicalStorage())
       return true;
     bool found = false;
@@ -96,6 +103,7 @@ public:
                        says == Attributes::Describe ? bindings
                                                     : function.promises);
     macroContracts.bind(decl, returnsThroughAddress, function);
+    bindRole(decl, returnsThroughAddress, function);
     patternBinder.normalise(function);
   }
 
@@ -136,6 +144,8 @@ public:
   const SourceEvent *eventAt(const Stmt &statement) override {
     if (const SourceEvent *event = macroEvents.at(statement))
       return event;
+    if (const SourceEvent *event = impliedEvents.ofWholeAccess(statement))
+      return event;
     if (const auto *call = dyn_cast<CallExpr>(&statement))
       return givenCalls.at(*call);
     const auto marker = hasMarkers ? markerAt(statement) : std::nullopt;
@@ -153,6 +163,8 @@ public:
     return &entry->second;
   }
 
+  ImpliedEvents &implied() override { return impliedEvents; }
+
   uint32_t traitsOf(const ValueDecl &decl) override {
     return rules.traits.empty() ? 0 : traits.of(decl);
   }
@@ -164,6 +176,12 @@ public:
   std::vector<std::pair<int64_t, uint32_t>>
   memberTraitsOf(const VarDecl &variable) override {
     return traits.ofMembers(variable);
+  }
+
+  bool isInterrupt(const FunctionDecl &decl) override {
+    return llvm::any_of(rules.interrupts, [&](const Interrupt &each) {
+      return each.handler.matches(qualifiedNameOf(decl));
+    });
   }
 
   bool isEntry(const FunctionDecl &decl) override {
@@ -203,6 +221,39 @@ public:
   }
 
 private:
+  ExprId addressOf(StringRef name) {
+    const auto *variable = dyn_cast_or_null<VarDecl>(lookUp(name, context));
+    return variable ? program.intern({Op::VariableAddress,
+                                      ScalarType::pointer(),
+                                      {},
+                                      {},
+                                      storage.cellOf(*variable).index})
+                    : ExprId();
+  }
+
+  /// The patterns `[[allocates]]`, `[[reallocates]]` and `[[frees]]`. A name is
+  /// more specific.
+  void bindRole(const FunctionDecl &decl, bool returnsThroughAddress,
+                Function &function) {
+    const bool allocates = function.role == Role::Allocates ||
+                           function.role == Role::AllocatesZeroed;
+    if (!allocates && function.role != Role::Frees)
+      return;
+    auto clauses = patterns.attributes.find(
+        function.loweredAs == Role::Reallocates ? "reallocates"
+        : allocates                             ? "allocates"
+                                                : "frees");
+    llvm::erase_if(clauses, [&](const Clause &clause) {
+      return function.isNamedBy(clause.protocol);
+    });
+    const size_t known = function.bindings.size();
+    for (const Clause &clause : clauses)
+      patternBinder.bind(clause, signatureOf(decl, returnsThroughAddress), true,
+                         function.bindings);
+    for (Binding &binding : llvm::drop_begin(function.bindings, known))
+      binding.isPromise = false;
+  }
+
   const SourceEvent &rendezvousCalled(StringRef name) {
     const auto [entry, isNew] = rendezvous.try_emplace(name);
     if (!isNew)
@@ -257,10 +308,13 @@ private:
   }
 
   bool namesEvent(StringRef name) const {
-    return llvm::any_of(patterns.calls.find(name), [](const Clause &clause) {
+    return llvm::any_of(patterns.calls.find(name), [&](const Clause &clause) {
+      // Threads may wait for each other without any lock.
+      if (!clause.protocol)
+        return clause.event == EventId(static_cast<size_t>(Sync::Start)) &&
+               llvm::any_of(rules.protocols, std::mem_fn(&Protocol::isAcyclic));
       // A file that only prints has not touched `stdout`.
-      return clause.protocol && clause.effect == Binding::Emits &&
-             !clause.pattern->isOnOwner &&
+      return clause.effect == Binding::Emits && !clause.pattern->isOnOwner &&
              (clause.pattern->object != CallPattern::ObjectPlace::Stored ||
               !clause.pattern->stored.holder.empty() ||
               !isFromPack(clause.pattern->name.position));
@@ -268,6 +322,8 @@ private:
   }
 
   bool mayBeEvent(const Decl &decl) const {
+    if (impliedEvents.mayBeEvent(decl))
+      return true;
     if (const auto *field = dyn_cast<FieldDecl>(&decl))
       return field->isReferenced() && calleeTypeOf(*field) &&
              llvm::any_of(namesOf(*field),
@@ -276,6 +332,8 @@ private:
     return function && mayBeCalled(*function) &&
            (attributesOf(*function, patterns) == Attributes::Describe ||
             macroContracts.annotates(*function) ||
+            (!patterns.attributes.find("allocates").empty() &&
+             !patterns.roles.find(qualifiedNameOf(*function)).empty()) ||
             llvm::any_of(namesOf(*function), [&](const FunctionName &name) {
               return namesEvent(name.text);
             }));
@@ -295,6 +353,7 @@ private:
   MacroEvents macroEvents;
   MacroContracts macroContracts;
   GivenCalls givenCalls;
+  ImpliedEvents impliedEvents;
   Traits traits;
   bool hasAnnotatedEvents;
 

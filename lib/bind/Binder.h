@@ -24,6 +24,10 @@ class VarDecl;
 
 namespace pathverify {
 
+namespace binding {
+class ImpliedEvents;
+} // namespace binding
+
 /// A statement or expression that is an event without being a call: the whole
 /// expansion of a macro that a pattern names, or a `PV_EMIT`.
 struct SourceEvent {
@@ -80,6 +84,7 @@ public:
   virtual void enter(const clang::Decl &decl) = 0;
   /// Only for the outermost statement of an expansion. Cheap when it is null.
   virtual const SourceEvent *eventAt(const clang::Stmt &statement) = 0;
+  virtual binding::ImpliedEvents &implied() = 0;
 
   /// The bit set of the traits that a variable or field has.
   virtual uint32_t traitsOf(const clang::ValueDecl &decl) = 0;
@@ -90,6 +95,7 @@ public:
   memberTraitsOf(const clang::VarDecl &variable) = 0;
   /// Has `PV_ENTRY`, or an `entry` rule names it.
   virtual bool isEntry(const clang::FunctionDecl &decl) = 0;
+  virtual bool isInterrupt(const clang::FunctionDecl &decl) = 0;
 
   /// What the rules of other files need in order to bind `decl`.
   virtual std::vector<binding::CallForm>

@@ -88,6 +88,19 @@ ExprId BindingExprs::bitAnd(ExprId left, ExprId right) {
       {Op::And, type, convert(left, type), convert(right, type)});
 }
 
+ExprId BindingExprs::arithmetic(Op op, ExprId left, ExprId right) {
+  constexpr ScalarType Wide = ScalarType::offset();
+  return program.intern({op, Wide, convert(left, Wide), convert(right, Wide)});
+}
+
+ExprId BindingExprs::matchesText(ExprId pointer, llvm::StringRef glob) {
+  return program.intern({Op::Opaque,
+                         Boolean,
+                         convert(pointer, ScalarType::pointer()),
+                         {},
+                         program.opaqueNumber((MatchesText + glob).str())});
+}
+
 ExprId BindingExprs::isTrue(ExprId value) {
   return typeOf(value) == Boolean ? value : isFalse(isFalse(value));
 }

@@ -25,6 +25,9 @@ public:
   ExprId equal(ExprId left, ExprId right);
   ExprId less(ExprId left, ExprId right);
   ExprId bitAnd(ExprId left, ExprId right);
+  /// In a type that is wide enough for any count.
+  ExprId arithmetic(Op op, ExprId left, ExprId right);
+  ExprId matchesText(ExprId pointer, llvm::StringRef glob);
 
   ExprId isTrue(ExprId value);
   ExprId isFalse(ExprId value);

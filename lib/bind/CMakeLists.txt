@@ -6,4 +6,6 @@ pathverify_library(bind
           MacroLog.cpp MacroSites.cpp Markers.cpp Matchers.cpp Names.cpp PatternBinder.cpp
           PatternMatch.cpp Patterns.cpp Signatures.cpp SpelledObject.cpp StoredObjects.cpp
           Traits.cpp WrittenCall.cpp
+          ObservedEvents.cpp
+          ImpliedEvents.cpp
   USES pathverify_model pathverify_rules clang-cpp)

@@ -27,7 +27,8 @@ const GivenCalls::Meaning &GivenCalls::possibleFor(const FunctionDecl &callee) {
     if (name.isFortified)
       continue;
     for (const Clause &clause : patterns.calls.find(name.text))
-      if (clause.pattern->given && canMean(*clause.pattern, callee))
+      if (clause.pattern->needsWrittenCall() &&
+          canMean(*clause.pattern, callee))
         meaning.clauses.push_back(clause);
     for (const CallRole *rule : patterns.callRoles.find(name.text))
       if (canMean(rule->role, rule->pattern.name, callee))
@@ -43,11 +44,37 @@ bool GivenCalls::matches(const CallPattern &pattern, StringRef objectName,
                             objectName,
                             context,
                             constants};
-  return written.hasArity() && written.shows(*pattern.given);
+  return written.hasArity() &&
+         (!pattern.given || written.shows(*pattern.given));
 }
 
-FunctionId GivenCalls::standIn(const FunctionDecl &callee,
-                               const Meaning &meaning) {
+void GivenCalls::bindFormat(const Clause &clause, const CallExpr &call,
+                            const Signature &signature,
+                            std::vector<Binding> &bindings) {
+  CallPattern one = *clause.pattern;
+  const CallPattern::Format format = std::exchange(one.format, {});
+  const clang::Expr &written = *call.getArg(one.arguments.size() - 1);
+  const auto *literal = dyn_cast<StringLiteral>(written.IgnoreParenCasts());
+  if (!literal || !literal->isOrdinary()) {
+    if (call.getNumArgs() > one.arguments.size())
+      bindings.push_back(
+          {.protocol = clause.protocol, .effect = Binding::Hides});
+    return;
+  }
+  for (const char letter : literal->getString()) {
+    if (StringRef(format.skipped).contains(letter) ||
+        one.arguments.size() == call.getNumArgs())
+      continue;
+    one.arguments.push_back({.kind = ArgumentPattern::Object});
+    if (StringRef(format.letters).contains(letter))
+      binder.bindGiven({clause.protocol, clause.effect, clause.event, &one},
+                       signature, bindings);
+    one.arguments.back() = {};
+  }
+}
+
+FunctionId GivenCalls::standIn(const CallExpr &call, const Meaning &meaning) {
+  const FunctionDecl &callee = *call.getDirectCallee();
   const Signature signature = signatureOf(callee, false);
   Function function{.name = qualifiedNameOf(callee),
                     .resultType = signature.result};
@@ -60,7 +87,10 @@ FunctionId GivenCalls::standIn(const FunctionDecl &callee,
     });
   };
   for (const Clause &clause : meaning.clauses)
-    binder.bindGiven(clause, signature, function.bindings);
+    if (clause.pattern->format.letters.empty())
+      binder.bindGiven(clause, signature, function.bindings);
+    else
+      bindFormat(clause, call, signature, function.bindings);
   for (const FunctionName &name : namesOf(callee))
     for (const Clause &clause : patterns.calls.find(name.text))
       if (isMuted(clause) && canMean(*clause.pattern, callee))
@@ -103,7 +133,7 @@ const SourceEvent *GivenCalls::at(const CallExpr &call) {
   });
   if (meaning.empty() && !mayExit)
     return nullptr;
-  event.function = standIn(*callee, meaning);
+  event.function = standIn(call, meaning);
   if (mayExit && meaning.roles.empty())
     program[event.function].play(Role::MayExit);
   llvm::append_range(event.arguments, call.arguments());

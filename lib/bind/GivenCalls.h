@@ -36,7 +36,9 @@ private:
   const Meaning &possibleFor(const clang::FunctionDecl &callee);
   bool matches(const CallPattern &pattern, llvm::StringRef objectName,
                const clang::CallExpr &call);
-  FunctionId standIn(const clang::FunctionDecl &callee, const Meaning &meaning);
+  void bindFormat(const Clause &clause, const clang::CallExpr &call,
+                  const Signature &signature, std::vector<Binding> &bindings);
+  FunctionId standIn(const clang::CallExpr &call, const Meaning &meaning);
 
   const clang::ASTContext &context;
   const RuleSet &rules;

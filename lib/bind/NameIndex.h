@@ -23,6 +23,8 @@ public:
       exact[*other].push_back(entry);
   }
 
+  bool empty() const { return exact.empty() && globs.empty(); }
+
   llvm::SmallVector<Entry, 2> find(llvm::StringRef qualifiedName) const {
     llvm::SmallVector<Entry, 2> found = exact.lookup(qualifiedName);
     for (const auto &[glob, entry] : globs)

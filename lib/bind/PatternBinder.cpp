@@ -43,7 +43,8 @@ std::vector<PatternUse> PatternBinder::patternUses() const {
   std::vector<PatternUse> uses;
   for (const auto [index, protocol] : llvm::enumerate(rules.protocols))
     for (const auto [number, event] : llvm::enumerate(protocol.events)) {
-      if (event.patterns.empty() && !isFromPack(protocol.position))
+      if (event.boundByAnnotation && event.patterns.empty() &&
+          !isFromPack(protocol.position))
         uses.push_back(
             {protocol.name, event.name, "", protocol.position,
              annotatedEvents.contains({ProtocolId(index), EventId(number)})});
@@ -61,6 +62,7 @@ void PatternBinder::normalise(Function &function) {
                 [](const Binding &binding) { return !binding.protocol; });
   std::erase_if(function.bindings,
                 [](const Binding &binding) { return !binding.protocol; });
+  observed.addTo(function, matchedPatterns);
   normalise(function.bindings);
   normalise(function.operations);
 }
@@ -77,7 +79,12 @@ void PatternBinder::normalise(std::vector<Binding> &bindings) {
   for (Binding &binding : ordered) {
     bool isCovered = false;
     for (Binding &earlier : kept) {
-      if (isCovered || subjectOf(earlier) != subjectOf(binding))
+      // One call may switch several interrupts.
+      const bool isOtherInterrupt = !binding.protocol &&
+                                    binding.operation() > Sync::Fork &&
+                                    earlier.times != binding.times;
+      if (isCovered || isOtherInterrupt ||
+          subjectOf(earlier) != subjectOf(binding))
         continue;
       const bool isAlike =
           std::tie(earlier.assumed, earlier.ignored, earlier.times) ==

@@ -4,6 +4,7 @@
 #include "bind/CallForm.h"
 #include "bind/Constants.h"
 #include "bind/Mistakes.h"
+#include "bind/ObservedEvents.h"
 #include "model/Program.h"
 #include "rules/Origin.h"
 #include "rules/PatternUse.h"
@@ -59,11 +60,15 @@ public:
 
   /// Puts events in the order of their declarations, each once for an object.
   void normalise(std::vector<Binding> &bindings);
-  /// The same, after moving the operations out of the function's `bindings`.
+  /// The same, after moving the operations out of the function's `bindings`,
+  /// and adding the events that come of those of other properties.
   void normalise(Function &function);
 
   /// Which of the user's event patterns have fitted so far.
   std::vector<PatternUse> patternUses() const;
+
+  /// The address of a global, for `&name`; none if there is no such variable.
+  std::function<ExprId(llvm::StringRef)> findVariable;
 
 private:
   class Match;
@@ -76,6 +81,7 @@ private:
   FindConstant findConstant;
   Mistakes &mistakes;
   llvm::DenseSet<const CallPattern *> matchedPatterns;
+  ObservedEvents observed{rules, program};
   llvm::DenseSet<std::pair<ProtocolId, EventId>> annotatedEvents;
 };
 

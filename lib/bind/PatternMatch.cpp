@@ -117,7 +117,16 @@ private:
     if (!fits)
       return;
     const ExprId passed = build.argument(parameter.argument, parameter.type);
-    if (!clause.protocol && argument.name == TaskName) {
+    if (argument.kind == ArgumentPattern::Text) {
+      fits = parameter.type.isPointer || index >= signature.parameters.size();
+      require(build.matchesText(passed, argument.name));
+    } else if (argument.kind == ArgumentPattern::Address) {
+      const ExprId address =
+          binder.findVariable ? binder.findVariable(argument.name) : ExprId();
+      fits = address && parameter.type.isPointer;
+      if (fits)
+        require(build.equal(passed, address));
+    } else if (!clause.protocol && argument.name == TaskName) {
       task = passed;
       fits = parameter.type.isPointer && !hasReadReference;
     } else if (clause.protocol ? clause.effect == Binding::Links &&
@@ -315,6 +324,10 @@ private:
       return build.less(second, first);
     case Condition::GreaterEqual:
       return build.isFalse(build.less(first, second));
+    case Condition::Add:
+    case Condition::Subtract:
+      return build.arithmetic(kind == Condition::Add ? Op::Add : Op::Subtract,
+                              first, second);
     default:
       return build.bitAnd(first, second);
     }
@@ -349,7 +362,8 @@ void PatternBinder::bind(const Clause &clause, const Signature &signature,
   match.readCall();
   const size_t known = bindings.size();
   match.finish(isCalled, bindings);
-  if (!clause.pattern->given || bindings.size() == known)
+  if (!clause.pattern->needsWrittenCall() ||
+      (bindings.size() == known && clause.pattern->given))
     return;
   // The call itself must not pass for unseen code that is handed the object.
   bindings.resize(known);

@@ -10,14 +10,18 @@ using namespace clang;
 namespace pathverify::binding {
 
 Patterns::Patterns(const RuleSet &rules, clang::Preprocessor &preprocessor)
-    : calls(preprocessor), attributes(preprocessor), roles(preprocessor),
-      callRoles(preprocessor), entries(preprocessor) {
+    : calls(preprocessor), attributes(preprocessor), accesses(preprocessor),
+      boundaries(preprocessor), roles(preprocessor), callRoles(preprocessor),
+      entries(preprocessor) {
   const auto addProtocol = [&](ProtocolId id) {
     const Protocol &protocol = rules[id];
     const auto add = [&](const std::vector<CallPattern> &patterns,
                          Binding::Effect effect, EventId event) {
       for (const CallPattern &pattern : patterns)
-        (pattern.form == CallPattern::Form::Attribute ? attributes : calls)
+        (pattern.form == CallPattern::Form::Attribute ? attributes
+         : pattern.form >= CallPattern::Form::Enters  ? boundaries
+         : pattern.form >= CallPattern::Form::Reads   ? accesses
+                                                      : calls)
             .add(pattern.name, {id, effect, event, &pattern});
     };
     for (const auto [number, event] : llvm::enumerate(protocol.events))

@@ -16,6 +16,10 @@ struct Patterns {
   NameIndex<Clause> calls;
   /// By the attribute's name.
   NameIndex<Clause> attributes;
+  /// By the name of the field or the global that is read or written.
+  NameIndex<Clause> accesses;
+  /// By the name of a root that begins or returns, or of a field that holds it.
+  NameIndex<Clause> boundaries;
   NameIndex<const RoleRule *> roles;
   NameIndex<const CallRole *> callRoles;
   NameIndex<const NamePattern *> entries;

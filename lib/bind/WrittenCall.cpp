@@ -27,6 +27,10 @@ static int64_t combine(Condition::Kind kind, int64_t left, int64_t right) {
     return truth(left > right);
   case Condition::GreaterEqual:
     return truth(left >= right);
+  case Condition::Add:
+    return static_cast<int64_t>(static_cast<uint64_t>(left) + right);
+  case Condition::Subtract:
+    return static_cast<int64_t>(static_cast<uint64_t>(left) - right);
   default:
     return left & right;
   }

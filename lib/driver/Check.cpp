@@ -50,11 +50,9 @@ llvm::Error applyOptions(RuleSet &rules, llvm::ArrayRef<std::string> settings,
     return error;
   if (llvm::Error error = applySettings(settings, options))
     return error;
-  const auto isOff = [&](const Protocol &protocol) {
+  rules.switchOff([&](const Protocol &protocol) {
     return !protocol.isConstraint && options.disables(protocol.name);
-  };
-  llvm::copy_if(rules.protocols, std::back_inserter(rules.disabled), isOff);
-  llvm::erase_if(rules.protocols, isOff);
+  });
   return llvm::Error::success();
 }
 

@@ -26,11 +26,12 @@ constexpr size_t CalleeShare = 8;
 constexpr size_t SkippingShare = 4;
 
 Search::Search(Analysis &analysis, const Root &root, size_t width)
-    : run(analysis,
-          {root.function,
-           analysis.propertyId,
-           Precision::Fine,
-           {.kind = root.kind, .isResultTested = root.kind == Root::Callable}}),
+    : run(analysis, {root.function,
+                     analysis.propertyId,
+                     Precision::Fine,
+                     {.kind = root.kind,
+                      .isResultTested = root.kind == Root::Callable,
+                      .isRoot = true}}),
       width(width) {
   run.focus.emplace();
   run.usesConstraints = true;
@@ -312,6 +313,22 @@ void Search::resume(Walker walker, Transfer &&at) {
   });
 }
 
+/// Whether the last turn has taken from a stack that the function itself has
+/// filled, in one run of symbols. Such a loop is followed until that runs out.
+bool Search::usesUpStack(Walker &walker) const {
+  const Object *object = walker.tuple.find(walker.followed);
+  if (!object || object->cases.size() != 1 ||
+      object->cases.all().front().effect.pushed.empty())
+    return false;
+  const int64_t left =
+      run.terms
+          .constantValue(object->cases.all().front().effect.pushed.back().count)
+          .value_or(0);
+  const bool isLess = left < walker.symbolsLeft;
+  walker.symbolsLeft = left;
+  return isLess && run.analysis.property.unfinishedAnywhere;
+}
+
 /// False if the path has gone round often enough.
 bool Search::goRound(Walker &walker) {
   const bool isLed =
@@ -320,7 +337,8 @@ bool Search::goRound(Walker &walker) {
                    run.analysis.graph.graphOf(walker.frame->function).loops,
                    walker.node);
   if (!std::exchange(walker.tuple.isCounting, false) || isLed)
-    return ++walker.turns <= run.analysis.options.loops || isLed;
+    return usesUpStack(walker) ||
+           ++walker.turns <= run.analysis.options.loops || isLed;
   auto *turns = llvm::find_if(walker.counted, [&](const Turns &one) {
     return one.frame == walker.frame && one.head == walker.node;
   });

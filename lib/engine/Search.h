@@ -87,6 +87,8 @@ private:
     /// Of the loops that constants drive; of the others and of recursions.
     llvm::SmallVector<Turns, 0> counted;
     unsigned turns = 0;
+    /// On top of the followed stack, at the last turn.
+    int64_t symbolsLeft = 0;
     /// For each call that was entered, the exception that was current then.
     SharedList<Exception> outerExceptions;
   };
@@ -99,6 +101,7 @@ private:
   void resume(Walker walker, Transfer &&at);
   void goOn(Walker walker, NodeId from, NodeId next);
   bool goRound(Walker &walker);
+  bool usesUpStack(Walker &walker) const;
   bool isAdmitted(const Walker &walker);
   void note(Transfer &at, Finding finding);
   StepId record(StepId previous, const Transfer &at, Step::Kind kind);

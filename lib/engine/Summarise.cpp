@@ -8,6 +8,7 @@
 #include "transfer/InliningPlan.h"
 #include "transfer/Lifetimes.h"
 #include "transfer/Sharing.h"
+
 #include "llvm/Support/TimeProfiler.h"
 
 namespace pathverify {
@@ -67,6 +68,7 @@ public:
     const size_t subjects = run.subjects.size();
     const size_t wishes = run.wishes.size();
     const Notes notes = run.notes;
+    const size_t lockings = run.locking.size();
     const auto leave = [&](Transfer &&at) {
       if (run.hasEvents)
         exits.emplace_back(at.node, at.tuple);
@@ -78,10 +80,10 @@ public:
       return {run.isPostponed ? Summarised::Postponed
                               : Summarised::OutOfBudget};
     run.notes.set(Notes::GoesRound, earlier && run.hasEvents);
-    const bool isUnchanged = earlier && !rows.hasChanged() &&
-                             !findings.hasGrown && notes == run.notes &&
-                             subjects == run.subjects.size() &&
-                             wishes == run.wishes.size();
+    const bool isUnchanged =
+        earlier && !rows.hasChanged() && !findings.hasGrown &&
+        notes == run.notes && subjects == run.subjects.size() &&
+        lockings == run.locking.size() && wishes == run.wishes.size();
     judgeExits();
     Summary summary = pack();
     if (summary.appliedTerms >
@@ -104,6 +106,8 @@ public:
     if (reach.startsThread)
       Notes::add(run.notes.tasks, {});
     Notes::add(run.notes.callbacks, {});
+    if (run.hasEvents && run.analysis.followsLocking)
+      run.locking = {{Taking()}, {Nesting()}};
 
     const Body &body = run.program.body(run.root.function);
     for (const auto [index, cell] : llvm::enumerate(body.parameters))
@@ -233,6 +237,8 @@ private:
     for (const TermId wish : earlier.wishes)
       run.wishes.insert(map(wish));
     run.notes = earlier.notes;
+    run.locking = earlier.locking;
+    run.locking.mapTerms(map);
     findings.hasGrown = false;
     findings.widens = true;
   }
@@ -314,7 +320,10 @@ private:
   }
 
   Summary pack() {
-    Summary summary{.wishesResultUse = run.wishesResultUse, .notes = run.notes};
+    Summary summary{.wishesResultUse = run.wishesResultUse,
+                    .wishesRoot = run.wishesRoot,
+                    .notes = run.notes,
+                    .locking = run.locking};
     Packer packer(terms, run.cells, summary.terms);
     for (Subject subject : llvm::make_second_range(run.subjects)) {
       subject.identity = packer(subject.identity);
@@ -322,6 +331,7 @@ private:
     }
     for (const TermId wish : run.wishes)
       summary.wishes.push_back(packer(wish));
+    summary.locking.mapTerms(packer);
     for (Finding &finding : findings.all)
       mapFinding(summary.findings.emplace_back(std::move(finding)), packer);
     for (Tuple &row : rows.takeAll()) {

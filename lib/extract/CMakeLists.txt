@@ -7,4 +7,6 @@ pathverify_library(extract
           LowerPlaces.cpp LowerScalars.cpp LowerScopes.cpp LowerStatements.cpp LowerVariables.cpp Lowering.cpp
           Outline.cpp PointerTargets.cpp Startup.cpp StatementWalk.cpp Survey.cpp Symbols.cpp TypeInfo.cpp
           UnusedRoots.cpp
+          Uses.cpp
+          LowerImplied.cpp
   USES pathverify_bind pathverify_model pathverify_store clang-cpp)

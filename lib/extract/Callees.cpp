@@ -1,4 +1,5 @@
 #include "extract/Callees.h"
+#include "bind/ImpliedEvents.h"
 #include "bind/Names.h"
 
 #include "clang/AST/Attr.h"
@@ -146,6 +147,24 @@ FunctionId undoerOf(Unit &unit, const CXXNewExpr &allocation) {
   return release && allocation.hasInitializer() && !isSystemOrBuiltIn(*release)
              ? unit.functions.idOf(*release)
              : FunctionId();
+}
+
+FunctionId boundaryOf(Unit &unit, const FunctionDecl &root,
+                      CallPattern::Form end) {
+  binding::ImpliedEvents &implied = unit.binder.implied();
+  if (!implied.hasBoundaries() || isSystemOrBuiltIn(root))
+    return {};
+  if (!unit.fieldsOfFunctions) {
+    unit.fieldsOfFunctions.emplace();
+    const PointerTargets &pointers = unit.survey.pointers();
+    for (const ValueDecl *holder : pointers.changedHolders())
+      if (const auto *field = dyn_cast<FieldDecl>(holder))
+        for (const FunctionDecl *stored : pointers.storedIn(*field).functions)
+          (*unit.fieldsOfFunctions)[stored->getCanonicalDecl()].push_back(
+              field);
+  }
+  return implied.ofBoundary(
+      root, unit.fieldsOfFunctions->lookup(root.getCanonicalDecl()), end);
 }
 
 Extent extentOf(const CXXConstructExpr &construction) {

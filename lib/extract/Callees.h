@@ -32,6 +32,9 @@ Callee destructorOf(Unit &unit, const clang::CXXDeleteExpr &deletion);
 FunctionId throwerIn(Unit &unit, const clang::Expr &expr);
 /// The project's own `operator delete` that runs if the constructor throws.
 FunctionId undoerOf(Unit &unit, const clang::CXXNewExpr &allocation);
+/// Stands for that end of a root; none if no pattern names it.
+FunctionId boundaryOf(Unit &unit, const clang::FunctionDecl &root,
+                      CallPattern::Form end);
 Extent extentOf(const clang::CXXConstructExpr &construction);
 
 /// Adds the functions that `argument` visibly hands over.

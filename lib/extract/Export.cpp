@@ -51,7 +51,8 @@ public:
     model.pointerBits = program.pointerBits;
     model.isBigEndian = program.isBigEndian;
     model.files = out.numbering.files;
-    model.opaqueNames = unit.exprs.opaqueNames();
+    llvm::append_range(model.opaqueNames,
+                       llvm::make_second_range(unit.program.opaqueNames));
     return std::move(model);
   }
 

@@ -153,17 +153,8 @@ ExprId ExprBuilder::advance(ExprId address, int64_t bytes) {
 
 ExprId ExprBuilder::opaque(const std::string &name, ScalarType type,
                            ExprId left, ExprId right) {
-  const auto next = static_cast<int64_t>(opaqueNumbers.size());
-  const int64_t number = opaqueNumbers.try_emplace(name, next).first->second;
-  program.opaqueNames.try_emplace(number, name);
+  const int64_t number = program.opaqueNumber(name);
   return program.intern({Op::Opaque, type, left, right, number});
-}
-
-std::vector<std::string> ExprBuilder::opaqueNames() const {
-  std::vector<std::string> names(opaqueNumbers.size());
-  for (const auto &[name, number] : opaqueNumbers)
-    names[number] = name;
-  return names;
 }
 
 ExprId ExprBuilder::withoutWidening(ExprId value) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/Program.h"
-#include "llvm/ADT/StringMap.h"
+
 #include <optional>
 
 namespace pathverify {
@@ -36,8 +36,6 @@ public:
   /// The function is told apart from others by its `name`.
   ExprId opaque(const std::string &name, ScalarType type, ExprId left,
                 ExprId right = {});
-  /// By their numbers.
-  std::vector<std::string> opaqueNames() const;
 
   /// Whether `value` is not zero.
   Truth test(ExprId value);
@@ -54,7 +52,6 @@ private:
   bool isKnownAddress(ExprId value) const;
 
   Program &program;
-  llvm::StringMap<int64_t> opaqueNumbers;
 };
 
 } // namespace pathverify

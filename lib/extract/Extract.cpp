@@ -108,7 +108,8 @@ void AstSource::findRoots(bool always) {
       kind = Root::Main;
     else if (binder->isEntry(*function))
       kind = Root::Entry;
-    else if (!unit.survey.unseenCodeMayCall(*function))
+    else if (!unit.survey.unseenCodeMayCall(*function) &&
+             !binder->isInterrupt(*function))
       continue;
     model.roots.push_back({unit.functions.idOf(*function), kind});
   }

@@ -85,7 +85,20 @@ ExprId Lowering::resize(PendingCall pending) {
   const ExprId old = graph.save(graph.release(block.held));
   block.held = {old};
   block.argument.writable = false;
+  // To a rule that names the call, the new block is another object.
+  const bool moves = !program[pending.call.callee].bindings.empty();
+  if (moves)
+    loseContents(old, {});
   const ExprId made = finishCall(std::move(pending), true);
+  if (moves) {
+    const NodeId copied = graph.label();
+    const NodeId end = graph.label();
+    graph.branch(made, {copied}, {end});
+    graph.enter(copied);
+    graph.add(Overwrite{.address = made, .isPartial = true});
+    graph.enter(end);
+    return made;
+  }
   // `p = realloc(p, n)` loses the block only when memory has run out, and most
   // programs end there.
   const NodeId failed = graph.label();

@@ -45,6 +45,7 @@ void Lowering::passAddress(PendingCall &pending, const Place &object,
 void Lowering::passReceiver(PendingCall &pending, const Callee &callee,
                             ExprId address) {
   Argument receiver = describeArgument(*callee.receiver);
+  declareOrder(*callee.receiver);
   if (const auto *prototype = callee.type.isNull()
                                   ? nullptr
                                   : callee.type->getAs<FunctionProtoType>())
@@ -159,6 +160,7 @@ void Lowering::pass(PendingCall &pending, const clang::Expr &argument,
                     bool isVariadic) {
   Argument described = describeArgument(argument);
   described.variadic = isVariadic;
+  declareOrder(argument);
   const ExprId passed = value(argument);
   pending.operands.push_back(
       {graph.hold(passed ? passed : exprs.unknown(ScalarType::integer())),
@@ -256,10 +258,13 @@ ExprId Lowering::finishCall(PendingCall pending, bool isUsed) {
     call.onThrow = unwinding();
   call.hasHandler = scopes[scope.index].inUserTry;
   call.mutedFor = muted;
+  std::vector<Call> later = checkCall(call, pending.span);
   const CellId result = call.result;
   graph.add(std::move(call), pending.span);
   for (const Assign &write : writes)
     graph.add(write);
+  for (Call &event : later)
+    graph.add(std::move(event), pending.span);
   if (pending.neverReturns)
     graph.stop();
   if (skipped)

@@ -220,6 +220,7 @@ Lowering::Update Lowering::increment(const UnaryOperator &unary, bool isUsed) {
   const ExprId next = arithmetic(unary.isIncrementOp() ? BO_Add : BO_Sub,
                                  convert(old, type, wide), wide, one, stepType);
   const ExprId stored = convert(next, wide, type);
+  noteWrite(unary, stored);
   atomicStore(target, stored, isAtomic ? old : ExprId(), {}, spanOf(unary));
   if (yieldsOld)
     return {target, old};
@@ -261,6 +262,7 @@ Lowering::Update Lowering::update(const clang::Expr &expr, bool isUsed) {
       !target.type.isVolatileQualified() && !target.type->isAtomicType();
   if (isUsed && !readsBack)
     next = graph.pin(next);
+  noteWrite(expr, next);
   atomicStore(target, next, replaced, {}, spanOf(expr));
   return {target, readsBack ? load(target) : next};
 }

@@ -139,6 +139,7 @@ Place Lowering::referent(const Place &storage) {
 }
 
 Place Lowering::namedPlace(const clang::Expr &name, const ValueDecl &named) {
+  noteAccess(name, named, nullptr, {});
   if (const auto *variable = dyn_cast<VarDecl>(&named);
       variable && isMadeAtFirstUse(*variable) && extent != Extent::ThreadStart)
     graph.add(Call{.callee = ownPhase(unit, Extent::ThreadStart)},
@@ -175,6 +176,7 @@ Place Lowering::memberPlace(const MemberExpr &member) {
   const Place record =
       member.isArrow() ? pointee(value(base), base.getType()->getPointeeType())
                        : place(base);
+  noteAccess(member, *field, &base, record.address);
   return referent(fieldPlace(record, *field));
 }
 

@@ -63,6 +63,7 @@ Body Lowering::run() {
     evaluateBounds(parameter->getOriginalType());
   if (isMain(decl))
     runPhase(Extent::Startup, program[function].span);
+  beginBody();
   lowerBody();
   if (decl.isMain() && body.result)
     graph.assign(body.result, exprs.offset(0), closingBrace);
@@ -208,6 +209,7 @@ void Lowering::exitFunction(Span span, const VarDecl *returned) {
   }
   if (isMain(decl))
     runPhase(Extent::Shutdown, span);
+  endBody(span);
   graph.add(Exit{}, span);
   graph.stop();
 }

@@ -3,9 +3,11 @@
 // at the address where it is wanted. Each section below has its own file.
 #pragma once
 
+#include "bind/ImpliedEvents.h"
 #include "extract/Callees.h"
 #include "extract/GraphBuilder.h"
 #include "extract/Intrinsics.h"
+#include "extract/Uses.h"
 #include "clang/AST/StmtCXX.h"
 
 namespace pathverify {
@@ -122,6 +124,22 @@ private:
                     llvm::function_ref<ExprId()> lower);
   Argument eventArgument(const clang::Stmt &expansion,
                          const clang::Expr *argument);
+
+  // LowerImplied.cpp: accesses, demands on locks, and the ends of a root.
+  void imply(FunctionId event, std::vector<Argument> arguments, Span span);
+  Argument lockOf(const binding::LockCheck &check, const Call &call);
+  void checkLocks(const binding::LockChecks &checks, const Call &call,
+                  Span span);
+  bool isUnchecked() const;
+  void noteAccess(const clang::Expr &name, const clang::ValueDecl &named,
+                  const clang::Expr *base, ExprId record);
+  void noteWrite(const clang::Expr &writer, ExprId value);
+  /// Returns what is to follow the call.
+  std::vector<Call> checkCall(const Call &call, Span span);
+  void declareOrder(const clang::Expr &lock);
+  Call callOfItself();
+  void beginBody();
+  void endBody(Span span);
 
   // LowerStatements.cpp
   void statement(const clang::Stmt *statement);
@@ -423,6 +441,10 @@ private:
   llvm::DenseMap<const clang::Stmt *, size_t> mutedOutside;
   /// The temporaries for those of their arguments that have side effects.
   llvm::DenseMap<const clang::Stmt *, CellId> watchedArguments;
+  /// Made when a name with events is first met.
+  std::optional<Uses> uses;
+  /// The events that wait for the value that an assignment writes.
+  llvm::DenseMap<const clang::Expr *, llvm::SmallVector<Call, 1>> pendingWrites;
 };
 
 inline Span spanOf(const clang::Stmt &statement) {

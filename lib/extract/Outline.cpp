@@ -1,5 +1,6 @@
 #include "extract/Outline.h"
 
+#include "bind/ImpliedEvents.h"
 #include "extract/Callees.h"
 #include "extract/Intrinsics.h"
 #include "extract/Startup.h"
@@ -34,6 +35,10 @@ public:
     unit.binder.enter(*origin.decl);
     walkStatements(*origin.decl, [&](const Stmt &part) { visit(part); });
     calls(invokedOperator(*origin.decl));
+    implies(unit.binder.implied().ofCallTo(*origin.decl));
+    for (const auto end :
+         {CallPattern::Form::Enters, CallPattern::Form::Leaves})
+      calls(boundaryOf(unit, *origin.decl, end));
     if (isMain(*origin.decl)) {
       calls(wholePhase(unit, Extent::Startup));
       calls(wholePhase(unit, Extent::Shutdown));
@@ -55,12 +60,19 @@ private:
   bool isNamed(FunctionId callee) const {
     return !unit.program[callee].bindings.empty();
   }
+  template <class Events> void implies(const Events *events) {
+    if (events)
+      llvm::append_range(outline.callees, events->all());
+  }
+
   void calls(FunctionId callee) {
     if (!callee)
       return;
     const FunctionDecl *decl = unit.functions.originOf(callee).decl;
     if (!decl || !isPlainMember(*decl) || isNamed(callee))
       outline.callees.push_back(callee);
+    if (decl)
+      implies(unit.binder.implied().ofCallTo(*decl));
     if (llvm::is_contained({Role::Exits, Role::MayExit},
                            unit.program[callee].loweredAs))
       calls(wholePhase(unit, Extent::Shutdown));
@@ -77,6 +89,8 @@ private:
     calls(callee.namedAs);
     for (const FunctionId candidate : callee.candidates) {
       outline.callees.push_back(candidate);
+      if (const FunctionDecl *decl = unit.functions.originOf(candidate).decl)
+        implies(unit.binder.implied().ofCallTo(*decl));
       if (unit.program[candidate].loweredAs == Role::Exits)
         calls(candidate);
     }
@@ -119,6 +133,7 @@ private:
   }
 
   void visitName(const clang::Expr &name, const ValueDecl &decl) {
+    implies(unit.binder.implied().ofAccessTo(decl));
     const auto *named = dyn_cast<FunctionDecl>(&decl);
     if (named && &name != calleeName)
       outline.mentions.push_back(unit.functions.pointerTo(*named));

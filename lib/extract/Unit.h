@@ -37,6 +37,10 @@ struct Unit {
   /// Arguments that lie in a macro's body, where the source may not spell them.
   std::map<Span, const clang::Expr *> argumentsInMacros;
   std::vector<Repetition> repetitions;
+  /// The fields that each function is stored in, once a rule asks.
+  std::optional<llvm::DenseMap<const clang::Decl *,
+                               std::vector<const clang::FieldDecl *>>>
+      fieldsOfFunctions;
   /// Only in a model for linking.
   std::optional<Holders> holders;
 };

@@ -108,6 +108,20 @@ bool Users::isThreadRoutine(FunctionId function) {
   });
 }
 
+bool Users::isCalledInSight(FunctionId function) {
+  const auto callsIt = [&](const Node &node) {
+    const auto *call = node.as<Call>();
+    return call && call->callee == function && !call->dynamicType;
+  };
+  return llvm::any_of(callersOf(function),
+                      [&](FunctionId caller) {
+                        return !calls.areInOneCycle(caller, function) &&
+                               llvm::any_of(program.body(caller).nodes,
+                                            callsIt);
+                      }) &&
+         !isThreadRoutine(function);
+}
+
 std::vector<ExprId> Users::threadArguments(FunctionId function) {
   if (!isThreadRoutine(function))
     return {};

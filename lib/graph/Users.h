@@ -18,6 +18,9 @@ public:
   llvm::DenseSet<FunctionId> leadingTo(FunctionId function);
   /// Whether it is passed to a call that starts a thread.
   bool isThreadRoutine(FunctionId function);
+  /// Whether a function outside its own recursion calls it by name, and it is
+  /// no such routine.
+  bool isCalledInSight(FunctionId function);
   /// What such calls pass to it; empty unless all do that directly.
   std::vector<ExprId> threadArguments(FunctionId function);
 

@@ -16,9 +16,9 @@ struct Inspection {
   std::string property;
 };
 
-enum class Stage : uint8_t { Cfg, Rcfg, Tfg, Automaton };
+enum class Stage : uint8_t { Cfg, Rcfg, Tfg, Automaton, Order };
 
-/// The automaton needs no function.
+/// The automaton needs no function. For `Order`, see whole/DrawOrder.h.
 llvm::Expected<Picture> drawStage(const Inspection &inspection, Stage stage);
 
 /// With up to `insertions` loops in each path.

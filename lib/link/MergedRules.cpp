@@ -123,6 +123,11 @@ llvm::Expected<RuleSet> mergeRules(llvm::ArrayRef<RuleSet> sets) {
         merged.roles.push_back(rule);
     llvm::append_range(merged.disabled, set.disabled);
     llvm::append_range(merged.entries, set.entries);
+    for (const Interrupt &interrupt : set.interrupts)
+      if (llvm::none_of(merged.interrupts, [&](const Interrupt &known) {
+            return known.handler.text == interrupt.handler.text;
+          }))
+        merged.interrupts.push_back(interrupt);
     llvm::append_range(merged.exclusions, set.exclusions);
   }
   return merged;

@@ -3,6 +3,7 @@
 #include "link/MergedRules.h"
 #include "rules/LoadRules.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include <map>
 
@@ -20,7 +21,23 @@ static std::vector<RuleText> withAbsolutePaths(const FileModel &model) {
   return texts;
 }
 
-static llvm::Error renumber(LinkedFile &file, const RuleSet &merged) {
+constexpr llvm::StringLiteral DefaultPrefix = "default_";
+
+/// A default property steps aside for one of its name in any other file.
+static void renameDefaults(llvm::MutableArrayRef<RuleSet> sets) {
+  llvm::StringSet<> taken;
+  for (const RuleSet &set : sets)
+    for (const Protocol &protocol : set.protocols)
+      if (!protocol.isDefault)
+        taken.insert(protocol.name);
+  for (RuleSet &set : sets)
+    for (Protocol &protocol : set.protocols)
+      if (protocol.isDefault && taken.contains(protocol.name))
+        protocol.name.insert(0, DefaultPrefix);
+}
+
+static llvm::Error renumber(LinkedFile &file, const RuleSet &own,
+                            const RuleSet &merged) {
   const auto unknown = [&](const std::string &name) {
     return llvm::createStringError(
         "'" + file.input.name + "' has '" + name +
@@ -28,7 +45,11 @@ static llvm::Error renumber(LinkedFile &file, const RuleSet &merged) {
         file.model.source + "' again");
   };
   for (const StoredProtocol &stored : file.model.protocols) {
-    Renumbering::Protocol protocol{protocolNamed(merged, stored.name)};
+    const std::string aside = (DefaultPrefix + stored.name).str();
+    Renumbering::Protocol protocol{protocolNamed(
+        merged, protocolNamed(own, aside) && !protocolNamed(own, stored.name)
+                    ? aside
+                    : stored.name)};
     if (!protocol.id)
       return unknown(stored.name);
     const std::vector<Event> &events = merged[protocol.id].events;
@@ -64,10 +85,12 @@ loadProgramRules(llvm::MutableArrayRef<LinkedFile> files,
     if (llvm::Error error =
             reloadRules(added).moveInto(rules.sets.emplace_back()))
       return error;
+  renameDefaults(rules.sets);
   if (llvm::Error error = mergeRules(rules.sets).moveInto(rules.merged))
     return error;
   for (LinkedFile &file : files)
-    if (llvm::Error error = renumber(file, rules.merged))
+    if (llvm::Error error =
+            renumber(file, rules.sets[file.ruleSet], rules.merged))
       return error;
   return rules;
 }
@@ -76,6 +99,7 @@ RuleSet independentCopy(const ProgramRules &rules) {
   std::vector<RuleSet> sets;
   for (const RuleSet &set : rules.sets)
     sets.push_back(llvm::cantFail(reloadRules(set.texts)));
+  renameDefaults(sets);
   return llvm::cantFail(mergeRules(sets));
 }
 

@@ -97,6 +97,13 @@ ExprId Program::intern(const Expr &expr) {
   return entry->second;
 }
 
+int64_t Program::opaqueNumber(llvm::StringRef name) {
+  for (const auto &[number, known] : opaqueNames)
+    if (known == name)
+      return number;
+  return opaqueNames.emplace(opaqueNames.size(), name).first->first;
+}
+
 CellId Program::pointeeCell(ScalarType type) {
   type.isSigned = false;
   CellId &cell = tables->pointeeCells[type.packed()];

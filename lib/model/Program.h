@@ -51,7 +51,14 @@ struct Cell {
 /// What one pattern or annotation makes of a call. Its expressions are over
 /// `Op::Argument` and `Op::Result`.
 struct Binding {
-  enum Effect : uint8_t { Emits, Borrows, Takes, Links };
+  enum Effect : uint8_t {
+    Emits,
+    Borrows,
+    Takes,
+    Links,
+    /// Events may happen that are not followed; the function's name says why.
+    Hides,
+  };
   enum Place : uint8_t {
     NoObject,
     /// `object` is the object.
@@ -82,6 +89,8 @@ struct Binding {
   ExprId task, argument;
   /// The user says so, by a pattern or an attribute, and not a pack.
   bool isPromise = false;
+  /// It counts only where its function is judged as a root.
+  bool isForRoots = false;
 
   bool makesObject() const {
     return effect != Links && (place == Returned || place == Written);
@@ -165,6 +174,13 @@ struct Root {
   bool isUnused = false;
 };
 
+/// Begins the name of an `Op::Opaque` function that says whether its operand is
+/// a string literal that matches the glob in the rest of that name.
+inline constexpr llvm::StringLiteral MatchesText = "matches ";
+
+/// The name of what is called, with two locks, to declare their order.
+inline constexpr llvm::StringLiteral DeclaresOrder = "acquired before";
+
 /// An overrider, and what to add to the receiver's address for it.
 struct Dispatch {
   FunctionId function;
@@ -214,6 +230,8 @@ public:
   FunctionId add(Function function);
   /// Equal expressions get equal ids.
   ExprId intern(const Expr &expr);
+  /// The number of the `Op::Opaque` function that has this name.
+  int64_t opaqueNumber(llvm::StringRef name);
   /// The one `Cell::Pointee` for scalars of the size and kind of `type`.
   CellId pointeeCell(ScalarType type);
 

@@ -1,5 +1,5 @@
-set(default_packs runtime stdio fd mutex)
-set(optional_packs cairo curl freertos imgui linux opengl r sqlite zlib)
+set(default_packs runtime stdio fd mutex lock_order guarded)
+set(optional_packs blocking cairo cpython curl freertos heap imgui linux lua opengl r sqlite zlib)
 
 # Each pack becomes one initialiser of the table in Packs.cpp.
 set(table "")

@@ -20,4 +20,6 @@ pathverify_library(rules
     RuleSet.cpp
     StateDeclarations.cpp
     TokenReader.cpp
+          Locks.cpp
+          Counted.cpp
   USES pathverify_automata pathverify_packs)

@@ -1,6 +1,7 @@
 #include "rules/Catalogue.h"
 
 #include "packs/Packs.h"
+#include "rules/Counted.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pathverify {
@@ -19,7 +20,11 @@ llvm::Error Catalogue::declare(Protocol protocol, llvm::StringRef pack) {
                                        "there are more than " +
                                            std::to_string(MaxProtocols) +
                                            " properties and constraints");
-  const Entry *earlier = find(protocol.name);
+  Entry *earlier = find(protocol.name);
+  if (earlier && earlier->isEnabled && protocol.isDefault)
+    return llvm::Error::success();
+  if (earlier && earlier->protocol.isDefault)
+    earlier->isEnabled = false;
   if (!earlier || !earlier->isEnabled) {
     entries.push_back({std::move(protocol), pack});
     return llvm::Error::success();
@@ -87,6 +92,9 @@ llvm::Expected<std::vector<Protocol>> Catalogue::finish() {
   for (Entry &entry : entries)
     if (entry.isEnabled)
       protocols.push_back(std::move(entry.protocol));
+  for (Protocol &protocol : protocols)
+    if (protocol.isCounted)
+      counted::sortPatterns(protocol);
   return protocols;
 }
 

@@ -75,8 +75,9 @@ private:
     in.expect("->");
     arrow.target = in.expectWord("a state");
     if (in.peek().kind == Token::String) {
-      if (!arrow.target.is("error"))
-        in.fail(in.peek(), "only a transition to 'error' has a message");
+      if (!arrow.target.is("error") && !arrow.target.is("undecided"))
+        in.fail(in.peek(),
+                "only a transition to 'error' or 'undecided' has a message");
       arrow.message = scope.parseMessage(in);
     }
     arrow.pops = in.accept("pop");
@@ -104,6 +105,8 @@ private:
   }
 
   Transition::Kind kindOf(const Arrow &arrow) const {
+    if (arrow.message && arrow.target.is("undecided"))
+      return Transition::ExceedsLimit;
     if (arrow.message || (arrow.target.is("error") && !errorIsState))
       return Transition::Violates;
     if (arrow.target.is("impossible") && !impossibleIsState)

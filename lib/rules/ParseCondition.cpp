@@ -13,11 +13,12 @@ struct BinaryOperator {
 
 // Unlike in C, `flags & 8 == 0` means what it seems to.
 constexpr BinaryOperator BinaryOperators[] = {
-    {"||", Condition::Or, 1},     {"&&", Condition::And, 2},
-    {"==", Condition::Equal, 3},  {"!=", Condition::NotEqual, 3},
-    {"<", Condition::Less, 4},    {"<=", Condition::LessEqual, 4},
-    {">", Condition::Greater, 4}, {">=", Condition::GreaterEqual, 4},
-    {"&", Condition::BitAnd, 5},
+    {"||", Condition::Or, 1},      {"&&", Condition::And, 2},
+    {"==", Condition::Equal, 3},   {"!=", Condition::NotEqual, 3},
+    {"<", Condition::Less, 4},     {"<=", Condition::LessEqual, 4},
+    {">", Condition::Greater, 4},  {">=", Condition::GreaterEqual, 4},
+    {"&", Condition::BitAnd, 5},   {"+", Condition::Add, 6},
+    {"-", Condition::Subtract, 6},
 };
 
 struct ConditionParser {

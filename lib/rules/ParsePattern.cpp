@@ -4,6 +4,7 @@
 #include "rules/ParseCondition.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace pathverify {
 
@@ -67,12 +68,37 @@ constexpr llvm::StringLiteral Attributes[] = {
     "release_generic_capability",
     "try_acquire_capability",
     "try_acquire_shared_capability",
+    // What the attributes of data and of callees ask for.
+    "asserted",
+    "asserted_shared",
+    "released",
+    "guarded_read",
+    "guarded_write",
+    "locks_excluded",
+    "requires_capability",
+    "requires_shared_capability",
+    // The events of the lock properties.
+    "lock",
+    "lock_shared",
+    "try_lock",
+    "try_lock_shared",
+    "unlock",
+    // The functions with a role.
+    "allocates",
+    "frees",
+    "reallocates",
+    // Each read or write through a pointer.
+    "dereferences",
 };
 
 struct PatternParser {
   void parse() {
     const Token &first = in.peek();
-    if (first.is("["))
+    if (in.peek(1).is("=") && in.peek(2).is("[")) {
+      placeObject(in.take(), CallPattern::ObjectPlace::Result);
+      in.take();
+    }
+    if (in.peek().is("["))
       parseAttribute();
     else
       parseCallee();
@@ -84,6 +110,7 @@ struct PatternParser {
       return checkMacroArguments();
     if (scope.use != PatternScope::ForTrait) {
       parseStoredObject();
+      parseFormat();
       parseGiven();
     }
     if (scope.use != PatternScope::ForRole)
@@ -102,6 +129,10 @@ struct PatternParser {
                          scope.ownerName + "' is");
     if (pattern.form == CallPattern::Form::Attribute)
       checkAttributeArguments();
+    if (pattern.form >= CallPattern::Form::Reads &&
+        (scope.use == PatternScope::ForTrait ||
+         scope.use == PatternScope::ForRole))
+      in.fail(first, "a trait or a role cannot have this kind of pattern");
   }
 
   void parseAttribute() {
@@ -111,7 +142,18 @@ struct PatternParser {
     const Token &word = in.expectWord("an attribute");
     pattern.name = {word.text.str(), false, in.positionOf(word)};
     namesMacro = word.is("macro");
-    if (namesMacro)
+    using enum CallPattern::Form;
+    pattern.form = llvm::StringSwitch<CallPattern::Form>(word.text)
+                       .Case("reads", Reads)
+                       .Case("writes", Writes)
+                       .Case("enters", Enters)
+                       .Case("leaves", Leaves)
+                       .Default(Attribute);
+    if (pattern.form != Attribute)
+      pattern.name = parseName(in);
+    else if (word.is("event"))
+      pattern.name.text = parseQualifiedWord(in, "'PROPERTY::EVENT'");
+    else if (namesMacro)
       pattern.name.text = macroAttribute(in.expectWord("a macro").text);
     else if (!llvm::is_contained(Attributes, word.text))
       in.fail(word, "unknown attribute '" + word.text +
@@ -122,9 +164,15 @@ struct PatternParser {
   }
 
   void checkAttributeArguments() {
+    // A role is matched like a call.
+    if (llvm::is_contained({"allocates", "frees", "reallocates"},
+                           pattern.name.text))
+      return;
     const bool hasOnlyObject =
         pattern.arguments.size() == 1 &&
-        pattern.arguments[0].kind == ArgumentPattern::Object;
+        pattern.arguments[0].kind == (scope.objectName.empty()
+                                          ? ArgumentPattern::Any
+                                          : ArgumentPattern::Object);
     if (!hasOnlyObject || pattern.acceptsMoreArguments)
       in.fail(pattern.name.position,
               "an attribute takes the object and no other argument");
@@ -209,6 +257,12 @@ struct PatternParser {
         (in.peek().kind == Token::Word && in.peek().is(scope.objectName));
     if (isObject || in.peek().is("*") || in.peek(1).is("[")) {
       parseObjectArgument(argument);
+    } else if (in.peek().kind == Token::String) {
+      argument.kind = ArgumentPattern::Text;
+      argument.name = in.expectString("a glob");
+    } else if (in.accept("&")) {
+      argument.kind = ArgumentPattern::Address;
+      argument.name = parseQualifiedWord(in, "a variable");
     } else if (in.atInteger()) {
       argument.kind = ArgumentPattern::Integer;
       argument.value = in.expectInteger();
@@ -220,6 +274,11 @@ struct PatternParser {
       argument.kind = ArgumentPattern::Name;
       argument.name = parseQualifiedWord(in, "an argument");
     }
+    if (argument.kind >= ArgumentPattern::Address &&
+        (scope.use == PatternScope::ForTrait ||
+         scope.use == PatternScope::ForRole))
+      in.fail(argument.position,
+              "a trait or a role cannot test a string or an address");
     return argument;
   }
 
@@ -262,6 +321,25 @@ struct PatternParser {
                 "'" + holder.text + "' is not an argument of the pattern");
     }
     pattern.stored.name = parseQualifiedWord(in, "a variable or a field");
+  }
+
+  void parseFormat() {
+    const Token &word = in.peek();
+    if (pattern.form != CallPattern::Form::Call || !in.accept("for"))
+      return;
+    if (scope.objectName.empty() ||
+        pattern.object != CallPattern::ObjectPlace::None ||
+        pattern.arguments.empty() || !pattern.acceptsMoreArguments)
+      in.fail(word, "'for' is for a pattern that ends in a format and '...', "
+                    "and does not name its object");
+    pattern.object = CallPattern::ObjectPlace::Argument;
+    pattern.format.letters =
+        in.expectString("the letters that stand for an object");
+    if (pattern.format.letters.empty())
+      in.fail(word, "'for' needs at least one letter");
+    if (in.accept("skipping"))
+      pattern.format.skipped =
+          in.expectString("the characters that stand for no argument");
   }
 
   void parseGiven() {
@@ -368,7 +446,9 @@ llvm::Error appendRenamed(std::vector<CallPattern> &patterns,
       forEachPart(*pattern.times, rename);
     if (pattern.given)
       forEachPart(*pattern.given, rename);
-    llvm::for_each(pattern.arguments, rename);
+    for (ArgumentPattern &argument : pattern.arguments)
+      if (argument.kind == ArgumentPattern::Name)
+        rename(argument);
     patterns.push_back(std::move(pattern));
   }
   if (clash)

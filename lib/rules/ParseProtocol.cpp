@@ -1,5 +1,8 @@
 #include "rules/ParseProtocol.h"
 
+#include "automata/PushdownAutomaton.h"
+#include "rules/Counted.h"
+#include "rules/Locks.h"
 #include "rules/ParseBody.h"
 #include "rules/ParsePattern.h"
 #include "llvm/ADT/STLExtras.h"
@@ -30,6 +33,19 @@ public:
       protocol.needSuccess.emplace_back(event - protocol.events.begin());
     }
     parseBodies();
+    for (const Event &event : protocol.events)
+      protocol.observesLocks |=
+          llvm::any_of(event.patterns, [](const CallPattern &pattern) {
+            return pattern.form == CallPattern::Form::Attribute &&
+                   pattern.name.text == attributeFor(LockEvent::Lock);
+          });
+    protocol.unfinishedAnywhere |= protocol.observesLocks;
+    if (protocol.acceptor && protocol.acceptor->asPushdown() &&
+        (protocol.unfinishedAnywhere || protocol.isCounted))
+      protocol.acceptor->asPushdown()->allowAnyEnd();
+    if (protocol.isAcyclic && !(protocol.observesLocks && protocol.hasObject()))
+      in.fail(protocol.position, "'acyclic' needs an object, and an event with "
+                                 "the pattern '[[lock]]'");
     return std::move(protocol);
   }
 
@@ -128,6 +144,14 @@ private:
     } else if (in.accept("per")) {
       in.expect("thread");
       requireFirst(keyword, std::exchange(protocol.perThread, true));
+    } else if (in.accept("needs")) {
+      requireFirst(keyword, !protocol.needs.empty());
+      protocol.needs = in.expectWord("a property").text;
+    } else if (in.accept("acyclic")) {
+      requireFirst(keyword, std::exchange(protocol.isAcyclic, true));
+    } else if (in.peek(1).is("anywhere") && in.accept("unfinished")) {
+      in.take();
+      requireFirst(keyword, std::exchange(protocol.unfinishedAnywhere, true));
     } else if (in.accept("unfinished")) {
       in.expect("at");
       const bool isJump = in.accept("jump");
@@ -164,14 +188,15 @@ private:
     if (keyword.is("if")) {
       requireObject(keyword);
       variants.push_back(in.mark());
-    } else if (atBody(in)) {
+    } else if (atBody(in) || keyword.is("counted")) {
       if (body)
         in.fail(keyword, "'" + protocol.name + "' already has a body");
       body = in.mark();
     } else {
       return false;
     }
-    skipBody(keyword.is("all") || keyword.is("none") || keyword.is("balanced"));
+    skipBody(keyword.is("all") || keyword.is("none") ||
+             keyword.is("balanced") || keyword.is("counted"));
     return true;
   }
 
@@ -202,7 +227,12 @@ private:
     if (in.peek().is("automaton"))
       automaton = *body + 1;
     protocol.isRegex = in.peek().is("all") || in.peek().is("none");
-    protocol.acceptor = parseBody(in, scope);
+    protocol.acceptor = in.accept("counted")
+                            ? counted::parse(in, scope, protocol)
+                            : parseBody(in, scope);
+    if (protocol.isCounted && !variants.empty())
+      in.fail(protocol.position,
+              "a property that is 'counted' has no other body");
     for (const size_t variant : variants) {
       in.rewind(variant);
       parseVariant();

@@ -30,13 +30,13 @@ void parseSync(TokenReader &in, RuleSet &rules) {
   const Token &word = in.expectWord("an operation");
   const auto *spelling =
       llvm::find_if(SyncSpellings, [&](const SyncSpelling &known) {
-        return word.is(known.name);
+        return !known.name.empty() && word.is(known.name);
       });
   if (spelling == SyncSpellings.end()) {
-    const auto names = llvm::to_vector(llvm::map_range(
-        SyncSpellings, [](const SyncSpelling &known) -> llvm::StringRef {
-          return known.name;
-        }));
+    llvm::SmallVector<llvm::StringRef> names;
+    for (const SyncSpelling &known : SyncSpellings)
+      if (!known.name.empty())
+        names.push_back(known.name);
     in.fail(word, "unknown operation '" + word.text + "'; the operations are " +
                       llvm::join(names, ", "));
     return;
@@ -65,6 +65,39 @@ void parseSync(TokenReader &in, RuleSet &rules) {
   else
     in.check(word, appendRenamed(all.events[index].patterns,
                                  std::move(patterns), object, all.objectName));
+}
+
+void parseInterrupt(TokenReader &in, RuleSet &rules) {
+  const Token &first = in.peek();
+  const std::vector<NamePattern> names = parseNames(in);
+  if (names.size() != 1 || names.front().isGlob)
+    in.fail(first, "an interrupt names one handler");
+  Interrupt interrupt{names.front()};
+  Protocol &all = rules.synchronisation;
+  all.events.resize(SyncSpellings.size());
+  in.expect("{");
+  while (in.continuesBlock()) {
+    const bool enables = in.accept("enable");
+    if (!enables && !in.accept("disable"))
+      in.failExpecting("'enable' or 'disable'");
+    in.expect(":");
+    std::vector<CallPattern> patterns;
+    parsePatterns(in, {PatternScope::ForEvent, "", rules.traits}, patterns);
+    in.expect(";");
+    interrupt.startsEnabled &= !enables;
+    for (CallPattern &pattern : patterns) {
+      if (pattern.times)
+        in.fail(pattern.times->position, "an interrupt's pattern has no count");
+      pattern.times = Condition{.value = interrupt.number()};
+      all.events[static_cast<size_t>(enables ? Sync::Enable : Sync::Disable)]
+          .patterns.push_back(std::move(pattern));
+    }
+  }
+  if (llvm::any_of(rules.interrupts, [&](const Interrupt &earlier) {
+        return earlier.handler.text == interrupt.handler.text;
+      }))
+    in.fail(first, "'" + interrupt.handler.text + "' is already an interrupt");
+  rules.interrupts.push_back(std::move(interrupt));
 }
 
 } // namespace pathverify

@@ -1,6 +1,7 @@
 #include "rules/RuleReader.h"
 
 #include "rules/Glob.h"
+#include "rules/Locks.h"
 #include "rules/Options.h"
 #include "rules/ParseCondition.h"
 #include "rules/ParseModels.h"
@@ -125,14 +126,17 @@ llvm::Expected<RuleSet> RuleReader::finish() {
   if (!protocols)
     return protocols.takeError();
   rules.protocols = std::move(*protocols);
+  llvm::for_each(rules.protocols, classifyLockEvents);
   rules.disabled = catalogue.takeDisabled();
+  rules.switchOff([](const Protocol &) { return false; });
   return std::move(rules);
 }
 
 void RuleReader::parseStatement(TokenReader &in) {
   const Token &keyword = in.peek();
+  const bool isDefault = in.peek(1).is("property") && in.accept("default");
   if (in.accept("property") || in.accept("constraint")) {
-    parseDeclaration(in, keyword.is("constraint"));
+    parseDeclaration(in, keyword.is("constraint"), isDefault);
     return;
   }
   if (in.accept("extend")) {
@@ -140,6 +144,10 @@ void RuleReader::parseStatement(TokenReader &in) {
     return;
   }
 
+  if (in.accept("interrupt")) {
+    parseInterrupt(in, rules);
+    return;
+  }
   if (in.accept("use")) {
     do
       parseUse(in);
@@ -245,11 +253,13 @@ bool RuleReader::parseRole(TokenReader &in) {
   return false;
 }
 
-void RuleReader::parseDeclaration(TokenReader &in, bool isConstraint) {
+void RuleReader::parseDeclaration(TokenReader &in, bool isConstraint,
+                                  bool isDefault) {
   const Token &name = in.peek();
   const size_t start = in.mark();
   Protocol protocol = parseProtocol(in, isConstraint, rules.traits);
   protocol.spelling = in.spellingSince(start);
+  protocol.isDefault = isDefault;
   if (!in.failed())
     in.check(name, catalogue.declare(std::move(protocol), currentPack));
 }

@@ -35,7 +35,7 @@ private:
 
   void parseStatement(TokenReader &in);
   bool parseRole(TokenReader &in);
-  void parseDeclaration(TokenReader &in, bool isConstraint);
+  void parseDeclaration(TokenReader &in, bool isConstraint, bool isDefault);
   void parseUse(TokenReader &in);
   void parseExclusion(TokenReader &in);
   void parseOption(TokenReader &in);

@@ -4,7 +4,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 namespace pathverify {
 
@@ -28,6 +30,22 @@ bool NamePattern::matches(llvm::StringRef qualifiedName) const {
   };
   const auto [wanted, leftOut] = llvm::StringRef(text).split(" !");
   return matches(wanted) && llvm::none_of(llvm::split(leftOut, " !"), matches);
+}
+
+int32_t Interrupt::number() const {
+  return static_cast<int32_t>(llvm::xxh3_64bits(handler.text) & INT32_MAX);
+}
+
+void RuleSet::switchOff(llvm::function_ref<bool(const Protocol &)> isOff) {
+  llvm::StringSet<> kept{""};
+  for (const Protocol &protocol : protocols)
+    if (!isOff(protocol))
+      kept.insert(protocol.name);
+  const auto goes = [&](const Protocol &protocol) {
+    return !kept.contains(protocol.name) || !kept.contains(protocol.needs);
+  };
+  llvm::copy_if(protocols, std::back_inserter(disabled), goes);
+  llvm::erase_if(protocols, goes);
 }
 
 bool RuleSet::excludes(llvm::StringRef absolutePath) const {

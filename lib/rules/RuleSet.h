@@ -35,6 +35,8 @@ struct Condition {
     And,
     Or,
     BitAnd,
+    Add,
+    Subtract,
     Equal,
     NotEqual,
     Less,
@@ -63,6 +65,10 @@ struct ArgumentPattern {
     Integer,
     /// A constant of the program, or else a name for `when` and `times`.
     Name,
+    /// `&name`: the address of that variable.
+    Address,
+    /// A string literal that matches the glob `name`.
+    Text,
   };
   Kind kind = Any;
   int64_t value = 0;
@@ -88,6 +94,13 @@ struct CallPattern {
     Initialiser,
     /// A bare name or glob, in traits: the variables and fields so named.
     Declaration,
+    /// `[[reads name]]` and `[[writes name]]`, of a field or a global.
+    Reads,
+    Writes,
+    /// `[[enters name]]` and `[[leaves name]]`: the beginning and a return of a
+    /// root that is stored in that field, or passed to that function.
+    Enters,
+    Leaves,
   };
   enum class ObjectPlace : uint8_t { None, Result, Receiver, Argument, Stored };
   /// `on name`, a global variable, `on holder->name`, an argument's field, or
@@ -115,6 +128,18 @@ struct CallPattern {
   bool isOnOwner = false;
   /// After `owner`: the owner is the result, or else a named argument.
   bool returnsOwner = false;
+
+  /// `for "N" skipping "()"`: the last named argument is a format. Each letter
+  /// that is not skipped stands for one of the arguments that follow.
+  struct Format {
+    /// Those that stand for an object.
+    std::string letters;
+    std::string skipped;
+  };
+  Format format;
+
+  /// Whether only the text of a call can tell what it matches.
+  bool needsWrittenCall() const { return given || !format.letters.empty(); }
 };
 
 struct Event {
@@ -129,6 +154,18 @@ struct Trait {
   std::string name;
   std::string objectName;
   std::vector<CallPattern> patterns;
+};
+
+/// What an event of a lock property does to its lock.
+enum class LockEvent : uint8_t {
+  None,
+  Lock,
+  LockShared,
+  TryLock,
+  TryLockShared,
+  Unlock,
+  /// It says that the try before it has failed after all.
+  Refusal,
 };
 
 /// A property or a constraint.
@@ -161,6 +198,20 @@ struct Protocol {
   bool isRegex = false;
   bool perThread = false;
   bool unfinishedAtExit = false, unfinishedAtJump = false;
+  /// No state is unfinished, so no root needs evidence for how it leaves one.
+  bool unfinishedAnywhere = false;
+  /// It has events like `[[lock]]`, which those of the lock properties give it.
+  bool observesLocks = false;
+  /// Its locks must be taken in one order.
+  bool isAcyclic = false;
+  /// Its body is `counted`; see Counted.h.
+  bool isCounted = false;
+  /// Declared as `default property`: another of its name takes its place.
+  bool isDefault = false;
+  /// It is off unless the property of this name, if any, is on.
+  std::string needs;
+  /// For each event, if it is a lock property; else empty.
+  std::vector<LockEvent> lockEvents;
   bool neutral = false;
   std::vector<NamePattern> neutralExceptions;
   Position position;
@@ -233,6 +284,16 @@ struct CallRole {
   CallPattern pattern;
 };
 
+/// A function that may run between any two steps of other code. Its `enable`
+/// and `disable` patterns are among the `sync` rules.
+struct Interrupt {
+  NamePattern handler;
+  bool startsEnabled = true;
+
+  /// What the operations that switch it have for `times`, in every file.
+  int32_t number() const;
+};
+
 /// The contents of a rule file, or what stands in one `PV_RULES(...)`.
 struct RuleText {
   std::string text;
@@ -256,6 +317,7 @@ struct RuleSet {
   std::vector<RoleRule> roles;
   std::vector<CallRole> callRoles;
   std::vector<NamePattern> entries;
+  std::vector<Interrupt> interrupts;
   /// Globs over absolute paths.
   std::vector<NamePattern> exclusions;
   /// The settings of `option` rules, already checked, in order.
@@ -271,6 +333,8 @@ struct RuleSet {
     return id ? protocols[id.index] : synchronisation;
   }
   bool excludes(llvm::StringRef absolutePath) const;
+  /// Takes those out of force that are `isOff`, and those that need them.
+  void switchOff(llvm::function_ref<bool(const Protocol &)> isOff);
 };
 
 } // namespace pathverify

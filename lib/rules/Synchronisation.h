@@ -36,6 +36,11 @@ enum class Sync : uint8_t {
   None,
   /// The rest of an invocation runs in the new thread. No rule can name this.
   Fork,
+  /// The two clauses of an `interrupt`.
+  Enable,
+  Disable,
+  Mask,
+  Unmask,
 };
 
 struct SyncSpelling {
@@ -44,8 +49,8 @@ struct SyncSpelling {
   Object object = Needed;
 };
 
-/// In the order of `Sync`.
-inline constexpr std::array<SyncSpelling, static_cast<size_t>(Sync::Fork)>
+/// In the order of `Sync`. A `sync` rule cannot name those without a name.
+inline constexpr std::array<SyncSpelling, static_cast<size_t>(Sync::Unmask) + 1>
     SyncSpellings{{{"start", SyncSpelling::Optional},
                    {"join"},
                    {"await"},
@@ -69,7 +74,12 @@ inline constexpr std::array<SyncSpelling, static_cast<size_t>(Sync::Fork)>
                    {"rendezvous"},
                    {"run", SyncSpelling::Optional},
                    {"other", SyncSpelling::Optional},
-                   {"none", SyncSpelling::Optional}}};
+                   {"none", SyncSpelling::Optional},
+                   {""},
+                   {""},
+                   {""},
+                   {"mask", SyncSpelling::Optional},
+                   {"unmask", SyncSpelling::Optional}}};
 
 /// The names by which a pattern points out the function to run, and the value
 /// that goes with the operation.

@@ -7,7 +7,8 @@
 namespace pathverify {
 
 constexpr Binding::Effect Effects[] = {Binding::Emits, Binding::Borrows,
-                                       Binding::Takes, Binding::Links};
+                                       Binding::Takes, Binding::Links,
+                                       Binding::Hides};
 constexpr Binding::Place Places[] = {Binding::NoObject, Binding::Passed,
                                      Binding::Returned, Binding::Written,
                                      Binding::Owner};
@@ -210,7 +211,8 @@ void CodeLayout::describe(Definition &definition) {
 
 void CodeLayout::describe(Binding &binding) {
   auto &[protocol, effect, emitted, place, object, outputType, condition,
-         assumed, ignored, times, task, argument, isPromise] = binding;
+         assumed, ignored, times, task, argument, isPromise, isForRoots] =
+      binding;
   event(protocol, emitted);
   operations.choice(effect, Effects);
   operations.choice(place, Places);
@@ -219,7 +221,7 @@ void CodeLayout::describe(Binding &binding) {
        {&object, &condition, &assumed, &ignored, &times, &task, &argument})
     expr(*part);
   if (version >= 2)
-    operations.flags({&isPromise});
+    operations.flags({&isPromise, &isForRoots});
 }
 
 void CodeLayout::describe(Function &function) {

@@ -1,3 +1,4 @@
+#include "rules/Synchronisation.h"
 #include "store/CodeLayout.h"
 #include "store/Tables.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -150,7 +151,7 @@ private:
           lookUp(renumbering.protocols, owner - 1);
       protocol = found.id;
       event = code == 0 ? EventId() : lookUp(found.events, code - 1);
-    } else if (code > static_cast<uint64_t>(Sync::Fork) + 1) {
+    } else if (code > SyncSpellings.size()) {
       operations.fail();
     } else if (code != 0) {
       event = EventId(code - 1);

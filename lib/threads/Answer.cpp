@@ -59,6 +59,7 @@ private:
         continue;
       result.hasLoop |= repeats.test(index);
       result.outlivesRoot |= graph.taskOf(edge) != Graph::Root &&
+                             !graph[graph.taskOf(edge)].isInterrupt &&
                              parallel(edge.from, graph[Graph::Root].end);
     }
   }

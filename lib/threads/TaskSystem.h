@@ -56,6 +56,8 @@ struct Action {
   ResourceId resource;
   std::optional<int32_t> expected;
   int32_t value = 0;
+  /// The task stays here until it can go on, and only other tasks can let it.
+  bool waits = false;
 
   bool usesNumber() const { return kind >= Lock; }
   bool acquires() const {
@@ -82,6 +84,10 @@ struct Edge {
   EdgeSite site;
   /// In a refined graph, the edge that this stands for.
   EdgeId origin;
+  /// The task may wait here for something that is not modelled.
+  bool hidesWait = false;
+  /// A run of an interrupt handler begins.
+  bool strikes = false;
 };
 
 struct Place {
@@ -97,6 +103,7 @@ struct Task {
   PlaceId start, end;
   /// Once started, any number of copies may run.
   bool isReplicated = false;
+  bool isInterrupt = false;
 };
 
 struct Graph {
@@ -137,6 +144,8 @@ struct Resource {
   std::optional<int32_t> capacity;
   /// Why code that is not modelled may change it, so that it proves nothing.
   DoubtId doubt;
+  /// Of the variable that a lock lies in; may be empty.
+  std::string name;
 };
 
 struct TaskSystem {

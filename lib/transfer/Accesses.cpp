@@ -1,5 +1,6 @@
 #include "transfer/Accesses.h"
 
+#include "transfer/Blocks.h"
 #include "transfer/Constraints.h"
 #include "transfer/LibraryBlocks.h"
 #include "transfer/Objects.h"
@@ -672,6 +673,9 @@ void fill(Transfer &at, Region region, const Tuple &before) {
 void overwrite(Transfer &at, const Overwrite &action) {
   Region region{at.valueOf(action.address), action.bytes};
   const TermId source = action.source ? at.valueOf(action.source) : TermId();
+  checkAccess(at, region.address);
+  if (source)
+    checkAccess(at, source);
   const auto length =
       action.length && at.run->inlinesCalls
           ? at.run->terms.constantValue(at.valueOf(action.length))

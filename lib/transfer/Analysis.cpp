@@ -23,11 +23,29 @@ static bool returnsObjects(const Protocol &property) {
   });
 }
 
+static bool hasOrderedLocks(const RuleSet &rules, const Protocol &property) {
+  return !property.lockEvents.empty() &&
+         (property.isAcyclic || !property.observesLocks) &&
+         llvm::any_of(rules.protocols, std::mem_fn(&Protocol::isAcyclic));
+}
+
+static EventId dereferenceIn(const Protocol &property) {
+  for (const auto [index, event] : llvm::enumerate(property.events))
+    for (const CallPattern &pattern : event.patterns)
+      if (pattern.form == CallPattern::Form::Attribute &&
+          pattern.name.text == "dereferences")
+        return EventId(index);
+  return {};
+}
+
 Analysis::Analysis(Program &program, const RuleSet &rules,
                    const Options &options, ProtocolId property,
                    TraceFlowGraph &graph, Summaries &summaries)
     : program(program), rules(rules), options(options), propertyId(property),
-      property(rules[property]), hasHandles(returnsObjects(rules[property])),
+      property(rules[property]),
+      hasHandles(returnsObjects(rules[property]) || rules[property].isCounted),
+      followsLocking(hasOrderedLocks(rules, rules[property])),
+      dereference(dereferenceIn(rules[property])),
       calls(program, rules, property), graph(graph), summaries(summaries) {}
 
 bool Analysis::isEventful(FunctionId function) {

@@ -63,6 +63,10 @@ struct Analysis {
   /// Its objects are handles that calls return. Any other, such as a variable,
   /// is known to begin in the start state.
   bool hasHandles;
+  /// Its summaries say which locks are taken inside which.
+  bool followsLocking;
+  /// The event with the pattern `[[dereferences]]`, if there is one.
+  EventId dereference;
   CallGraph calls;
   Users users{program, calls, true};
   /// For what nearly every file asks, which must not pay for its headers.

@@ -10,6 +10,7 @@
 #include "transfer/Inlining.h"
 #include "transfer/InliningPlan.h"
 #include "transfer/LibraryGuesses.h"
+#include "transfer/Nestings.h"
 #include "transfer/Objects.h"
 #include "transfer/Owners.h"
 #include "transfer/Sharing.h"
@@ -39,7 +40,11 @@ public:
     if (!summary.notes.has(Notes::MeetsEvent) ||
         summary.notes.has(Notes::Suspends))
       return false;
-    if (focus.kind == Focus::All)
+    if (run.wanted && !summary.isGivenUp)
+      return llvm::any_of(summary.subjects,
+                          std::mem_fn(&Subject::isLeftMoved)) ||
+             summary.makesObjects || mayTakeWanted(at, instance);
+    if (focus.kind == Focus::All && !run.wanted)
       return true;
     if (summary.isGivenUp) {
       if (treatment != Treatment::Enter)
@@ -94,6 +99,7 @@ public:
                               !run.analysis.property.hasObject();
     for (const Subject &subject : summary.subjects)
       check(subject);
+    applyLocking(at, instance);
     for (const Finding &finding : summary.findings)
       if (!finding.object)
         passOn(finding);

@@ -5,4 +5,8 @@ pathverify_library(transfer
           Summary.cpp Transfer.cpp Tuple.cpp Unseen.cpp
           Floats.cpp Inlining.cpp InliningPlan.cpp LibraryBlocks.cpp LibraryGuesses.cpp
           Detours.cpp Models.cpp Nodes.cpp
+          Nestings.cpp
+          Texts.cpp
+          References.cpp
+          Blocks.cpp
   USES pathverify_constraints pathverify_rules)

@@ -2,6 +2,7 @@
 
 #include "transfer/Accesses.h"
 #include "transfer/Apply.h"
+#include "transfer/Blocks.h"
 #include "transfer/Events.h"
 #include "transfer/Learned.h"
 #include "transfer/Lifetimes.h"
@@ -197,8 +198,12 @@ static void finishCall(Transfer &&at, const Call &call, CallValues values,
                        Transfer::Sink sink) {
   Run &run = *at.run;
   const FunctionId callee = at.choices.callee;
-  const auto bindings = run.hasEvents ? bindingsAt(run.analysis, call, callee)
-                                      : llvm::SmallVector<const Binding *, 2>();
+  auto bindings = run.hasEvents ? bindingsAt(run.analysis, call, callee)
+                                : llvm::SmallVector<const Binding *, 2>();
+  llvm::erase_if(bindings, [&](const Binding *binding) {
+    run.wishesRoot |= binding->isForRoots;
+    return binding->isForRoots && (!run.isRoot || at.frame->caller);
+  });
   const ScalarType type =
       call.result ? run.program[call.result].type : ScalarType::integer();
   if (!values.result && (call.result || !bindings.empty()))
@@ -387,6 +392,7 @@ void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
   CallValues values;
   for (const Argument &argument : call.arguments)
     values.arguments.push_back(at.valueOf(argument.value));
+  checkArguments(at, call, values.arguments);
   const Callees callees = calleesOf(at, call);
   if (at.followed && !at.run->threads)
     guessBorrowing(at, call, values, [&](Transfer &&lending) {

@@ -2,9 +2,11 @@
 
 #include "graph/ResultUse.h"
 #include "transfer/Accesses.h"
+#include "transfer/Blocks.h"
 #include "transfer/Constraints.h"
 #include "transfer/Detours.h"
 #include "transfer/LockGuesses.h"
+#include "transfer/Nestings.h"
 #include "transfer/Objects.h"
 #include "transfer/Owners.h"
 #include "transfer/ResultWalk.h"
@@ -140,7 +142,8 @@ private:
       return;
     const Term::Kind kind = isOwn(binding) ? Term::Handle : Term::Symbol;
     if (binding.place == Binding::Returned && isOwn(binding) &&
-        terms[values.result].kind != Term::Handle)
+        terms[values.result].kind != Term::Handle &&
+        !isFollowedBlock(run, values.result))
       values.result = at.fresh(kind, terms[values.result].type);
     if (binding.place == Binding::Written &&
         (isOwn(binding) || !outputs.contains(binding.object)))
@@ -269,6 +272,17 @@ private:
       link(at, object, owner);
   }
 
+  void hide(Transfer &at) {
+    const std::string &name = run.program[at.choices.callee].name;
+    at.giveUp(llvm::StringRef(name).contains(' ')
+                  ? name
+                  : "it is not known what '" + name +
+                        "' does to its arguments");
+    // What is missed under a guard changes no state.
+    if (!analysis.property.observesLocks && at.doubt == Doubt::None)
+      at.doubt = Doubt::Unmodelled;
+  }
+
   void emitOnAny(Transfer &&at, size_t index) {
     const Binding &binding = *bindings[index];
     const TermId condition = valueOf(at, binding.condition);
@@ -299,7 +313,9 @@ private:
       return sink(std::move(at), values.result);
     }
     const Binding &binding = *bindings[index];
-    if (binding.effect == Binding::Borrows)
+    if (binding.effect == Binding::Hides && isOwn(binding))
+      hide(at);
+    if (binding.effect == Binding::Borrows || binding.effect == Binding::Hides)
       return emit(std::move(at), index + 1);
     run.notes.set(Notes::MeetsEvent,
                   isOwn(binding) && binding.effect == Binding::Emits);
@@ -329,6 +345,10 @@ private:
             other.doubt = Doubt::GuessedValue;
           emit(std::move(other), index + 1);
         }
+      if (at.doubt == Doubt::None && isOwn(binding) &&
+          at.tuple.facts.allows(terms, condition, false) &&
+          namesVariable(binding))
+        at.doubt = Doubt::GuessedValue;
       return at.decide(condition, true);
     };
     if (!holds(valueOf(at, binding.condition), BindingOutcome::Refused))
@@ -367,6 +387,15 @@ private:
       counts = {};
     }
     happen(std::move(at), index, object, counts);
+  }
+
+  /// Any pointer may be to the variable, but few are.
+  bool namesVariable(const Binding &binding) const {
+    bool names = false;
+    run.program.walk(binding.condition, [&](const Expr &expr) {
+      names |= expr.op == Op::VariableAddress;
+    });
+    return names;
   }
 
   /// As `fcntl` makes a descriptor for some commands only.
@@ -441,6 +470,9 @@ private:
     }
     if (!at.isSearch() || terms.constantValue(times))
       return step(std::move(at), index, object, counts, times);
+    // Unseen code may well know how many there are.
+    if (at.doubt == Doubt::None && analysis.property.unfinishedAnywhere)
+      at.doubt = Doubt::GuessedValue;
     for (int64_t count = 0; count <= MaxTriedTimes; ++count) {
       const TermId number = terms.constant(count, terms[times].type);
       if (Transfer each = at;
@@ -511,6 +543,9 @@ private:
                         isStored(at, binding),
                         declarationOf(at, binding),
                         binding.event};
+    noteLockEvent(at, binding, object, target.declared);
+    run.givesResult |= binding.isForRoots && binding.object &&
+                       run.program[binding.object].op == Op::Result;
     const bool goesOn =
         actOn(at, target, [&](Stepper &stepper, Case each, Cases &out) {
           // A test for -1 leaves other negative numbers, which no call gives.

@@ -3,11 +3,14 @@
 #include "constraints/Arithmetic.h"
 #include "constraints/TermSet.h"
 #include "transfer/Accesses.h"
+#include "transfer/Blocks.h"
 #include "transfer/LibraryBlocks.h"
 #include "transfer/LockGuesses.h"
+#include "transfer/Nestings.h"
 #include "transfer/Objects.h"
 #include "transfer/Outcomes.h"
 #include "transfer/Owners.h"
+#include "transfer/References.h"
 #include "transfer/Sharing.h"
 #include "transfer/ThreadHooks.h"
 
@@ -97,6 +100,8 @@ void endBlock(Transfer &at, TermId pointer, bool isSure) {
   isSure &= names.all.size() == 1 && !names.isOpen;
   const auto liesInside = [&](const Object &object) {
     return terms[object.identity].kind != Term::Handle &&
+           !(at.run->analysis.dereference &&
+             llvm::is_contained(names.all, object.identity)) &&
            llvm::is_contained(names.all, terms.address(object.identity).base) &&
            (terms[object.identity].kind != Term::Initial ||
             !llvm::is_contained(names.all, object.identity));
@@ -150,9 +155,23 @@ static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
   Terms &terms = at.run->terms;
   if (isOwnerKey(terms, object.identity))
     return;
+  noteLostLock(at, object);
+  if (at.run->analysis.property.isCounted)
+    return countReferences(at, object, false);
+  if (at.run->analysis.property.unfinishedAnywhere && !at.isSearch() &&
+      isRefuted(object,
+                at.run->analysis.automaton(object.variant).entries.front()))
+    at.report({.text = "{} is looked up, and is not seen to be in the state "
+                       "that it needs",
+               .name = at.run->spellings.lookup(object.identity)});
+  if (at.run->analysis.property.unfinishedAnywhere)
+    return;
   if (isOwn(terms, object.identity))
     return requireFinished(at, Finding::Lost, object,
-                           isExposedBlock ? Doubt::Handed : Doubt::None);
+                           isExposedBlock &&
+                                   !isFollowedBlock(*at.run, object.identity)
+                               ? Doubt::Handed
+                               : Doubt::None);
   rememberAlias(at, object);
   if (at.isSearch())
     reportOutcomes(at, object);
@@ -518,10 +537,14 @@ void findLeaks(Transfer &at) {
   const Holdings holdings = holdingsOf(at);
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all) {
-    if (terms[object.identity].kind != Term::Handle ||
+    if ((terms[object.identity].kind != Term::Handle &&
+         !isFollowedBlock(*at.run, object.identity)) ||
         holdings.maybe.contains(object.identity))
       continue;
-    requireFinished(at, Finding::Lost, object);
+    if (at.run->analysis.property.isCounted)
+      countReferences(at, object, false);
+    else
+      requireFinished(at, Finding::Lost, object);
     changeEffects(at, object, [&](Effect &effect) {
       if (isUnfinished(at, object, effect))
         effect = {.isAbsent = true};
@@ -591,11 +614,15 @@ static void leaveOwn(Transfer &at, const Object &object) {
 void leaveRoot(Transfer &at) {
   Terms &terms = at.run->terms;
   const Exception::Kind how = at.tuple.exception.kind;
+  if (at.run->analysis.property.unfinishedAnywhere)
+    return;
   if (at.tuple.isAbrupt &&
       (how == Exception::Unseen ||
        (how == Exception::Designed && at.run->kind == Root::Main) ||
        (how == Exception::Jump && at.run->analysis.property.unfinishedAtJump)))
     return;
+  if (at.run->analysis.property.isCounted)
+    return countAllReferences(at);
   // No other thread can finish what is this one's.
   const bool isCutShort =
       at.tuple.isAbrupt &&

@@ -13,7 +13,8 @@ static bool followsLock(const Transfer &at) {
 }
 
 void guessTaking(Transfer &at, FunctionId receiver) {
-  if (followsLock(at) &&
+  // A function that takes a guard's lock has an attribute that says so.
+  if (followsLock(at) && !at.run->analysis.property.observesLocks &&
       !(receiver && at.run->program[receiver].inSystemHeader))
     at.tuple.mayBeTaken = true;
 }
@@ -29,6 +30,7 @@ void guessAboutUnseen(Transfer &at) {
   const Protocol &property = at.run->analysis.property;
   at.tuple.mayBeTaken |= at.isSearch() && property.perThread &&
                          !property.hasObject() && !property.neutral &&
+                         !property.observesLocks &&
                          at.current().as<Call>()->result;
   if (at.tuple.hasFailedLock && at.doubt == Doubt::None)
     at.doubt = Doubt::FailureHandler;

@@ -1,7 +1,9 @@
 #include "transfer/Objects.h"
 
+#include "transfer/Blocks.h"
 #include "transfer/Detours.h"
 #include "transfer/Owners.h"
+#include "transfer/References.h"
 #include "transfer/Sharing.h"
 #include <numeric>
 
@@ -58,6 +60,11 @@ bool isRefuted(const Automaton &automaton, const Object &object) {
 }
 
 bool isUnfinished(Transfer &at, const Object &object, const Effect &effect) {
+  const Protocol &property = at.run->analysis.property;
+  if (property.unfinishedAnywhere)
+    return false;
+  if (property.isCounted)
+    return holdsReferences(effect);
   return effect.from != Effect::Untouched && !effect.isTaken &&
          accepts(at.run->analysis.automaton(object.variant), effect) !=
              Acceptance::Accepts;
@@ -69,6 +76,10 @@ Object unmetObject(Run &run, TermId identity) {
   const Term &base = terms[terms.address(identity).base];
   Effect effect{.isAbsent = base.kind == Term::Handle &&
                             terms.address(identity).base == identity};
+  if (isFollowedBlock(run, identity)) {
+    object.cases.edit().push_back({{.isAbsent = true}});
+    return object;
+  }
   if (base.isPrivate() ||
       (run.kind != Root::Callable &&
        (base.kind == Term::Global ||

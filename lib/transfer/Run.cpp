@@ -14,7 +14,8 @@ Run::Run(Analysis &analysis, const SummaryKey &key)
            .hasHandler = key.context.hasHandler,
            .isResultTested = key.context.isResultTested},
       kind(key.context.kind), precision(key.precision), hasEvents(key.property),
-      usesConstraints(analysis.options.variableConstraints) {
+      usesConstraints(analysis.options.variableConstraints),
+      isRoot(key.context.isRoot) {
   const std::vector<TermId> ids = unpack(key.context.terms, terms, cells);
   for (const auto &[term, value] : key.context.values)
     presets[ids[term.index]] = ids[value.index];

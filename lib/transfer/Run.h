@@ -125,6 +125,15 @@ struct Run {
   llvm::MapVector<TermId, Subject> subjects;
   llvm::SmallSetVector<TermId, 4> wishes;
   bool wishesResultUse = false;
+  /// As in `Context` and `Summary`.
+  bool isRoot, wishesRoot = false;
+  /// The result of the root is handed over by one of its own events.
+  bool givesResult = false;
+  Locking locking;
+  /// Hashes of the calls that have been added to that.
+  llvm::DenseSet<uint64_t> appliedLockings;
+  /// What a search is to find a path to, in its own terms.
+  std::optional<Nesting> wanted;
   /// A callee with events ran out of budget, so nothing will be proved.
   bool isHopeless = false;
   /// Past this much work, joins keep less.

@@ -1,5 +1,6 @@
 #include "transfer/Sharing.h"
 
+#include "transfer/Blocks.h"
 #include "transfer/Lifetimes.h"
 #include "transfer/LockGuesses.h"
 #include "transfer/Objects.h"
@@ -72,8 +73,8 @@ static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
                    : !at.run->terms.isLasting(how.value)))
     guessTaking(at, how.receiver);
   if ((how.ways & (Share::Handed | Share::Kept)) == 0 ||
-      (at.choices.onlyBorrows && doubt == Doubt::Handed &&
-       (how.ways & Share::Kept) == 0))
+      ((at.choices.onlyBorrows || onlyUsesBlocks(*at.run, how.receiver)) &&
+       doubt == Doubt::Handed && (how.ways & Share::Kept) == 0))
     return;
   at.tuple.hasLentHandle |=
       at.run->terms[how.value].kind == Term::Handle && doubt == Doubt::Handed;

@@ -2,6 +2,7 @@
 
 #include "transfer/Objects.h"
 #include "transfer/Owners.h"
+#include "transfer/Texts.h"
 
 namespace pathverify {
 namespace {
@@ -48,7 +49,7 @@ private:
                   : at.tuple.facts.valuesOf(terms, value).single())
         value = terms.constant(static_cast<int64_t>(*number), wanted.type);
       const Term &term = terms[value];
-      if (term.kind != Term::Function &&
+      if (term.kind != Term::Function && !isConstantText(run, value) &&
           (term.kind != Term::Constant || wanted.type.isPointer)) {
         run.wishFor(identityOf(terms, value));
         continue;

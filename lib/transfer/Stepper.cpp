@@ -282,6 +282,8 @@ void Stepper::stepStack(Case each, EventId event, TermId times, unsigned turns,
       event);
   if (edge && edge->kind == Transition::Moves)
     return follow(std::move(each), *edge, times, turns, out);
+  if (edge && edge->kind == Transition::ExceedsLimit)
+    return giveUp(each, edge->message, false);
   if (!edge || edge->kind != Transition::Impossible)
     return report(Finding::BadEvent, each, event);
   metImpossible = true;

@@ -2,6 +2,7 @@
 // function's body, its callees' summaries and the rules, and on nothing else.
 #pragma once
 
+#include "transfer/Locking.h"
 #include "transfer/Tuple.h"
 
 namespace pathverify {
@@ -32,6 +33,12 @@ struct Parting {
   /// The holder is overwritten or freed, and nothing else has the object. For a
   /// new object: a global may have held another before.
   bool isDropped = false;
+  /// For a `counted` object: the sign of the references that are left over, and
+  /// what becomes of the object.
+  int8_t surplus = 0;
+  bool isStored = false, isReturned = false;
+  /// It is known that the function was given no reference to it.
+  bool isLent = false;
 };
 
 /// Something that some paths run into.
@@ -59,6 +66,9 @@ struct Finding {
     Outcome,
     /// Nothing is proved of these paths; `text` says why.
     Gap,
+    /// In a search for a `Nesting`: the last event takes a lock inside this
+    /// one.
+    Nested,
   };
   Kind kind = Gap;
   /// In a summary, none for an object that no caller can name.
@@ -204,6 +214,8 @@ struct Summary {
   std::vector<TermId> wishes;
   /// It returns a result that an `assuming` clause is about.
   bool wishesResultUse = false;
+  /// It has events that happen only where it is judged as a root.
+  bool wishesRoot = false;
   /// It leaves an object of its own to the caller.
   bool makesObjects = false;
   /// The steps that it took, with those of an attempt that was given up.
@@ -211,6 +223,7 @@ struct Summary {
   /// The function was given up, and the rows allow for anything.
   bool isGivenUp = false;
   Notes notes;
+  Locking locking;
 
   /// What keeps its callers from being proved, whatever their objects; or null.
   const Finding *gap() const;
@@ -246,6 +259,8 @@ struct Context {
   /// A caller is in a `try` block.
   bool hasHandler = false;
   bool isResultTested = false;
+  /// The function is being judged, and not called.
+  bool isRoot = false;
   PackedTerms terms;
   /// A parameter or an initial value, and what it is.
   std::vector<std::pair<TermId, TermId>> values;

@@ -2,6 +2,7 @@
 
 #include "constraints/Arithmetic.h"
 #include "transfer/Accesses.h"
+#include "transfer/Blocks.h"
 #include "transfer/Calls.h"
 #include "transfer/Floats.h"
 #include "transfer/Inlining.h"
@@ -10,6 +11,7 @@
 #include "transfer/Objects.h"
 #include "transfer/ResultWalk.h"
 #include "transfer/Sharing.h"
+#include "transfer/Texts.h"
 #include "transfer/ThreadHooks.h"
 
 namespace pathverify {
@@ -73,6 +75,8 @@ TermId Transfer::evaluate(ExprId id, const CallValues *call) {
   case Op::Opaque:
     if (const TermId value = foldFloats(*run, expr, left, right))
       return value;
+    if (const TermId value = matchText(*this, expr, left))
+      return value;
     return terms->opaque(expr.value, left, right, expr.type);
   default:
     return terms->convert(terms->binary(expr.op, left, right), expr.type);
@@ -84,6 +88,8 @@ TermId Transfer::load(TermId address, CellId cell, ScalarType type) {
   if (base.kind == Term::Global && (*program)[base.cell()].isConstant)
     if (const TermId value = staticValue(address, type))
       return value;
+  if ((*program)[cell].inMemory)
+    checkAccess(*this, address);
   return run->threads ? run->threads->load(*this, address, cell, type)
                       : read(*this, address, cell, type);
 }
@@ -476,7 +482,9 @@ void Transfer::execute(Sink sink) && {
   bool goesOn = true;
   if (const auto *assign = at.as<Assign>()) {
     const TermId value = valueOf(assign->value);
-    write(*this, {valueOf(assign->address), value, assign->cell});
+    const TermId address = valueOf(assign->address);
+    checkAccess(*this, address);
+    write(*this, {address, value, assign->cell});
   } else if (const auto *test = at.as<Assume>()) {
     goesOn = pass(*test);
     // Otherwise a switch would be charged for each case that it passes by.

@@ -2,6 +2,7 @@
 
 #include "transfer/Accesses.h"
 #include "transfer/LockGuesses.h"
+#include "transfer/Nestings.h"
 #include "transfer/Objects.h"
 #include "transfer/Sharing.h"
 #include "transfer/Stepper.h"
@@ -272,6 +273,9 @@ void allowForUnseen(Transfer &at, const Notes &notes,
   if (!run.hasEvents)
     return;
   const bool runsKept = notes.has(Notes::RunsKeptCallbacks);
+  if (run.analysis.followsLocking && !notes.callbacks.empty() &&
+      mayHaveEvents(at, notes.callbacks))
+    noteUnknownTaking(at);
   if (const auto callbacks = (runsKept ? run.notes : notes).callbacks;
       !callbacks.empty() &&
       (!at.tuple.objects.empty() || !run.analysis.property.hasObject() ||

@@ -178,7 +178,7 @@ public:
       return result;
     else if (role == Role::Waits && !isDeclared &&
              !(at.choices.callee && enters(at.choices.callee)))
-      thread.doubt("it is not known what '" + callee->name + "' waits for");
+      thread.doubtWait("it is not known what '" + callee->name + "' waits for");
     else if (role == Role::Frees && !values.arguments.empty())
       if (const TermId block = values.arguments.front();
           !names.isVague(block) && !thread.isNull(block))

@@ -74,6 +74,8 @@ public:
   ProtocolId property;
   bool callsUnseenUserCode = false, callsUnseenLibrary = false;
   bool hasScheduler = false;
+  /// The handlers that may strike; each has been added.
+  std::vector<std::pair<FunctionId, const Interrupt *>> interrupts;
 
 private:
   enum class Need : uint8_t { None, Control, Identity };

@@ -100,6 +100,19 @@ void Spawning::start(const Binding *operation) {
   spawn(child);
 }
 
+TaskId Spawning::startInterrupt(FunctionId handler) {
+  const TermId handle = fresh(Name::Thread, ScalarType::pointer());
+  state.published.insert(handle);
+  const FrameId thread = frameOf(handler, names.of(handle), {});
+  // Each run sees what the one before has written.
+  interference.note(interference.restarted, thread);
+  Transfer first = at;
+  Thread child(around, first);
+  child.enter(thread, {});
+  spawn(child);
+  return builder.task(thread);
+}
+
 /// The frame of an invocation passes to the new thread.
 void Spawning::fork() {
   const Activation &thread = frame();
@@ -147,12 +160,12 @@ void Spawning::spawn(Thread child) {
   const TaskId id = builder.task(thread);
   Task &task = builder.graph().tasks[id.index];
   task.isReplicated = names[thread].isAnonymous;
-  const std::vector<FunctionId> &callbacks = call().callbacks;
+
   const Function &function = program[names[thread].function];
   if (!function.inSystemHeader)
     task.name = function.name;
-  else if (callbacks.size() == 1)
-    task.name = program[callbacks.front()].name;
+  else if (call().callbacks.size() == 1)
+    task.name = program[call().callbacks.front()].name;
   const int32_t variant = around.addStart(child.situation());
   if (task.isReplicated)
     doubt("a bad path needs more threads than are followed one by one");
@@ -163,7 +176,13 @@ void Spawning::spawn(Thread child) {
 
 void Spawning::join(TermId handle, bool awaitsPromise) {
   if (names.is(handle, Name::Promise) && !names.isAnonymous(handle))
-    return awaitsPromise ? change(handle, 1, 1) : void();
+    return awaitsPromise
+               ? emit({.kind = Action::Change,
+                       .resource = builder.resource(Resource::Variable, handle),
+                       .expected = 1,
+                       .value = 1,
+                       .waits = true})
+               : void();
   if (terms.constantValue(handle) == 0)
     return;
   const auto threads = names.is(handle, Name::Thread)
@@ -174,12 +193,14 @@ void Spawning::join(TermId handle, bool awaitsPromise) {
   if (interference.detached.contains(handle))
     return doubt("a detached thread is joined");
   if (threads.empty() || names.isAnonymous(handle))
-    return doubt("it is not known which thread is joined");
+    return doubtWait("it is not known which thread is joined");
   const auto *own = llvm::find_if(
       threads, [&](FrameId each) { return state.running.contains(each); });
   const FrameId thread =
       own == threads.end() ? threads[choose(threads.size())] : *own;
-  emit({.kind = Action::Join, .task = builder.task(thread)});
+  emit({.kind = Action::Join,
+        .task = builder.task(thread),
+        .waits = awaitsPromise || !mayGiveUp()});
   // The name is free again, unless what the thread made lives on.
   if (own != threads.end() && !interference.publishers.contains(thread)) {
     state.running.erase(thread);

@@ -11,6 +11,8 @@ public:
 
   void start(const Binding *operation);
   void fork();
+  /// Before the root's first step.
+  TaskId startInterrupt(FunctionId handler);
   void join(TermId handle, bool awaitsPromise);
   void once(const Binding &operation, TermId flag);
   void endThread(bool endsProcess);

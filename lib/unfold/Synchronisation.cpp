@@ -69,6 +69,11 @@ bool Synchronisation::succeeds(const Binding &operation) {
   return true;
 }
 
+/// One call may switch several interrupts.
+static ExprId subjectOf(const Binding &operation) {
+  return operation.object ? operation.object : operation.times;
+}
+
 void Synchronisation::run(bool acquires) {
   const std::vector<Binding> &operations = callee()->operations;
   // Among themselves they keep their order.
@@ -80,14 +85,14 @@ void Synchronisation::run(bool acquires) {
        acquires ? llvm::make_range(operations.begin(), firstLate)
                 : llvm::make_range(firstLate, operations.end())) {
     if (!goesOn() || progress.task || !appliesTo(program, operation, call()) ||
-        done.contains({operation.event, operation.object}))
+        done.contains({operation.event, subjectOf(operation)}))
       continue;
     // Another pattern may be meant for these arguments.
     if (operation.condition && !dependsOnResult(program, operation) &&
         operation.operation() != Sync::Start &&
         !decide(operand(operation.condition)))
       continue;
-    done.insert({operation.event, operation.object});
+    done.insert({operation.event, subjectOf(operation)});
     if (succeeds(operation))
       operate(operation);
     else
@@ -138,18 +143,25 @@ void Synchronisation::lock(TermId key, Action::Kind kind, Span name) {
   if (!isPassed)
     state.locks.insert(llvm::upper_bound(state.locks, key), key);
   if (key && !isDefinite(key))
-    return doubt("it is not known which lock is taken");
+    return doubtWait("it is not known which lock is taken");
   const auto isFoundByThread = [&](TermId leaf) {
     return names.is(leaf, Name::Value) &&
            names[names.threadOf(names[names.of(leaf)].made.first)].parent;
   };
   // Unseen code may give two threads the same one.
   if (key && llvm::any_of(terms.leaves(key), isFoundByThread))
-    doubt("it is not known which lock is taken");
+    doubtWait("it is not known which lock is taken");
   // Its holder may take it again, as far as other threads care.
-  if (depth == 0 && !names.isAnonymous(key))
-    emit({.kind = kind, .resource = builder.resource(Resource::Lock, key)},
-         name);
+  if (depth == 0 && names.isAnonymous(key)) {
+    emit({});
+    progress.edges.back().hidesWait = true;
+  } else if (depth == 0) {
+    const ResourceId id = builder.resource(Resource::Lock, key);
+    if (key &&
+        (terms[key].kind == Term::Global || names.is(key, Name::Variables)))
+      builder[id].name = program[terms[key].cell()].name;
+    emit({.kind = kind, .resource = id, .waits = !mayGiveUp()}, name);
+  }
 }
 
 void Synchronisation::unlock(TermId key, Span name) {
@@ -232,8 +244,7 @@ bool Synchronisation::mayBeSignalledUnseen(TermId key) {
             program[holder].kind == Cell::Global) ||
            around.outsiders.signal(holder);
   };
-  return !interference.signalled.contains(key) ||
-         SharedMemory(*this).isKnownOutside(key) ||
+  return SharedMemory(*this).isKnownOutside(key) ||
          llvm::any_of(holders, isOpen) ||
          llvm::any_of(interference.callbacks, [&](FunctionId callback) {
            return slice.synchronises(callback);
@@ -251,8 +262,10 @@ void Synchronisation::count(const Binding &binding, TermId key) {
   if (!number)
     interference.note(interference.uncounted, key);
   const ResourceId id = counter(key);
-  if (waits && (!id || (mayBeSignalledUnseen(key) && choose(2) == 1)))
-    return doubt(UnknownPartner);
+  const bool isOpen = waits && id && mayBeSignalledUnseen(key);
+  if (waits && (!id || ((isOpen || !interference.signalled.contains(key)) &&
+                        choose(2) == 1)))
+    return doubtWait(UnknownPartner);
   if (!id || (waits && SharedMemory(*this).isChangedByCaller(key, {})))
     return;
   Action action{.resource = id, .value = number.value_or(0)};
@@ -270,6 +283,7 @@ void Synchronisation::count(const Binding &binding, TermId key) {
     action.kind = operation == Sync::Post   ? Action::Give
                   : operation == Sync::Wait ? Action::Take
                                             : Action::CountDown;
+  action.waits = waits && !isOpen && !mayGiveUp();
   emit(action, spellingOf(at, binding));
 }
 
@@ -277,11 +291,14 @@ void Synchronisation::meet(TermId key, Span name) {
   const std::optional<int32_t> parties =
       counter(key) ? onlyNumber(interference.counts, key) : std::nullopt;
   if (!parties || (SharedMemory(*this).isKnownOutside(key) && choose(2) == 1))
-    return doubt(UnknownPartner);
+    return doubtWait(UnknownPartner);
   const ResourceId barrier = builder.resource(Resource::Barrier, key);
   builder[barrier].capacity = parties;
   emit({.kind = Action::Arrive, .resource = barrier}, name);
-  emit({.kind = Action::Depart, .resource = barrier}, name);
+  emit({.kind = Action::Depart,
+        .resource = barrier,
+        .waits = !SharedMemory(*this).isKnownOutside(key)},
+       name);
 }
 
 void Synchronisation::operate(const Binding &operation) {
@@ -345,8 +362,16 @@ void Synchronisation::operate(const Binding &operation) {
     if (!isDefinite(key))
       return giveUp(UnknownPartner);
     return emit({.kind = Action::Meet,
-                 .resource = builder.resource(Resource::Rendezvous, key)},
+                 .resource = builder.resource(Resource::Rendezvous, key),
+                 .waits = true},
                 name);
+  case Sync::Enable:
+  case Sync::Disable:
+    return change(around.keyOfInterrupt(program[operation.times].value),
+                  std::nullopt, kind == Sync::Enable ? 1 : 0);
+  case Sync::Mask:
+  case Sync::Unmask:
+    return change(around.keyOfMask(), std::nullopt, kind == Sync::Mask ? 1 : 0);
   case Sync::Run:
     change({}, std::nullopt, 1);
     return Spawning(*this).endThread(false);
@@ -355,13 +380,14 @@ void Synchronisation::operate(const Binding &operation) {
       return giveUp("what '" + callee()->name + "' does is not modelled");
     if (key)
       interference.note(interference.uncounted, key);
-    return doubt("how '" + callee()->name + "' orders threads is not modelled");
+    return doubtWait("how '" + callee()->name +
+                     "' orders threads is not modelled");
   case Sync::None:
     if (!at.choices.callee ||
         slice.hiddenIn(at.choices.callee) == Slice::Hidden::Nothing)
       return;
     if (slice.hiddenIn(at.choices.callee) == Slice::Hidden::Waits)
-      return doubt(UnknownPartner);
+      return doubtWait(UnknownPartner);
     return giveUp("'" + callee()->name + "' is not followed");
   }
 }

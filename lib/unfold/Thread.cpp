@@ -20,6 +20,14 @@ const Function *Thread::callee() const {
   return id ? &program[id] : nullptr;
 }
 
+bool Thread::mayGiveUp() const {
+  bool depends = false;
+  for (const Binding &operation : callee()->operations)
+    program.walk(operation.condition,
+                 [&](const Expr &part) { depends |= part.op == Op::Result; });
+  return depends;
+}
+
 bool Thread::isShared(TermId address) const {
   const TermId base = baseOf(address);
   return !names.of(base) || state.published.contains(base) ||
@@ -160,6 +168,11 @@ void Thread::doubt(llvm::StringRef reason) {
     return giveUp(reason);
   emit({});
   progress.edges.back().doubt = doubtAbout(reason);
+}
+
+void Thread::doubtWait(llvm::StringRef reason) {
+  doubt(reason);
+  progress.edges.back().hidesWait = true;
 }
 
 void Thread::takeDoubt() {

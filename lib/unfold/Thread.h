@@ -32,6 +32,9 @@ struct Surroundings {
 
   /// The number of `start` among the states that its thread begins in.
   int32_t addStart(const Situation &start);
+  /// The keys of the variables that say whether an interrupt may strike.
+  TermId keyOfInterrupt(int64_t number);
+  TermId keyOfMask() { return keyOfInterrupt(-1); }
 
   Slice &slice;
   Outsiders outsiders;
@@ -103,6 +106,8 @@ public:
   const Call &call() const { return *at.current().as<Call>(); }
   /// What describes that call; null if nothing does.
   const Function *callee() const;
+  /// Whether that call says by its result if it has got what it is for.
+  bool mayGiveUp() const;
   /// A part of one of its operations.
   TermId operand(ExprId part) { return at.valueOf(part, &progress.call); }
   bool isInLibrary(FrameId id) const {
@@ -130,6 +135,8 @@ public:
   DoubtId doubtAbout(llvm::StringRef reason);
   /// No warning may rest on what follows.
   void doubt(llvm::StringRef reason);
+  /// The same, where the thread may also wait for ever.
+  void doubtWait(llvm::StringRef reason);
   /// Makes an edge of the doubt that the transfer function has raised, if any.
   void takeDoubt();
   /// Whether the path is possible, and no earlier answers have led along it.

@@ -1,6 +1,8 @@
 #include "unfold/Unfold.h"
 
+#include "threads/Interrupts.h"
 #include "unfold/Hooks.h"
+#include "unfold/Spawning.h"
 #include "unfold/Walk.h"
 #include <unordered_map>
 
@@ -38,6 +40,12 @@ int32_t Surroundings::addStart(const Situation &start) {
   return static_cast<int32_t>(number);
 }
 
+TermId Surroundings::keyOfInterrupt(int64_t number) {
+  Terms &terms = run.terms;
+  return terms.make(Form::Pair, terms.constant(number, ScalarType::offset()),
+                    terms.truth(true), ScalarType::boolean());
+}
+
 namespace {
 
 /// Unfolds every thread once, against what is known of sharing so far.
@@ -68,6 +76,10 @@ public:
 
   Unfolding finish() {
     dropNeedlessVariants();
+    if (!handlers.empty())
+      weaveInterrupts(builder.result.system, handlers,
+                      builder.resource(Resource::Variable, around.keyOfMask()),
+                      around.run.kind != Root::Callable);
     builder.result.assumesSuccess = around.run.notes.has(Notes::AssumesSuccess);
     for (const auto [identity, subject] :
          llvm::zip(builder.identities, builder.result.subjects))
@@ -134,8 +146,14 @@ private:
     Transfer at = transferAt({.frame = frame, .state = {frame}}, {});
     Thread first(around, at);
     first.enter(frame, inputs);
+    for (const auto &[handler, interrupt] : around.slice.interrupts) {
+      const ResourceId isEnabled = builder.resource(
+          Resource::Variable, around.keyOfInterrupt(interrupt->number()));
+      builder[isEnabled].initial = interrupt->startsEnabled ? 1 : 0;
+      handlers.push_back({Spawning(first).startInterrupt(handler), isEnabled});
+    }
     const PlaceId place = placeOf(first.situation(), {});
-    builder.connect(builder.graph()[task].start, {}, place);
+    builder.connect(builder.graph()[task].start, first.progress.edges, place);
   }
 
   Edge test(TermId key, int32_t number) {
@@ -207,6 +225,7 @@ private:
   std::unordered_map<Situation, PlaceId, Hash> places;
   llvm::DenseMap<Spot, size_t> statesAt;
   std::deque<Visit> pending;
+  std::vector<Handler> handlers;
 };
 
 } // namespace

@@ -64,6 +64,8 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "a callback runs on a held lock only in the call that it is given to");
   add(!notes.tasks.empty() && analysis.property.perThread,
       "no thread destroys or sets up a lock while another uses it");
+  add(!analysis.rules.interrupts.empty() && !followsThreads,
+      "no interrupt handler changes what the function works on");
   add(notes.has(Notes::AssumesResumption),
       "a coroutine that stops is resumed, and not destroyed there");
   all.emplace_back(

@@ -211,8 +211,8 @@ bool Brackets::addAfterEvent(FunctionId caller, const Call &call,
     state.erase(same);
   }
   if (llvm::any_of(state, [&](const Open &open) {
-        return Declared{open.inner, open.outer}.mayBe(
-            {object.inner, object.outer});
+        return !mayNest || Declared{open.inner, open.outer}.mayBe(
+                               {object.inner, object.outer});
       }))
     return false;
   for (int64_t turn = 0; turn < *times; ++turn) {

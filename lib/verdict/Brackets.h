@@ -9,8 +9,10 @@ namespace pathverify {
 
 class Brackets {
 public:
-  Brackets(Analysis &analysis, Acceptor &acceptor)
-      : analysis(analysis), program(analysis.program), acceptor(acceptor) {}
+  /// Unless they `mayNest`, only one object may be unfinished at a time.
+  Brackets(Analysis &analysis, Acceptor &acceptor, bool mayNest = true)
+      : analysis(analysis), program(analysis.program), acceptor(acceptor),
+        mayNest(mayNest) {}
 
   /// Whether no path from the start state can break the property or leave an
   /// object unfinished. No is always a safe answer.
@@ -54,6 +56,7 @@ private:
   Program &program;
   Acceptor &acceptor;
   std::map<std::pair<FunctionId, State>, Outcome> known;
+  bool mayNest;
   /// In the order in which they were begun.
   std::vector<Outcome *> begun;
   unsigned depth = 0;

@@ -2,6 +2,7 @@
 
 #include "engine/StatePropagation.h"
 #include "report/Wording.h"
+#include "transfer/Blocks.h"
 #include "transfer/Objects.h"
 #include "verdict/Contracts.h"
 #include "verdict/Explain.h"
@@ -206,7 +207,9 @@ private:
   }
 
   std::string nameIn(const Story &story, const Finding &finding) const {
-    if (finding.object && terms[finding.object].kind == Term::Handle &&
+    if (finding.object &&
+        (terms[finding.object].kind == Term::Handle ||
+         isFollowedBlock(run, finding.object)) &&
         !(run.guessesOpeners && run.spellings.contains(finding.object)))
       return story.nameOfCreated();
     if (std::string own = story.spellingAt(story.lastUserStep()); !own.empty())

@@ -2,6 +2,7 @@
 
 #include "transfer/Objects.h"
 #include "verdict/Claims.h"
+#include "verdict/Counts.h"
 #include "verdict/MemberNames.h"
 #include "verdict/Promises.h"
 #include "llvm/ADT/StringExtras.h"
@@ -118,7 +119,7 @@ private:
   }
 
   void addNeeds() {
-    if (!evidence.promises.empty())
+    if (!evidence.promises.empty() || analysis.property.unfinishedAnywhere)
       return;
     const auto *stray =
         llvm::find_if(llvm::ArrayRef(opinion.claims), [](const Claim &claim) {
@@ -146,7 +147,7 @@ private:
     for (const Configuration entry : entries)
       judgeRest(entry);
     addNeeds();
-    if (!analysis.property.perThread)
+    if (!analysis.property.perThread && !analysis.property.unfinishedAnywhere)
       opinion.claims.push_back({Claim::Varies, errors.front().front()});
   }
 
@@ -182,8 +183,18 @@ private:
            pushdown->stackOf(error.state).empty();
   }
 
+  /// A helper may count on its callers, which are judged in their turn.
+  bool beginsWithoutLocks() const {
+    return analysis.property.observesLocks && !evidence.isCallee &&
+           !analysis.ownUsers.isCalledInSight(evidence.root.function);
+  }
+
   /// A stack needs at least what the paths take from it.
   void findEntries() {
+    if (beginsWithoutLocks()) {
+      entries = {acceptor.start()};
+      return;
+    }
     entries = pushdown && pushdown->isBalance() ? std::vector{acceptor.start()}
                                                 : acceptor.entryCandidates();
     if (!pushdown || !pushdown->isBalance())
@@ -393,9 +404,10 @@ private:
     opinion.charges.push_back({Charge::Error, first, {}, findingsOf(chosen)});
     // Another of its errors is a defect too if no other state avoids it.
     for (const Instanced &error : errors[worst])
-      if (error.finding != first.finding && error.finding->effect.hasMoved &&
-          error.kind != Finding::Vacuous &&
-          progress(error).second >= progress(first).second)
+      if (error.finding != first.finding && error.kind != Finding::Vacuous &&
+          (beginsWithoutLocks() ||
+           (error.finding->effect.hasMoved &&
+            progress(error).second >= progress(first).second)))
         opinion.charges.push_back({Charge::Error, error, {}, {}});
   }
 
@@ -416,6 +428,8 @@ private:
 } // namespace
 
 Opinion judgeObject(const Evidence &evidence) {
+  if (evidence.analysis.property.isCounted)
+    return judgeCounts(evidence);
   return ContractJudge(evidence).judge();
 }
 

@@ -160,6 +160,9 @@ static void wordSequence(const Protocol &property, Acceptor &acceptor,
     violation.message = withRule(property, std::move(text));
 }
 
+/// In a rule's message, for what the failing event is a call of.
+constexpr llvm::StringLiteral CallPlaceholder = "{call}";
+
 static Violation explainError(Analysis &analysis, const Automaton &automaton,
                               const Instanced &error, const Story &story,
                               std::string name) {
@@ -177,7 +180,10 @@ static Violation explainError(Analysis &analysis, const Automaton &automaton,
                                       error.state, event),
                            name),
                     error.state, isEvent ? event : EventId());
-  if (automaton.pushdown)
+  if (const size_t at = violation.message.find(CallPlaceholder);
+      at != std::string::npos)
+    violation.message.replace(at, CallPlaceholder.size(), story.lastCallee());
+  if (automaton.pushdown && !property.unfinishedAnywhere && !property.isCounted)
     wordNesting(property, *automaton.pushdown, error,
                 pointAtOpener(property, story, violation), name, violation);
   else if (automaton.acceptor == property.acceptor.get() && property.isRegex)

@@ -45,7 +45,8 @@ bool Harmless::pairsUp(FunctionId function) {
 }
 
 bool Harmless::contains(const Root &root) {
-  return acceptor.power() != Acceptor::Power::General &&
+  return analysis.rules.interrupts.empty() &&
+         acceptor.power() != Acceptor::Power::General &&
          acceptor.acceptance(acceptor.start()) == Acceptance::Accepts &&
          (analysis.property.perThread ||
           !analysis.calls.reach(root.function).startsThread) &&

@@ -4,6 +4,7 @@
 #include "unfold/Slice.h"
 #include "verdict/Assumptions.h"
 #include "verdict/Contracts.h"
+#include "verdict/Interrupts.h"
 #include "verdict/ScheduleStory.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/TimeProfiler.h"
@@ -267,9 +268,15 @@ private:
 
 } // namespace
 
-Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget) {
+Result
+judgeUnfolded(Analysis &analysis, const Root &root, size_t budget,
+              llvm::function_ref<Result(const threads::Unfolding &)> judge) {
   const llvm::TimeTraceScope scope("pathverify threads");
   threads::Slice slice(analysis, root.function, /*mayLeaveOut=*/true);
+  if (!analysis.property.perThread)
+    slice.interrupts = interruptsOf(analysis, root);
+  for (const FunctionId handler : llvm::make_first_range(slice.interrupts))
+    slice.add(handler);
   Result result{.reason = ThreadsOutOfBudget.str()};
   threads::UnfoldingLimits limits{.stepsLeft = budget};
   for (const unsigned turns : CountedTurns) {
@@ -279,7 +286,7 @@ Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget) {
     const threads::Unfolding unfolding = unfold(slice, root, limits);
     if (unfolding.ranOutOfBudget)
       break;
-    result = SystemJudge(analysis, root, unfolding, budget).judge();
+    result = judge(unfolding);
     const bool wasCheap =
         unfolding.system.graph.places.size() * RetryGrowth < limits.stepsLeft;
     if (result.verdict != Verdict::Inconclusive || !unfolding.cutsCountedLoop ||
@@ -287,6 +294,13 @@ Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget) {
       break;
   }
   return result;
+}
+
+Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget) {
+  return judgeUnfolded(
+      analysis, root, budget, [&](const threads::Unfolding &unfolding) {
+        return SystemJudge(analysis, root, unfolding, budget).judge();
+      });
 }
 
 } // namespace pathverify

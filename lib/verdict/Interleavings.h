@@ -15,6 +15,12 @@ threads::Question questionAbout(Analysis &analysis, const Root &root,
                                 const threads::Unfolding &unfolding,
                                 threads::ObjectId object);
 
+/// Unfolds the root with its threads and interrupts, and again with longer
+/// loops while `judge` finds it inconclusive.
+Result
+judgeUnfolded(Analysis &analysis, const Root &root, size_t budget,
+              llvm::function_ref<Result(const threads::Unfolding &)> judge);
+
 /// The result lacks the names of the property and the root.
 Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget);
 

@@ -65,7 +65,8 @@ private:
     // Its callers may test what it returns.
     key.context.isResultTested =
         summary->wishesResultUse && root.kind == Root::Callable;
-    if (key.context.isResultTested)
+    key.context.isRoot = summary->wishesRoot;
+    if (key.context.isResultTested || key.context.isRoot)
       summary = &analysis.summaries.summaryOf(analysis, key);
     proof = readProof(analysis, root, isCallee, *summary);
     work += precision == Precision::Coarse ? 0 : proof.summary->work;

@@ -3,6 +3,7 @@
 #include "verdict/Assumptions.h"
 #include "verdict/Explain.h"
 #include "verdict/Harmless.h"
+#include "verdict/Interrupts.h"
 #include "verdict/Promises.h"
 #include "verdict/Sites.h"
 #include "llvm/ADT/SetVector.h"
@@ -16,10 +17,33 @@ Rulings::Rulings(Analysis &analysis)
     roots[root.function] = root.kind;
 }
 
+/// Whether the automaton refuses one of `events` in so many words.
+static bool refusesAny(Acceptor &acceptor, const llvm::SmallBitVector &events) {
+  const PushdownAutomaton *automaton = acceptor.asPushdown();
+  return !automaton ||
+         llvm::any_of(automaton->diagram().edges,
+                      [&](const StateDiagram::Edge &edge) {
+                        return edge.kind == Transition::Violates &&
+                               events.test(edge.event.index);
+                      });
+}
+
+bool mayReachEvents(Analysis &analysis, const Root &root) {
+  return mayReachEvents(analysis, root.function) ||
+         (!analysis.property.perThread && root.kind != Root::Callable &&
+          llvm::any_of(interruptsOf(analysis, root), [&](const auto &each) {
+            return mayReachEvents(analysis, each.first);
+          }));
+}
+
 bool mayReachEvents(Analysis &analysis, FunctionId root) {
   if (!analysis.calls.isSearched(root))
     return hasPromises(analysis, root);
   const Reach &reach = analysis.calls.reach(root);
+  // The locks alone are the matter of their own properties.
+  if (analysis.property.observesLocks)
+    return reach.hasEvents() &&
+           refusesAny(*analysis.property.acceptor, reach.events);
   // A task's or a callback's events count only where one automaton sees all.
   const bool sharesEvents =
       !analysis.property.hasObject() ||
@@ -247,7 +271,7 @@ void Rulings::addFaultsBeside(FunctionId root, std::optional<Result> &result) {
   }
 }
 
-Result Rulings::named(const Root &root, Result result) {
+Result named(Analysis &analysis, const Root &root, Result result) {
   Program &program = analysis.program;
   result.property = analysis.property.name;
   result.function = program[root.function].name;
@@ -260,6 +284,7 @@ std::optional<Result> Rulings::judge(const Root &root) {
   const llvm::TimeTraceScope scope("pathverify root",
                                    analysis.program[root.function].name);
   if (analysis.calls.isSearched(root.function) &&
+      analysis.rules.interrupts.empty() &&
       staysAtStart(analysis, root.function))
     return Result{.verdict = Verdict::Verified,
                   .assumptions = describeAssumptions(analysis, root, {})};

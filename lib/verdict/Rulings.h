@@ -7,6 +7,11 @@ namespace pathverify {
 
 /// From outlines alone. Any other root needs no ruling.
 bool mayReachEvents(Analysis &analysis, FunctionId root);
+/// The same, with the handlers that may interrupt it.
+bool mayReachEvents(Analysis &analysis, const Root &root);
+
+/// With the names of the property and the root.
+Result named(Analysis &analysis, const Root &root, Result result);
 
 class Rulings final : private Bench {
 public:
@@ -17,8 +22,6 @@ public:
   /// Adds what no summary of the root shows: a function that breaks what is
   /// declared of it, and one that may lose what an unseen opener gives it.
   void addFaultsBeside(FunctionId root, std::optional<Result> &result);
-  /// With the names of the property and the root.
-  Result named(const Root &root, Result result);
 
 private:
   /// A ruling, and whether it has asked about other functions than its callees.

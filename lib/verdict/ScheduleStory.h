@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/Result.h"
+#include "threads/Deadlock.h"
 #include "threads/Schedule.h"
 #include "transfer/Analysis.h"
 #include "unfold/Unfold.h"
@@ -16,5 +17,9 @@ Violation explainSchedule(Analysis &analysis,
                           const threads::Unfolding &unfolding,
                           const threads::Question &question,
                           const threads::Schedule &schedule);
+
+Violation explainDeadlock(Analysis &analysis,
+                          const threads::Unfolding &unfolding,
+                          const threads::Deadlock &deadlock);
 
 } // namespace pathverify

@@ -338,6 +338,11 @@ std::string Story::spellingAt(size_t step) const {
   return quoteText(found);
 }
 
+std::string Story::lastCallee() const {
+  const FunctionId callee = path[lastUserStep()].choices.callee;
+  return callee ? "'" + analysis.program[callee].name + "'" : "a function";
+}
+
 std::string Story::nameOfCreated() const {
   Program &program = analysis.program;
   const auto makes = [&](const BindingOutcome &each) {

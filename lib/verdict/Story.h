@@ -36,6 +36,8 @@ public:
   Violation warning(size_t place, std::string message, Configuration state,
                     EventId refused = {}) const;
   std::string nameOfCreated() const;
+  /// In quotes, what the last step calls.
+  std::string lastCallee() const;
   /// The object as the function at `step` would spell it; empty if its events
   /// do not tell.
   std::string spellingAt(size_t step) const;

@@ -2,6 +2,7 @@
 #include "unfold/Slice.h"
 #include "verdict/Contracts.h"
 #include "verdict/Interleavings.h"
+#include "verdict/Interrupts.h"
 
 namespace pathverify {
 
@@ -130,10 +131,28 @@ static Ruling withOtherHolders(Analysis &analysis, const Root &root, Ruling own,
   return own;
 }
 
+/// The root's own faults stand unless the interleavings rule them out.
+static Ruling withInterrupts(Analysis &analysis, const Root &root, Ruling own) {
+  Result all =
+      judgeInterleavings(analysis, root, budgetOfThreads(analysis, root));
+  if (own.result && own.result->verdict == Verdict::Violated &&
+      all.verdict == Verdict::Inconclusive)
+    return own;
+  own.hidesCallees = false;
+  own.causes.clear();
+  own.result = std::move(all);
+  return own;
+}
+
 Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
                         RulingOn rulingOn) {
+  if (!analysis.property.perThread && !analysis.property.isCounted &&
+      !interruptsOf(analysis, root).empty())
+    return withInterrupts(analysis, root, std::move(own));
   const Notes &notes = own.proof.summary->notes;
-  if (notes.tasks.empty())
+  // Each function answers for its own references, in whatever thread.
+  if (notes.tasks.empty() || analysis.property.isCounted ||
+      analysis.property.observesLocks)
     return own;
   if (own.result && own.result->verdict != Verdict::Violated &&
       analysis.calls.reach(root.function).cancelsThread &&

@@ -1,6 +1,7 @@
 #include "verdict/VerifyProperty.h"
 
 #include "verdict/Harmless.h"
+#include "verdict/LockOrder.h"
 #include "verdict/Rulings.h"
 #include "verdict/Sites.h"
 
@@ -8,10 +9,12 @@ namespace pathverify {
 
 Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
                        Recall recall, Qualify qualify) {
+  if (analysis.property.isAcyclic)
+    return verifyLockOrder(analysis, wanted, qualify);
   const std::vector<Root> &roots = analysis.program.roots;
   Results results;
   if (llvm::none_of(wanted.set_bits(), [&](size_t index) {
-        return mayReachEvents(analysis, roots[index].function);
+        return mayReachEvents(analysis, roots[index]);
       }))
     return results;
   Rulings rulings(analysis);
@@ -21,11 +24,12 @@ Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
     const auto judge = [&] {
       const size_t questions = analysis.users.questions;
       Judgement judgement{rulings.judge(root)};
-      judgement.restsOnOthers = analysis.users.questions != questions;
+      judgement.restsOnOthers = !analysis.rules.interrupts.empty() ||
+                                analysis.users.questions != questions;
       return judgement;
     };
     std::optional<Result> result;
-    if (mayReachEvents(analysis, root.function) &&
+    if (mayReachEvents(analysis, root) &&
         (analysis.options.reportsProofs || !harmless.contains(root)))
       result = (recall ? recall(root, judge) : judge()).result;
     rulings.addFaultsBeside(root.function, result);
@@ -33,9 +37,9 @@ Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
       qualify(root, *result);
     if (result)
       results[{index, analysis.propertyId}] =
-          rulings.named(root, std::move(*result));
+          named(analysis, root, std::move(*result));
   }
-  if (analysis.options.reportsProofs)
+  if (analysis.options.reportsProofs && !analysis.property.observesLocks)
     addSites(analysis, results);
   return results;
 }

@@ -19,6 +19,11 @@ std::set<ProtocolId> propertiesToJudge(LinkedProgram &linked,
       if (const Protocol &protocol = linked.rules.merged[binding.protocol];
           !protocol.isConstraint && !options.disables(protocol.name))
         properties.insert(binding.protocol);
+  // Threads may wait for each other without any lock.
+  for (const auto [index, protocol] :
+       llvm::enumerate(linked.rules.merged.protocols))
+    if (protocol.isAcyclic && !options.disables(protocol.name))
+      properties.emplace(index);
   return properties;
 }
 

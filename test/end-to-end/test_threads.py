@@ -63,7 +63,7 @@ class SharedVariables(ToolTest):
 class Methods(ToolTest):
     def outcome(self, *flags):
         self.check(PRELUDE, option("json=out.json"), option("budget=20000"), *flags)
-        [result] = [r for r in self.results() if r["function"] == "main"]
+        [result] = [r for r in self.results() if r["function"] == "main" and r["property"] != "lock_order"]
         return result["verdict"], result["method"]
 
     def test_each_method_without_loops(self):

@@ -15,7 +15,7 @@ public:
       : Command("graph", "Draw a function's graph, or an automaton") {}
 
   llvm::Expected<ExitStatus> run(const TrailingFlags &flags) override {
-    if (stage != Stage::Automaton)
+    if (stage < Stage::Automaton)
       if (llvm::Error error = subject.requireFunction())
         return error;
     if (format.getNumOccurrences() == 0 &&
@@ -26,9 +26,11 @@ public:
           "' ends in neither .dot nor .svg; rename it, or give --format");
     Picture picture;
     if (llvm::Error error =
-            subject.inspect(flags, [&](const Inspection &inspection) {
-              return drawStage(inspection, stage).moveInto(picture);
-            }))
+            stage == Stage::Order
+                ? subject.drawOrder(flags).moveInto(picture)
+                : subject.inspect(flags, [&](const Inspection &inspection) {
+                    return drawStage(inspection, stage).moveInto(picture);
+                  }))
       return error;
     llvm::Expected<std::string> text =
         wantsSvg() ? asSvg(picture) : asDot(picture);
@@ -56,7 +58,9 @@ private:
                  clEnumValN(Stage::Rcfg, "rcfg", "That, refined to its events"),
                  clEnumValN(Stage::Tfg, "tfg",
                             "The trace-flow graph of all tasks (the default)"),
-                 clEnumValN(Stage::Automaton, "automaton", "The property"))};
+                 clEnumValN(Stage::Automaton, "automaton", "The property"),
+                 clEnumValN(Stage::Order, "order",
+                            "The order of the locks in a file or a folder"))};
   cl::opt<Format> format{
       "format", cl::desc("By default svg if -o ends so, and else dot"),
       cl::sub(subcommand),

@@ -1,5 +1,7 @@
 #include "InspectionArguments.h"
 #include "ParseAll.h"
+#include "SourceModels.h"
+#include "whole/DrawOrder.h"
 
 namespace pathverify {
 
@@ -20,6 +22,23 @@ llvm::Error InspectionArguments::requireFunction() const {
   return function.empty()
              ? llvm::createStringError("name a function with --function")
              : llvm::Error::success();
+}
+
+llvm::Expected<Picture>
+InspectionArguments::drawOrder(const TrailingFlags &flags) const {
+  auto settings = options.settings();
+  if (!settings)
+    return settings.takeError();
+  auto compilations = database.compilationsOf(source.getValue(), flags);
+  if (!compilations)
+    return compilations.takeError();
+  Cache none("", 0);
+  const SourceModels models =
+      modelsOf(*compilations, *settings, /*jobs=*/0, none);
+  if (!models.failures.empty())
+    return llvm::createStringError(
+        "not every file could be read; 'pathverify check' says why");
+  return drawOrderOfPrograms(models.inputs, *settings, property);
 }
 
 llvm::Error InspectionArguments::inspect(

@@ -18,6 +18,8 @@ public:
   llvm::Error
   inspect(const TrailingFlags &flags,
           llvm::function_ref<llvm::Error(const Inspection &)> look) const;
+  /// Links the file, or all those of the database that lie in the folder.
+  llvm::Expected<Picture> drawOrder(const TrailingFlags &flags) const;
 
 private:
   llvm::cl::opt<std::string> source, function, property;

@@ -27,13 +27,15 @@ TEST(Packs, OnlyDefaultOnesAreInForce) {
     names.push_back(protocol.name);
   EXPECT_THAT(names,
               testing::ElementsAre("stdio", "stdio_dir", "fd", "fd_socket",
-                                   "mutex", "mutex_recursive", "mutex_rwlock"));
+                                   "mutex", "mutex_recursive", "mutex_rwlock",
+                                   "lock_order", "guarded"));
 }
 
 TEST(Packs, EveryUnfinishedStateNamesTheObject) {
   for (const Protocol &protocol : rulesOf("use curl, sqlite, zlib;").protocols)
     for (const Configuration state : protocol.acceptor->entryCandidates())
-      if (protocol.acceptor->acceptance(state) != Acceptance::Accepts)
+      if (!protocol.unfinishedAnywhere &&
+          protocol.acceptor->acceptance(state) != Acceptance::Accepts)
         EXPECT_THAT(protocol.acceptor->unfinishedMessage(state).str(),
                     HasSubstr("{}"))
             << protocol.name;

@@ -15,8 +15,8 @@ std::vector<CallPattern> patternsOf(const std::string &text) {
 
 std::string print(const Condition &condition) {
   constexpr const char *Spellings[] = {
-      "",   "",  "<result>", "is", "untyped", "defined", "!", "&&",
-      "||", "&", "==",       "!=", "<",       "<=",      ">", ">="};
+      "",  "",  "<result>", "is", "untyped", "defined", "!",  "&&", "||",
+      "&", "+", "-",        "==", "!=",      "<",       "<=", ">",  ">="};
   if (condition.kind == Condition::Integer)
     return std::to_string(condition.value);
   std::string text = Spellings[condition.kind] + condition.name;

@@ -105,7 +105,7 @@ std::vector<std::string> inForce(llvm::StringRef text) {
 }
 
 TEST(Disable, TakesAPackOrAProperty) {
-  EXPECT_THAT(inForce("disable fd, mutex, stdio_dir, curl;"),
+  EXPECT_THAT(inForce("disable fd, mutex, lock_order, stdio_dir, curl;"),
               ElementsAre("stdio"));
   EXPECT_THAT(inForce("disable p; property p { event a; all a; }"),
               Not(Contains("p")));
@@ -119,10 +119,28 @@ TEST(Disable, IsUndoneByALaterUse) {
 }
 
 TEST(Disable, FreesTheNameAndMutesExtensions) {
-  EXPECT_THAT(
-      inForce("disable stdio, fd, mutex; property fd { event a; all a; }"
-              "extend stdio(f) { event use: g(f); }"),
-      ElementsAre("fd"));
+  EXPECT_THAT(inForce("disable stdio, fd, mutex, lock_order;"
+                      "property fd { event a; all a; }"
+                      "extend stdio(f) { event use: g(f); }"),
+              ElementsAre("fd"));
+}
+
+TEST(Disable, TakesAlongWhatNeedsIt) {
+  EXPECT_THAT(inForce(""), Contains("guarded"));
+  EXPECT_THAT(inForce("disable mutex;"), Not(Contains("guarded")));
+}
+
+TEST(Defaults, YieldTheirNames) {
+  for (const char *text :
+       {"use sqlite; property sqlite_transaction { event a; all a; }",
+        "property sqlite_transaction { event a; all a; } use sqlite;"}) {
+    const RuleSet rules = rulesOf(text);
+    const auto isNamed = [](const Protocol &each) {
+      return each.name == "sqlite_transaction";
+    };
+    ASSERT_EQ(llvm::count_if(rules.protocols, isNamed), 1);
+    EXPECT_FALSE(llvm::find_if(rules.protocols, isNamed)->hasObject());
+  }
 }
 
 TEST(NamePatterns, AreExactUnlessQuoted) {

@@ -11,7 +11,7 @@ namespace pathverify {
 inline RuleSet rulesFrom(const std::string &text) {
   llvm::vfs::InMemoryFileSystem files;
   return llvm::cantFail(loadRules(
-      {.inlineRules = {{"disable stdio; disable fd; disable mutex;" + text,
+      {.inlineRules = {{"disable stdio, fd, mutex, lock_order;" + text,
                         {"rules", 1, 1}}}},
       files));
 }

@@ -1,0 +1,295 @@
+#include "bind/ImpliedEvents.h"
+
+#include "bind/AddressReader.h"
+#include "bind/Capabilities.h"
+#include "bind/Names.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/Basic/Builtins.h"
+
+namespace pathverify::binding {
+
+using namespace clang;
+
+static std::vector<FunctionId>
+functionsOf(llvm::ArrayRef<FunctionId> singles,
+            llvm::ArrayRef<const LockChecks *> lists) {
+  std::vector<FunctionId> all = singles;
+  for (const LockChecks *checks : lists)
+    for (const LockCheck &check : *checks)
+      all.push_back(check.function);
+  llvm::erase(all, FunctionId());
+  return all;
+}
+
+std::vector<FunctionId> AccessEvents::all() const {
+  return functionsOf(
+      {reads, writes, escapes, escapesGuard},
+      {&guardedReads, &guardedWrites, &pointeeReads, &pointeeWrites});
+}
+
+std::vector<FunctionId> CallEvents::all() const {
+  return functionsOf(unsure, {&before, &after, &onEntry});
+}
+
+FunctionId ImpliedEvents::add(Function function) {
+  binder.normalise(function);
+  return function.bindings.empty() && function.operations.empty()
+             ? FunctionId()
+             : program.add(std::move(function));
+}
+
+FunctionId ImpliedEvents::hiding(std::string why,
+                                 llvm::ArrayRef<Clause> clauses) {
+  Function function{.name = std::move(why)};
+  for (const Clause &clause : clauses)
+    if (clause.protocol)
+      function.bindings.push_back(
+          {.protocol = clause.protocol, .effect = Binding::Hides});
+  return add(std::move(function));
+}
+
+/// With no `lock`, it is the receiver.
+void ImpliedEvents::addChecks(LockChecks &checks, StringRef attribute,
+                              const NamedDecl &about, const clang::Expr *lock,
+                              const Signature &signature) {
+  Function function{.name = about.getNameAsString()};
+  const ExprId passed =
+      BindingExprs(program).argument(0, ScalarType::pointer());
+  for (const Clause &clause : patterns.attributes.find(attribute))
+    binder.bindAttribute(clause, {}, passed, {}, function.bindings);
+  AddressReader addresses(context, signature, program, storage);
+  const ExprId address = lock ? addresses.read(*lock) : addresses.receiver();
+  if (const FunctionId id = address ? add(std::move(function)) : FunctionId())
+    checks.push_back({id, address, lock});
+}
+
+void ImpliedEvents::addRuleEvents(const ValueDecl &decl, AccessEvents &events) {
+  const auto *field = dyn_cast<FieldDecl>(&decl);
+  llvm::SmallVector<Clause> clauses;
+  for (const std::string &name :
+       field ? namesOf(*field)
+             : llvm::SmallVector<std::string, 2>{qualifiedNameOf(decl)})
+    llvm::append_range(clauses, patterns.accesses.find(name));
+  Signature reading;
+  if (field)
+    reading.parameters.push_back({.type = ScalarType::pointer()});
+  Signature writing = reading;
+  const ScalarType type =
+      scalarTypeOf(context.getBaseElementType(decl.getType()), context);
+  writing.parameters.push_back(
+      {field ? 1U : 0U, type.bits == 0 ? ScalarType::offset() : type});
+  Function reads{.name = decl.getNameAsString()};
+  Function writes = reads;
+  for (const Clause &clause : clauses)
+    if (clause.pattern->form == CallPattern::Form::Reads)
+      binder.bind(clause, reading, true, reads.bindings);
+    else
+      binder.bind(clause, writing, true, writes.bindings);
+  events.reads = add(std::move(reads));
+  events.writes = add(std::move(writes));
+  events.escapes =
+      hiding("'" + decl.getNameAsString() +
+                 "' is reached by its address or as part of a whole",
+             clauses);
+}
+
+template <class Attribute>
+static llvm::SmallVector<const clang::Expr *, 1> locksOf(const Decl &decl) {
+  llvm::SmallVector<const clang::Expr *, 1> locks;
+  for (const Attribute *attribute :
+       decl.getMostRecentDecl()->specific_attrs<Attribute>())
+    locks.push_back(attribute->getArg());
+  return locks;
+}
+
+void ImpliedEvents::addGuards(const ValueDecl &decl, AccessEvents &events) {
+  const Signature ofField{.receiver = isa<FieldDecl>(decl) ? std::optional(0U)
+                                                           : std::nullopt};
+  for (const clang::Expr *lock : locksOf<GuardedByAttr>(decl)) {
+    addChecks(events.guardedReads, "guarded_read", decl, lock, ofField);
+    addChecks(events.guardedWrites, "guarded_write", decl, lock, ofField);
+  }
+  for (const clang::Expr *lock : locksOf<PtGuardedByAttr>(decl)) {
+    addChecks(events.pointeeReads, "guarded_read", decl, lock, ofField);
+    addChecks(events.pointeeWrites, "guarded_write", decl, lock, ofField);
+  }
+  if (!events.guardedReads.empty() || !events.pointeeReads.empty())
+    events.escapesGuard =
+        hiding("what guards '" + decl.getNameAsString() +
+                   "' is not followed through a pointer to it",
+               patterns.attributes.find("guarded_read"));
+}
+
+const AccessEvents *ImpliedEvents::ofAccessTo(const ValueDecl &decl) {
+  if (patterns.accesses.empty() && !decl.hasAttrs())
+    return nullptr;
+  const auto *variable = dyn_cast<VarDecl>(&decl);
+  if (variable ? !variable->hasGlobalStorage() : !isa<FieldDecl>(decl))
+    return nullptr;
+  const auto [entry, isNew] = accesses.try_emplace(decl.getCanonicalDecl());
+  if (isNew) {
+    AccessEvents events;
+    if (!patterns.accesses.empty())
+      addRuleEvents(decl, events);
+    addGuards(decl, events);
+    if (!events.all().empty())
+      entry->second = std::move(events);
+  }
+  return entry->second ? &*entry->second : nullptr;
+}
+
+static bool asksForLocks(const Decl &decl) {
+  return decl.hasAttrs() &&
+         llvm::any_of(decl.attrs(), [](const Attr *attribute) {
+           return isa<GuardedByAttr, PtGuardedByAttr, RequiresCapabilityAttr,
+                      LocksExcludedAttr>(attribute);
+         });
+}
+
+bool ImpliedEvents::mayBeEvent(const Decl &decl) const {
+  return asksForLocks(decl) && decl.isReferenced() &&
+         !patterns.attributes.find("guarded_read").empty();
+}
+
+const CallEvents *ImpliedEvents::ofCallTo(const FunctionDecl &decl) {
+  const FunctionDecl &latest = *decl.getMostRecentDecl();
+  if (!latest.hasAttrs() ||
+      llvm::none_of(latest.attrs(), [](const Attr *attribute) {
+        return isa<RequiresCapabilityAttr, LocksExcludedAttr,
+                   AssertCapabilityAttr, AcquireCapabilityAttr,
+                   ReleaseCapabilityAttr>(attribute);
+      }))
+    return nullptr;
+  const auto [entry, isNew] = calls.try_emplace(&latest);
+  if (!isNew)
+    return entry->second ? &*entry->second : nullptr;
+  const QualType result = decl.getReturnType();
+  const Signature signature = signatureOf(decl, result->isRecordType());
+  CallEvents events;
+  const auto check = [&](LockChecks &checks, StringRef name,
+                         const auto &attribute) {
+    if (attribute.args_size() == 0)
+      addChecks(checks, name, decl, nullptr, signature);
+    for (const clang::Expr *lock : attribute.args()) {
+      const auto *negation =
+          dyn_cast<UnaryOperator>(lock->IgnoreParenImpCasts());
+      if (!negation || negation->getOpcode() != UO_LNot)
+        addChecks(checks, name, decl, lock, signature);
+      else if (&checks == &events.before)
+        addChecks(checks, "locks_excluded", decl, negation->getSubExpr(),
+                  signature);
+    }
+  };
+  const auto holding = [](const auto &attribute) {
+    return attribute.isShared() ? "asserted_shared" : "asserted";
+  };
+  const auto *owner = dyn_cast<CXXRecordDecl>(decl.getDeclContext());
+  // A guard's own attributes say what its constructor adopts or defers.
+  const bool isOfGuard = owner && owner->hasAttr<ScopedLockableAttr>();
+  // A body may lock in a way that no rule knows.
+  const bool isTrusted = attributesOf(decl, patterns) == Attributes::Promise;
+  for (const Attr *attribute : latest.attrs()) {
+    if (const auto *needs = dyn_cast<RequiresCapabilityAttr>(attribute)) {
+      check(events.before,
+            needs->isShared() ? "requires_shared_capability"
+                              : "requires_capability",
+            *needs);
+      check(events.onEntry, holding(*needs), *needs);
+    } else if (const auto *excludes = dyn_cast<LocksExcludedAttr>(attribute)) {
+      check(events.before, "locks_excluded", *excludes);
+    } else if (const auto *asserts = dyn_cast<AssertCapabilityAttr>(attribute);
+               asserts && !isOfGuard) {
+      check(events.after, holding(*asserts), *asserts);
+    } else if (const auto *takes = dyn_cast<AcquireCapabilityAttr>(attribute);
+               takes && isTrusted) {
+      check(events.after, holding(*takes), *takes);
+    } else if (const auto *gives = dyn_cast<ReleaseCapabilityAttr>(attribute);
+               gives && isTrusted) {
+      check(events.onEntry, holding(*gives), *gives);
+      check(events.after, "released", *gives);
+    }
+  }
+  if (!events.before.empty())
+    events.unsure =
+        hiding("an indirect call may be of '" + decl.getNameAsString() +
+                   "', which demands a lock",
+               patterns.attributes.find("requires_capability"));
+  if (!events.all().empty())
+    entry->second = std::move(events);
+  return entry->second ? &*entry->second : nullptr;
+}
+
+FunctionId ImpliedEvents::escapeOfPart(QualType type) {
+  const RecordDecl *record =
+      context.getBaseElementType(type)->getAsRecordDecl();
+  if (!record || !record->getDefinition())
+    return {};
+  for (const FieldDecl *field : record->getDefinition()->fields()) {
+    const AccessEvents *events = ofAccessTo(*field);
+    if (const FunctionId found = events && events->escapes
+                                     ? events->escapes
+                                     : escapeOfPart(field->getType()))
+      return found;
+  }
+  return {};
+}
+
+const SourceEvent *ImpliedEvents::ofWholeAccess(const Stmt &statement) {
+  if (patterns.accesses.empty())
+    return nullptr;
+  FunctionId found;
+  const auto *binary = dyn_cast<BinaryOperator>(&statement);
+  const auto *conversion = dyn_cast<ImplicitCastExpr>(&statement);
+  const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(&statement);
+  const auto *made = dyn_cast<CXXConstructExpr>(&statement);
+  const auto *call = dyn_cast<CallExpr>(&statement);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  if ((binary && binary->isAssignmentOp()) ||
+      (conversion && conversion->getCastKind() == CK_LValueToRValue) ||
+      (overloaded && callee && callee->isTrivial()) ||
+      (made && made->getNumArgs() == 1 && made->getConstructor()->isTrivial()))
+    found = escapeOfPart(cast<clang::Expr>(statement).getType());
+  else if (callee && callee->getMemoryFunctionKind() != 0 &&
+           callee->getMemoryFunctionKind() != Builtin::BIfree)
+    for (const clang::Expr *argument : call->arguments())
+      if (const QualType type = argument->IgnoreParenCasts()->getType();
+          !found && (type->isPointerType() || type->isArrayType()))
+        found = escapeOfPart(QualType(type->getPointeeOrArrayElementType(), 0));
+  return found ? &wholeAccesses.try_emplace(found, SourceEvent{found})
+                      .first->second
+               : nullptr;
+}
+
+FunctionId ImpliedEvents::ofBoundary(const FunctionDecl &root,
+                                     llvm::ArrayRef<const FieldDecl *> holders,
+                                     CallPattern::Form end) {
+  const auto [entry, isNew] =
+      boundaries.try_emplace({root.getCanonicalDecl(), end});
+  if (!isNew)
+    return entry->second;
+  llvm::SmallVector<std::string> names{qualifiedNameOf(root)};
+  for (const FieldDecl *holder : holders)
+    llvm::append_range(names, namesOf(*holder));
+  const Signature signature =
+      signatureOf(root, root.getReturnType()->isRecordType());
+  Function function{.name = root.getNameAsString(),
+                    .resultType = signature.result};
+  for (const std::string &name : names)
+    for (const Clause &clause : patterns.boundaries.find(name))
+      if (clause.pattern->form == end)
+        binder.bind(clause, signature, true, function.bindings);
+  for (Binding &binding : function.bindings) {
+    binding.isForRoots = true;
+    // The result is there already.
+    if (binding.place != Binding::Returned)
+      continue;
+    binding.place = Binding::Passed;
+    binding.object = BindingExprs(program).result(signature.result);
+  }
+  return entry->second = add(std::move(function));
+}
+
+} // namespace pathverify::binding

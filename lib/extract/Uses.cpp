@@ -1,0 +1,109 @@
+#include "extract/Uses.h"
+
+#include "extract/StatementWalk.h"
+
+#include "clang/AST/ExprCXX.h"
+
+namespace pathverify {
+
+using namespace clang;
+
+Uses::Uses(const FunctionDecl &function) {
+  walkStatements(function, [&](const Stmt &parent) {
+    for (const Stmt *child : parent.children())
+      if (child)
+        parents[child] = &parent;
+  });
+}
+
+/// Whether `parent` is `part` over again, or a piece of it.
+static bool isPieceOf(const Stmt &parent, const clang::Expr &part) {
+  if (const auto *conversion = dyn_cast<CastExpr>(&parent))
+    return conversion->isGLValue() == part.isGLValue() &&
+           conversion->getCastKind() != CK_ToVoid &&
+           conversion->getCastKind() != CK_PointerToBoolean &&
+           conversion->getCastKind() != CK_PointerToIntegral;
+  if (const auto *member = dyn_cast<MemberExpr>(&parent))
+    return !member->isArrow() && isa<FieldDecl>(member->getMemberDecl());
+  if (const auto *choice = dyn_cast<ConditionalOperator>(&parent))
+    return choice->getCond() != &part;
+  return isa<ParenExpr, ExprWithCleanups>(parent);
+}
+
+const Stmt *Uses::userOf(const clang::Expr *&part) const {
+  const Stmt *parent = parents.lookup(part);
+  for (; parent && isPieceOf(*parent, *part); parent = parents.lookup(part))
+    part = cast<clang::Expr>(parent);
+  return parent;
+}
+
+NameUse::Kind Uses::throughPointer(const clang::Expr &pointer) const {
+  const clang::Expr *part = &pointer;
+  const Stmt *user = userOf(part);
+  const auto *unary = dyn_cast_or_null<UnaryOperator>(user);
+  if (const auto *member = dyn_cast_or_null<MemberExpr>(user))
+    return isa<FieldDecl>(member->getMemberDecl()) ? of(*member).kind
+                                                   : NameUse::Lend;
+  if (isa_and_nonnull<ArraySubscriptExpr>(user) ||
+      (unary && unary->getOpcode() == UO_Deref))
+    return of(*cast<clang::Expr>(user)).kind;
+  const auto *binary = dyn_cast_or_null<BinaryOperator>(user);
+  const bool isOnlyTested =
+      unary ||
+      (binary && (binary->isComparisonOp() || binary->isLogicalOp())) ||
+      isa_and_nonnull<CastExpr, IfStmt, ConditionalOperator>(user);
+  return isOnlyTested ? NameUse::None : NameUse::Escape;
+}
+
+static NameUse byOperator(const CXXOperatorCallExpr &call,
+                          const clang::Expr &operand) {
+  if (call.getArg(0) != &operand)
+    return {NameUse::Lend};
+  const OverloadedOperatorKind kind = call.getOperator();
+  if (call.isAssignmentOp() || kind == OO_PlusPlus || kind == OO_MinusMinus)
+    return {NameUse::Update};
+  return {NameUse::Lend, nullptr,
+          kind == OO_Arrow || kind == OO_Star || kind == OO_Subscript
+              ? NameUse::Lend
+              : NameUse::None};
+}
+
+NameUse Uses::of(const clang::Expr &name) const {
+  const clang::Expr *part = &name;
+  const Stmt *user = userOf(part);
+  if (const auto *conversion = dyn_cast_or_null<CastExpr>(user)) {
+    if (conversion->getCastKind() == CK_ArrayToPointerDecay) {
+      const clang::Expr *first = conversion;
+      const auto *element = dyn_cast_or_null<ArraySubscriptExpr>(userOf(first));
+      return element ? of(*element) : NameUse{throughPointer(*conversion)};
+    }
+    if (conversion->getCastKind() != CK_LValueToRValue)
+      return {};
+    return {NameUse::Read, nullptr,
+            conversion->getType()->isPointerType() ? throughPointer(*conversion)
+                                                   : NameUse::None};
+  }
+  const bool isScalar =
+      part->getType().getAtomicUnqualifiedType()->isScalarType();
+  if (const auto *binary = dyn_cast_or_null<BinaryOperator>(user);
+      binary && binary->isAssignmentOp())
+    return binary->getLHS() != part
+               ? NameUse{NameUse::Read}
+               : NameUse{binary->isCompoundAssignmentOp() ? NameUse::Update
+                                                          : NameUse::Write,
+                         isScalar ? binary : nullptr};
+  if (const auto *unary = dyn_cast_or_null<UnaryOperator>(user);
+      unary && unary->isIncrementDecrementOp())
+    return {NameUse::Update, unary};
+  if (const auto *call = dyn_cast_or_null<CXXOperatorCallExpr>(user))
+    return byOperator(*call, *part);
+  const auto *declaration = dyn_cast_or_null<DeclStmt>(user);
+  const bool isRange = declaration && declaration->isSingleDecl() &&
+                       declaration->getSingleDecl()->isImplicit();
+  return {isRange || isa_and_nonnull<MemberExpr, CallExpr, CXXConstructExpr,
+                                     ReturnStmt>(user)
+              ? NameUse::Lend
+              : NameUse::Escape};
+}
+
+} // namespace pathverify

@@ -1,0 +1,107 @@
+#include "transfer/Blocks.h"
+
+#include "constraints/Values.h"
+#include "transfer/Objects.h"
+#include "transfer/Sharing.h"
+
+namespace pathverify {
+
+static bool followsBlocks(const Transfer &at) {
+  return at.run->analysis.dereference && at.run->hasEvents &&
+         !at.tuple.objects.empty();
+}
+
+static Cases refusingCases(Transfer &at, const Object &block) {
+  Acceptor &acceptor = *at.run->analysis.automaton(block.variant).acceptor;
+  const auto allows = [&](const Case &each) {
+    return !each.effect.hasMoved || each.effect.isAbsent ||
+           acceptor.step(Configuration(each.effect.to),
+                         at.run->analysis.dereference)
+                   .kind != Transition::Violates;
+  };
+  if (llvm::all_of(block.cases, allows))
+    return {};
+  Cases cases = possibleCases(at, block);
+  llvm::erase_if(cases, allows);
+  return cases;
+}
+
+static void check(Transfer &at, TermId identity, bool isSure) {
+  const Object *found = at.tuple.find(identity);
+  if (!found)
+    return;
+  Object block = *found;
+  Stepper stepper(at, block);
+  for (Case &each : refusingCases(at, block)) {
+    if (!isSure && each.effect.doubt == Doubt::None)
+      each.effect.doubt = Doubt::Aliased;
+    stepper.report(Finding::BadEvent, each, at.run->analysis.dereference);
+  }
+}
+
+void checkAccess(Transfer &at, TermId address) {
+  if (!followsBlocks(at))
+    return;
+  Terms &terms = at.run->terms;
+  const TermId block = identityOf(terms, terms.address(address).base);
+  check(at, terms.address(block).base, true);
+  for (const Alias &alias : aliasesOf(terms, block))
+    if (at.tuple.facts.allows(terms, alias.condition, true))
+      check(at, terms.address(alias.term).base, false);
+}
+
+/// Whether a global still points to the block, or to what does.
+static bool isInGlobal(Transfer &at, TermId identity) {
+  Terms &terms = at.run->terms;
+  return (terms[rootOf(terms, identity)].kind == Term::Global &&
+          !at.tuple.memory.find(placeOf(terms, identity))) ||
+         llvm::any_of(at.tuple.memory.all(), [&](const Slot &slot) {
+           return terms[terms.address(slot.address).base].kind ==
+                      Term::Global &&
+                  leadsTo(at, slot.value, identity);
+         });
+}
+
+void checkArguments(Transfer &at, const Call &call,
+                    llvm::ArrayRef<TermId> arguments) {
+  Run &run = *at.run;
+  if (!followsBlocks(at) || call.isMacro)
+    return;
+  const Function *callee = call.callee ? &run.program[call.callee] : nullptr;
+  if (callee && (callee->role == Role::Frees ||
+                 (callee->inSystemHeader && callee->hasBody)))
+    return;
+  for (const TermId value : arguments)
+    if (run.terms[value].type.isPointer)
+      checkAccess(at, value);
+  if (at.isSearch() || (callee && !run.analysis.calls.isSearched(call.callee)))
+    return;
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &block : all)
+    for (const Case &each : refusingCases(at, block)) {
+      const Slot *home =
+          at.tuple.memory.find(placeOf(run.terms, block.identity));
+      if (run.terms[block.identity].kind == Term::Initial && home &&
+          home->isWritten)
+        continue;
+      if (isInGlobal(at, block.identity) ||
+          llvm::any_of(arguments, [&](TermId value) {
+            return leadsTo(at, value, block.identity);
+          }))
+        at.report({.object = block.identity,
+                   .variant = block.variant,
+                   .effect = each.effect,
+                   .guard = each.guard,
+                   .text = "a callee can still find {} while it is {state}"});
+    }
+}
+
+bool onlyUsesBlocks(const Run &run, FunctionId receiver) {
+  if (!run.analysis.dereference || !receiver)
+    return false;
+  const Function &callee = run.program[receiver];
+  return callee.isLeaf && !callee.keepsBuffer && !callee.keepsCallbacks &&
+         !callee.setsHandler && callee.role == Role::None;
+}
+
+} // namespace pathverify

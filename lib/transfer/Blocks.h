@@ -1,0 +1,25 @@
+// For a property with the pattern `[[dereferences]]`, whose objects are heap
+// blocks.
+#pragma once
+
+#include "transfer/Transfer.h"
+
+namespace pathverify {
+
+inline bool isFollowedBlock(const Run &run, TermId identity) {
+  return run.hasEvents && run.analysis.dereference &&
+         run.terms[identity].kind == Term::Allocation;
+}
+
+/// Reports an access to a block whose state refuses that.
+void checkAccess(Transfer &at, TermId address);
+
+/// A callee is taken to access the blocks that it is given, and may do so with
+/// those that it can find.
+void checkArguments(Transfer &at, const Call &call,
+                    llvm::ArrayRef<TermId> arguments);
+
+/// Whether it is a library's function that keeps no block which it is given.
+bool onlyUsesBlocks(const Run &run, FunctionId receiver);
+
+} // namespace pathverify

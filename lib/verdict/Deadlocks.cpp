@@ -1,0 +1,82 @@
+#include "verdict/Deadlocks.h"
+
+#include "threads/Deadlock.h"
+#include "verdict/Assumptions.h"
+#include "verdict/Interleavings.h"
+#include "verdict/Interrupts.h"
+#include "verdict/Judge.h"
+#include "verdict/ScheduleStory.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace pathverify {
+
+/// The threads of a root are followed if all the user's code that it leads to
+/// has at most one node for so many steps of the budget.
+constexpr size_t StepsPerNode = 100;
+
+static bool isSmall(Analysis &analysis, FunctionId root) {
+  Program &program = analysis.program;
+  size_t nodesLeft = analysis.options.budget / StepsPerNode;
+  llvm::SetVector<FunctionId> reached;
+  reached.insert(root);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const FunctionId function = reached[next];
+    if (!program[function].hasBody || program[function].inSystemHeader)
+      continue;
+    const size_t nodes = program.body(function).nodes.size();
+    if (nodes > nodesLeft)
+      return false;
+    nodesLeft -= nodes;
+    reached.set_union(program.outline(function).callees);
+    reached.set_union(program.outline(function).mentions);
+  }
+  return true;
+}
+
+static Result judgeSystem(Analysis &analysis,
+                          const threads::Unfolding &unfolding) {
+  using threads::Deadlock;
+  const Deadlock found =
+      threads::findDeadlock(unfolding.system, analysis.options.budget);
+  Result result;
+  if (found.kind == Deadlock::Impossible)
+    result.verdict = Verdict::Verified;
+  else if (found.kind == Deadlock::Found)
+    addViolation(result, explainDeadlock(analysis, unfolding, found));
+  else if (found.kind == Deadlock::OutOfBudget)
+    result.reason = ThreadsOutOfBudget;
+  else
+    result.reason = found.doubt ? unfolding.system.doubts[found.doubt.index]
+                                : "a deadlock can be neither run nor ruled out";
+  return result;
+}
+
+std::optional<Result> judgeDeadlocks(Analysis &analysis, const Root &root) {
+  if (!analysis.calls.reach(root.function).startsThread)
+    return std::nullopt;
+  const bool isFollowed = isSmall(analysis, root.function);
+  if ((!isFollowed && !analysis.options.reportsProofs) ||
+      !leadsToOperation(
+          analysis.program, root.function, [](const Binding &each) {
+            return llvm::is_contained({Sync::Lock, Sync::LockShared, Sync::Wait,
+                                       Sync::AwaitZero, Sync::Meet,
+                                       Sync::Rendezvous, Sync::Promise},
+                                      each.operation());
+          }))
+    return std::nullopt;
+  if (!isFollowed)
+    return Result{
+        .reason = "its threads are too large to be searched for a deadlock"};
+  Result result = judgeUnfolded(analysis, root, analysis.options.budget,
+                                [&](const threads::Unfolding &unfolding) {
+                                  return judgeSystem(analysis, unfolding);
+                                });
+  result.assumptions =
+      describeAssumptions(analysis, root, {}, /*followsThreads=*/true);
+  result.assumptions.emplace_back("a wait on a condition variable, or for a "
+                                  "variable to change, comes to an end");
+  return result;
+}
+
+} // namespace pathverify

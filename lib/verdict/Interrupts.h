@@ -1,0 +1,20 @@
+// Which interrupts have a say in the verdict on a root.
+#pragma once
+
+#include "transfer/Analysis.h"
+
+namespace pathverify {
+
+using Interrupts = std::vector<std::pair<FunctionId, const Interrupt *>>;
+
+/// Those with a visible handler that may strike while the root runs: any in a
+/// whole run; else those that it enables, and, unless a caller in sight may
+/// mask them, those that are always on.
+Interrupts interruptsOf(Analysis &analysis, const Root &root);
+
+/// Whether `function` calls or mentions, directly or not, one with such an
+/// operation.
+bool leadsToOperation(Program &program, FunctionId function,
+                      llvm::function_ref<bool(const Binding &)> isWanted);
+
+} // namespace pathverify

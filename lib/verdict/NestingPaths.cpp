@@ -1,0 +1,94 @@
+#include "verdict/NestingPaths.h"
+
+#include "engine/Search.h"
+#include "engine/StatePropagation.h"
+#include "verdict/PathDoubts.h"
+#include "verdict/Story.h"
+
+namespace pathverify {
+
+/// Many paths lead to a lock, and any one will do.
+constexpr size_t NestingWidth = 4;
+
+/// Whether the path compares the two locks, or what is read from beside each.
+static bool comparesThem(const Terms &terms, llvm::ArrayRef<TermId> conditions,
+                         TermId first, TermId second) {
+  const auto hasOwnLeaf = [&](TermId test, TermId lock, TermId other) {
+    return llvm::any_of(terms.leaves(lock), [&](TermId leaf) {
+      return !terms.contains(other, leaf) && terms.contains(test, leaf);
+    });
+  };
+  return llvm::any_of(conditions, [&](TermId test) {
+    while (terms[test].is(Op::Equal) && terms.constantValue(terms[test].right))
+      test = terms.unconverted(terms[test].left);
+    return !terms[test].is(Op::Equal) && hasOwnLeaf(test, first, second) &&
+           hasOwnLeaf(test, second, first);
+  });
+}
+
+static std::optional<NestingPath> tell(Search &search, const Witness &witness,
+                                       const Nesting &nesting) {
+  Run &run = search.run;
+  const Path path = search.pathTo(witness.last);
+  const TermId held = witness.finding.object;
+  const TermId taken = path.back().choices.outcomes.back().object;
+  const std::vector<TermId> conditions = search.conditionsOf(witness);
+  if (witness.doubt != Doubt::None ||
+      (staysInClass(nesting) &&
+       comparesThem(run.terms, conditions, held, taken)) ||
+      run.solver().check(conditions) != Solver::Answer::Possible ||
+      doubtAbout(search, witness) != Doubt::None)
+    return std::nullopt;
+  Acceptor &acceptor =
+      *run.analysis.automaton(witness.finding.variant).acceptor;
+  const Story ofHeld(run.analysis, path, held, acceptor, acceptor.start());
+  const Story ofTaken(run.analysis, path, taken, acceptor, acceptor.start());
+  const size_t place = ofHeld.stepJoiningLastEvents();
+  const auto nameOf = [&](const Story &story, const LockName &lock) {
+    const std::string spelled = story.spellingAt(place);
+    return spelled.empty() ? describeLock(run.program, lock) : spelled;
+  };
+  NestingPath found{ofHeld.warning(place, "", acceptor.start()),
+                    nameOf(ofHeld, nesting.held),
+                    nameOf(ofTaken, nesting.taken.lock)};
+  found.violation.automaton = {};
+  for (TraceStep &step : found.violation.trace) {
+    step.state.clear();
+    if (!step.event.empty())
+      step.note = "'" + step.event + "' happens to " + found.held + " here";
+  }
+  found.violation.trace.push_back({ofHeld.positionOf(ofHeld.lastUserStep()), "",
+                                   "waiting for " + found.taken});
+  return found;
+}
+
+std::optional<NestingPath> findPathOf(const OrderEdge &edge) {
+  Analysis &analysis = *edge.analysis;
+  const FunctionId origin = edge.nesting.origin;
+  const Summary &summary =
+      analysis.summaries.summaryOf(analysis, {origin, analysis.propertyId});
+  for (const Nesting &own : summary.locking.nestings) {
+    if (own.origin != origin || !own.taken.waits || own.isAscending ||
+        own.held.declared != edge.nesting.held.declared ||
+        own.taken.lock.declared != edge.nesting.taken.lock.declared ||
+        !own.held.mayBe(edge.nesting.held) ||
+        !own.taken.lock.mayBe(edge.nesting.taken.lock))
+      continue;
+    Search search(analysis, {origin}, NestingWidth);
+    Run &run = search.run;
+    const std::vector<TermId> ids = unpack(summary.terms, run.terms, run.cells);
+    Locking wanted{{}, {own}};
+    wanted.mapTerms(
+        [&](TermId packed) { return packed ? ids[packed.index] : packed; });
+    run.wanted = wanted.nestings.front();
+    run.focus = {Focus::All};
+    search.explore(budgetFor(analysis, origin));
+    for (size_t index = 0; index < search.witnesses.size(); ++index)
+      if (search.witnesses[index].finding.kind == Finding::Nested)
+        if (auto found = tell(search, search.witnesses[index], edge.nesting))
+          return found;
+  }
+  return std::nullopt;
+}
+
+} // namespace pathverify
