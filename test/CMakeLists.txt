@@ -75,6 +75,9 @@ function(pathverify_generated_test name)
 endfunction()
 pathverify_generated_test(detours --seed 2 --count 40)
 pathverify_generated_test(growth)
+pathverify_generated_test(nested_locks --seed 2)
+pathverify_generated_test(interrupts --seed 2)
+pathverify_generated_test(counts --seed 2)
 
 # A verdict depends on a function and its callees alone.
 add_test(NAME random/invariance

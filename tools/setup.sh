@@ -19,7 +19,7 @@ test_packages() {
   echo python3 libgtest-dev libgmock-dev libc++-22-dev libsqlite3-dev libcurl4-openssl-dev
   echo clang-tidy-19 clang-tidy-22 clangd-19 clangd-22 dpkg-dev file ccache distcc lld-22
   echo bear chromium graphviz python3-jsonschema git
-  echo gcc-arm-none-eabi libnewlib-arm-none-eabi
+  echo gcc-arm-none-eabi libnewlib-arm-none-eabi libpython3.11-dev liblua5.3-dev liblua5.4-dev
 }
 
 is_debian_12() {
@@ -51,6 +51,8 @@ is_provided() {
     libgmock-dev) header=gmock/gmock.h ;;
     libsqlite3-dev) header=sqlite3.h ;;
     libcurl4-openssl-dev) header=curl/curl.h ;;
+    libpython3.11-dev) header=python3.11/Python.h ;;
+    liblua5.[34]-dev) header=lua5.${version: -1}/lua.h ;;
     *) command -v "$1"; return ;;
   esac
   c++ -std=c++20 -xc++ -E -include "$header" /dev/null

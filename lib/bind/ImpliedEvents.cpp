@@ -154,6 +154,14 @@ bool ImpliedEvents::mayBeEvent(const Decl &decl) const {
          !patterns.attributes.find("guarded_read").empty();
 }
 
+/// The lock in `!lock`; null for any other expression.
+static const clang::Expr *negatedIn(const clang::Expr &written) {
+  if (const auto *call = dyn_cast<CXXOperatorCallExpr>(&written))
+    return call->getOperator() == OO_Exclaim ? call->getArg(0) : nullptr;
+  const auto *unary = dyn_cast<UnaryOperator>(&written);
+  return unary && unary->getOpcode() == UO_LNot ? unary->getSubExpr() : nullptr;
+}
+
 const CallEvents *ImpliedEvents::ofCallTo(const FunctionDecl &decl) {
   const FunctionDecl &latest = *decl.getMostRecentDecl();
   if (!latest.hasAttrs() ||
@@ -174,13 +182,11 @@ const CallEvents *ImpliedEvents::ofCallTo(const FunctionDecl &decl) {
     if (attribute.args_size() == 0)
       addChecks(checks, name, decl, nullptr, signature);
     for (const clang::Expr *lock : attribute.args()) {
-      const auto *negation =
-          dyn_cast<UnaryOperator>(lock->IgnoreParenImpCasts());
-      if (!negation || negation->getOpcode() != UO_LNot)
+      const clang::Expr *negated = negatedIn(*lock->IgnoreParenImpCasts());
+      if (!negated)
         addChecks(checks, name, decl, lock, signature);
       else if (&checks == &events.before)
-        addChecks(checks, "locks_excluded", decl, negation->getSubExpr(),
-                  signature);
+        addChecks(checks, "locks_excluded", decl, negated, signature);
     }
   };
   const auto holding = [](const auto &attribute) {

@@ -146,9 +146,14 @@ CellId Layout::cell(const FieldDecl &field) {
 CellId Layout::declarationOf(const FieldDecl &field) {
   CellId &cell = declarations[&field];
   if (!cell)
-    cell = program.add(Cell{.kind = Cell::Field,
-                            .name = field.getQualifiedNameAsString(),
-                            .isExported = isInHeader(field)});
+    cell = program.add(Cell{
+        .kind = Cell::Field,
+        .name = field.getQualifiedNameAsString(),
+        .type = field.getType()->getBaseElementTypeUnsafe()->isPointerType() ||
+                        field.getType()->isReferenceType()
+                    ? ScalarType::pointer()
+                    : ScalarType(),
+        .isExported = isInHeader(field)});
   return cell;
 }
 

@@ -7,6 +7,7 @@
 #include "transfer/Learned.h"
 #include "transfer/Lifetimes.h"
 #include "transfer/Models.h"
+#include "transfer/Nestings.h"
 #include "transfer/ThreadHooks.h"
 #include "transfer/Unseen.h"
 
@@ -393,6 +394,7 @@ void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
   for (const Argument &argument : call.arguments)
     values.arguments.push_back(at.valueOf(argument.value));
   checkArguments(at, call, values.arguments);
+  notePassedStorage(at, call, values.arguments);
   const Callees callees = calleesOf(at, call);
   if (at.followed && !at.run->threads)
     guessBorrowing(at, call, values, [&](Transfer &&lending) {

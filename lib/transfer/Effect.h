@@ -49,6 +49,8 @@ enum class Doubt : uint8_t {
   GuessedOpener,
   /// A function that says whether to have events says both yes and no.
   ChangedAnswer,
+  /// The object that a lock guards is being made or destroyed.
+  Unshared,
 };
 
 /// A stack symbol that is there `count` times, which is at least once.

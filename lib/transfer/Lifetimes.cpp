@@ -150,6 +150,16 @@ static void reportUnfinished(Transfer &at, const Object &object,
                  .isForRoots = isForRoots});
 }
 
+/// No contract can say in which state an object is that no caller can name.
+static void requireStart(Transfer &at, const Object &object) {
+  if (!at.isSearch() &&
+      isRefuted(object,
+                at.run->analysis.automaton(object.variant).entries.front()))
+    at.report({.text = "{} is looked up, and is not seen to be in the state "
+                       "that it needs",
+               .name = at.run->spellings.lookup(object.identity)});
+}
+
 /// Judges an object that no later event can name.
 static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
   Terms &terms = at.run->terms;
@@ -158,14 +168,8 @@ static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
   noteLostLock(at, object);
   if (at.run->analysis.property.isCounted)
     return countReferences(at, object, false);
-  if (at.run->analysis.property.unfinishedAnywhere && !at.isSearch() &&
-      isRefuted(object,
-                at.run->analysis.automaton(object.variant).entries.front()))
-    at.report({.text = "{} is looked up, and is not seen to be in the state "
-                       "that it needs",
-               .name = at.run->spellings.lookup(object.identity)});
   if (at.run->analysis.property.unfinishedAnywhere)
-    return;
+    return requireStart(at, object);
   if (isOwn(terms, object.identity))
     return requireFinished(at, Finding::Lost, object,
                            isExposedBlock &&
@@ -614,8 +618,12 @@ static void leaveOwn(Transfer &at, const Object &object) {
 void leaveRoot(Transfer &at) {
   Terms &terms = at.run->terms;
   const Exception::Kind how = at.tuple.exception.kind;
-  if (at.run->analysis.property.unfinishedAnywhere)
+  if (at.run->analysis.property.unfinishedAnywhere) {
+    for (const Object &object : at.tuple.objects)
+      if (!at.run->isGiven(object.identity))
+        requireStart(at, object);
     return;
+  }
   if (at.tuple.isAbrupt &&
       (how == Exception::Unseen ||
        (how == Exception::Designed && at.run->kind == Root::Main) ||

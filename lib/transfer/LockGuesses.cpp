@@ -80,6 +80,10 @@ static bool undoes(Transfer &at, const Object &other, TermId lock,
     return run.terms[run.terms.address(identity).base];
   };
   const Automaton &automaton = run.analysis.automaton(other.variant);
+  // An attribute says which lock is meant.
+  if (run.analysis.property.observesLocks && run.terms.isLasting(lock) &&
+      run.terms.isLasting(other.identity))
+    return false;
   return other.identity != lock &&
          !(blockOf(lock).isStorage() && blockOf(other.identity).isStorage()) &&
          run.declaredOf(lock).mayBe(run.declaredOf(other.identity)) &&

@@ -11,9 +11,10 @@ namespace pathverify {
 struct LockName {
   /// None unless a caller can name the lock.
   TermId identity;
-  /// Its class. A lock without one may be any.
+  /// Its class: the field or the global that it is, or else the one that points
+  /// to it. A lock without one may be any.
   Declared declared;
-  /// The global that it lies in, if that and its place there are known.
+  /// The variable that it lies in, if that and its place there are known.
   CellId variable;
   int64_t offset = 0;
   /// The field or the global that points to the structure that it lies in.

@@ -24,6 +24,10 @@ void Locking::mapTerms(llvm::function_ref<TermId(TermId)> map) {
 
 namespace {
 
+bool isStorage(Program &program, Declared declared) {
+  return declared.inner && !program[declared.inner].type.isPointer;
+}
+
 /// A lock with the term that the tuple knows it by.
 struct Lock {
   TermId term;
@@ -31,7 +35,7 @@ struct Lock {
 };
 
 struct HeldLock : Lock {
-  bool isSure = false, isShared = false;
+  bool isSure = false, isShared = false, mayBeShared = false;
   /// Of a path on which it is held.
   Facts guard;
 };
@@ -43,17 +47,36 @@ public:
       read(object);
   }
 
-  Lock lockAt(TermId identity, Declared declared) const {
+  /// `declared` is what an event or a callee says of it. The pointers inside a
+  /// library's guards are no classes.
+  Lock lockAt(TermId identity, Declared declared,
+              bool isOfLibrary = false) const {
+    Program &program = run.program;
     const Address place = terms.address(identity);
-    Lock lock{identity, {run.asGiven(identity), run.declaredOf(identity)}};
-    if (!lock.name.declared.inner)
-      lock.name.declared = declared;
-    if (terms[place.base].kind == Term::Global && !place.hasIndex()) {
-      lock.name.variable = terms[place.base].cell();
+    const Term &base = terms[place.base];
+    Lock lock{identity, {run.asGiven(identity)}};
+    const CellId pointer = run.cells.lookup(place.base);
+    const bool isNamed = pointer && program[pointer].kind != Cell::Pointee &&
+                         !program[pointer].name.empty() && !isOfLibrary &&
+                         !program[at.frame->function].inSystemHeader;
+    const Declared met = run.declarations.lookup(identity);
+    if (isStorage(program, declared))
+      lock.name.declared = met.inner == declared.inner &&
+                                   declared.inner == declared.outer &&
+                                   isStorage(program, {met.outer})
+                               ? met
+                               : declared;
+    else if (const auto passed = run.passedStorage.find(identity);
+             passed != run.passedStorage.end())
+      lock.name.declared = passed->second;
+    else if (isNamed && place.base == identity)
+      lock.name.declared = {pointer, pointer};
+    if ((base.kind == Term::Global || base.kind == Term::Local) &&
+        !place.hasIndex()) {
+      lock.name.variable = base.cell();
       lock.name.offset = place.offset;
-    } else if (const CellId cell = run.cells.lookup(place.base);
-               cell && run.program[cell].kind != Cell::Pointee) {
-      lock.name.holder = cell;
+    } else if (isNamed) {
+      lock.name.holder = pointer;
     }
     return lock;
   }
@@ -61,11 +84,16 @@ public:
   Lock inCaller(Instance &instance, const LockName &name) const {
     if (!name.identity)
       return {{}, name};
-    return lockAt(identityOf(terms, instance(name.identity)), name.declared);
+    return lockAt(identityOf(terms, instance(name.identity)), name.declared,
+                  !name.declared.inner &&
+                      instance.summary.terms[name.identity.index].kind ==
+                          Term::Initial);
   }
 
   /// `inner` is what the callee knows of it, if there is one.
   void take(const Lock &lock, const Taking &inner, Instance *instance) {
+    if (lock.term)
+      run.lockNames.try_emplace(lock.term, lock.name);
     const std::optional<Taking> taking = within(lock, inner, instance);
     if (!taking)
       return;
@@ -130,6 +158,7 @@ private:
     const uint32_t start = automaton.entries.front();
     HeldLock lock{{object.identity}, true};
     bool isTaken = false;
+    int best = -1;
     bool isGivenUp = true;
     bool isPossible = false;
     for (const Case &each : object.cases) {
@@ -147,16 +176,27 @@ private:
         continue;
       const bool isOwn = !effect.isNeutral() &&
                          (effect.from == start || !effect.pushed.empty());
-      if (isOwn || !isTaken) {
-        lock.isShared =
-            isSharedIn(automaton, effect.to) && (lock.isShared || !isTaken);
+      // A caller that holds it already tells more than this function can.
+      if (const int rank = effect.from == start ? 2
+                           : isOwn              ? 1
+                                                : 0;
+          rank >= best) {
+        const bool shares = isSharedIn(automaton, effect.to);
+        lock.isShared = shares && (lock.isShared || rank > best);
+        lock.mayBeShared = shares || (lock.mayBeShared && rank == best);
         lock.guard = std::move(guard);
+        best = rank;
       }
       isTaken |= isOwn;
     }
     if (!isPossible || !(isTaken || lock.isSure || isGivenUp))
       return;
-    lock.name = lockAt(object.identity, {}).name;
+    const auto named = run.lockNames.find(object.identity);
+    lock.name =
+        named == run.lockNames.end()
+            ? lockAt(object.identity, run.declarations.lookup(object.identity))
+                  .name
+            : named->second;
     if (!isGivenUp)
       held.push_back(std::move(lock));
     else if (lock.name.identity)
@@ -206,7 +246,7 @@ private:
         continue;
       if (outer.term == lock.term)
         return std::nullopt;
-      if (!outer.isShared)
+      if (!outer.mayBeShared)
         insert(taking.gates, outer.name);
     }
     return taking;
@@ -278,6 +318,17 @@ static bool followsLocking(const Transfer &at) {
   const Run &run = *at.run;
   return run.hasEvents && run.analysis.followsLocking && !run.threads &&
          (!at.isSearch() || run.wanted);
+}
+
+void notePassedStorage(Transfer &at, const Call &call,
+                       llvm::ArrayRef<TermId> arguments) {
+  if (!followsLocking(at) || !call.callee ||
+      !at.run->program[call.callee].hasBody)
+    return;
+  for (const auto [argument, value] : llvm::zip(call.arguments, arguments))
+    if (isStorage(at.run->program, argument.declared))
+      at.run->passedStorage.try_emplace(identityOf(at.run->terms, value),
+                                        argument.declared);
 }
 
 void noteLockEvent(Transfer &at, const Binding &binding, TermId lock,

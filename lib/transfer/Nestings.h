@@ -6,6 +6,10 @@
 
 namespace pathverify {
 
+/// An argument may be the only one to say which lock a guard is given.
+void notePassedStorage(Transfer &at, const Call &call,
+                       llvm::ArrayRef<TermId> arguments);
+
 /// Before the event of `binding` happens to `lock`.
 void noteLockEvent(Transfer &at, const Binding &binding, TermId lock,
                    Declared declared);

@@ -64,18 +64,28 @@ private:
                                               : 1;
   }
 
-  /// A variable, or an output of a function that the rules know and that makes
-  /// no reference.
+  /// A variable; an argument of a root that has no contract; or an output of a
+  /// function that the rules know, and that makes no reference.
   bool isLent() const {
     const Term &term = terms[identity];
-    if (term.kind != Term::Symbol)
-      return term.kind == Term::Global;
-    const auto *call =
-        run.program.body(term.origin().function)[term.origin().node].as<Call>();
-    return call && call->callee &&
-           run.program[call->callee].isDescribedBy(run.analysis.propertyId) &&
-           !run.program[call->callee].resultType.isPointer &&
-           term.loss == Loss::None;
+    if (term.kind != Term::Symbol || term.loss != Loss::None)
+      return term.kind == Term::Global ||
+             (term.kind == Term::Input && run.givesResult);
+    Program &program = run.program;
+    const Body &body = program.body(term.origin().function);
+    const auto *maker = body[term.origin().node].as<Call>();
+    const auto mayWritePointer = [&](const Argument &argument) {
+      return argument.writable && !argument.isRecord &&
+             argument.pointeeBytes == terms.bytesOf(term.type);
+    };
+    return !(maker && maker->result && program[maker->result].type.isPointer &&
+             !maker->isMacro) &&
+           llvm::all_of(body.nodes, [&](const Node &node) {
+             const auto *call = node.as<Call>();
+             return !call || llvm::none_of(call->arguments, mayWritePointer) ||
+                    (call->callee &&
+                     program[call->callee].isNamedBy(run.analysis.propertyId));
+           });
   }
 
   bool isFreed(TermId address) const {

@@ -132,6 +132,10 @@ struct Run {
   Locking locking;
   /// Hashes of the calls that have been added to that.
   llvm::DenseSet<uint64_t> appliedLockings;
+  /// The variables and fields whose addresses have been passed to a call.
+  llvm::DenseMap<TermId, Declared> passedStorage;
+  /// As each lock was known when it was first taken.
+  llvm::DenseMap<TermId, LockName> lockNames;
   /// What a search is to find a path to, in its own terms.
   std::optional<Nesting> wanted;
   /// A callee with events ran out of budget, so nothing will be proved.

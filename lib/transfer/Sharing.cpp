@@ -60,7 +60,10 @@ static void record(Transfer &at, Share how) {
 /// The user's own code may also connect an object, or set it up anew.
 static bool mayMoveOn(Transfer &at, const Share &how, const Object &object,
                       const Effect &effect) {
+  const Protocol &property = at.run->analysis.property;
   return isUnfinished(at, object, effect) ||
+         (property.unfinishedAnywhere && !property.observesLocks &&
+          effect.hasMoved) ||
          (effect.hasMoved && (how.ways & Share::Kept) == 0 && how.receiver &&
           !at.run->program[how.receiver].inSystemHeader &&
           effect.to !=

@@ -275,6 +275,9 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
     return "{} may have been opened by unseen code, and is then lost";
   case Doubt::ChangedAnswer:
     return "a bad path exists only if a function changes its answer";
+  case Doubt::Unshared:
+    return "{} is not held in a constructor or a destructor, where no other "
+           "thread may have the object";
   case Doubt::Mirrored:
     return "a bad path depends on a flag that may say whether {} is held";
   case Doubt::None:

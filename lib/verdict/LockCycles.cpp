@@ -5,7 +5,8 @@
 namespace pathverify {
 
 bool staysInClass(const Nesting &nesting) {
-  return nesting.held.mayBe(nesting.taken.lock);
+  return nesting.held.declared.inner && nesting.taken.lock.declared.inner &&
+         nesting.held.mayBe(nesting.taken.lock);
 }
 
 std::string describeLock(Program &program, const LockName &lock) {
@@ -63,7 +64,8 @@ static bool waitsFor(const Nesting &waiter, const Nesting &holder, bool sure) {
     return staysInClass(waiter) && staysInClass(holder) && wanted.holder &&
            wanted.holder == holder.held.holder &&
            wanted.holder != waiter.held.holder;
-  return wanted.isKnown() && holder.held.isKnown();
+  return (wanted.variable && holder.held.variable) ||
+         (wanted.declared.inner && holder.held.declared.inner);
 }
 
 LockCycles::Cycle

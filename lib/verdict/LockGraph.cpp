@@ -109,7 +109,7 @@ void LockGraph::addRoot(const Root &root) {
       continue;
     OrderEdge edge{nesting, source};
     edge.contexts.insert(root.function);
-    edge.isSymmetric = nesting.held.isKnown() && nesting.held.identity &&
+    edge.isSymmetric = staysInClass(nesting) && nesting.held.identity &&
                        areAlike(summary->terms, nesting.held.identity,
                                 nesting.taken.lock.identity);
     add(std::move(edge));

@@ -45,6 +45,8 @@ public:
                 .assumptions =
                     describeAssumptions(*source, root, summary->notes)};
     result->assumptions.emplace_back(
+        "locks of different variables and fields are different");
+    result->assumptions.emplace_back(
         "only the functions in sight nest these locks, and one that they call "
         "has no other callers");
     if (const Finding *gap = summary->isGivenUp ? summary->gap() : nullptr)
@@ -52,7 +54,8 @@ public:
     const bool isContext = !root.isUnused && graph.isContext(root);
     for (const auto [index, edge] : llvm::enumerate(graph.edges))
       if (llvm::any_of(summary->locking.nestings, [&](const Nesting &nesting) {
-            return isPartOf(nesting, root, isContext, edge);
+            return isPartOf(nesting, root, isContext, edge) &&
+                   !(isDecided(root.function) && hasOwnLocks(nesting));
           }))
         addEdge(*result, index);
     if (root.isUnused)
@@ -247,6 +250,15 @@ private:
            (!isContext && edge.nesting.origin == nesting.origin &&
             edge.nesting.held.declared == nesting.held.declared &&
             edge.nesting.taken.lock.declared == nesting.taken.lock.declared);
+  }
+
+  /// Then only the threads that the root starts can have them.
+  bool hasOwnLocks(const Nesting &nesting) const {
+    return llvm::all_of(
+        std::array{nesting.held.variable, nesting.taken.lock.variable},
+        [&](CellId variable) {
+          return variable && program[variable].kind == Cell::Local;
+        });
   }
 
   static void leaveOpen(Result &result, std::string reason) {

@@ -46,7 +46,9 @@ static std::optional<NestingPath> tell(Search &search, const Witness &witness,
   const size_t place = ofHeld.stepJoiningLastEvents();
   const auto nameOf = [&](const Story &story, const LockName &lock) {
     const std::string spelled = story.spellingAt(place);
-    return spelled.empty() ? describeLock(run.program, lock) : spelled;
+    return spelled.empty() || llvm::StringRef(spelled).contains('(')
+               ? describeLock(run.program, lock)
+               : spelled;
   };
   NestingPath found{ofHeld.warning(place, "", acceptor.start()),
                     nameOf(ofHeld, nesting.held),

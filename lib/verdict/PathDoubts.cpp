@@ -1,6 +1,7 @@
 #include "verdict/PathDoubts.h"
 
 #include "transfer/ResultWalk.h"
+#include "verdict/MemberNames.h"
 
 namespace pathverify {
 
@@ -102,9 +103,29 @@ static bool changesAnswer(Search &search, const Witness &witness) {
          run.solver().check(conditions) != Solver::Answer::Possible;
 }
 
+/// No other thread has an object yet, or any more, so its guards do not count.
+static bool endsInConstructor(Search &search, const Witness &witness) {
+  if (!search.run.analysis.property.observesLocks ||
+      !search.run.analysis.property.hasObject() ||
+      witness.finding.kind != Finding::BadEvent)
+    return false;
+  llvm::SmallVector<FunctionId> underWay{search.run.root.function};
+  for (const Step &step : search.pathTo(witness.last))
+    if (step.kind == Step::Enters)
+      underWay.push_back(step.choices.callee);
+    else if (step.kind == Step::Resumes)
+      underWay.pop_back();
+  return llvm::any_of(underWay, [&](FunctionId function) {
+    const std::string &name = search.run.program[function].name;
+    return isConstructor(name) || isDestructor(name);
+  });
+}
+
 Doubt doubtAbout(Search &search, const Witness &witness) {
   if (witness.doubt != Doubt::None)
     return witness.doubt;
+  if (endsInConstructor(search, witness))
+    return Doubt::Unshared;
   if (testsMirror(search, witness))
     return Doubt::Mirrored;
   if (hasUntestedFailure(search, witness))
