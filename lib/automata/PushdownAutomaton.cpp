@@ -26,6 +26,12 @@ PushdownAutomaton::StateSet &PushdownAutomaton::exits(unsigned state,
   return exitTable[(row * drawn.states.size()) + state];
 }
 
+bool PushdownAutomaton::isFinal(StackSymbol symbol) const {
+  return llvm::none_of(drawn.edges, [&](const StateDiagram::Edge &edge) {
+    return edge.pops && edge.top == symbol;
+  });
+}
+
 void PushdownAutomaton::findExits() {
   for (const auto [index, state] : llvm::enumerate(drawn.states))
     exits(index, StackSymbol())[index] = state.accepts;

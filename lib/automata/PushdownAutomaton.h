@@ -43,6 +43,8 @@ public:
   /// The same for a stack with `top` on top, or an empty one.
   const StateDiagram::Edge *edgeFor(unsigned state, StackSymbol top,
                                     EventId event) const;
+  /// Whether no edge takes it off, so that what lies below it has no bearing.
+  bool isFinal(StackSymbol symbol) const;
   /// Whether the edge that `event` takes depends on the top of the stack.
   bool looksAtStack(unsigned state, EventId event) const;
   /// Whether some continuation accepts. Unless `stack` is whole, any symbols

@@ -16,6 +16,7 @@ class CXXRecordDecl;
 class Decl;
 class Expr;
 class FieldDecl;
+class QualType;
 class FunctionDecl;
 class Stmt;
 class ValueDecl;
@@ -57,6 +58,7 @@ public:
   virtual ~Storage() = default;
   virtual CellId cellOf(const clang::VarDecl &global) = 0;
   virtual CellId cellOf(const clang::FieldDecl &scalar) = 0;
+  virtual CellId pointeeCell(const clang::QualType &type) = 0;
   /// A field that the program does not declare.
   virtual CellId hiddenField(llvm::StringRef name, ScalarType type) = 0;
   virtual TypeId exceptionType(const clang::CXXRecordDecl &thrown) = 0;

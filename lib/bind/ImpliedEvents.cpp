@@ -271,7 +271,7 @@ const SourceEvent *ImpliedEvents::ofWholeAccess(const Stmt &statement) {
 
 FunctionId ImpliedEvents::ofBoundary(const FunctionDecl &root,
                                      llvm::ArrayRef<const FieldDecl *> holders,
-                                     CallPattern::Form end) {
+                                     bool isPointedTo, CallPattern::Form end) {
   const auto [entry, isNew] =
       boundaries.try_emplace({root.getCanonicalDecl(), end});
   if (!isNew)
@@ -279,6 +279,12 @@ FunctionId ImpliedEvents::ofBoundary(const FunctionDecl &root,
   llvm::SmallVector<std::string> names{qualifiedNameOf(root)};
   for (const FieldDecl *holder : holders)
     llvm::append_range(names, namesOf(*holder));
+  for (const StringRef name : patterns.boundaries.exactNames())
+    if (const auto *type = dyn_cast_or_null<TypedefNameDecl>(
+            isPointedTo ? lookUp(name, context) : nullptr);
+        type && context.hasSameType(type->getUnderlyingType(),
+                                    context.getPointerType(root.getType())))
+      names.push_back(name.str());
   const Signature signature =
       signatureOf(root, root.getReturnType()->isRecordType());
   Function function{.name = root.getNameAsString(),

@@ -61,7 +61,7 @@ public:
   /// no pattern names it.
   FunctionId ofBoundary(const clang::FunctionDecl &root,
                         llvm::ArrayRef<const clang::FieldDecl *> holders,
-                        CallPattern::Form end);
+                        bool isPointedTo, CallPattern::Form end);
 
 private:
   FunctionId add(Function function);

@@ -23,6 +23,7 @@ public:
       exact[*other].push_back(entry);
   }
 
+  auto exactNames() const { return exact.keys(); }
   bool empty() const { return exact.empty() && globs.empty(); }
 
   llvm::SmallVector<Entry, 2> find(llvm::StringRef qualifiedName) const {

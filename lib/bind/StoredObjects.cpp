@@ -29,15 +29,19 @@ static ExprId ofVariable(StringRef name, const ASTContext &context,
       cell);
 }
 
+/// With no `name`, it is all that `holder` points to.
 static ExprId ofField(StringRef name, const ParmVarDecl &holder,
                       unsigned argument, Program &program, Storage &storage) {
   const QualType pointee = holder.getType()->getPointeeType();
+  BindingExprs build(program);
+  if (name.empty() && !pointee.isNull() && pointee->isScalarType())
+    return load(program, build.argument(argument, ScalarType::pointer()),
+                storage.pointeeCell(pointee));
   const RecordDecl *record =
       pointee.isNull() ? nullptr : pointee->getAsRecordDecl();
   if (!record || !record->getDefinition() || record->isInvalidDecl())
     return {};
   const ASTContext &context = holder.getASTContext();
-  BindingExprs build(program);
   for (const FieldDecl *field : record->getDefinition()->fields()) {
     if (field->getName() != name || field->isBitField() ||
         scalarTypeOf(field->getType(), context).bits == 0)

@@ -630,12 +630,19 @@ private:
     const bool isFinite =
         run.analysis.automaton(like.variant).acceptor->power() ==
         Acceptor::Power::Finite;
+    const bool isPushdown =
+        run.analysis.automaton(like.variant).pushdown != nullptr;
     for (Case &each : casesOn(b, second)) {
       auto *same = llvm::find_if(
           cases, [&](const Case &one) { return one.effect == each.effect; });
+      // Only a stack can grow for ever.
+      const auto hasSameStack = [&](const Case &one) {
+        return isPushdown && one.effect.popped == each.effect.popped &&
+               one.effect.pushed == each.effect.pushed;
+      };
       if (same != cases.end())
         same->guard = joinFacts(same->guard, each.guard);
-      else if (isFinite ||
+      else if (isFinite || llvm::any_of(cases, hasSameStack) ||
                widening.round.value_or(0) < (run.precision == Precision::Coarse
                                                  ? OpenRound
                                                  : UnboundedRound))

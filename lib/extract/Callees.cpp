@@ -164,7 +164,8 @@ FunctionId boundaryOf(Unit &unit, const FunctionDecl &root,
               field);
   }
   return implied.ofBoundary(
-      root, unit.fieldsOfFunctions->lookup(root.getCanonicalDecl()), end);
+      root, unit.fieldsOfFunctions->lookup(root.getCanonicalDecl()),
+      unit.survey.pointers().isAddressTaken(root), end);
 }
 
 Extent extentOf(const CXXConstructExpr &construction) {

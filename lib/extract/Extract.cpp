@@ -79,6 +79,9 @@ public:
   CellId cellOf(const FieldDecl &scalar) override {
     return unit.layout.cell(scalar);
   }
+  CellId pointeeCell(const clang::QualType &type) override {
+    return unit.layout.pointeeCell(type);
+  }
   CellId hiddenField(StringRef name, ScalarType type) override {
     return unit.layout.hiddenField(name, type);
   }

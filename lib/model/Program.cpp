@@ -52,6 +52,9 @@ void Function::play(Role given) {
   case Role::ReturnsError:
     (given == Role::ReturnsStatus ? returnsStatus : returnsError) = true;
     break;
+  case Role::ReturnsNull:
+    returnsNull = true;
+    break;
   case Role::ReturnsFailure:
     returnsFailure = true;
     break;

@@ -310,15 +310,18 @@ struct PatternParser {
       in.fail(word,
               "'on' is for a pattern that has an object, but does not name it");
     pattern.object = CallPattern::ObjectPlace::Stored;
-    if (in.peek(1).is("->")) {
+    const bool isPointee = in.accept("*");
+    if (isPointee || in.peek(1).is("->")) {
       const Token &holder = in.take();
-      in.take();
       pattern.stored.holder = holder.text;
       if (llvm::none_of(pattern.arguments, [&](const ArgumentPattern &each) {
             return holder.is(each.name);
           }))
         in.fail(holder,
                 "'" + holder.text + "' is not an argument of the pattern");
+      if (isPointee)
+        return;
+      in.take();
     }
     pattern.stored.name = parseQualifiedWord(in, "a variable or a field");
   }

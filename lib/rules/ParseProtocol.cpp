@@ -147,6 +147,9 @@ private:
     } else if (in.accept("needs")) {
       requireFirst(keyword, !protocol.needs.empty());
       protocol.needs = in.expectWord("a property").text;
+    } else if (in.accept("separate")) {
+      in.expect("entries");
+      requireFirst(keyword, std::exchange(protocol.separatesEntries, true));
     } else if (in.accept("acyclic")) {
       requireFirst(keyword, std::exchange(protocol.isAcyclic, true));
     } else if (in.peek(1).is("anywhere") && in.accept("unfinished")) {

@@ -231,6 +231,7 @@ bool RuleReader::parseRole(TokenReader &in) {
       {"keeps", "buffer", Role::KeepsBuffer},
       {"returns", "error", Role::ReturnsError},
       {"returns", "failure", Role::ReturnsFailure},
+      {"returns", "null", Role::ReturnsNull},
       {"returns", "status", Role::ReturnsStatus},
       {"observes", "", Role::Observes},
   };
@@ -241,7 +242,8 @@ bool RuleReader::parseRole(TokenReader &in) {
     const bool hasSibling =
         role == Role::AllocatesZeroed || role == Role::SetsCleanup ||
         role == Role::SetsHandler || role == Role::ReturnsError ||
-        role == Role::ReturnsFailure || role == Role::KeepsCallbacks;
+        role == Role::ReturnsFailure || role == Role::ReturnsNull ||
+        role == Role::KeepsCallbacks;
     if (!in.peek().is(verb) || (hasSibling && !hasSecond))
       continue;
     in.take();

@@ -103,8 +103,8 @@ struct CallPattern {
     Leaves,
   };
   enum class ObjectPlace : uint8_t { None, Result, Receiver, Argument, Stored };
-  /// `on name`, a global variable, `on holder->name`, an argument's field, or
-  /// `on _`.
+  /// `on name`, a global variable, `on holder->name`, an argument's field,
+  /// `on *holder`, which has no name, or `on _`.
   struct StoredObject {
     std::string holder, name;
 
@@ -204,6 +204,8 @@ struct Protocol {
   bool observesLocks = false;
   /// Its locks must be taken in one order.
   bool isAcyclic = false;
+  /// What `[[enters]]` names leaves no trace on the objects of its caller.
+  bool separatesEntries = false;
   /// Its body is `counted`; see Counted.h.
   bool isCounted = false;
   /// Declared as `default property`: another of its name takes its place.
@@ -263,6 +265,7 @@ enum class Role : uint8_t {
   ReturnsStatus,
   ReturnsError,
   ReturnsFailure,
+  ReturnsNull,
   /// A call of which it is not known whether it `Exits`.
   MayExit,
   /// Does what `RoleRule::model` says.

@@ -67,15 +67,15 @@ void describe(Archive &archive, Function &function) {
   [[maybe_unused]] auto &[name, span, resultType, hasBody, inSystemHeader,
                           isPure, isLeaf, isObserver, setsHandler, keepsBuffer,
                           keepsCallbacks, returnsStatus, returnsError,
-                          returnsFailure, mayThrow, throwsByDesign, isPhase,
-                          role, loweredAs, model, thrown, bindings, promises,
-                          operations, invocation] = function;
+                          returnsFailure, returnsNull, mayThrow, throwsByDesign,
+                          isPhase, role, loweredAs, model, thrown, bindings,
+                          promises, operations, invocation] = function;
   archive.text(name);
   describe(archive, resultType);
   archive.flags({&hasBody, &inSystemHeader, &isPure, &isLeaf, &isObserver,
                  &mayThrow, &throwsByDesign, &isPhase, &setsHandler,
                  &keepsBuffer, &returnsStatus, &returnsError, &returnsFailure,
-                 &keepsCallbacks});
+                 &keepsCallbacks, &returnsNull});
   archive.choice(role, Roles);
 }
 

@@ -226,13 +226,15 @@ static void finishCall(Transfer &&at, const Call &call, CallValues values,
              [&](Transfer &&done, TermId result) {
                if (run.threads)
                  result = run.threads->afterEvents(done, result);
-               if (role == Role::EndsThread) {
-                 done.tuple.exception = {Exception::ThreadEnd};
+               if (role == Role::EndsThread || role == Role::Jumps) {
+                 done.choices.endsAbruptly |= role == Role::Jumps;
+                 done.tuple.exception = {role == Role::Jumps
+                                             ? Exception::Jump
+                                             : Exception::ThreadEnd};
                  return unwind(std::move(done), call, sink);
                }
-               const bool stops = role == Role::NoReturn ||
-                                  role == Role::Jumps ||
-                                  done.current().successors.empty();
+               const bool stops =
+                   role == Role::NoReturn || done.current().successors.empty();
                run.notes.set(Notes::MayStop, stops);
                if (call.result)
                  write(done, {done.addressOf(call.result),
@@ -311,11 +313,11 @@ static void endAbruptly(const Transfer &at, const Call &call,
   if (callsBack && call.onThrow && someCallback(call.callbacks, &Reach::throws))
     endBy(Exception::Thrown, true);
   if (callee && callee->role == Role::Jumps)
-    endBy(Exception::Jump, false);
-  else if ((callsBack && someCallback(call.callbacks, &Reach::jumps)) ||
-           (call.onJump &&
-            (!isLibrary || (notes.has(Notes::SetsHandler) &&
-                            someCallback(notes.callbacks, &Reach::jumps)))))
+    return;
+  if ((callsBack && someCallback(call.callbacks, &Reach::jumps)) ||
+      (call.onJump &&
+       (!isLibrary || (notes.has(Notes::SetsHandler) &&
+                       someCallback(notes.callbacks, &Reach::jumps)))))
     endBy(Exception::Jump, true);
 }
 

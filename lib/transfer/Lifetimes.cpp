@@ -41,7 +41,7 @@ static bool hasKnownNumber(Terms &terms, const Object &object,
 /// Reports the cases in which the object ends unfinished.
 static void requireFinished(Transfer &at, Finding::Kind kind, Object object,
                             Doubt doubt = Doubt::None) {
-  if (mayStayUnfinished(at))
+  if (mayStayUnfinished(at) || at.run->analysis.property.isCounted)
     return;
   Stepper stepper(at, object);
   const Automaton &automaton = at.run->analysis.automaton(object.variant);

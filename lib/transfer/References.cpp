@@ -2,6 +2,7 @@
 
 #include "constraints/Arithmetic.h"
 #include "constraints/Values.h"
+#include "model/MemberNames.h"
 #include "rules/Counted.h"
 #include "transfer/Objects.h"
 #include "transfer/Outcomes.h"
@@ -92,6 +93,30 @@ private:
     return (at.tuple.waysOf(terms.address(address).base) & Share::Freed) != 0;
   }
 
+  /// Whether the function has put something in a field or a global of its
+  /// caller's, and has never looked at what was there.
+  bool overwritesUnread(const Slot &slot, const Facts &guard) const {
+    const Term::Kind base = terms[terms.address(slot.address).base].kind;
+    const Cell::Kind kind =
+        slot.cell ? run.program[slot.cell].kind : Cell::Kind();
+    if ((base != Term::Input && base != Term::Initial &&
+         base != Term::Global) ||
+        (kind != Cell::Field && kind != Cell::Global) ||
+        isConstructor(run.program[run.root.function].name))
+      return false;
+    const TermId old = terms.initial(slot.address, terms[slot.value].type);
+    return guard.allows(terms, terms.isZero(old), false) &&
+           at.tuple.facts.allows(terms, terms.isZero(old), false) &&
+           !run.subjects.contains(old);
+  }
+
+  bool replacesUnread(const Facts &guard) const {
+    return llvm::any_of(at.tuple.memory.all(), [&](const Slot &slot) {
+      return slot.isWritten && !isFreed(slot.address) &&
+             isIt(slot.value, guard) > 0 && overwritesUnread(slot, guard);
+    });
+  }
+
   /// How many more places hold it than on entry; none if that is not known.
   std::optional<int> storesOf(const Facts &guard, Parting &parting) const {
     int stores = 0;
@@ -143,10 +168,13 @@ private:
         (!effect.hasMoved || !isExit))
       return;
     if (!stores || returns < 0 || effect.isKept) {
-      if (terms.constantValue(gain) != 0 || effect.to == counted::Dead)
+      if (terms.constantValue(gain) != 0 || effect.to == counted::Dead ||
+          (!stores && effect.hasMoved))
         doubt(each, "{} is kept where its references are not counted");
       return;
     }
+    if (parting.isStored && replacesUnread(each.guard))
+      doubt(each, "{} is stored over what may be another reference");
     // A place that is overwritten leaves its reference to the function.
     const int expected =
         *stores - (parting.isDropped && terms.constantValue(gain) != 0 ? 1 : 0);

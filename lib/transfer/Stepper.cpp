@@ -143,6 +143,15 @@ void Stepper::push(Stack &stack, Symbols symbols) {
     stack.push_back(symbols);
 }
 
+/// Pushes, and forgets what that buries for good. A count is all of its stack.
+void Stepper::cover(Effect &effect, Symbols symbols) {
+  if (!at.run->analysis.property.isCounted &&
+      automaton.pushdown->isFinal(symbols.symbol))
+    effect.pushed = {{symbols.symbol, number(1)}};
+  else
+    push(effect.pushed, symbols);
+}
+
 bool Stepper::fits(const Case &each) {
   const Effect &effect = each.effect;
   int64_t popped = 0;
@@ -202,7 +211,7 @@ void Stepper::follow(Case each, const StateDiagram::Edge &edge, TermId times,
     for (Case &after : taken) {
       Effect &effect = after.effect;
       if (edge.pushed)
-        push(effect.pushed, {edge.pushed, count});
+        cover(effect, {edge.pushed, count});
       effect.to = edge.to;
       effect.hasMoved |= moves;
       if (effect.doubt == Doubt::Handed && accepts(effect))
@@ -362,7 +371,7 @@ void Stepper::compose(Case before, const Effect &callee, Cases &out) {
     after.isGrounded |= callee.isGrounded;
     after.to = callee.to;
     for (const Symbols &run : callee.pushed)
-      push(after.pushed, run);
+      cover(after, run);
     after.hasMoved |= callee.hasMoved;
     after.isTaken |= callee.isTaken;
     after.isDisowned |= callee.isDisowned;

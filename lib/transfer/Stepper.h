@@ -40,6 +40,7 @@ private:
               unsigned turns, Cases &out);
   void take(Case each, Symbols wanted, Cases &out);
   void push(Stack &stack, Symbols symbols);
+  void cover(Effect &effect, Symbols symbols);
   bool fits(const Case &each);
   void giveUp(const Case &each, std::string why, bool isUnbounded = true);
 

@@ -260,6 +260,19 @@ static void suspend(Transfer &at) {
   }
 }
 
+bool answersForItself(Analysis &analysis, FunctionId callback) {
+  const auto isBoundary = [&](FunctionId callee) {
+    return llvm::any_of(
+        analysis.program[callee].bindings, [&](const Binding &each) {
+          return each.isForRoots && each.protocol == analysis.propertyId;
+        });
+  };
+  return analysis.property.isCounted ||
+         (analysis.property.separatesEntries && callback &&
+          analysis.program[callback].hasBody &&
+          llvm::any_of(analysis.program.outline(callback).callees, isBoundary));
+}
+
 void allowForUnseen(Transfer &at, const Notes &notes,
                     llvm::ArrayRef<TermId> arguments) {
   Run &run = *at.run;
@@ -276,8 +289,11 @@ void allowForUnseen(Transfer &at, const Notes &notes,
   if (run.analysis.followsLocking && !notes.callbacks.empty() &&
       mayHaveEvents(at, notes.callbacks))
     noteUnknownTaking(at);
-  if (const auto callbacks = (runsKept ? run.notes : notes).callbacks;
-      !callbacks.empty() &&
+  auto callbacks = (runsKept ? run.notes : notes).callbacks;
+  llvm::erase_if(callbacks, [&](FunctionId callback) {
+    return answersForItself(run.analysis, callback);
+  });
+  if (!callbacks.empty() &&
       (!at.tuple.objects.empty() || !run.analysis.property.hasObject() ||
        at.tuple.hasFiledHandle) &&
       mayHaveEvents(at, callbacks)) {
@@ -444,6 +460,8 @@ public:
     if (!values.empty() && callee && callee->bindings.empty() &&
         (role == Role::Pure || callee->isPure || callee->isObserver))
       return answer(type);
+    if (callee && callee->returnsNull)
+      return terms.constant(0, type);
     run.notes.set(Notes::IsInexact, isStandIn);
     const TermId value = isStandIn
                              ? at.fresh(Term::Lost, type, Loss::Unmodelled)
@@ -460,6 +478,7 @@ private:
   /// Empty if no rule says.
   ValueSet statedResults() const {
     constexpr int LastError = 4095;
+
     if (callee && callee->returnsError)
       return {-LastError, 0};
     if (isLibrary() && (callee->returnsStatus || callee->returnsFailure))

@@ -1,4 +1,5 @@
 #include "verdict/Callbacks.h"
+#include "transfer/Unseen.h"
 
 namespace pathverify {
 
@@ -51,6 +52,7 @@ FunctionId findLateCallback(Analysis &analysis, FunctionId function,
   for (const FunctionId callback : callbacks) {
     if (!analysis.calls.isSearched(callback) ||
         !analysis.calls.reach(callback).hasEvents() ||
+        answersForItself(analysis, callback) ||
         (summary.subjects.empty() && summary.notes.holders.empty()))
       continue;
     const Summary &theirs =

@@ -1,9 +1,9 @@
 #include "verdict/Counts.h"
 
 #include "constraints/Values.h"
+#include "model/MemberNames.h"
 #include "rules/Counted.h"
 #include "transfer/Objects.h"
-#include "verdict/MemberNames.h"
 
 namespace pathverify {
 

@@ -1,7 +1,7 @@
 #include "verdict/Holders.h"
 
 #include "graph/Liveness.h"
-#include "verdict/MemberNames.h"
+#include "model/MemberNames.h"
 #include <fmt/format.h>
 
 namespace pathverify {

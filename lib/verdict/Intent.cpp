@@ -1,8 +1,8 @@
 #include "verdict/Intent.h"
 
+#include "model/MemberNames.h"
 #include "verdict/Explain.h"
 #include "verdict/Holders.h"
-#include "verdict/MemberNames.h"
 #include "verdict/Promises.h"
 #include "verdict/Wrappers.h"
 #include <fmt/format.h>

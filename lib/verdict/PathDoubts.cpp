@@ -1,7 +1,7 @@
 #include "verdict/PathDoubts.h"
 
+#include "model/MemberNames.h"
 #include "transfer/ResultWalk.h"
-#include "verdict/MemberNames.h"
 
 namespace pathverify {
 

@@ -131,12 +131,12 @@ static Ruling withOtherHolders(Analysis &analysis, const Root &root, Ruling own,
   return own;
 }
 
-/// The root's own faults stand unless the interleavings rule them out.
+/// The root's own faults stand if there are too many interleavings to tell.
 static Ruling withInterrupts(Analysis &analysis, const Root &root, Ruling own) {
   Result all =
       judgeInterleavings(analysis, root, budgetOfThreads(analysis, root));
   if (own.result && own.result->verdict == Verdict::Violated &&
-      all.verdict == Verdict::Inconclusive)
+      all.reason == ThreadsOutOfBudget)
     return own;
   own.hidesCallees = false;
   own.causes.clear();

@@ -45,6 +45,9 @@ struct FreshCells final : Storage {
   CellId cellOf(const FieldDecl &scalar) override {
     return hiddenField(scalar.getName(), ScalarType::pointer());
   }
+  CellId pointeeCell(const QualType &) override {
+    return hiddenField("*", ScalarType::pointer());
+  }
   CellId hiddenField(StringRef name, ScalarType type) override {
     return program.add(Cell{.name = name.str(), .type = type});
   }
