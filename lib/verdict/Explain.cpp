@@ -182,7 +182,8 @@ static Violation explainError(Analysis &analysis, const Automaton &automaton,
                     error.state, isEvent ? event : EventId());
   if (const size_t at = violation.message.find(CallPlaceholder);
       at != std::string::npos)
-    violation.message.replace(at, CallPlaceholder.size(), story.lastCallee());
+    violation.message.replace(at, CallPlaceholder.size(),
+                              story.calleeAt(error.finding->site));
   if (automaton.pushdown && !property.unfinishedAnywhere && !property.isCounted)
     wordNesting(property, *automaton.pushdown, error,
                 pointAtOpener(property, story, violation), name, violation);

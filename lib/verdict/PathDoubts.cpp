@@ -1,6 +1,7 @@
 #include "verdict/PathDoubts.h"
 
 #include "model/MemberNames.h"
+#include "transfer/Habits.h"
 #include "transfer/ResultWalk.h"
 
 namespace pathverify {
@@ -121,8 +122,55 @@ static bool endsInConstructor(Search &search, const Witness &witness) {
   });
 }
 
+static bool leavesLockTaken(Analysis &analysis, const Call &call) {
+  if (!call.callee || !analysis.isEventful(call) ||
+      isDestructor(analysis.program[call.callee].name))
+    return false;
+  if (!analysis.calls.isSearched(call.callee))
+    return mayBegin(analysis, call.callee);
+  return llvm::any_of(
+      analysis.summaries.summaryOf(analysis, {call.callee, analysis.propertyId})
+          .subjects,
+      std::mem_fn(&Subject::isLeftMoved));
+}
+
+/// Whether the path to a guarded access passes by no call that takes a lock.
+/// The lock is then free there however the path's tests turn out.
+static bool skipsNoLock(Search &search, const Witness &witness) {
+  Analysis &analysis = search.run.analysis;
+  if (!analysis.property.observesLocks ||
+      witness.finding.kind != Finding::BadEvent)
+    return false;
+  llvm::SmallVector<std::pair<FunctionId, llvm::SmallVector<NodeId>>> underWay(
+      1);
+  for (const Step &step : search.pathTo(witness.last)) {
+    if (step.kind == Step::Resumes)
+      underWay.pop_back();
+    underWay.back().first = step.function;
+    underWay.back().second.push_back(step.node);
+    if (step.kind == Step::Enters)
+      underWay.emplace_back();
+  }
+  return llvm::all_of(underWay, [&](const auto &frame) {
+    const auto &[function, passed] = frame;
+    if (passed.empty())
+      return false;
+    const FunctionGraph &graph = analysis.graph.graphOf(function);
+    return llvm::none_of(
+        graph.loops.order().take_front(graph.loops.placeOf(passed.back())),
+        [&](NodeId id) {
+          const auto *call = graph.body[id].template as<Call>();
+          return call && !llvm::is_contained(passed, id) &&
+                 leavesLockTaken(analysis, *call);
+        });
+  });
+}
+
 Doubt doubtAbout(Search &search, const Witness &witness) {
-  if (witness.doubt != Doubt::None)
+  const bool isOfValue = witness.doubt == Doubt::GuessedValue ||
+                         witness.doubt == Doubt::SkippedLoop;
+  if (witness.doubt != Doubt::None &&
+      !(isOfValue && skipsNoLock(search, witness)))
     return witness.doubt;
   if (endsInConstructor(search, witness))
     return Doubt::Unshared;

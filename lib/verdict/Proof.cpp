@@ -95,7 +95,11 @@ private:
   }
 
   void readAnonymous(const Finding &finding) {
-    suspectUnnamed(finding.sources, finding.isError() && isSure(&finding));
+    // An access that is not followed hides no bad path that a search could
+    // find.
+    if (finding.isError() || summary.isGivenUp ||
+        !analysis.property.observesLocks || finding.name != Span())
+      suspectUnnamed(finding.sources, finding.isError() && isSure(&finding));
     if (finding.isError())
       suspect(finding);
     else

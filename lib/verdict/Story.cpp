@@ -338,8 +338,13 @@ std::string Story::spellingAt(size_t step) const {
   return quoteText(found);
 }
 
-std::string Story::lastCallee() const {
-  const FunctionId callee = path[lastUserStep()].choices.callee;
+std::string Story::calleeAt(Site site) const {
+  const Call *call =
+      site.function && !analysis.program[site.function].inSystemHeader
+          ? analysis.program.body(site.function)[site.node].as<Call>()
+          : nullptr;
+  const FunctionId callee =
+      call && call->callee ? call->callee : path[lastUserStep()].choices.callee;
   return callee ? "'" + analysis.program[callee].name + "'" : "a function";
 }
 

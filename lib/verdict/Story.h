@@ -36,8 +36,8 @@ public:
   Violation warning(size_t place, std::string message, Configuration state,
                     EventId refused = {}) const;
   std::string nameOfCreated() const;
-  /// In quotes, what the last step calls.
-  std::string lastCallee() const;
+  /// In quotes, what the user calls there, or else in the last step.
+  std::string calleeAt(Site site) const;
   /// The object as the function at `step` would spell it; empty if its events
   /// do not tell.
   std::string spellingAt(size_t step) const;
