@@ -17,7 +17,7 @@ struct LockName {
   /// The variable that it lies in, if that and its place there are known.
   CellId variable;
   int64_t offset = 0;
-  /// The field or the global that points to the structure that it lies in.
+  /// The global that points to the structure that it lies in.
   CellId holder;
 
   bool isKnown() const { return declared.inner || variable; }

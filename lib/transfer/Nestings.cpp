@@ -75,7 +75,7 @@ public:
         !place.hasIndex()) {
       lock.name.variable = base.cell();
       lock.name.offset = place.offset;
-    } else if (isNamed) {
+    } else if (isNamed && run.program[pointer].kind == Cell::Global) {
       lock.name.holder = pointer;
     }
     return lock;

@@ -2,7 +2,6 @@
 
 #include "constraints/Arithmetic.h"
 #include "constraints/Values.h"
-#include "model/MemberNames.h"
 #include "rules/Counted.h"
 #include "transfer/Objects.h"
 #include "transfer/Outcomes.h"
@@ -93,30 +92,6 @@ private:
     return (at.tuple.waysOf(terms.address(address).base) & Share::Freed) != 0;
   }
 
-  /// Whether the function has put something in a field or a global of its
-  /// caller's, and has never looked at what was there.
-  bool overwritesUnread(const Slot &slot, const Facts &guard) const {
-    const Term::Kind base = terms[terms.address(slot.address).base].kind;
-    const Cell::Kind kind =
-        slot.cell ? run.program[slot.cell].kind : Cell::Kind();
-    if ((base != Term::Input && base != Term::Initial &&
-         base != Term::Global) ||
-        (kind != Cell::Field && kind != Cell::Global) ||
-        isConstructor(run.program[run.root.function].name))
-      return false;
-    const TermId old = terms.initial(slot.address, terms[slot.value].type);
-    return guard.allows(terms, terms.isZero(old), false) &&
-           at.tuple.facts.allows(terms, terms.isZero(old), false) &&
-           !run.subjects.contains(old);
-  }
-
-  bool replacesUnread(const Facts &guard) const {
-    return llvm::any_of(at.tuple.memory.all(), [&](const Slot &slot) {
-      return slot.isWritten && !isFreed(slot.address) &&
-             isIt(slot.value, guard) > 0 && overwritesUnread(slot, guard);
-    });
-  }
-
   /// How many more places hold it than on entry; none if that is not known.
   std::optional<int> storesOf(const Facts &guard, Parting &parting) const {
     int stores = 0;
@@ -163,18 +138,19 @@ private:
     parting.isReturned = returns != 0;
     const TermId gain = gainOf(effect);
     // A value that is only passed around needs no reference.
-    if (terms.constantValue(gain) == 0 && !effect.isKnown &&
+    if (stores && terms.constantValue(gain) == 0 && !effect.isKnown &&
         !parting.isStored && effect.to != counted::Dead &&
         (!effect.hasMoved || !isExit))
       return;
     if (!stores || returns < 0 || effect.isKept) {
       if (terms.constantValue(gain) != 0 || effect.to == counted::Dead ||
-          (!stores && effect.hasMoved))
+          !stores)
         doubt(each, "{} is kept where its references are not counted");
       return;
     }
-    if (parting.isStored && replacesUnread(each.guard))
-      doubt(each, "{} is stored over what may be another reference");
+    if (parting.isDropped && !parting.isStored && !parting.isReturned &&
+        terms.constantValue(gain) == 0)
+      doubt(each, "{} is overwritten, and its reference is not released");
     // A place that is overwritten leaves its reference to the function.
     const int expected =
         *stores - (parting.isDropped && terms.constantValue(gain) != 0 ? 1 : 0);

@@ -46,6 +46,9 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "a value is not written through a pointer of another type");
   add(usedMemory, "a library function that cannot throw changes fields only "
                   "through its arguments");
+  add(analysis.property.isCounted,
+      "a field or a global holds no reference if it is overwritten without any "
+      "event on what it held");
   add(notes.has(Notes::AssumesDistinct),
       "objects reached in different ways are different");
   add(notes.has(Notes::AssumesStablePath),

@@ -189,21 +189,15 @@ private:
            !analysis.ownUsers.isCalledInSight(evidence.root.function);
   }
 
-  /// Whether what a function needs on entry is a depth, not a state.
-  bool needsDepth() const {
-    return pushdown &&
-           (pushdown->isBalance() || analysis.property.separatesEntries);
-  }
-
   /// A stack needs at least what the paths take from it.
   void findEntries() {
     if (beginsWithoutLocks()) {
       entries = {acceptor.start()};
       return;
     }
-    entries = needsDepth() ? std::vector{acceptor.start()}
-                           : acceptor.entryCandidates();
-    if (!needsDepth())
+    entries = pushdown && pushdown->isBalance() ? std::vector{acceptor.start()}
+                                                : acceptor.entryCandidates();
+    if (!pushdown || !pushdown->isBalance())
       return;
     for (size_t next = 0; next < entries.size(); ++next)
       for (const Instanced &error : errorsFrom(entries[next])) {
@@ -400,7 +394,7 @@ private:
         acceptor.acceptance(chosen[worst].state) == Acceptance::Accepts)
       worst = 0;
     if ((isCut && runsOut(chosen.back())) ||
-        (isShallow && !needsDepth() && worst != 0 &&
+        (isShallow && !(pushdown && pushdown->isBalance()) && worst != 0 &&
          chosen[worst].kind == Finding::BadEvent &&
          !(pushdown && !chosen[worst].finding->effect.pushed.empty())))
       return leaveOpen("the state that {} needs on entry is deeper than those "

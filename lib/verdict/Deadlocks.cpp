@@ -12,7 +12,7 @@
 namespace pathverify {
 
 /// The threads of a root are followed if all the user's code that it leads to
-/// has at most one node for so many steps of the budget.
+/// has at most one assignment or ordinary call for so many steps of the budget.
 constexpr size_t StepsPerNode = 100;
 
 static bool isSmall(Analysis &analysis, FunctionId root) {
@@ -24,7 +24,13 @@ static bool isSmall(Analysis &analysis, FunctionId root) {
     const FunctionId function = reached[next];
     if (!program[function].hasBody || program[function].inSystemHeader)
       continue;
-    const size_t nodes = program.body(function).nodes.size();
+    const auto nodes = static_cast<size_t>(
+        llvm::count_if(program.body(function).nodes, [&](const Node &node) {
+          const auto *call = node.as<Call>();
+          return call
+                     ? !call->callee || program[call->callee].operations.empty()
+                     : node.as<Assign>() != nullptr;
+        }));
     if (nodes > nodesLeft)
       return false;
     nodesLeft -= nodes;

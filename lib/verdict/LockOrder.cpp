@@ -68,15 +68,15 @@ public:
     picture.caption = {
         analysis.property.name +
         ": an arrow leads to a lock that is taken while the other is held"};
+    std::map<std::pair<uint32_t, std::string>, unsigned> nodes;
     const auto nodeOf = [&](const LockName &lock) -> unsigned {
       const Picture::Lines text{
           llvm::StringRef(describeLock(program, lock)).trim('\'').str()};
-      const size_t index =
-          std::ranges::find(picture.nodes, text, &Picture::Node::text) -
-          picture.nodes.begin();
-      if (index == picture.nodes.size())
+      const auto [entry, isNew] = nodes.try_emplace(
+          {lock.declared.inner.index, text.front()}, picture.nodes.size());
+      if (isNew)
         picture.nodes.push_back({text});
-      return index;
+      return entry->second;
     };
     for (const auto [edge, found] : llvm::zip(graph.edges, violations)) {
       const Nesting &nesting = edge.nesting;

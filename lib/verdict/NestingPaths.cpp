@@ -32,7 +32,11 @@ static std::optional<NestingPath> tell(Search &search, const Witness &witness,
   const Path path = search.pathTo(witness.last);
   const TermId held = witness.finding.object;
   const TermId taken = path.back().choices.outcomes.back().object;
-  const std::vector<TermId> conditions = search.conditionsOf(witness);
+  std::vector<TermId> conditions = search.conditionsOf(witness);
+  // A null pointer stands for a lock that is switched off.
+  for (const TermId lock : {held, taken})
+    if (run.terms[lock].type.isPointer)
+      conditions.push_back(run.terms.negate(run.terms.isZero(lock)));
   if (witness.doubt != Doubt::None ||
       (staysInClass(nesting) &&
        comparesThem(run.terms, conditions, held, taken)) ||
@@ -59,8 +63,11 @@ static std::optional<NestingPath> tell(Search &search, const Witness &witness,
     if (!step.event.empty())
       step.note = "'" + step.event + "' happens to " + found.held + " here";
   }
-  found.violation.trace.push_back({ofHeld.positionOf(ofHeld.lastUserStep()), "",
-                                   "waiting for " + found.taken});
+  const Position end = ofHeld.positionOf(ofHeld.lastUserStep());
+  std::vector<TraceStep> &trace = found.violation.trace;
+  if (!trace.empty() && trace.back().note == Story::EndNote)
+    trace.pop_back();
+  trace.push_back({end, "", "waiting for " + found.taken});
   return found;
 }
 

@@ -197,7 +197,7 @@ std::vector<TraceStep> Story::notes(size_t place) const {
   if (place + 1 != path.size() && path[place].kind != Step::Executes &&
       (events.empty() || events.back() + 1 != path.size()) &&
       lastUserStep() != place)
-    trace.push_back({positionOf(lastUserStep()), "", "the path ends here"});
+    trace.push_back({positionOf(lastUserStep()), "", EndNote});
   return trace;
 }
 

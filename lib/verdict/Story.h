@@ -18,6 +18,8 @@ std::string describeBranch(Program &program, Assume::Wording wording,
 
 class Story {
 public:
+  static constexpr const char *EndNote = "the path ends here";
+
   /// Of `object`, which begins in `entry`.
   Story(Analysis &analysis, Path path, TermId object, Acceptor &acceptor,
         Configuration entry);

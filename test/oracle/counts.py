@@ -2,7 +2,8 @@
 """Write random functions that count references, labelled by running them on every input.
 
 A run is wrong if it touches a dead object, or ends with an object whose count is not the number of its holders: the
-caller's own reference, the slots, and the result.
+caller's own reference, the slots, and the result. A function that overwrites a slot without any event on what it held
+initialises that slot, so there the slot counts as empty.
 """
 
 import argparse
@@ -30,11 +31,11 @@ static void nest(object *o, int n) { if (n > 0) { ref(o); nest(o, n - 1); unref(
 """
 RUNNER = r"""#include <stdio.h>
 #include "counts.c"
-struct object { int count, adopted; };
+struct object { int count, adopted, isMet; };
 static object pool[256];
 static int made, wrong;
-object *make(void) { pool[made] = (object){1, 0}; return &pool[made++]; }
-void use(object *o) { wrong |= o && o->count <= 0; }
+object *make(void) { pool[made] = (object){1, 0, 0}; return &pool[made++]; }
+void use(object *o) { if (o) o->isMet = 1, wrong |= o->count <= 0; }
 void ref(object *o) { use(o); if (o) o->count++; }
 void unref(object *o) { use(o); if (o) o->count--; }
 void adopt(object *o) { use(o); if (o) o->adopted++; }
@@ -46,7 +47,8 @@ static void run(object *(*function)(object *, slots *, int, int, int)) {
     slots s = {make(), make()};
     object *result = function(given, &s, input & 1, input & 2, input >> 2);
     for (object *o = pool; o < pool + made; o++)
-      wrong |= o->count - o->adopted != (o == given) + (o == s.first) + (o == s.second) + (o == result);
+      wrong |= (o->isMet || o > pool + 2) &&
+               o->count - o->adopted != (o == given) + (o == s.first) + (o == s.second) + (o == result);
   }
   printf("%d\n", wrong);
 }
