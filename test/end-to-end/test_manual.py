@@ -49,6 +49,12 @@ class Manual(PluginTest):
     def test_threads(self) -> None:
         self.follow("threads.md")
 
+    def test_firmware(self) -> None:
+        self.follow("firmware.md")
+
+    def test_lock_order(self) -> None:
+        self.follow("packs/lock_order.md")
+
     def test_tutorial(self) -> None:
         self.follow("tutorial.md")
 
