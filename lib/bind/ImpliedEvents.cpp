@@ -25,9 +25,9 @@ functionsOf(llvm::ArrayRef<FunctionId> singles,
 }
 
 std::vector<FunctionId> AccessEvents::all() const {
-  return functionsOf(
-      {reads, writes, escapes, escapesGuard},
-      {&guardedReads, &guardedWrites, &pointeeReads, &pointeeWrites});
+  return functionsOf({reads, writes, escapes, escapesGuard},
+                     {&guardedReads, &guardedWrites, &pointeeReads,
+                      &pointeeWrites, &guardedLoans});
 }
 
 std::vector<FunctionId> CallEvents::all() const {
@@ -111,6 +111,7 @@ void ImpliedEvents::addGuards(const ValueDecl &decl, AccessEvents &events) {
   for (const clang::Expr *lock : locksOf<GuardedByAttr>(decl)) {
     addChecks(events.guardedReads, "guarded_read", decl, lock, ofField);
     addChecks(events.guardedWrites, "guarded_write", decl, lock, ofField);
+    addChecks(events.guardedLoans, "guarded_loan", decl, lock, ofField);
   }
   for (const clang::Expr *lock : locksOf<PtGuardedByAttr>(decl)) {
     addChecks(events.pointeeReads, "guarded_read", decl, lock, ofField);
@@ -228,35 +229,45 @@ const CallEvents *ImpliedEvents::ofCallTo(const FunctionDecl &decl) {
   return entry->second ? &*entry->second : nullptr;
 }
 
-FunctionId ImpliedEvents::escapeOfPart(QualType type) {
+FunctionId ImpliedEvents::escapeOfPart(QualType type, bool withGuards) {
   const RecordDecl *record =
       context.getBaseElementType(type)->getAsRecordDecl();
   if (!record || !record->getDefinition())
     return {};
   for (const FieldDecl *field : record->getDefinition()->fields()) {
     const AccessEvents *events = ofAccessTo(*field);
-    if (const FunctionId found = events && events->escapes
-                                     ? events->escapes
-                                     : escapeOfPart(field->getType()))
+    if (const FunctionId found =
+            events && events->escapes ? events->escapes
+            : events && withGuards && events->escapesGuard
+                ? events->escapesGuard
+                : escapeOfPart(field->getType(), withGuards))
       return found;
   }
   return {};
 }
 
 const SourceEvent *ImpliedEvents::ofWholeAccess(const Stmt &statement) {
-  if (patterns.accesses.empty())
+  const auto *binary = dyn_cast<BinaryOperator>(&statement);
+  const bool isByMember =
+      binary && binary->isPtrMemOp() &&
+      binary->getRHS()->getType()->isMemberDataPointerType();
+  if (patterns.accesses.empty() && !isByMember)
     return nullptr;
   FunctionId found;
-  const auto *binary = dyn_cast<BinaryOperator>(&statement);
   const auto *conversion = dyn_cast<ImplicitCastExpr>(&statement);
   const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(&statement);
   const auto *made = dyn_cast<CXXConstructExpr>(&statement);
   const auto *call = dyn_cast<CallExpr>(&statement);
   const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  if ((binary && binary->isAssignmentOp()) ||
-      (conversion && conversion->getCastKind() == CK_LValueToRValue) ||
-      (overloaded && callee && callee->isTrivial()) ||
-      (made && made->getNumArgs() == 1 && made->getConstructor()->isTrivial()))
+  if (isByMember) {
+    const QualType owner = binary->getLHS()->getType();
+    found = escapeOfPart(
+        owner->isPointerType() ? owner->getPointeeType() : owner, true);
+  } else if ((binary && binary->isAssignmentOp()) ||
+             (conversion && conversion->getCastKind() == CK_LValueToRValue) ||
+             (overloaded && callee && callee->isTrivial()) ||
+             (made && made->getNumArgs() == 1 &&
+              made->getConstructor()->isTrivial()))
     found = escapeOfPart(cast<clang::Expr>(statement).getType());
   else if (callee && callee->getMemoryFunctionKind() != 0 &&
            callee->getMemoryFunctionKind() != Builtin::BIfree)

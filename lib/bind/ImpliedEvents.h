@@ -27,6 +27,8 @@ struct AccessEvents {
   /// For a use that may lead to accesses which are not followed.
   FunctionId escapes, escapesGuard;
   LockChecks guardedReads, guardedWrites, pointeeReads, pointeeWrites;
+  /// For a reference through which it may be read or written.
+  LockChecks guardedLoans;
 
   std::vector<FunctionId> all() const;
 };
@@ -71,7 +73,7 @@ private:
                  const Signature &signature);
   void addRuleEvents(const clang::ValueDecl &decl, AccessEvents &events);
   void addGuards(const clang::ValueDecl &decl, AccessEvents &events);
-  FunctionId escapeOfPart(clang::QualType type);
+  FunctionId escapeOfPart(clang::QualType type, bool withGuards = false);
 
   const clang::ASTContext &context;
   const Patterns &patterns;

@@ -71,6 +71,8 @@ void Lowering::noteAccess(const clang::Expr &name, const ValueDecl &named,
                  access, span);
   };
   check(use.kind, events->guardedReads, events->guardedWrites);
+  if (use.kind == NameUse::Lend && !use.isConstant)
+    check(use.kind, events->guardedLoans, {});
   check(use.ofPointee, events->pointeeReads, events->pointeeWrites);
   if (use.kind == NameUse::Read || (use.kind == NameUse::Update && use.writer))
     imply(events->reads, access.arguments, span);

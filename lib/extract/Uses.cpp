@@ -71,6 +71,12 @@ static NameUse byOperator(const CXXOperatorCallExpr &call,
 NameUse Uses::of(const clang::Expr &name) const {
   const clang::Expr *part = &name;
   const Stmt *user = userOf(part);
+  NameUse use = byUser(user, part);
+  use.isConstant |= part->getType().isConstQualified();
+  return use;
+}
+
+NameUse Uses::byUser(const Stmt *user, const clang::Expr *part) const {
   if (const auto *conversion = dyn_cast_or_null<CastExpr>(user)) {
     if (conversion->getCastKind() == CK_ArrayToPointerDecay) {
       const clang::Expr *first = conversion;

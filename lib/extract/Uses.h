@@ -30,6 +30,8 @@ struct NameUse {
   const clang::Expr *writer = nullptr;
   /// What is done with the object that it points to.
   Kind ofPointee = None;
+  /// What gets it by reference cannot change it.
+  bool isConstant = false;
 };
 
 class Uses {
@@ -39,6 +41,7 @@ public:
 
 private:
   const clang::Stmt *userOf(const clang::Expr *&part) const;
+  NameUse byUser(const clang::Stmt *user, const clang::Expr *part) const;
   NameUse::Kind throughPointer(const clang::Expr &pointer) const;
 
   llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> parents;

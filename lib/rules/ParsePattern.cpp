@@ -74,6 +74,7 @@ constexpr llvm::StringLiteral Attributes[] = {
     "released",
     "guarded_read",
     "guarded_write",
+    "guarded_loan",
     "locks_excluded",
     "requires_capability",
     "requires_shared_capability",

@@ -45,6 +45,10 @@ void checkAccess(Transfer &at, TermId address) {
   Terms &terms = at.run->terms;
   const TermId block = identityOf(terms, terms.address(address).base);
   check(at, terms.address(block).base, true);
+  // What a library says about a block may point into it.
+  if (terms.is(block, Form::Answer))
+    for (const TermId leaf : llvm::to_vector(terms.leaves(block)))
+      check(at, leaf, false);
   for (const Alias &alias : aliasesOf(terms, block))
     if (at.tuple.facts.allows(terms, alias.condition, true))
       check(at, terms.address(alias.term).base, false);

@@ -20,6 +20,9 @@ struct LockName {
   /// The global that points to the structure that it lies in.
   CellId holder;
 
+  /// Its class is that of a pointer to it, so it may have another name too.
+  bool isPointedTo = false;
+
   bool isKnown() const { return declared.inner || variable; }
   bool mayBe(const LockName &other) const {
     return variable && other.variable

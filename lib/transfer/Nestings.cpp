@@ -69,8 +69,11 @@ public:
     else if (const auto passed = run.passedStorage.find(identity);
              passed != run.passedStorage.end())
       lock.name.declared = passed->second;
-    else if (isNamed && place.base == identity)
+    else if (isNamed && (place.base == identity ||
+                         (place.hasIndex() && place.offset == 0))) {
       lock.name.declared = {pointer, pointer};
+      lock.name.isPointedTo = true;
+    }
     if ((base.kind == Term::Global || base.kind == Term::Local) &&
         !place.hasIndex()) {
       lock.name.variable = base.cell();

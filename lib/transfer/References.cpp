@@ -27,7 +27,7 @@ public:
 
   void count() {
     for (const Case &each : possibleCases(at, object))
-      if (isMeant(each.effect))
+      if (isMeant(each.effect) && (each.effect.hasMoved || mayExist(each)))
         judge(each);
   }
 
@@ -140,7 +140,8 @@ private:
     // A value that is only passed around needs no reference.
     if (stores && terms.constantValue(gain) == 0 && !effect.isKnown &&
         !parting.isStored && effect.to != counted::Dead &&
-        (!effect.hasMoved || !isExit))
+        (!(effect.hasMoved || parting.isDropped || parting.isReturned) ||
+         !isExit))
       return;
     if (!stores || returns < 0 || effect.isKept) {
       if (terms.constantValue(gain) != 0 || effect.to == counted::Dead ||
@@ -149,8 +150,12 @@ private:
       return;
     }
     if (parting.isDropped && !parting.isStored && !parting.isReturned &&
-        terms.constantValue(gain) == 0)
+        terms.constantValue(gain) == 0 && mayExist(each))
       doubt(each, "{} is overwritten, and its reference is not released");
+    if (returns > 0 && !run.givesResult && mayExist(each))
+      noteResult(each, terms.constantValue(gain).value_or(0) +
+                               (parting.isDropped ? 1 : 0) >
+                           *stores);
     // A place that is overwritten leaves its reference to the function.
     const int expected =
         *stores - (parting.isDropped && terms.constantValue(gain) != 0 ? 1 : 0);
@@ -167,6 +172,18 @@ private:
     report(each, parting, -1, tooFew);
     report(each, parting, 0,
            terms.negate(terms.binary(Op::Or, tooMany, tooFew)));
+  }
+
+  bool mayExist(const Case &each) const {
+    return each.guard.allows(terms, terms.isZero(identity), false);
+  }
+
+  /// No caller that is out of sight could tell the two kinds of result apart.
+  void noteResult(const Case &each, bool isNew) {
+    (isNew ? run.returnsNew : run.returnsBorrowed) = true;
+    if (run.returnsNew && run.returnsBorrowed)
+      doubt(each, "the result is a new reference on some paths, and a borrowed "
+                  "one on others");
   }
 
   void doubt(const Case &each, const char *why) {
@@ -226,6 +243,10 @@ void countAllReferences(Transfer &at) {
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all)
     countReferences(at, object, true);
+  for (const TermId identity :
+       llvm::to_vector(llvm::make_first_range(at.run->subjects)))
+    if (!at.tuple.find(identity))
+      countReferences(at, objectFor(at, identity), true);
 }
 
 } // namespace pathverify

@@ -129,6 +129,8 @@ struct Run {
   bool isRoot, wishesRoot = false;
   /// The result of the root is handed over by one of its own events.
   bool givesResult = false;
+  /// The kinds of counted reference that some exit returns.
+  bool returnsNew = false, returnsBorrowed = false;
   Locking locking;
   /// Hashes of the calls that have been added to that.
   llvm::DenseSet<uint64_t> appliedLockings;

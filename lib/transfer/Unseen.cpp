@@ -77,6 +77,13 @@ static bool areHarmless(Transfer &at, llvm::ArrayRef<FunctionId> callbacks,
     const Summary *summary =
         analysis.summaries.find(run, {callback, analysis.propertyId});
     run.isPostponed |= !summary;
+    if (summary && analysis.property.isCounted)
+      return !summary->isGivenUp &&
+             llvm::none_of(summary->subjects, [&](const Subject &subject) {
+               return subject.isLeftMoved &&
+                      summary->terms[subject.identity.index].kind ==
+                          Term::Input;
+             });
     return summary &&
            (analysis.property.hasObject() ? !summary->isDelicate()
                                           : restsIn(*summary, effect.to)) &&
@@ -164,8 +171,9 @@ static void allowForCallbacks(Transfer &at,
           !(isGlobal ? !effect.isNeutral() : isReached))
         continue;
       at.choices.hidesEvents |= object.identity == at.followed;
-      if (property.perThread) {
-        if (!effect.isNeutral() && !areHarmless(at, callbacks, object, effect))
+      if (property.perThread || property.isCounted) {
+        if ((property.isCounted || !effect.isNeutral()) &&
+            !areHarmless(at, callbacks, object, effect))
           reportCallback(at, object, each);
         continue;
       }
@@ -267,9 +275,8 @@ bool answersForItself(Analysis &analysis, FunctionId callback) {
           return each.isForRoots && each.protocol == analysis.propertyId;
         });
   };
-  return analysis.property.isCounted ||
-         (analysis.property.separatesEntries && callback &&
-          analysis.program[callback].hasBody &&
+  return ((analysis.property.isCounted || analysis.property.separatesEntries) &&
+          callback && analysis.program[callback].hasBody &&
           llvm::any_of(analysis.program.outline(callback).callees, isBoundary));
 }
 
@@ -457,6 +464,8 @@ public:
         fill(at, {block, 0, Region::Zeros}, at.tuple);
       return block;
     }
+    if (const TermId inside = pointerIntoBlocks(type))
+      return inside;
     if (!values.empty() && callee && callee->bindings.empty() &&
         (role == Role::Pure || callee->isPure || callee->isObserver))
       return answer(type);
@@ -474,6 +483,21 @@ public:
 
 private:
   bool isLibrary() const { return callee && callee->inSystemHeader; }
+
+  /// A library's result that may point into a block which the call is given.
+  TermId pointerIntoBlocks(ScalarType type) {
+    TermId inside;
+    if (run.analysis.dereference && type.isPointer && isLibrary() &&
+        (role == Role::None || role == Role::Pure))
+      for (const TermId value : values)
+        if (const TermId block = identityOf(terms, terms.address(value).base);
+            terms[value].type.isPointer &&
+            (at.tuple.find(block) || terms.is(block, Form::Answer)))
+          inside = terms.make(Form::Answer,
+                              inside ? inside : at.fresh(Term::Symbol, type),
+                              block, type);
+    return inside;
+  }
 
   /// Empty if no rule says.
   ValueSet statedResults() const {

@@ -132,7 +132,12 @@ bool Brackets::addAfterCall(FunctionId caller, NodeId node, const State &state,
            (analysis.calls.isSearched(callback) &&
             exitsOf(callback, state) == States{state});
   };
-  return !call.hasHandler && !call.onJump &&
+  const bool mayTakeAnother =
+      !mayNest && !state.empty() &&
+      llvm::any_of(call.callbacks, [&](FunctionId callback) {
+        return !callback || analysis.isEventful(callback);
+      });
+  return !mayTakeAnother && !call.hasHandler && !call.onJump &&
          !(call.callee && program[call.callee].invocation) &&
          (!runsCallbacks || llvm::all_of(call.callbacks, changesNothing)) &&
          addAfter(call.callee) && llvm::all_of(call.candidates, addAfter);

@@ -52,7 +52,7 @@ FunctionId findLateCallback(Analysis &analysis, FunctionId function,
   for (const FunctionId callback : callbacks) {
     if (!analysis.calls.isSearched(callback) ||
         !analysis.calls.reach(callback).hasEvents() ||
-        answersForItself(analysis, callback) ||
+        analysis.property.isCounted || answersForItself(analysis, callback) ||
         (summary.subjects.empty() && summary.notes.holders.empty()))
       continue;
     const Summary &theirs =

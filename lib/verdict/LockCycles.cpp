@@ -55,7 +55,8 @@ static bool shareGate(const Nesting &first, const Nesting &second, bool sure) {
 static bool waitsFor(const Nesting &waiter, const Nesting &holder, bool sure) {
   const LockName &wanted = waiter.taken.lock;
   if (!waiter.taken.waits || (waiter.taken.isShared && holder.isHeldShared) ||
-      !wanted.mayBe(holder.held))
+      !(wanted.mayBe(holder.held) ||
+        (!sure && wanted.isPointedTo != holder.held.isPointedTo)))
     return false;
   if (!sure)
     return true;
@@ -89,7 +90,7 @@ LockCycles::cycleThrough(size_t first, bool sure,
     const Nesting &waiter = edges[from].nesting;
     const Cycle way = sure ? wayTo(from) : Cycle{first};
     for (const auto &[lock, holders] : byHeld) {
-      if (lock && waiter.taken.lock.declared.inner &&
+      if (sure && lock && waiter.taken.lock.declared.inner &&
           lock != waiter.taken.lock.declared.inner &&
           !waiter.taken.lock.variable)
         continue;

@@ -96,24 +96,47 @@ static llvm::DenseSet<FunctionId> calledInCompany(Analysis &analysis,
   return called;
 }
 
+/// The root's summary; and for each function that is given up, its callees'.
+std::vector<const Summary *>
+LockGraph::partsOf(const Summary &whole, FunctionId root, Analysis &source) {
+  std::vector parts{&whole};
+  if (!whole.gap())
+    return parts;
+  const auto coarse = [&](FunctionId function) {
+    return &source.summaries.summaryOf(source, {function, source.propertyId});
+  };
+  std::vector<FunctionId> callers = source.calls.calleesWithEvents(root);
+  std::erase_if(callers,
+                [&](FunctionId each) { return !coarse(each)->isGivenUp; });
+  if (whole.isGivenUp)
+    callers.push_back(root);
+  for (const FunctionId caller : callers)
+    for (const FunctionId callee : source.calls.eventfulCallees(caller))
+      if (source.calls.isSearched(callee) && !coarse(callee)->isGivenUp &&
+          !llvm::is_contained(parts, coarse(callee)))
+        parts.push_back(coarse(callee));
+  return parts;
+}
+
 void LockGraph::addRoot(const Root &root) {
-  const auto [summary, source] = summaryOf(root);
-  if (!summary)
+  const auto [whole, source] = summaryOf(root);
+  if (!whole)
     return;
   const bool beginsAlone = root.kind == Root::Main &&
                            analysis.calls.reach(root.function).startsThread;
   const auto late = beginsAlone ? calledInCompany(analysis, root.function)
                                 : llvm::DenseSet<FunctionId>();
-  for (const Nesting &nesting : summary->locking.nestings) {
-    if (beginsAlone && nesting.origin && !late.contains(nesting.origin))
-      continue;
-    OrderEdge edge{nesting, source};
-    edge.contexts.insert(root.function);
-    edge.isSymmetric = staysInClass(nesting) && nesting.held.identity &&
-                       areAlike(summary->terms, nesting.held.identity,
-                                nesting.taken.lock.identity);
-    add(std::move(edge));
-  }
+  for (const Summary *summary : partsOf(*whole, root.function, *source))
+    for (const Nesting &nesting : summary->locking.nestings) {
+      if (beginsAlone && nesting.origin && !late.contains(nesting.origin))
+        continue;
+      OrderEdge edge{nesting, source};
+      edge.contexts.insert(root.function);
+      edge.isSymmetric = staysInClass(nesting) && nesting.held.identity &&
+                         areAlike(summary->terms, nesting.held.identity,
+                                  nesting.taken.lock.identity);
+      add(std::move(edge));
+    }
 }
 
 void LockGraph::addDeclarations() {

@@ -17,6 +17,8 @@ public:
 
 private:
   Analysis &analysisFor(FunctionId root);
+  static std::vector<const Summary *>
+  partsOf(const Summary &whole, FunctionId root, Analysis &source);
   void addRoot(const Root &root);
   void addDeclarations();
 

@@ -8,7 +8,7 @@
 namespace pathverify {
 
 /// Many paths lead to a lock, and any one will do.
-constexpr size_t NestingWidth = 4;
+constexpr size_t NestingWidth = 16;
 
 /// Whether the path compares the two locks, or what is read from beside each.
 static bool comparesThem(const Terms &terms, llvm::ArrayRef<TermId> conditions,

@@ -42,6 +42,18 @@ TEST(Mistakes, InTokens) {
   expectMistake("entry f@\n\n", "expected ';' before the end");
 }
 
+TEST(Mistakes, InCountsFormatsAndInterrupts) {
+  expectInProperty("counted @a/a;", "two different events");
+  expectInProperty("counted a/@z;", "'z'");
+  expectInPattern("f(_) @for \"N\"", "ends in a format");
+  expectInPattern("f(_, ...) @for \"\"", "at least one letter");
+  expectInPattern("f(p) on *@q", "'q' is not an argument");
+  expectInAutomaton("x -a-> x @\"why\";", "'error' or 'undecided'");
+  expectInProperty("all a; separate @roots;", "expected 'entries'");
+  expectMistake("interrupt @\"on_*\" {}", "names one handler");
+  expectMistake("interrupt h {} interrupt @h {}", "is already an interrupt");
+}
+
 TEST(Mistakes, InStatements) {
   expectMistake("@propety p {}", "expected a rule such as");
   expectMistake("use @imgiu;", "unknown pack 'imgiu'");
