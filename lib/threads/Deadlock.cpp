@@ -286,9 +286,9 @@ Deadlock findDeadlock(const TaskSystem &system, size_t budget) {
     return edge.hidesWait || edge.action.kind == Action::Lost;
   });
   const bool isComplete = unknown == graph->edges.end();
-  const Deadlock unproved{
-      .kind = Deadlock::Doubtful,
-      .doubt = isComplete ? DoubtId() : system.graph[unknown->origin].doubt};
+  Deadlock unproved{.kind = Deadlock::Doubtful,
+                    .doubt = isComplete ? DoubtId()
+                                        : system.graph[unknown->origin].doubt};
   if (keepOneOrder(*graph, system.resources.size()))
     return isComplete ? Deadlock() : unproved;
   Deadlock sure = Explorer(system, *graph, Doubts::Dropped, budget).run();

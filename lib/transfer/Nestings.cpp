@@ -100,9 +100,7 @@ public:
     const std::optional<Taking> taking = within(lock, inner, instance);
     if (!taking)
       return;
-    add(
-        run.locking.takings, *taking,
-        [](const Taking &each) -> const Taking & { return each; },
+    add(run.locking.takings, *taking, std::identity(),
         [](const Taking &) { return true; });
     for (const HeldLock &outer : held) {
       if (outer.term == lock.term || isReleasedBy(inner, instance, outer))

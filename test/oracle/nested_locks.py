@@ -44,6 +44,10 @@ def after(step: Step, number: int) -> tuple[int, int] | None:
     return None if waits else (new, 1)
 
 
+def replaced(values: tuple[int, ...], index: int, value: int) -> tuple[int, ...]:
+    return tuple(value if place == index else old for place, old in enumerate(values))
+
+
 def can_deadlock(threads: list[list[Step]]) -> bool:
     pending = [((0,) * len(threads), (0,) * (LOCKS + 1))]
     seen = set(pending)
@@ -56,8 +60,8 @@ def can_deadlock(threads: list[list[Step]]) -> bool:
             if move := after(step, numbers[slot]):
                 has_moved = True
                 state = (
-                    (*places[:index], places[index] + move[1], *places[index + 1 :]),
-                    (*numbers[:slot], move[0], *numbers[slot + 1 :]),
+                    replaced(places, index, places[index] + move[1]),
+                    replaced(numbers, slot, move[0]),
                 )
                 if state not in seen:
                     seen.add(state)

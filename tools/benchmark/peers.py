@@ -59,8 +59,9 @@ class Comparison:
             copy = Path(folder, mutant.source.file.name)
             copy.write_bytes(next(mutant.spellings()).encode(BYTES))
             remap = ["-Xclang", "-remap-file", "-Xclang", f"{mutant.source.file};{copy}"]
-            tokens = [self.compiler.run(mutant.source, ["-E", "-P", *flags]).stdout for flags in ([], remap)]
-            return None if tokens[0] == tokens[1] else self.answers(mutant.source, *remap)
+            before = self.compiler.run(mutant.source, ["-E", "-P"]).stdout
+            after = self.compiler.run(mutant.source, ["-E", "-P", *remap]).stdout
+            return None if before == after else self.answers(mutant.source, *remap)
 
 
 def removed_guards(source: Source, guard: str) -> Iterator[Mutant]:
