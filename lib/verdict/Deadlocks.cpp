@@ -8,12 +8,15 @@
 #include "verdict/ScheduleStory.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/TimeProfiler.h"
 
 namespace pathverify {
 
 /// The threads of a root are followed if all the user's code that it leads to
 /// has at most one assignment or ordinary call for so many steps of the budget.
 constexpr size_t StepsPerNode = 100;
+/// Threads that are hard to unfold are mostly too hard to search.
+constexpr size_t UnfoldingShare = 4;
 
 static bool isSmall(Analysis &analysis, FunctionId root) {
   Program &program = analysis.program;
@@ -58,26 +61,33 @@ static Result judgeSystem(Analysis &analysis,
   return result;
 }
 
-std::optional<Result> judgeDeadlocks(Analysis &analysis, const Root &root) {
+std::optional<Result> judgeDeadlocks(Analysis &analysis, const Root &root,
+                                     bool mayHaveCycle) {
   if (!analysis.calls.reach(root.function).startsThread)
     return std::nullopt;
   const bool isFollowed = isSmall(analysis, root.function);
+  const auto leadsTo = [&](std::initializer_list<Sync> wanted) {
+    return leadsToOperation(
+        analysis.program, root.function, [&](const Binding &each) {
+          return llvm::is_contained(wanted, each.operation());
+        });
+  };
   if ((!isFollowed && !analysis.options.reportsProofs) ||
-      !leadsToOperation(
-          analysis.program, root.function, [](const Binding &each) {
-            return llvm::is_contained({Sync::Lock, Sync::LockShared, Sync::Wait,
-                                       Sync::AwaitZero, Sync::Meet,
-                                       Sync::Rendezvous, Sync::Promise},
-                                      each.operation());
-          }))
+      !(leadsTo({Sync::Wait, Sync::AwaitZero, Sync::Meet, Sync::Rendezvous,
+                 Sync::Promise}) ||
+        (leadsTo({Sync::Lock, Sync::LockShared}) &&
+         (mayHaveCycle || leadsTo({Sync::Join, Sync::Await, Sync::Once})))))
     return std::nullopt;
   if (!isFollowed)
     return Result{
         .reason = "its threads are too large to be searched for a deadlock"};
-  Result result = judgeUnfolded(analysis, root, analysis.options.budget,
-                                [&](const threads::Unfolding &unfolding) {
-                                  return judgeSystem(analysis, unfolding);
-                                });
+  const llvm::TimeTraceScope scope("pathverify deadlock",
+                                   analysis.program[root.function].name);
+  Result result =
+      judgeUnfolded(analysis, root, analysis.options.budget / UnfoldingShare,
+                    [&](const threads::Unfolding &unfolding) {
+                      return judgeSystem(analysis, unfolding);
+                    });
   result.assumptions =
       describeAssumptions(analysis, root, {}, /*followsThreads=*/true);
   result.assumptions.emplace_back("a wait on a condition variable, or for a "

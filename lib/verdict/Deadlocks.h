@@ -6,7 +6,9 @@
 
 namespace pathverify {
 
-/// None if it starts none, or they wait for nothing but each other's ends.
-std::optional<Result> judgeDeadlocks(Analysis &analysis, const Root &root);
+/// None if it starts none, or they wait for nothing but each other's ends; or
+/// for nothing but locks, unless those `mayHaveCycle`.
+std::optional<Result> judgeDeadlocks(Analysis &analysis, const Root &root,
+                                     bool mayHaveCycle);
 
 } // namespace pathverify

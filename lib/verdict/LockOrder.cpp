@@ -8,6 +8,7 @@
 #include "verdict/NestingPaths.h"
 #include "verdict/Rulings.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/TimeProfiler.h"
 
@@ -49,6 +50,8 @@ public:
     result->assumptions.emplace_back(
         "only the functions in sight nest these locks, and one that they call "
         "has no other callers");
+    result->assumptions.emplace_back(
+        "each thread releases its locks, which their own properties check");
     if (const Finding *gap = summary->isGivenUp ? summary->gap() : nullptr)
       leaveOpen(*result, gap->text);
     const bool isContext = !root.isUnused && graph.isContext(root);
@@ -100,12 +103,25 @@ public:
   }
 
 private:
+  bool mayHaveCycle() const {
+    return llvm::any_of(llvm::seq(graph.edges.size()), [&](size_t edge) {
+      return staysInClass(graph.edges[edge].nesting) ||
+             !graph.edges[edge].nesting.held.isKnown() ||
+             !graph.cycleThrough(edge, true, [](size_t) { return true; })
+                  .empty();
+    });
+  }
+
   void followThreads() {
+    std::optional<bool> locksMatter;
     for (const Root &root : program.roots) {
       if (root.isUnused || !analysis.calls.reach(root.function).startsThread ||
           !graph.isContext(root))
         continue;
-      if (std::optional<Result> result = judgeDeadlocks(analysis, root))
+      if (!locksMatter)
+        locksMatter = mayHaveCycle();
+      if (std::optional<Result> result =
+              judgeDeadlocks(analysis, root, *locksMatter))
         deadlocks[root.function] = std::move(*result);
       starters[root.function].insert(root.function);
       for (const FunctionId routine :
@@ -181,7 +197,7 @@ private:
       return true;
     const auto [entry, isNew] = paths.try_emplace(edge);
     if (isNew)
-      entry->second = findPathOf(graph.edges[edge]);
+      entry->second = finder.find(graph.edges[edge]);
     return entry->second.has_value();
   }
 
@@ -288,6 +304,7 @@ private:
   Analysis &analysis;
   Program &program;
   LockGraph graph;
+  NestingPaths finder;
   /// By edge.
   std::vector<std::vector<Violation>> violations;
   std::map<size_t, std::optional<NestingPath>> paths;

@@ -5,10 +5,13 @@
 #include "verdict/PathDoubts.h"
 #include "verdict/Story.h"
 
+#include "llvm/Support/TimeProfiler.h"
+
 namespace pathverify {
 
 /// Many paths lead to a lock, and any one will do.
-constexpr size_t NestingWidth = 16;
+constexpr size_t NestingWidth = 16, NarrowWidth = 2;
+constexpr unsigned MaxDoubtfulSearches = 2;
 
 /// Whether the path compares the two locks, or what is read from beside each.
 static bool comparesThem(const Terms &terms, llvm::ArrayRef<TermId> conditions,
@@ -71,9 +74,11 @@ static std::optional<NestingPath> tell(Search &search, const Witness &witness,
   return found;
 }
 
-std::optional<NestingPath> findPathOf(const OrderEdge &edge) {
+std::optional<NestingPath> NestingPaths::find(const OrderEdge &edge) {
   Analysis &analysis = *edge.analysis;
   const FunctionId origin = edge.nesting.origin;
+  // Most nestings within a class keep an order that the graph cannot see.
+  const bool isDoubtful = staysInClass(edge.nesting);
   const Summary &summary =
       analysis.summaries.summaryOf(analysis, {origin, analysis.propertyId});
   for (const Nesting &own : summary.locking.nestings) {
@@ -83,7 +88,18 @@ std::optional<NestingPath> findPathOf(const OrderEdge &edge) {
         !own.held.mayBe(edge.nesting.held) ||
         !own.taken.lock.mayBe(edge.nesting.taken.lock))
       continue;
-    Search search(analysis, {origin}, NestingWidth);
+    // Edges that differ only in their gates have the same paths.
+    const auto [known, isNew] = searched.try_emplace(
+        {&summary, own.held.identity, own.taken.lock.identity,
+         own.held.declared.inner, own.taken.lock.declared.inner});
+    if (known->second)
+      return known->second;
+    if (!isNew ||
+        (isDoubtful && ++doubtfulSearches[origin] > MaxDoubtfulSearches))
+      continue;
+    const llvm::TimeTraceScope scope("pathverify nesting",
+                                     analysis.program[origin].name);
+    Search search(analysis, {origin}, isDoubtful ? NarrowWidth : NestingWidth);
     Run &run = search.run;
     const std::vector<TermId> ids = unpack(summary.terms, run.terms, run.cells);
     Locking wanted{{}, {own}};
@@ -91,11 +107,14 @@ std::optional<NestingPath> findPathOf(const OrderEdge &edge) {
         [&](TermId packed) { return packed ? ids[packed.index] : packed; });
     run.wanted = wanted.nestings.front();
     run.focus = {Focus::All};
-    search.explore(budgetFor(analysis, origin));
+    const size_t budget = isDoubtful ? allowanceFor(analysis, origin)
+                                     : budgetFor(analysis, origin);
+    search.explore(budget);
+
     for (size_t index = 0; index < search.witnesses.size(); ++index)
       if (search.witnesses[index].finding.kind == Finding::Nested)
         if (auto found = tell(search, search.witnesses[index], edge.nesting))
-          return found;
+          return known->second = found;
   }
   return std::nullopt;
 }

@@ -13,7 +13,18 @@ struct NestingPath {
   std::string held, taken;
 };
 
-/// None if no path that a warning may rest on is found.
-std::optional<NestingPath> findPathOf(const OrderEdge &edge);
+class NestingPaths {
+public:
+  /// None if no path that a warning may rest on is found.
+  std::optional<NestingPath> find(const OrderEdge &edge);
+
+private:
+  /// By the summary, and the two locks in it with their classes.
+  std::map<std::tuple<const Summary *, TermId, TermId, CellId, CellId>,
+           std::optional<NestingPath>>
+      searched;
+  /// Of nestings within a class, in each function.
+  llvm::DenseMap<FunctionId, unsigned> doubtfulSearches;
+};
 
 } // namespace pathverify
