@@ -18,6 +18,8 @@ public:
       rename(use.position, unit);
     for (Result &result : llvm::concat<Result>(unit.results, unit.watched)) {
       rename(result.position, unit);
+      for (TraceStep &step : result.doubtfulPath)
+        rename(step.position, unit);
       for (SiteVerdict &site : result.sites)
         rename(site.position, unit);
       for (Violation &violation : result.violations) {

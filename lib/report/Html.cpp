@@ -103,9 +103,10 @@ private:
   void writeProperty(const PropertySummary &property) {
     html("<tr><td><b>{}</b> <span class=\"quiet\">{}</span><ul>", property.name,
          property.description);
-    for (const auto &[reason, count] :
+    for (const ReasonCount &each :
          llvm::ArrayRef(property.reasons).take_front(MaxReasonsOnPage))
-      html("<li>{} inconclusive: {}</li>", count, reason);
+      html("<li>{} inconclusive: {}<br>{}</li>", each.count, each.reason,
+           describeNames(each));
     for (const PatternUse &use : property.unmatched)
       html("<li class=\"unmatched\"><code>{}</code>: {}</li>",
            describePlace(use.position), describeUnmatched(use));

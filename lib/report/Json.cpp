@@ -60,6 +60,8 @@ void printResult(OStream &json, const Result &result) {
   json.attribute("method", nameOf(result.method));
   if (!result.reason.empty())
     json.attribute("reason", asUtf8(result.reason));
+  if (result.verdict == Verdict::Inconclusive && !result.doubtfulPath.empty())
+    printObjects(json, "trace", result.doubtfulPath, printStep);
   if (!result.contract.empty())
     json.attribute("contract", asUtf8(result.contract));
   if (result.suppressed)
@@ -91,6 +93,10 @@ void printWarning(OStream &json, const Warning &warning) {
 void printReason(OStream &json, const ReasonCount &reason) {
   json.attribute("reason", asUtf8(reason.reason));
   json.attribute("count", reason.count);
+  json.attributeObject("names", [&] {
+    for (const auto &[name, count] : reason.names)
+      json.attribute(asUtf8(name), count);
+  });
 }
 
 void printPattern(OStream &json, const PatternUse &use) {

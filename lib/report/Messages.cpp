@@ -9,6 +9,8 @@ namespace {
 
 std::vector<Note> notesOnVerdict(const Result &result) {
   std::vector<Note> notes;
+  if (result.verdict == Verdict::Inconclusive)
+    notes = notesOnPath({.trace = result.doubtfulPath});
   if (!result.contract.empty())
     notes.push_back({result.position, "contract: " + result.contract});
   for (const std::string &assumption : result.assumptions)

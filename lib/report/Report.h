@@ -5,6 +5,7 @@
 #include "report/Messages.h"
 #include "rules/PatternUse.h"
 #include "llvm/ADT/STLExtras.h"
+#include <map>
 #include <set>
 
 namespace pathverify {
@@ -71,6 +72,8 @@ struct ReasonCount {
   /// Without the places and names that differ from one result to the next.
   std::string reason;
   unsigned count = 0;
+  /// What its results have in quotes, each once, with how many have it.
+  std::map<std::string, unsigned> names;
 };
 
 struct PropertySummary {

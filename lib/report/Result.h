@@ -92,6 +92,8 @@ struct Result {
   Method method = Method::StatePropagation;
   /// Why it is inconclusive, or how much was tested.
   std::string reason;
+  /// The path that an inconclusive result is in doubt about, if one was found.
+  std::vector<TraceStep> doubtfulPath;
   std::string contract;
   std::vector<std::string> assumptions;
   std::vector<Violation> violations;

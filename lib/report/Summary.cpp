@@ -42,6 +42,11 @@ void count(const Result &result, PropertySummary &summary) {
   if (known == summary.reasons.end())
     known = summary.reasons.insert(known, {reason});
   ++known->count;
+  // What follows a semicolon is advice.
+  if (const auto names =
+          quotedNames(llvm::StringRef(result.reason).split(';').first);
+      !names.empty())
+    ++known->names[names.back().str()];
 }
 
 /// In the order in which they are written.
@@ -126,9 +131,12 @@ void printDetails(const PropertySummary &property, llvm::raw_ostream &out) {
   if (!property.reasons.empty())
     out << "\ncommonest reasons why '" << property.name
         << "' is inconclusive:\n";
-  for (const auto &[reason, count] :
-       llvm::ArrayRef(property.reasons).take_front(MaxReasonsPrinted))
-    out << fmt::format("{:>6}  {}\n", count, reason);
+  for (const ReasonCount &each :
+       llvm::ArrayRef(property.reasons).take_front(MaxReasonsPrinted)) {
+    out << fmt::format("{:>6}  {}\n", each.count, each.reason);
+    if (!each.names.empty())
+      out << "        " << describeNames(each) << '\n';
+  }
 
   if (!property.unmatched.empty())
     out << "\nin the rules of '" << property.name << "':\n";
@@ -138,6 +146,19 @@ void printDetails(const PropertySummary &property, llvm::raw_ostream &out) {
 }
 
 } // namespace
+
+std::string describeNames(const ReasonCount &reason) {
+  constexpr size_t MostNamed = 5;
+  std::vector<std::pair<std::string, unsigned>> all(reason.names.begin(),
+                                                    reason.names.end());
+  llvm::sort(all, [](const auto &a, const auto &b) {
+    return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+  });
+  std::vector<std::string> parts;
+  for (const auto &[name, count] : llvm::ArrayRef(all).take_front(MostNamed))
+    parts.push_back(fmt::format("'{}' in {}", name, count));
+  return llvm::join(parts, ", ") + (all.size() > MostNamed ? ", ..." : "");
+}
 
 std::vector<PropertySummary> summarise(llvm::ArrayRef<UnitReport> units,
                                        llvm::ArrayRef<Result> results) {

@@ -19,4 +19,7 @@ std::string describeTotals(const Report &report);
 /// The table that ends a run in a terminal.
 void printSummary(const Report &report, llvm::raw_ostream &terminal);
 
+/// The commonest of its names.
+std::string describeNames(const ReasonCount &reason);
+
 } // namespace pathverify

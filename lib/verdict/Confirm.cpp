@@ -225,6 +225,8 @@ private:
     const Story story = storyOf(about);
     out.doubt = withPlace(fillIn(reason, nameIn(story, *about.finding)),
                           story.positionOf(story.lastUserStep()));
+    if (analysis.options.reportsProofs)
+      out.doubtfulPath = story.notes(story.lastUserStep());
   }
 
   void judgeCharge(const Automaton &automaton, const Charge &charge,
@@ -235,7 +237,8 @@ private:
       const Doubt doubt = doubtAbout(search, *witnesses[finding]);
       if (doubt == Doubt::None && !restsOnOpaque.contains(finding))
         return false;
-      leaveOpen(describeDoubt(run.program, doubt, finding->effect.receiver),
+      leaveOpen(describeDoubt(run.program, doubt, finding->effect.receiver) +
+                    ruleAgainst(analysis, doubt, finding->effect.receiver),
                 {finding, finding->kind, charge.main.entry});
       return true;
     };
@@ -361,7 +364,10 @@ public:
     }
     llvm::append_range(all.violations, best.violations);
     llvm::append_range(all.causes, best.causes);
-    all.doubt = all.doubt.empty() ? best.doubt : all.doubt;
+    if (all.doubt.empty()) {
+      all.doubt = std::move(best.doubt);
+      all.doubtfulPath = std::move(best.doubtfulPath);
+    }
     all.isIncomplete |= best.isIncomplete;
     all.ranOutOfBudget |= best.ranOutOfBudget;
   }

@@ -22,6 +22,7 @@ struct Confirmation {
   std::vector<Cause> causes;
   /// Why a possible path is no more than a suspicion.
   std::string doubt;
+  std::vector<TraceStep> doubtfulPath;
   /// The solver ruled out a path that ranges let through.
   bool neededSolver = false;
   /// Some paths were not followed.

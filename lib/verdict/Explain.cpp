@@ -233,6 +233,20 @@ std::string withPlace(std::string reason, const Position &place) {
                      llvm::sys::path::filename(place.file).str(), place.line);
 }
 
+std::string ruleAgainst(const Analysis &analysis, Doubt doubt,
+                        FunctionId receiver) {
+  const Protocol &property = analysis.property;
+  if (doubt != Doubt::Handed || !receiver || !property.hasObject())
+    return "";
+  const std::string &name = analysis.program[receiver].name;
+  // A pattern has no way to spell a lambda, or the arguments of a template.
+  if (name.find_first_of("(< ") != std::string::npos)
+    return "";
+  return fmt::format(
+      "; if it does not, add 'extend {}({}) {{ borrows {}(...) on _; }}'",
+      property.name, property.objectName, name);
+}
+
 std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
   switch (doubt) {
   case Doubt::Handed:

@@ -20,6 +20,10 @@ Violation explain(Analysis &analysis, const Automaton &automaton,
 
 /// Why a doubt leaves the verdict open, with `{}` for the object's name.
 std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver);
+/// What a reason adds about the rule that would settle the doubt; empty if
+/// there is none.
+std::string ruleAgainst(const Analysis &analysis, Doubt doubt,
+                        FunctionId receiver);
 
 /// `reason`, and the file and line.
 std::string withPlace(std::string reason, const Position &place);

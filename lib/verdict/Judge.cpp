@@ -175,6 +175,7 @@ private:
       result.contract = proof.contract;
     } else {
       result.reason = reason();
+      result.doubtfulPath = std::move(confirmation.doubtfulPath);
     }
   }
 

@@ -58,6 +58,7 @@ static void addWeight(Result &result, const Weight &weight) {
   if (!weight.doubt.empty() && result.verdict < Verdict::Inconclusive) {
     result.verdict = Verdict::Inconclusive;
     result.reason = weight.doubt;
+    result.doubtfulPath.clear();
     result.contract.clear();
   }
 }
@@ -286,8 +287,7 @@ std::optional<Result> Rulings::judge(const Root &root) {
   if (analysis.calls.isSearched(root.function) &&
       analysis.rules.interrupts.empty() &&
       staysAtStart(analysis, root.function))
-    return Result{.verdict = Verdict::Verified,
-                  .assumptions = describeAssumptions(analysis, root, {})};
+    return std::nullopt;
   const Ruling &ruling = rulingOn(root.function);
   std::optional<Result> result = ruling.result;
   if (result && analysis.options.variableConstraints &&

@@ -37,6 +37,7 @@ public:
   /// or it refuses an event there.
   Violation warning(size_t place, std::string message, Configuration state,
                     EventId refused = {}) const;
+  std::vector<TraceStep> notes(size_t place) const;
   std::string nameOfCreated() const;
   /// In quotes, what the user calls there, or else in the last step.
   std::string calleeAt(Site site) const;
@@ -63,7 +64,6 @@ private:
   std::string spellingInCaller(std::string text, size_t step) const;
   bool isDecisive(size_t step) const;
   std::string noteOn(size_t step) const;
-  std::vector<TraceStep> notes(size_t place) const;
 
   Analysis &analysis;
   Path path;

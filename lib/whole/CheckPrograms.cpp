@@ -60,6 +60,15 @@ llvm::Error checkProgram(const Selection &selection, const ProgramCheck &check,
     return error;
   for (const LinkedFile &file : linked->files)
     unit.sources.push_back(pathOf(file));
+  for (const NamePattern &entry : linked->rules.merged.entries)
+    findings.entries[{entry.position, entry.text}] |=
+        llvm::any_of(linked->program.roots, [&](const Root &root) {
+          return llvm::any_of(
+              linked->symbols.functions[root.function.index].chosen()->forms,
+              [&](const binding::CallForm &form) {
+                return entry.matches(form.name);
+              });
+        });
   const Caveats caveats(*linked);
   findings.notes.set_union(caveats.notes());
   for (auto &[key, result] :

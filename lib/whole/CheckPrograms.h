@@ -24,6 +24,8 @@ struct ProgramFindings {
   /// What the user should know was not seen.
   llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>>
       notes;
+  /// Each `entry` of the rules, and whether some program defines it.
+  std::map<std::pair<Position, std::string>, bool> entries;
   /// Of one property in one root.
   unsigned judgements = 0, judgementsFromCache = 0;
 };

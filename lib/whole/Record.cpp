@@ -65,12 +65,12 @@ private:
   }
   void describe(Result &result) {
     auto &[property, function, signature, position, verdict, method, reason,
-           contract, assumptions, violations, suppressed, culprits, sites] =
-        result;
+           doubtfulPath, contract, assumptions, violations, suppressed,
+           culprits, sites] = result;
     // Sites are worked out from all the results, and not cached.
     all(culprits.areAll, culprits.births, culprits.declarations);
     all(property, function, signature, position, verdict, method, reason,
-        contract, assumptions, violations, suppressed);
+        doubtfulPath, contract, assumptions, violations, suppressed);
   }
 
   Archive &archive;

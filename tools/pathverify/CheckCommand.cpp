@@ -125,16 +125,17 @@ public:
       return compilations.takeError();
     const WatchList watchList = output.watchList();
     Lint entries;
+    std::vector<Note> missingEntries;
     auto report =
-        isWhole
-            ? program.checkSources(*compilations, *settings, jobs, watchList)
-            : checkEach(*compilations, *settings, jobs, watchList, entries);
+        isWhole ? program.checkSources(*compilations, *settings, jobs,
+                                       watchList, missingEntries)
+                : checkEach(*compilations, *settings, jobs, watchList, entries);
     if (!report)
       return report.takeError();
     // Nothing has been proved of an entry that no file defines.
     llvm::Error errors = llvm::Error::success();
     if (files.empty() && report->failures.empty())
-      for (const Note &problem : entries.problems())
+      for (const Note &problem : isWhole ? missingEntries : entries.problems())
         errors = llvm::joinErrors(
             std::move(errors),
             llvm::make_error<RuleError>(problem.position, problem.text));

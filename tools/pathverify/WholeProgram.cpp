@@ -42,12 +42,18 @@ std::string WholeProgram::cacheFolder() const {
 
 llvm::Expected<Report>
 WholeProgram::check(llvm::ArrayRef<Input> inputs, const ProgramCheck &job,
-                    std::vector<Failure> failures) const {
+                    std::vector<Failure> failures,
+                    std::vector<Note> *missingEntries) const {
   llvm::Expected<ProgramFindings> findings = checkPrograms(inputs, job);
   if (llvm::Error error = job.cache.close())
     printNote(llvm::toString(std::move(error)));
   if (!findings)
     return findings.takeError();
+  for (const auto &[entry, isDefined] : findings->entries)
+    if (!isDefined && missingEntries)
+      missingEntries->push_back(
+          {entry.first,
+           "no function with a body matches '" + entry.second + "'"});
   for (const std::string &note : findings->notes)
     printNote(note);
   if (showsReuse)
@@ -69,13 +75,14 @@ WholeProgram::checkLinked(llvm::ArrayRef<Input> inputs,
   Cache cache(cacheFolder(), toolVersion());
   return check(inputs,
                {{.addedRules = added->texts}, settings, jobs, cache, watchList},
-               {});
+               {}, nullptr);
 }
 
 llvm::Expected<Report>
 WholeProgram::checkSources(llvm::ArrayRef<Compilation> compilations,
                            llvm::ArrayRef<std::string> settings, unsigned jobs,
-                           const WatchList &watchList) const {
+                           const WatchList &watchList,
+                           std::vector<Note> &missingEntries) const {
   Cache cache(cacheFolder(), toolVersion());
   SourceModels models = modelsOf(compilations, settings, jobs, cache);
   if (showsReuse)
@@ -84,7 +91,7 @@ WholeProgram::checkSources(llvm::ArrayRef<Compilation> compilations,
   return check(
       models.inputs,
       {{.lacksFiles = models.lacksFiles}, settings, jobs, cache, watchList},
-      std::move(models.failures));
+      std::move(models.failures), &missingEntries);
 }
 
 } // namespace pathverify

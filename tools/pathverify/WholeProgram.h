@@ -4,6 +4,7 @@
 
 #include "Command.h"
 #include "CompilerFlags.h"
+#include "report/Messages.h"
 #include "whole/CheckPrograms.h"
 
 namespace pathverify {
@@ -19,14 +20,15 @@ public:
                                      const WatchList &watchList) const;
   llvm::Expected<Report> checkSources(llvm::ArrayRef<Compilation> compilations,
                                       llvm::ArrayRef<std::string> settings,
-                                      unsigned jobs,
-                                      const WatchList &watchList) const;
+                                      unsigned jobs, const WatchList &watchList,
+                                      std::vector<Note> &missingEntries) const;
 
 private:
   std::string cacheFolder() const;
   llvm::Expected<Report> check(llvm::ArrayRef<Input> inputs,
                                const ProgramCheck &job,
-                               std::vector<Failure> failures) const;
+                               std::vector<Failure> failures,
+                               std::vector<Note> *missingEntries) const;
 
   llvm::cl::opt<std::string> folder;
   llvm::cl::opt<bool> noCache, showsReuse;
