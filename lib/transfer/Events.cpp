@@ -9,6 +9,7 @@
 #include "transfer/Nestings.h"
 #include "transfer/Objects.h"
 #include "transfer/Owners.h"
+#include "transfer/References.h"
 #include "transfer/ResultWalk.h"
 #include "transfer/Sharing.h"
 #include "transfer/ThreadHooks.h"
@@ -544,6 +545,8 @@ private:
                         declarationOf(at, binding),
                         binding.event};
     noteLockEvent(at, binding, object, target.declared);
+    if (binding.effect == Binding::Emits)
+      noteRetaining(at, binding.event, object);
     run.givesResult |= binding.isForRoots && binding.object &&
                        run.program[binding.object].op == Op::Result;
     const bool goesOn =

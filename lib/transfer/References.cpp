@@ -131,7 +131,8 @@ private:
     const Effect &effect = each.effect;
     Parting parting{.declared = run.declaredOf(identity),
                     .isAbrupt = at.tuple.isAbrupt,
-                    .isLent = isLent()};
+                    .isLent = isLent(),
+                    .isRetained = run.retained.contains(identity)};
     std::optional<int> stores = isExit ? storesOf(each.guard, parting) : 0;
     const TermId result = isExit ? resultOf(at) : TermId();
     const int returns = result ? isIt(result, each.guard) : 0;
@@ -232,6 +233,16 @@ private:
 };
 
 } // namespace
+
+void noteRetaining(Transfer &at, EventId event, TermId object) {
+  Run &run = *at.run;
+  if (!run.analysis.property.isCounted)
+    return;
+  if (const auto *edge = run.analysis.automaton(0).pushdown->edgeFor(
+          counted::Owned, {}, event);
+      edge && edge->pushed == StackSymbol(counted::More))
+    run.retained.insert(identityOf(run.terms, object));
+}
 
 void countReferences(Transfer &at, const Object &object, bool isExit) {
   Counter(at, object, isExit).count();

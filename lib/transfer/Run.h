@@ -129,6 +129,8 @@ struct Run {
   bool isRoot, wishesRoot = false;
   /// The result of the root is handed over by one of its own events.
   bool givesResult = false;
+  /// The counted objects that one of its own events has added a reference to.
+  llvm::DenseSet<TermId> retained;
   /// The kinds of counted reference that some exit returns.
   bool returnsNew = false, returnsBorrowed = false;
   Locking locking;

@@ -39,6 +39,8 @@ struct Parting {
   bool isStored = false, isReturned = false;
   /// It is known that the function was given no reference to it.
   bool isLent = false;
+  /// The function takes a reference of its own, so it needs no other.
+  bool isRetained = false;
 };
 
 /// Something that some paths run into.

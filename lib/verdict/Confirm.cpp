@@ -225,8 +225,11 @@ private:
     const Story story = storyOf(about);
     out.doubt = withPlace(fillIn(reason, nameIn(story, *about.finding)),
                           story.positionOf(story.lastUserStep()));
-    if (analysis.options.reportsProofs)
-      out.doubtfulPath = story.notes(story.lastUserStep());
+    if (!analysis.options.reportsProofs)
+      return;
+    out.doubtfulPath = story.notes(story.lastUserStep());
+    out.doubtfulPath.push_back(
+        {story.positionOf(story.lastUserStep()), "", "the doubt arises here"});
   }
 
   void judgeCharge(const Automaton &automaton, const Charge &charge,

@@ -109,6 +109,8 @@ private:
           "a reference to {} is neither released, stored nor returned");
     if (parting.surplus < 0 && !effect.popped.empty() &&
         (parting.isLent ||
+         (parting.isRetained && parting.holder && !parting.isDropped &&
+          effect.to == counted::Dead) ||
          (parting.holder && parting.isReturned && isBorrowed)))
       return charge(Charge::Unexplained, seen, GivesTooMuch);
     const bool endsHolder =

@@ -91,9 +91,12 @@ class Lint(Project):
         self.write(".pathverify", "root; entry quit;")
         run = self.tool("check", "-p", ".", status=2)
         self.assertIn(".pathverify:1:13: error: no function with a body", run.stderr)
+        run = self.tool("check", "-p", ".", "--whole-program", "--no-cache", status=2)
+        self.assertIn(".pathverify:1:13: error: no function with a body", run.stderr)
         self.tool("check", "-p", ".", "a.c", status=0)
         self.write(".pathverify", "root; entry quits;")
         self.tool("check", "-p", ".", status=0)
+        self.tool("check", "-p", ".", "--whole-program", "--no-cache", status=0)
 
 
 class Suggest(Project):

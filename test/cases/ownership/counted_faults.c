@@ -38,3 +38,5 @@ void a27(struct s *s, struct s *t) /* expect refs unproved */ { s->a = make(); *
 void a28(o *p, int n) /* expect refs unproved */ { for (int i = 0; i < n; i++) ref(p); for (int i = 1; i < n; i++) unref(p); }
 void a29(struct s *s) /* expect refs unproved */ { o *x = make(); s->a = x; s->a = 0; }
 void a30(struct s *s) /* expect refs unproved */ { o *x = make(); s->n->a = x; s->n = 0; ref(x); }
+void releases_holders(struct s *s) /* expect refs violated */ { o *x = s->a; ref(x); use(x); unref(x); unref(x); }
+void pins_and_clears(struct s *s) /* expect refs verified */ { o *x = s->a; ref(x); unref(s->a); s->a = 0; use(x); unref(x); }
