@@ -397,6 +397,12 @@ void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
     values.arguments.push_back(at.valueOf(argument.value));
   checkArguments(at, call, values.arguments);
   notePassedStorage(at, call, values.arguments);
+  // How a lock's macro does its job has no bearing on the path to a nesting.
+  if (at.run->wanted && !call.isMacro &&
+      llvm::is_contained(call.mutedFor, at.run->analysis.propertyId)) {
+    at.choices.callee = {};
+    return finishCall(std::move(at), call, std::move(values), sink);
+  }
   const Callees callees = calleesOf(at, call);
   if (at.followed && !at.run->threads)
     guessBorrowing(at, call, values, [&](Transfer &&lending) {
