@@ -236,11 +236,11 @@ FunctionId ImpliedEvents::escapeOfPart(QualType type, bool withGuards) {
     return {};
   for (const FieldDecl *field : record->getDefinition()->fields()) {
     const AccessEvents *events = ofAccessTo(*field);
-    if (const FunctionId found =
-            events && events->escapes ? events->escapes
-            : events && withGuards && events->escapesGuard
-                ? events->escapesGuard
-                : escapeOfPart(field->getType(), withGuards))
+    if (events && events->escapes)
+      return events->escapes;
+    if (events && withGuards && events->escapesGuard)
+      return events->escapesGuard;
+    if (const FunctionId found = escapeOfPart(field->getType(), withGuards))
       return found;
   }
   return {};

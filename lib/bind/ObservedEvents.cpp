@@ -2,15 +2,9 @@
 
 #include "bind/BindingExprs.h"
 #include "rules/Locks.h"
+#include "support/FindNamed.h"
 
 namespace pathverify::binding {
-
-template <class Index, class Named>
-static Index findNamed(const std::vector<Named> &all, llvm::StringRef name) {
-  const auto found =
-      llvm::find_if(all, [&](const Named &each) { return each.name == name; });
-  return found == all.end() ? Index() : Index(found - all.begin());
-}
 
 ObservedEvents::ObservedEvents(const RuleSet &rules, Program &program)
     : rules(rules), program(program) {

@@ -2,6 +2,7 @@
 
 #include "rules/Options.h"
 #include "rules/RuleError.h"
+#include "support/FindNamed.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include <map>
@@ -43,13 +44,6 @@ bool hasRole(const RuleSet &rules, const RoleRule &rule) {
   return llvm::any_of(rules.roles, [&](const RoleRule &other) {
     return other.role == rule.role && other.name.text == rule.name.text;
   });
-}
-
-template <class Index, class Named>
-static Index findNamed(const std::vector<Named> &all, llvm::StringRef name) {
-  const auto found =
-      llvm::find_if(all, [&](const Named &each) { return each.name == name; });
-  return found == all.end() ? Index() : Index(found - all.begin());
 }
 
 ProtocolId protocolNamed(const RuleSet &rules, llvm::StringRef name) {
