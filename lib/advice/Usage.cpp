@@ -42,7 +42,7 @@ public:
   UsageReader(ASTContext &context, Preprocessor &preprocessor,
               const MacroLog &macros)
       : context(context), sources(context.getSourceManager()),
-        preprocessor(preprocessor), macros(macros) {
+        preprocessor(preprocessor) {
     for (const MacroLog::Expansion &expansion : macros.expansions()) {
       const SourceLocation place =
           sources.getExpansionLoc(expansion.range.getBegin());
@@ -177,7 +177,7 @@ private:
     touch(place, grip, "");
     grip.place = Grip::Argument;
     std::string value;
-    for (const SourceLocation token : macros.argumentsOf(expansion)) {
+    for (const SourceLocation token : expansion.arguments) {
       if (llvm::SmallString<32> buffer; token.isValid()) {
         value += Lexer::getSpelling(sources.getSpellingLoc(token), buffer,
                                     sources, context.getLangOpts());
@@ -250,7 +250,7 @@ private:
   ASTContext &context;
   const SourceManager &sources;
   Preprocessor &preprocessor;
-  const MacroLog &macros;
+
   std::multimap<SourceLocation, const MacroLog::Expansion *> expansions;
   llvm::StringMap<bool> verbal;
   /// Of the function that is being read.

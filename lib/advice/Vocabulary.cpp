@@ -23,7 +23,8 @@ static Arity arityOf(const FunctionType &type) {
                    : Arity{0, true};
 }
 
-static void addDeclaration(Vocabulary &all, const Decl &decl) {
+static void addDeclaration(Vocabulary &all, const Decl &decl,
+                           const binding::FieldNames &fieldNames) {
   if (const auto *function = dyn_cast<FunctionDecl>(&decl)) {
     const auto *type = function->getType()->getAs<FunctionType>();
     for (const binding::FunctionName &name : binding::namesOf(*function)) {
@@ -37,15 +38,16 @@ static void addDeclaration(Vocabulary &all, const Decl &decl) {
                                  ->getPointeeType();
     if (const auto *type =
             pointee.isNull() ? nullptr : pointee->getAs<FunctionType>())
-      for (const std::string &name : binding::namesOf(*field))
+      for (const std::string &name : fieldNames.of(*field))
         addCallable(all, name, arityOf(*type));
   }
 }
 
 Vocabulary vocabularyOf(ASTContext &context, Preprocessor &preprocessor) {
+  const binding::FieldNames fieldNames;
   Vocabulary all;
   binding::walkDeclarations(context, [&](const Decl &decl) {
-    addDeclaration(all, decl);
+    addDeclaration(all, decl, fieldNames);
     return binding::Walk::Enter;
   });
   for (const auto &[name, state] : preprocessor.macros()) {

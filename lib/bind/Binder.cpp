@@ -125,7 +125,7 @@ public:
         signatureOf(*type, returnsThroughAddress, context);
     Function function{.name = qualifiedNameOf(field),
                       .resultType = signature.result};
-    for (const std::string &name : namesOf(field)) {
+    for (const std::string &name : patterns.fieldNames.of(field)) {
       for (const Clause &clause : patterns.calls.find(name))
         patternBinder.bind(clause, signature, true, function.bindings);
       for (const RoleRule *rule : patterns.roles.find(name))
@@ -326,7 +326,7 @@ private:
       return true;
     if (const auto *field = dyn_cast<FieldDecl>(&decl))
       return field->isReferenced() && calleeTypeOf(*field) &&
-             llvm::any_of(namesOf(*field),
+             llvm::any_of(patterns.fieldNames.of(*field),
                           [&](StringRef name) { return namesEvent(name); });
     const auto *function = dyn_cast<FunctionDecl>(&decl);
     return function && mayBeCalled(*function) &&

@@ -36,7 +36,7 @@ static SourceLocation endOfDeclarator(SourceLocation last,
 DeclarationMacros::DeclarationMacros(
     const ASTContext &context, const MacroLog &log,
     llvm::function_ref<bool(StringRef)> isWanted)
-    : context(context), log(log) {
+    : context(context) {
   llvm::DenseMap<const IdentifierInfo *, bool> wanted;
   for (const MacroLog::Expansion &use : log.expansions()) {
     if (!placeOfUse(&use).isFileID())
@@ -85,7 +85,7 @@ void DeclarationMacros::append(
   const SourceManager &sources = context.getSourceManager();
   Words argument;
   llvm::SmallString<32> buffer;
-  for (const SourceLocation token : log.argumentsOf(use)) {
+  for (const SourceLocation token : use.arguments) {
     if (token.isValid())
       argument.push_back(Lexer::getSpelling(sources.getSpellingLoc(token),
                                             buffer, sources,

@@ -37,7 +37,7 @@ private:
               llvm::SmallVectorImpl<DeclarationMacro> &found) const;
 
   const clang::ASTContext &context;
-  const MacroLog &log;
+
   /// Sorted by place.
   std::vector<const MacroLog::Expansion *> uses;
 };

@@ -70,7 +70,7 @@ void ImpliedEvents::addRuleEvents(const ValueDecl &decl, AccessEvents &events) {
   const auto *field = dyn_cast<FieldDecl>(&decl);
   llvm::SmallVector<Clause> clauses;
   for (const std::string &name :
-       field ? namesOf(*field)
+       field ? patterns.fieldNames.of(*field)
              : llvm::SmallVector<std::string, 2>{qualifiedNameOf(decl)})
     llvm::append_range(clauses, patterns.accesses.find(name));
   Signature reading;
@@ -289,7 +289,7 @@ FunctionId ImpliedEvents::ofBoundary(const FunctionDecl &root,
     return entry->second;
   llvm::SmallVector<std::string> names{qualifiedNameOf(root)};
   for (const FieldDecl *holder : holders)
-    llvm::append_range(names, namesOf(*holder));
+    llvm::append_range(names, patterns.fieldNames.of(*holder));
   for (const StringRef name : patterns.boundaries.exactNames())
     if (const auto *type = dyn_cast_or_null<TypedefNameDecl>(
             isPointedTo ? lookUp(name, context) : nullptr);

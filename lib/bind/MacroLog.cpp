@@ -50,9 +50,7 @@ void MacroLog::add(const IdentifierInfo &name, SourceRange range,
                  .range = range,
                  .argumentCount = static_cast<unsigned>(
                      llvm::count(arguments, SourceLocation())),
-                 .firstToken = static_cast<unsigned>(tokens.size()),
-                 .tokenCount = static_cast<unsigned>(arguments.size())});
-  llvm::append_range(tokens, arguments);
+                 .arguments = arguments.copy(tokens)});
 }
 
 bool MacroLog::lacks(SourceLocation token, const SourceManager &sources) const {
@@ -65,7 +63,7 @@ bool MacroLog::lacks(SourceLocation token, const SourceManager &sources) const {
 std::optional<unsigned> MacroLog::argumentAt(const Expansion &expansion,
                                              SourceLocation token) const {
   unsigned argument = 0;
-  for (const SourceLocation written : argumentsOf(expansion)) {
+  for (const SourceLocation written : expansion.arguments) {
     if (written.isInvalid())
       ++argument;
     else if (written == token)

@@ -3,6 +3,8 @@
 
 #include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Allocator.h"
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -24,23 +26,18 @@ public:
     clang::SourceRange range;
     /// Those matched by `...` count one by one.
     unsigned argumentCount = 0;
-    unsigned firstToken = 0, tokenCount = 0;
+    /// Where each token was written. An invalid location ends each argument.
+    llvm::ArrayRef<clang::SourceLocation> arguments;
   };
 
   void record(const clang::IdentifierInfo &name, clang::SourceRange range,
               const clang::MacroArgs &arguments);
-  /// `arguments` is in the form that `argumentsOf` gives.
+  /// `arguments` is in the form that `Expansion` has.
   void add(const clang::IdentifierInfo &name, clang::SourceRange range,
            llvm::ArrayRef<clang::SourceLocation> arguments);
 
   /// A macro comes before those in its definition and in its arguments.
-  llvm::ArrayRef<Expansion> expansions() const { return all; }
-  /// Where each token was written. An invalid location ends each argument.
-  llvm::ArrayRef<clang::SourceLocation>
-  argumentsOf(const Expansion &expansion) const {
-    return llvm::ArrayRef(tokens).slice(expansion.firstToken,
-                                        expansion.tokenCount);
-  }
+  const std::deque<Expansion> &expansions() const { return all; }
   /// The argument in which `token` was written, if any.
   std::optional<unsigned> argumentAt(const Expansion &expansion,
                                      clang::SourceLocation token) const;
@@ -53,8 +50,8 @@ public:
   clang::SourceRange precompiled;
 
 private:
-  std::vector<Expansion> all;
-  std::vector<clang::SourceLocation> tokens;
+  std::deque<Expansion> all;
+  llvm::BumpPtrAllocator tokens;
 };
 
 /// Call before parsing begins. The preprocessor owns the log.

@@ -139,13 +139,18 @@ FunctionNames namesOf(const FunctionDecl &decl) {
   return names;
 }
 
-llvm::SmallVector<std::string, 2> namesOf(const FieldDecl &decl) {
-  llvm::SmallVector<std::string, 2> names{qualifiedNameOf(decl)};
+llvm::SmallVector<std::string, 2> FieldNames::of(const FieldDecl &decl) const {
   const RecordDecl *record = decl.getParent();
-  for (const Decl *sibling : record->getDeclContext()->decls())
-    if (const auto *alias = dyn_cast<TypedefNameDecl>(sibling))
-      if (alias->getUnderlyingType()->getAsRecordDecl() == record)
-        names.push_back(qualifiedNameOf(*alias) + "::" + decl.getName().str());
+  if (scanned.insert(record->getDeclContext()).second)
+    for (const Decl *sibling : record->getDeclContext()->decls())
+      if (const auto *alias = dyn_cast<TypedefNameDecl>(sibling))
+        if (const RecordDecl *meant =
+                alias->getUnderlyingType()->getAsRecordDecl();
+            meant && meant->getDeclContext() == record->getDeclContext())
+          aliases[meant].push_back(alias);
+  llvm::SmallVector<std::string, 2> names{qualifiedNameOf(decl)};
+  for (const TypedefNameDecl *alias : aliases.lookup(record))
+    names.push_back(qualifiedNameOf(*alias) + "::" + decl.getName().str());
   return names;
 }
 

@@ -1,6 +1,7 @@
 // The names by which rules know declarations.
 #pragma once
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
@@ -8,9 +9,12 @@
 namespace clang {
 class ASTContext;
 class CXXMethodDecl;
+class DeclContext;
 class FieldDecl;
 class FunctionDecl;
 class NamedDecl;
+class RecordDecl;
+class TypedefNameDecl;
 } // namespace clang
 
 namespace pathverify::binding {
@@ -34,7 +38,16 @@ struct FunctionName {
 llvm::SmallVector<FunctionName, 2> namesOf(const clang::FunctionDecl &decl);
 
 /// Its own name, then those through the typedefs of its structure.
-llvm::SmallVector<std::string, 2> namesOf(const clang::FieldDecl &decl);
+class FieldNames {
+public:
+  llvm::SmallVector<std::string, 2> of(const clang::FieldDecl &decl) const;
+
+private:
+  mutable llvm::DenseSet<const clang::DeclContext *> scanned;
+  mutable llvm::DenseMap<const clang::RecordDecl *,
+                         llvm::SmallVector<const clang::TypedefNameDecl *, 1>>
+      aliases;
+};
 
 bool isDeclaredBySystem(const clang::FunctionDecl &decl);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bind/NameIndex.h"
+#include "bind/Names.h"
 #include "bind/PatternBinder.h"
 
 namespace clang {
@@ -23,6 +24,7 @@ struct Patterns {
   NameIndex<const RoleRule *> roles;
   NameIndex<const CallRole *> callRoles;
   NameIndex<const NamePattern *> entries;
+  FieldNames fieldNames;
 };
 
 /// Whether a rule can mean `decl`: a pack means a library's functions only.

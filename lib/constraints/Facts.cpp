@@ -7,16 +7,6 @@ namespace pathverify {
 /// Terms share operands, so following them all the way would be exponential.
 constexpr unsigned MaxDerivationDepth = 8;
 
-static const Fact *lowerBound(llvm::ArrayRef<Fact> facts, TermId term) {
-  return llvm::partition_point(
-      facts, [&](const Fact &fact) { return fact.term < term; });
-}
-
-const ValueSet *Facts::recorded(TermId term) const {
-  const Fact *found = lowerBound(all(), term);
-  return found != all().end() && found->term == term ? &found->values : nullptr;
-}
-
 /// A new block or stream is no older one, unless both are null.
 static bool isNewerThan(const Terms &terms, TermId made, TermId other) {
   const Term &base = terms[terms.address(made).base];
@@ -68,7 +58,7 @@ ValueSet Facts::deriveOperation(Terms &terms, const Term &term,
     if (const auto value = left.single())
       return ValueSet::only(
           numberOf(term.type.wrap(static_cast<int64_t>(*value)), term.type));
-    if ((left & all) == left)
+    if (left.isWithin(all))
       return left;
     return terms[term.left].type.bits <= term.type.bits
                ? left.wrapped(term.type)
@@ -88,7 +78,7 @@ ValueSet Facts::deriveOperation(Terms &terms, const Term &term,
   // Signed arithmetic does not overflow, and other arithmetic wraps.
   const auto within = [&](Wide low, Wide high) {
     const ValueSet range(low, high);
-    return term.type.isSigned || (range & all) == range ? range & all : all;
+    return term.type.isSigned || range.isWithin(all) ? range & all : all;
   };
   switch (term.op) {
   case Op::Equal:
@@ -137,7 +127,8 @@ ValueSet Facts::derive(Terms &terms, TermId id, unsigned depth) const {
     values = deriveOperation(terms, term, depth);
     break;
   default:
-    values = ValueSet::allOf(term.type);
+    const ValueSet *known = recorded(id);
+    return known ? *known : ValueSet::allOf(term.type);
   }
   const ValueSet *known = recorded(id);
   return known ? values & *known : values;
@@ -148,26 +139,31 @@ ValueSet Facts::valuesOf(Terms &terms, TermId term) const {
 }
 
 void Facts::put(TermId term, const ValueSet &values) {
-  const ptrdiff_t at = lowerBound(all(), term) - all().begin();
+  const size_t at = facts.lowerBound(&Fact::term, term);
   std::vector<Fact> &own = facts.edit();
-  if (at != std::ssize(own) && own[at].term == term)
+  if (at != own.size() && own[at].term == term)
     own[at].values = values;
   else
-    own.insert(own.begin() + at, {term, values});
+    own.insert(own.begin() + static_cast<ptrdiff_t>(at), {term, values});
 }
 
 bool Facts::record(Terms &terms, TermId term, const ValueSet &values) {
   put(term, values);
   // What is known of an operand may contradict what was known of the whole.
-  return llvm::none_of(all(), [&](const Fact &fact) {
-    return fact.term > term && terms[fact.term].kind == Term::Operation &&
-           terms[fact.term].op != Op::Opaque &&
-           terms.contains(fact.term, term) &&
-           valuesOf(terms, fact.term).empty();
-  });
+  return llvm::none_of(
+      all().drop_front(facts.lowerBound(&Fact::term, term) + 1),
+      [&](const Fact &fact) {
+        return terms[fact.term].kind == Term::Operation &&
+               terms[fact.term].op != Op::Opaque &&
+               terms.contains(fact.term, term) &&
+               valuesOf(terms, fact.term).empty();
+      });
 }
 
 bool Facts::restrict(Terms &terms, TermId id, const ValueSet &values) {
+  if (const ValueSet *known = recorded(id);
+      known && !known->empty() && known->isWithin(values))
+    return true;
   const ValueSet before = valuesOf(terms, id);
   const ValueSet after = before & values;
   if (after.empty() || after == before)
@@ -176,7 +172,7 @@ bool Facts::restrict(Terms &terms, TermId id, const ValueSet &values) {
   if (term.type == ScalarType::boolean())
     return assume(terms, id, after.contains(1));
   if (term.is(Op::Convert) && valuesOf(terms, term.left) == before &&
-      (before & ValueSet::allOf(terms[term.left].type)) == before &&
+      before.isWithin(ValueSet::allOf(terms[term.left].type)) &&
       terms[term.left].type.bits <= term.type.bits)
     return restrict(terms, term.left, after);
   if (term.is(Op::Add) && !term.type.isPointer)

@@ -43,7 +43,10 @@ public:
   Facts without(const Facts &known) const;
   /// Sets the values of a term, with no reasoning.
   void put(TermId term, const ValueSet &values);
-  const ValueSet *recorded(TermId term) const;
+  const ValueSet *recorded(TermId term) const {
+    const Fact *found = facts.find(&Fact::term, term);
+    return found ? &found->values : nullptr;
+  }
   bool empty() const { return all().empty(); }
 
   template <class Predicate> void forget(Predicate predicate) {

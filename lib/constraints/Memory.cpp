@@ -39,23 +39,12 @@ bool isOutput(const Function *callee, const Argument &argument) {
           (callee && (callee->inSystemHeader || !callee->bindings.empty())));
 }
 
-static const Slot *lowerBound(llvm::ArrayRef<Slot> slots, TermId address) {
-  return llvm::partition_point(
-      slots, [&](const Slot &slot) { return slot.address < address; });
-}
-
-const Slot *Memory::find(TermId address) const {
-  const Slot *found = lowerBound(all(), address);
-  return found != all().end() && found->address == address ? found : nullptr;
-}
-
 void Memory::put(const Slot &slot) {
-  const Slot *found = lowerBound(all(), slot.address);
-  const ptrdiff_t at = found - all().begin();
-  if (found == all().end() || found->address != slot.address) {
+  const size_t at = slots.lowerBound(&Slot::address, slot.address);
+  if (at == slots.size() || all()[at].address != slot.address) {
     std::vector<Slot> &own = slots.edit();
-    own.insert(own.begin() + at, slot);
-  } else if (*found != slot) {
+    own.insert(own.begin() + static_cast<ptrdiff_t>(at), slot);
+  } else if (all()[at] != slot) {
     slots.edit()[at] = slot;
   }
 }

@@ -48,7 +48,9 @@ bool isOutput(const Function *callee, const Argument &argument);
 
 class Memory {
 public:
-  const Slot *find(TermId address) const;
+  const Slot *find(TermId address) const {
+    return slots.find(&Slot::address, address);
+  }
   void put(const Slot &slot);
   /// The addresses must stay as they are.
   llvm::MutableArrayRef<Slot> edit() { return slots.edit(); }

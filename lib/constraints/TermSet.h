@@ -4,43 +4,43 @@
 
 namespace pathverify {
 
-/// A short-lived set that needs no hashing. It borrows a bit for each term from
-/// `Terms`, and gives them back clear.
+/// A short-lived set that needs no hashing. It borrows a flag for each term
+/// from `Terms`, and gives them back clear.
 class TermSet {
 public:
   explicit TermSet(Terms &terms) : terms(terms) {
-    if (!terms.spareBits.empty())
-      bits = terms.spareBits.pop_back_val();
+    if (!terms.spareFlags.empty())
+      flags = terms.spareFlags.pop_back_val();
   }
   TermSet(const TermSet &) = delete;
   TermSet &operator=(const TermSet &) = delete;
   ~TermSet() {
     clear();
-    terms.spareBits.push_back(std::move(bits));
+    terms.spareFlags.push_back(std::move(flags));
   }
 
   bool contains(TermId id) const {
-    return id.index < bits.size() && bits[id.index];
+    return id.index < flags.size() && flags[id.index] != 0;
   }
   size_t size() const { return members.size(); }
 
   void insert(TermId id) {
     if (contains(id))
       return;
-    if (id.index >= bits.size())
-      bits.resize(2 * terms.size());
-    bits[id.index] = true;
+    if (id.index >= flags.size())
+      flags.resize(2 * terms.size());
+    flags[id.index] = 1;
     members.push_back(id);
   }
   void clear() {
     for (const TermId id : members)
-      bits[id.index] = false;
+      flags[id.index] = 0;
     members.clear();
   }
 
 private:
   Terms &terms;
-  std::vector<bool> bits;
+  std::vector<uint8_t> flags;
   llvm::SmallVector<TermId, 64> members;
 };
 

@@ -76,20 +76,23 @@ uint8_t Terms::partsOf(const Term &term) {
               : 0);
 }
 
-TermId Terms::intern(const Term &term) {
-  const TermId id(entries.size());
+// Inlined, so that a term that is known already stays in registers.
+LLVM_ATTRIBUTE_ALWAYS_INLINE TermId Terms::intern(Term term) {
   const uint32_t hash = hashOf(term);
-  if (const auto [found, isNew] =
-          known.insert_as({hash, id}, Wanted{hash, term, *this});
-      !isNew)
-    return found->id;
+  const auto found = known.find_as(Wanted{hash, term, *this});
+  return found != known.end() ? found->id : create(term, hash);
+}
 
-  auto *entry = new (arena)
-      Entry{.term = term,
-            .id = id,
-            .shape = mixHash((term.kind << 8U) | static_cast<unsigned>(term.op),
-                             term.value),
-            .parts = partsOf(term)};
+TermId Terms::create(Term term, uint32_t hash) {
+  const TermId id(entries.size());
+  known.insert({hash, id});
+  auto *entry = new (arena) Entry{
+      .term = term,
+      .id = id,
+      .parts = partsOf(term),
+      .shape = mixHash((term.kind << 8U) | static_cast<unsigned>(term.op),
+                       term.value),
+      .sketch = term.left || term.right ? 0 : uint64_t{1} << (id.index % 64)};
   for (const TermId operand : {term.left, term.right}) {
     if (!operand)
       continue;
@@ -97,6 +100,7 @@ TermId Terms::intern(const Term &term) {
     entry->depth = std::max(entry->depth, part.depth + 1);
     entry->shape = mixHash(entry->shape, part.shape);
     entry->parts |= part.parts;
+    entry->sketch |= part.sketch;
     if (entry->leaves.empty()) {
       entry->leaves = part.leaves;
     } else if (!part.leaves.empty()) {
@@ -110,8 +114,14 @@ TermId Terms::intern(const Term &term) {
     entry->leaves = llvm::ArrayRef(entry->id);
   entries.push_back(entry);
   entry->place = placeOf(id);
+  const TermId base = entry->place.base;
+  entry->root = (*this)[base].kind == Term::Initial || is(base, Form::Below)
+                    ? root((*this)[base].left)
+                    : base;
   return id;
 }
+
+TermId Terms::leaf(const Term &term) { return intern(term); }
 
 TermId Terms::constant(int64_t value, ScalarType type) {
   return intern({.type = type, .value = type.wrap(value, pointerBits)});
@@ -207,7 +217,9 @@ TermId Terms::add(TermId left, TermId right) {
     return sum;
   return operation(
       Op::Add, type, sum,
-      constant(addend, type.isPointer ? ScalarType::offset() : type));
+      constantValue(right) == addend
+          ? right
+          : constant(addend, type.isPointer ? ScalarType::offset() : type));
 }
 
 bool Terms::areDistinctObjects(TermId left, TermId right) const {
@@ -264,9 +276,11 @@ TermId Terms::equal(TermId left, TermId right) {
 }
 
 TermId Terms::offsetOf(TermId pointer) {
-  const Term term = (*this)[pointer];
-  return term.is(Op::Add) ? binary(Op::Add, offsetOf(term.left), term.right)
-                          : constant(0, ScalarType::offset());
+  TermId &offset = derivedFrom(pointer).offset;
+  if (const Term &term = (*this)[pointer]; !offset)
+    offset = term.is(Op::Add) ? binary(Op::Add, offsetOf(term.left), term.right)
+                              : constant(0, ScalarType::offset());
+  return offset;
 }
 
 TermId Terms::less(TermId left, TermId right) {
@@ -386,16 +400,16 @@ TermId Terms::binary(Op op, TermId left, TermId right) {
   return operation(op, type, left, right);
 }
 
-TermId Terms::substitute(TermId root, Substitution &parts) {
-  if (!root)
+TermId Terms::substitute(TermId root, Substitution &parts, uint64_t sketch) {
+  if (!root || (this->sketch(root) & sketch) == 0)
     return root;
   if (const auto found = parts.find(root); found != parts.end())
     return found->second;
   const Term &term = (*this)[root];
   if (!term.left)
     return root;
-  const TermId left = substitute(term.left, parts);
-  const TermId right = substitute(term.right, parts);
+  const TermId left = substitute(term.left, parts, sketch);
+  const TermId right = substitute(term.right, parts, sketch);
   return parts[root] = left == term.left && right == term.right
                            ? root
                            : rebuild(term, left, right);
@@ -404,7 +418,7 @@ TermId Terms::substitute(TermId root, Substitution &parts) {
 TermId Terms::replace(TermId root, TermId part, TermId by) {
   Substitution parts;
   parts[part] = by;
-  return substitute(root, parts);
+  return substitute(root, parts, sketch(part));
 }
 
 TermId Terms::rebuild(const Term &term, TermId left, TermId right) {
@@ -436,8 +450,9 @@ bool Terms::isStable(TermId id) const {
 bool Terms::contains(TermId whole, TermId part) const {
   if (!whole || depth(whole) <= depth(part))
     return whole == part;
-  return contains((*this)[whole].left, part) ||
-         contains((*this)[whole].right, part);
+  return (sketch(part) & ~sketch(whole)) == 0 &&
+         (contains((*this)[whole].left, part) ||
+          contains((*this)[whole].right, part));
 }
 
 } // namespace pathverify

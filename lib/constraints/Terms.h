@@ -7,6 +7,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/Allocator.h"
+#include <array>
 #include <optional>
 
 namespace pathverify {
@@ -116,6 +117,12 @@ struct Address {
   bool hasIndex() const { return base != stem; }
 };
 
+struct Alias {
+  TermId term;
+  /// A boolean that is true if the two are the same.
+  TermId condition;
+};
+
 using Substitution = llvm::SmallDenseMap<TermId, TermId, 16>;
 
 class Terms {
@@ -126,10 +133,13 @@ public:
   const Term &operator[](TermId id) const { return entries[id.index]->term; }
 
   TermId constant(int64_t value, ScalarType type);
-  TermId truth(bool value) { return constant(value, ScalarType::boolean()); }
+  TermId truth(bool value) {
+    TermId &known = truths[value];
+    return known ? known : known = constant(value, ScalarType::boolean());
+  }
   TermId leaf(Term::Kind kind, int64_t value, ScalarType type,
               uint32_t ordinal = 0);
-  TermId leaf(const Term &term) { return intern(term); }
+  TermId leaf(const Term &term);
   TermId initial(TermId address, ScalarType type);
   TermId convert(TermId operand, ScalarType type);
   TermId binary(Op op, TermId left, TermId right);
@@ -147,8 +157,9 @@ public:
   TermId advance(TermId address, int64_t bytes);
 
   /// `root` with each part that is a key of `parts` replaced. What is worked
-  /// out on the way is added to those.
-  TermId substitute(TermId root, Substitution &parts);
+  /// out on the way is added to those. Each key has a bit of `sketch`.
+  TermId substitute(TermId root, Substitution &parts,
+                    uint64_t sketch = UINT64_MAX);
   TermId replace(TermId root, TermId part, TermId by);
 
   bool is(TermId id, Form form) const {
@@ -186,13 +197,22 @@ public:
   bool hasAlternatives(TermId id) const { return has(id, Alternatives); }
   /// A hash that does not tell apart the leaves of one site.
   uint64_t shape(TermId id) const { return entries[id.index]->shape; }
+  /// A term has all the bits of each of its parts, and at least one.
+  uint64_t sketch(TermId id) const { return entries[id.index]->sketch; }
   bool contains(TermId whole, TermId part) const;
+  /// The pointer that all of an access path starts from.
+  TermId root(TermId id) const { return entries[id.index]->root; }
 
   /// What has been worked out from a term alone, and is often asked again.
   struct Derived {
-    TermId resolved, identity;
+    TermId resolved, identity, offset;
+    /// Only for a term that has alternatives.
+    const struct KeptNames *names = nullptr;
+    const llvm::ArrayRef<Alias> *aliases = nullptr;
   };
   Derived &derivedFrom(TermId id) { return entries[id.index]->derived; }
+  /// For what that points to. No destructor is run.
+  llvm::BumpPtrAllocator &storage() { return arena; }
 
 private:
   enum Part : uint8_t {
@@ -209,12 +229,12 @@ private:
 
   struct Entry {
     Term term;
-    TermId id;
+    TermId id, root;
     unsigned depth = 0;
+    uint8_t parts = 0;
     Address place;
     llvm::ArrayRef<TermId> leaves;
-    uint64_t shape = 0;
-    uint8_t parts = 0;
+    uint64_t shape = 0, sketch = 0;
     Derived derived;
   };
   /// The hash stands beside the id, so that a probe rarely leaves the table.
@@ -241,7 +261,8 @@ private:
   };
 
   Address placeOf(TermId pointer) const;
-  TermId intern(const Term &term);
+  TermId intern(Term term);
+  TermId create(Term term, uint32_t hash);
   TermId operation(Op op, ScalarType type, TermId left, TermId right);
   TermId add(TermId left, TermId right);
   TermId equal(TermId left, TermId right);
@@ -260,9 +281,10 @@ private:
   uint8_t pointerBits;
   llvm::BumpPtrAllocator arena;
   std::vector<Entry *> entries;
+  std::array<TermId, 2> truths;
   llvm::DenseSet<Key, KeyInfo> known;
   friend class TermSet;
-  llvm::SmallVector<std::vector<bool>, 2> spareBits;
+  llvm::SmallVector<std::vector<uint8_t>, 2> spareFlags;
 };
 
 /// `left op right` on constants of `type`; nothing if that is undefined.

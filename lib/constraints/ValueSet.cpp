@@ -1,71 +1,70 @@
 #include "constraints/ValueSet.h"
 
-#include "support/SharedList.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
 
 namespace pathverify {
 
-Wide numberOf(int64_t bits, ScalarType type) {
-  return type.isSigned ? Wide{bits} : Wide{static_cast<uint64_t>(bits)};
+void ValueSet::append(const Interval &interval) {
+  if (count == few.size())
+    many.edit().assign(few.begin(), few.end());
+  if (count < few.size())
+    few[count] = interval;
+  else
+    many.edit().push_back(interval);
+  ++count;
 }
 
-ValueSet::ValueSet(Wide low, Wide high) {
-  if (low <= high)
-    intervals.push_back({low, high});
-}
-
-ValueSet ValueSet::allOf(ScalarType type) {
-  const Wide count = Wide{1} << type.bits;
-  return type.isSigned ? ValueSet(-count / 2, count / 2 - 1)
-                       : ValueSet(0, count - 1);
-}
-
-std::optional<Wide> ValueSet::single() const {
-  if (!empty() && min() == max())
-    return min();
-  return std::nullopt;
-}
-
-bool ValueSet::contains(Wide value) const {
-  return llvm::any_of(intervals, [&](const Interval &interval) {
-    return interval.low <= value && value <= interval.high;
+bool ValueSet::isWithin(const ValueSet &other) const {
+  return llvm::all_of(parts(), [&](const Interval &inner) {
+    return llvm::any_of(other.parts(), [&](const Interval &outer) {
+      return outer.low <= inner.low && inner.high <= outer.high;
+    });
   });
 }
 
 ValueSet ValueSet::operator&(const ValueSet &other) const {
   ValueSet both;
-  for (const Interval &a : intervals)
-    for (const Interval &b : other.intervals)
+  for (const Interval &a : parts())
+    for (const Interval &b : other.parts())
       if (a.low <= b.high && b.low <= a.high)
-        both.intervals.push_back(
-            {std::max(a.low, b.low), std::min(a.high, b.high)});
+        both.append({std::max(a.low, b.low), std::min(a.high, b.high)});
   return both;
 }
 
 ValueSet ValueSet::operator|(const ValueSet &other) const {
-  auto all = intervals;
-  llvm::append_range(all, other.intervals);
-  llvm::sort(all, [](const auto &a, const auto &b) { return a.low < b.low; });
+  if (other.isWithin(*this))
+    return *this;
+  llvm::SmallVector<Interval, 4> all;
+  std::ranges::merge(parts(), other.parts(), std::back_inserter(all), {},
+                     &Interval::low, &Interval::low);
   ValueSet either;
+  Interval last = all.front();
   for (const Interval &next : all) {
-    if (!either.empty() && next.low <= either.max() + 1)
-      either.intervals.back().high = std::max(either.max(), next.high);
+    if (next.low <= last.high + 1)
+      last.high = std::max(last.high, next.high);
     else
-      either.intervals.push_back(next);
+      either.append(std::exchange(last, next));
   }
+  either.append(last);
   return either;
 }
 
 ValueSet ValueSet::without(Wide value) const {
-  if (!contains(value))
-    return *this;
-  return *this & (ValueSet(min(), value - 1) | ValueSet(value + 1, max()));
+  ValueSet rest;
+  for (const auto &[low, high] : parts()) {
+    if (low < value)
+      rest.append({low, std::min(high, value - 1)});
+    if (value < high)
+      rest.append({std::max(low, value + 1), high});
+  }
+  return rest;
 }
 
 ValueSet ValueSet::moved(Wide distance) const {
-  ValueSet moved = *this;
-  for (Interval &interval : moved.intervals)
-    interval = {interval.low + distance, interval.high + distance};
+  ValueSet moved;
+  for (const auto &[low, high] : parts())
+    moved.append({low + distance, high + distance});
   return moved;
 }
 
@@ -82,7 +81,7 @@ ValueSet ValueSet::wrapped(ScalarType type) const {
 
 llvm::hash_code ValueSet::hash() const {
   uint64_t code = 0;
-  for (const Interval &interval : intervals)
+  for (const Interval &interval : parts())
     code = mixHash(mixHash(code + 1, static_cast<uint64_t>(interval.low)),
                    static_cast<uint64_t>(interval.high));
   return code;

@@ -107,13 +107,6 @@ static TermId parentOf(const Terms &terms, TermId base) {
              : TermId();
 }
 
-TermId rootOf(const Terms &terms, TermId identity) {
-  TermId base = terms.address(identity).base;
-  while (const TermId parent = parentOf(terms, base))
-    base = parent;
-  return base;
-}
-
 unsigned loadsIn(const Terms &terms, TermId identity) {
   unsigned loads = 0;
   for (TermId base = terms.address(identity).base;
@@ -142,7 +135,7 @@ Loss lossOf(Terms &terms, TermId identity) {
              : Loss::None;
 }
 
-void Names::add(Terms &terms, TermId value) {
+static void addAnew(Names &names, Terms &terms, TermId value) {
   if (terms[value].type.bits < MinHandleBits || isNothing(terms, value))
     return;
   const TermId identity = identityOf(terms, value);
@@ -150,21 +143,45 @@ void Names::add(Terms &terms, TermId value) {
   // What was never set is of no use on the paths that have it.
   if (terms[identity].type.bits < MinHandleBits ||
       terms[rootOf(terms, identity)].loss == Loss::Unset) {
-    isOpen = true;
+    names.isOpen = true;
   } else if (const Loss why = lossOf(terms, identity); why != Loss::None) {
-    loss = std::max(loss, why == Loss::Bytes && !terms.hasGuess(identity)
-                              ? Loss::Joined
-                              : why);
+    names.loss = std::max(
+        names.loss,
+        why == Loss::Bytes && !terms.hasGuess(identity) ? Loss::Joined : why);
   } else if (terms.is(base, Form::Among)) {
-    isOpen = true;
+    names.isOpen = true;
     for (TermId list = terms[base].left; list; list = terms[list].right)
-      add(terms, rebased(terms, identity, terms[list].left));
+      names.add(terms, rebased(terms, identity, terms[list].left));
   } else if (terms.constantValue(identity) || isComputed(terms, identity) ||
              terms.hasAlternatives(base)) {
-    isOpen = true;
-  } else if (!llvm::is_contained(all, identity)) {
-    all.push_back(identity);
+    names.isOpen = true;
+  } else if (!llvm::is_contained(names.all, identity)) {
+    names.all.push_back(identity);
   }
+}
+
+struct KeptNames {
+  llvm::ArrayRef<TermId> all;
+  bool isOpen;
+  Loss loss;
+};
+
+void Names::add(Terms &terms, TermId value) {
+  if (!terms.hasAlternatives(value))
+    return addAnew(*this, terms, value);
+  const KeptNames *&kept = terms.derivedFrom(value).names;
+  if (!kept) {
+    Names own;
+    addAnew(own, terms, value);
+    kept = new (terms.storage()) KeptNames{
+        llvm::ArrayRef(own.all).copy(terms.storage()), own.isOpen, own.loss};
+  }
+  isOpen |= kept->isOpen;
+  loss = std::max(loss, kept->loss);
+  const size_t earlier = all.size();
+  for (const TermId name : kept->all)
+    if (!llvm::is_contained(llvm::ArrayRef(all).take_front(earlier), name))
+      all.push_back(name);
 }
 
 TermId Names::valueWith(Terms &terms, TermId tag) const {
@@ -192,13 +209,16 @@ Names namesOf(Terms &terms, TermId value) {
   return names;
 }
 
-llvm::SmallVector<Alias, 2> aliasesOf(Terms &terms, TermId identity) {
-  llvm::SmallVector<Alias, 2> aliases;
+llvm::ArrayRef<Alias> aliasesOf(Terms &terms, TermId identity) {
   if (!terms.hasAlternatives(identity))
-    return aliases;
+    return {};
   const TermId root = terms.unconverted(rootOf(terms, identity));
   if (!terms.is(root, Form::Among))
-    return aliases;
+    return {};
+  const llvm::ArrayRef<Alias> *&kept = terms.derivedFrom(identity).aliases;
+  if (kept)
+    return *kept;
+  llvm::SmallVector<Alias, MaxNames> aliases;
   for (TermId list = terms[root].left; list; list = terms[list].right) {
     const TermId name = terms[list].left;
     const TermId alias = terms.unconverted(
@@ -209,7 +229,9 @@ llvm::SmallVector<Alias, 2> aliasesOf(Terms &terms, TermId identity) {
       aliases.push_back(
           {alias, terms.make(Form::Is, root, name, ScalarType::boolean())});
   }
-  return aliases;
+  kept = new (terms.storage())
+      llvm::ArrayRef<Alias>(llvm::ArrayRef(aliases).copy(terms.storage()));
+  return *kept;
 }
 
 TermId withoutIndices(Terms &terms, TermId identity,

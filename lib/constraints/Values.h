@@ -49,20 +49,16 @@ TermId identityOf(Terms &terms, TermId value);
 /// The address that an identity lies at or is read from.
 TermId placeOf(const Terms &terms, TermId identity);
 /// The pointer that all of an access path starts from.
-TermId rootOf(const Terms &terms, TermId identity);
+inline TermId rootOf(const Terms &terms, TermId identity) {
+  return terms.root(identity);
+}
 /// How many pointers are followed on the way from there.
 unsigned loadsIn(const Terms &terms, TermId identity);
 /// Why it may be any object, if it may.
 Loss lossOf(Terms &terms, TermId identity);
 
-struct Alias {
-  TermId term;
-  /// A boolean that is true if the two are the same.
-  TermId condition;
-};
-
 /// What an identity or an address is for each value that its `Among` may be.
-llvm::SmallVector<Alias, 2> aliasesOf(Terms &terms, TermId identity);
+llvm::ArrayRef<Alias> aliasesOf(Terms &terms, TermId identity);
 
 /// `identity` with `Somewhere` for each index that has a leaf which `isGone`.
 TermId withoutIndices(Terms &terms, TermId identity,

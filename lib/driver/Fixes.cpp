@@ -92,22 +92,33 @@ private:
   }
 
   bool verifies(const Amendment &amendment,
-                std::set<std::string> properties) const {
+                const std::set<std::string> &properties) const {
     const auto extraction =
         extractAmended(context, preprocessor, macros, rules, amendment);
     llvm::BitVector wanted(extraction->program().roots.size());
     wanted.set(extraction->amendedRoot());
     bool addsWarning = false;
-    for (const auto &[key, result] :
-         verify(extraction->program(), rules, options, wanted)) {
-      if (result.verdict == Verdict::Verified)
-        properties.erase(result.property);
-      for (const Violation &violation : result.violations)
-        addsWarning |= !known.contains({result.property, violation.position});
-    }
+    const auto check = [&](bool areFaulty) {
+      Options some = options;
+      // A release nests no locks, and their order is a matter of the whole
+      // file.
+      for (const Protocol &protocol : rules.protocols)
+        if (protocol.isAcyclic ||
+            properties.contains(protocol.name) != areFaulty)
+          some.disabled.push_back(protocol.name);
+      size_t verified = 0;
+      for (const auto &[key, result] :
+           verify(extraction->program(), rules, some, wanted)) {
+        verified += result.verdict == Verdict::Verified ? 1 : 0;
+        for (const Violation &violation : result.violations)
+          addsWarning |= !known.contains({result.property, violation.position});
+      }
+      return !addsWarning && (!areFaulty || verified == properties.size());
+    };
+    const bool isMended = check(true) && check(false);
     // The first extraction has the same errors.
     llvm::consumeError(extraction->takeErrors());
-    return properties.empty() && !addsWarning;
+    return isMended;
   }
 
   clang::ASTContext &context;

@@ -153,15 +153,17 @@ private:
     (&side == &a ? takenFromB : takenFromA).clear();
     if (side.renamed.empty())
       return;
-    const bool renamesLasting =
-        llvm::any_of(side.renamed, [&](const auto &entry) {
-          return terms.isLasting(entry.first);
-        });
+    bool renamesLasting = false;
+    uint64_t sketch = 0;
+    for (const TermId renamed : llvm::make_first_range(side.renamed)) {
+      renamesLasting |= terms.isLasting(renamed);
+      sketch |= terms.sketch(renamed);
+    }
     const auto map = [&](TermId term) {
       return terms.leaves(term).empty() ||
                      (!renamesLasting && terms.isLasting(term))
                  ? term
-                 : terms.substitute(term, side.renamed);
+                 : terms.substitute(term, side.renamed, sketch);
     };
     side.at.tuple.mapTerms(map);
     for (Side::Link &link : side.links)

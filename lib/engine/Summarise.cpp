@@ -149,7 +149,7 @@ public:
                     (SpareNodes + run.program.body(key.function).nodes.size());
   }
   bool mayHaveShedObject() {
-    return run.meetsLostObject && run.isPressed() && !run.isHopeless &&
+    return run.meetsLostObject && !run.meetsLostUnpressed && !run.isHopeless &&
            !isTangled();
   }
 

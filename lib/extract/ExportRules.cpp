@@ -45,6 +45,7 @@ static Names namesIn(const RuleSet &rules) {
 
 static void addFunctionFields(const Unit &unit, Names &names) {
   llvm::DenseSet<const FieldDecl *> seen;
+  const binding::FieldNames fieldNames;
   for (const FunctionDecl *function : unit.survey.definitions())
     walkStatements(*function, [&](const Stmt &statement) {
       const auto *member = dyn_cast<MemberExpr>(&statement);
@@ -52,7 +53,7 @@ static void addFunctionFields(const Unit &unit, Names &names) {
           member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
       if (field && holdsFunctions(field->getType()) &&
           seen.insert(field).second)
-        for (const std::string &name : binding::namesOf(*field))
+        for (const std::string &name : fieldNames.of(*field))
           names.insert(name);
     });
 }

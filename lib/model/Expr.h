@@ -4,6 +4,8 @@
 #include "support/Id.h"
 #include <cstdint>
 
+#include "llvm/Support/MathExtras.h"
+
 namespace pathverify {
 
 using ExprId = Id<struct ExprTag>;
@@ -24,7 +26,13 @@ struct ScalarType {
   static constexpr ScalarType pointer() { return {64, false, true}; }
 
   /// `value` cut to this width, then sign- or zero-extended again.
-  int64_t wrap(int64_t value) const;
+  int64_t wrap(int64_t value) const {
+    if (bits == 0 || bits >= 64)
+      return value;
+    const uint64_t low =
+        static_cast<uint64_t>(value) & llvm::maskTrailingOnes<uint64_t>(bits);
+    return isSigned ? llvm::SignExtend64(low, bits) : static_cast<int64_t>(low);
+  }
   /// The same, for a target whose pointers have so many bits.
   int64_t wrap(int64_t value, uint8_t pointerBits) const {
     return (isPointer ? ScalarType{pointerBits} : *this).wrap(value);

@@ -5,14 +5,6 @@
 
 namespace pathverify {
 
-int64_t ScalarType::wrap(int64_t value) const {
-  if (bits == 0 || bits >= 64)
-    return value;
-  const uint64_t low =
-      static_cast<uint64_t>(value) & llvm::maskTrailingOnes<uint64_t>(bits);
-  return isSigned ? llvm::SignExtend64(low, bits) : static_cast<int64_t>(low);
-}
-
 llvm::SmallVector<NodeId, 4> Node::allSuccessors() const {
   llvm::SmallVector<NodeId, 4> all(successors.begin(), successors.end());
   if (const auto *call = as<Call>())

@@ -5,7 +5,11 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/MathExtras.h"
+#include <array>
 #include <bit>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -26,9 +30,8 @@ public:
   }
 
   std::vector<Element> &edit() {
-    if (!shared || shared->UseCount() > 1) {
-      auto own = llvm::makeIntrusiveRefCnt<Shared>();
-      own->elements.reserve(all().size() + 1);
+    if (!shared || shared->users > 1) {
+      llvm::IntrusiveRefCntPtr<Shared> own(Shared::withRoomFor(size() + 1));
       own->elements.assign(all().begin(), all().end());
       shared = std::move(own);
     }
@@ -46,6 +49,23 @@ public:
     elements.erase(std::remove_if(gap + 1, elements.end(), predicate),
                    elements.end());
     elements.erase(gap);
+  }
+
+  /// In a list that is sorted by `key`: where `wanted` is, or belongs.
+  template <class Key> size_t lowerBound(Key Element::*key, Key wanted) const {
+    const llvm::ArrayRef<Element> sorted = all();
+    size_t first = 0;
+    // No branch depends on a comparison, since none could be predicted.
+    for (size_t count = sorted.size(); count > 0; count /= 2)
+      first +=
+          sorted[first + (count / 2)].*key < wanted ? count - (count / 2) : 0;
+    return first;
+  }
+  /// Null if there is none.
+  template <class Key>
+  const Element *find(Key Element::*key, Key wanted) const {
+    const Element *found = begin() + lowerBound(key, wanted);
+    return found != end() && found->*key == wanted ? found : nullptr;
   }
 
   auto begin() const { return all().begin(); }
@@ -71,9 +91,43 @@ public:
   }
 
 private:
-  struct Shared : llvm::RefCountedBase<Shared> {
+  /// Lists come and go by the million, in bursts that `malloc` caches badly. So
+  /// some are kept for reuse, by the logarithm of their capacity.
+  struct Shared {
+    static Shared *withRoomFor(size_t count) {
+      const unsigned size = llvm::Log2_64_Ceil(count);
+      if (size < Sizes && !spare()[size].empty())
+        return spare()[size].pop_back_val().release();
+      auto *made = new Shared;
+      made->elements.reserve(size < Sizes ? size_t{1} << size : count);
+      return made;
+    }
+    void Retain() { ++users; }
+    void Release() {
+      if (--users == 0)
+        retire();
+    }
+
+    unsigned users = 0;
     std::vector<Element> elements;
     std::optional<uint64_t> hash;
+
+  private:
+    static constexpr size_t Sizes = 8, MaxSpare = 64;
+
+    LLVM_ATTRIBUTE_NOINLINE void retire() {
+      std::unique_ptr<Shared> own(this);
+      elements.clear();
+      if (const unsigned size = llvm::Log2_64(elements.capacity());
+          size < Sizes && spare()[size].size() < MaxSpare)
+        spare()[size].push_back(std::move(own));
+    }
+    static auto &spare() {
+      thread_local std::array<llvm::SmallVector<std::unique_ptr<Shared>, 0>,
+                              Sizes>
+          blocks;
+      return blocks;
+    }
   };
 
   llvm::IntrusiveRefCntPtr<Shared> shared;

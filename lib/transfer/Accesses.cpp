@@ -17,16 +17,16 @@ static Access accessOf(const Terms &terms, const Slot &slot) {
 static Overlap relate(Transfer &at, const Slot &slot, Access access) {
   Terms &terms = at.run->terms;
   Program &program = at.run->program;
-  const bool isOneBlock =
-      terms.address(slot.address).base == terms.address(access.address).base;
+  if (terms.address(slot.address).base != terms.address(access.address).base)
+    return overlap(program, terms, slot, access);
   const auto isBytewise = [&](CellId cell) {
     return cell && program[cell].kind == Cell::Pointee &&
            program[cell].type.bits == 8;
   };
-  if (isOneBlock && (isBytewise(access.cell) || isBytewise(slot.cell)))
+  if (isBytewise(access.cell) || isBytewise(slot.cell))
     access.cell = {};
   const Overlap how = overlap(program, terms, slot, access);
-  if (!isOneBlock || how == Overlap::None)
+  if (how == Overlap::None)
     return how;
   if (how == Overlap::Certain)
     return terms.hasSomewhere(slot.address) ? Overlap::ByIndex : how;
@@ -127,10 +127,10 @@ public:
   TermId valueAt(TermId address) {
     bool isStale = false;
     const Slot wanted{address, terms.constant(0, type), cell};
+    const Access access = accessOf(terms, wanted);
     for (const Slot &slot : at.tuple.memory.all()) {
-      const Overlap how = slot.isWritten
-                              ? relate(at, slot, accessOf(terms, wanted))
-                              : Overlap::None;
+      const Overlap how =
+          slot.isWritten ? relate(at, slot, access) : Overlap::None;
       if (how == Overlap::ByPointer)
         isStale = isStale || isExposed(at, slot.address);
       else if (how == Overlap::ByIndex &&

@@ -93,10 +93,13 @@ TermId Instance::map(const Term &term) {
     break;
   default: {
     const bool isLibraryJoin = term.loss == Loss::Joined && guessesForLibrary;
-    Term leaf = terms[before.fresh(
-        term.kind == Term::Local ? Term::Symbol : term.kind, term.type,
-        isLibraryJoin ? Loss::Library : term.loss)];
-    leaf.value = term.kind == Term::Handle ? term.value : leaf.value;
+    const TermId made =
+        before.fresh(term.kind == Term::Local ? Term::Symbol : term.kind,
+                     term.type, isLibraryJoin ? Loss::Library : term.loss);
+    if (term.kind != Term::Handle)
+      return made;
+    Term leaf = terms[made];
+    leaf.value = term.value;
     return terms.leaf(leaf);
   }
   }

@@ -403,12 +403,15 @@ private:
                   Reasons[static_cast<size_t>(loss)].str(),
               identity);
     run.notes.set(Notes::MeetsLostObject);
-    run.meetsLostObject = true;
+    {
+      run.meetsLostObject = true;
+      run.meetsLostUnpressed |= !run.isPressed();
+    }
     doubtAll(at, Doubt::Blurred);
   }
 
   llvm::SmallVector<Alias, 2> othersFor(TermId identity) {
-    llvm::SmallVector<Alias, 2> others = aliasesOf(terms, identity);
+    llvm::SmallVector<Alias, 2> others(aliasesOf(terms, identity));
     for (Alias &alias : others)
       alias.term = identityOf(terms, alias.term);
     for (const Object &object : at.tuple.objects) {

@@ -146,8 +146,9 @@ struct Run {
   bool isHopeless = false;
   /// Past this much work, joins keep less.
   size_t pressure = SIZE_MAX;
-  /// An event of its own is on a value that may be any object.
-  bool meetsLostObject = false;
+  /// An event of its own is on a value that may be any object; and one was
+  /// before the pressure began.
+  bool meetsLostObject = false, meetsLostUnpressed = false;
   /// In a search: taking a lock has failed on some path.
   bool hasFailedLock = false;
   /// A coarse join has met different facts.

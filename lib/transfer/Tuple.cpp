@@ -39,22 +39,8 @@ void CellSet::insert(const CellSet &other) {
   }
 }
 
-template <class Element, class Key>
-static size_t lowerBound(const SharedList<Element> &list, TermId wanted,
-                         Key key) {
-  return std::ranges::lower_bound(list.begin(), list.end(), wanted, {}, key) -
-         list.begin();
-}
-
-const Object *Tuple::find(TermId identity) const {
-  const size_t at = lowerBound(objects, identity, &Object::identity);
-  return at < objects.size() && objects.all()[at].identity == identity
-             ? &objects.all()[at]
-             : nullptr;
-}
-
 void Tuple::put(Object object) {
-  const size_t at = lowerBound(objects, object.identity, &Object::identity);
+  const size_t at = objects.lowerBound(&Object::identity, object.identity);
   if (at == objects.size() || objects.all()[at].identity != object.identity) {
     std::vector<Object> &own = objects.edit();
     own.insert(own.begin() + static_cast<ptrdiff_t>(at), std::move(object));
@@ -63,18 +49,11 @@ void Tuple::put(Object object) {
   }
 }
 
-uint8_t Tuple::waysOf(TermId value) const {
-  const size_t at = lowerBound(shares, value, &Share::value);
-  return at < shares.size() && shares.all()[at].value == value
-             ? shares.all()[at].ways
-             : 0;
-}
-
 void Tuple::addShare(const Share &share) {
   const uint8_t known = waysOf(share.value);
   if ((share.ways & ~known) == 0)
     return;
-  const size_t at = lowerBound(shares, share.value, &Share::value);
+  const size_t at = shares.lowerBound(&Share::value, share.value);
   std::vector<Share> &own = shares.edit();
   if (known == 0)
     own.insert(own.begin() + static_cast<ptrdiff_t>(at), share);

@@ -147,9 +147,14 @@ struct Tuple {
   /// In a search: it has been released after unseen code may have taken it.
   bool hasReleasedTaken = false;
 
-  const Object *find(TermId identity) const;
+  const Object *find(TermId identity) const {
+    return objects.find(&Object::identity, identity);
+  }
   void put(Object object);
-  uint8_t waysOf(TermId value) const;
+  uint8_t waysOf(TermId value) const {
+    const Share *found = shares.find(&Share::value, value);
+    return found ? found->ways : 0;
+  }
   void addShare(const Share &share);
   /// Replaces every term. Slots that come to share an address must agree.
   void mapTerms(llvm::function_ref<TermId(TermId)> map);

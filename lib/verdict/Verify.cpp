@@ -14,7 +14,7 @@ Results verify(Program &program, const RuleSet &rules, const Options &options,
   SummaryTable summaries;
   std::deque<Analysis> analyses;
   for (const auto [index, protocol] : llvm::enumerate(rules.protocols))
-    if (!protocol.isConstraint)
+    if (!protocol.isConstraint && !options.disables(protocol.name))
       results.merge(verifyProperty(
           analyses.emplace_back(program, rules, options, ProtocolId(index),
                                 graph, summaries),

@@ -26,7 +26,7 @@ std::vector<Token> encode(const MacroLog &log, Preprocessor &preprocessor) {
     tokens.push_back(tokenAt(expansion.range.getBegin(), tok::identifier));
     tokens.back().setIdentifierInfo(
         preprocessor.getIdentifierInfo(expansion.name->getName()));
-    for (SourceLocation location : log.argumentsOf(expansion))
+    for (SourceLocation location : expansion.arguments)
       tokens.push_back(tokenAt(location, tok::unknown));
     tokens.push_back(tokenAt(expansion.range.getEnd(), tok::r_paren));
   }
@@ -69,13 +69,14 @@ void saveInPreamble(const MacroLog &log, Preprocessor &preprocessor) {
 MacroLog withPreamble(const MacroLog &rest, Preprocessor &preprocessor) {
   const MacroInfo *carrier =
       preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(Carrier));
-  if (!carrier)
-    return rest;
-  MacroLog log = decode(carrier->tokens());
-  log.precompiled = {carrier->getDefinitionLoc(),
-                     carrier->getDefinitionEndLoc()};
+  MacroLog log;
+  if (carrier) {
+    log = decode(carrier->tokens());
+    log.precompiled = {carrier->getDefinitionLoc(),
+                       carrier->getDefinitionEndLoc()};
+  }
   for (const MacroLog::Expansion &expansion : rest.expansions())
-    log.add(*expansion.name, expansion.range, rest.argumentsOf(expansion));
+    log.add(*expansion.name, expansion.range, expansion.arguments);
   return log;
 }
 
