@@ -83,7 +83,7 @@ def score(case: Path, results: list[dict[str, Any]], tally: Counter[str], is_lin
     reported = {violation["line"] for violation in violations if Path(violation["file"]).name == case.name}
     for number, line in enumerate(case.read_text().splitlines(), 1):
         for name, expected in re.findall(r"/\* expect (\w+) (\w+) \*/", line):
-            function = re.findall(r"(\w+)\(", line)[0]
+            function = re.findall(r"(~?\w+)\(", line)[0]
             if is_linked and (other := re.search(r"/\* when linked (\w+) \*/", line)):
                 expected = other[1]
             verdict = verdict_of(results, function, name)

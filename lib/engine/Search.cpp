@@ -1,6 +1,7 @@
 #include "engine/Search.h"
 
 #include "engine/StatePropagation.h"
+#include "graph/Liveness.h"
 #include "transfer/Accesses.h"
 #include "transfer/Calls.h"
 #include "transfer/Events.h"
@@ -65,11 +66,35 @@ void Search::explore(size_t budget, Guide *given) {
     advance(takeNext());
 }
 
+/// Gives the root's variables values of which nothing is known.
+static void forgetVariables(Transfer &at) {
+  Program &program = at.run->program;
+  const Body &body = program.body(at.frame->function);
+  llvm::SetVector<CellId> variables;
+  for (const Node &node : body.nodes)
+    for (const ExprId operand : operandsOf(node))
+      program.walk(operand, [&](const Expr &expr) {
+        if (expr.op == Op::VariableAddress &&
+            program[expr.cell()].kind == Cell::Local &&
+            !llvm::is_contained(body.parameters, expr.cell()))
+          variables.insert(expr.cell());
+      });
+  for (const CellId variable : variables)
+    if (program[variable].inMemory)
+      share(at, {at.addressOf(variable), Share::Exposed});
+    else
+      at.tuple.variables.put({at.addressOf(variable),
+                              at.fresh(Term::Symbol, program[variable].type),
+                              variable});
+}
+
 void Search::begin() {
   arrivals.clear();
-  Tuple start = startOf(run).tuple;
-  start.facts = premises;
-  goOn({&run.root, {}, std::move(start), run.focus->given}, {}, Body::entry());
+  Transfer at = startOf(run);
+  if (start != Body::entry())
+    forgetVariables(at);
+  at.tuple.facts = premises;
+  goOn({&run.root, {}, std::move(at.tuple), run.focus->given}, {}, start);
   allowance = allowanceFor(run.analysis, run.root.function);
 }
 

@@ -62,6 +62,8 @@ public:
   std::vector<TermId> conditionsOf(const Witness &witness);
 
   Run run;
+  /// From any other node, nothing is known of the root's variables.
+  NodeId start = Body::entry();
   /// What is known of the root's arguments.
   Facts premises;
   std::deque<Witness> witnesses;

@@ -71,7 +71,41 @@ Body Lowering::run() {
   completeGotos();
   completeLongJumps();
   body.nodes = graph.finish(scalarLocals);
+  if (const RecordDecl *record =
+          program[function].inSystemHeader ? nullptr : endedRecord())
+    addEndedFields(*record);
   return std::move(body);
+}
+
+void Lowering::addEndedFields(const RecordDecl &record) {
+  for (const FieldDecl *field : record.fields())
+    if (field->getType()->isPointerType())
+      body.endedFields.push_back(layout.cell(*field));
+    else if (const RecordDecl *part = field->getType()->getAsRecordDecl();
+             part && field->getType().isTriviallyCopyableType(context))
+      addEndedFields(*part);
+}
+
+const RecordDecl *Lowering::endedRecord() {
+  if (const auto *destructor = dyn_cast<CXXDestructorDecl>(&decl))
+    return destructor->getParent();
+  for (const Node &node : body.nodes) {
+    const auto *call = node.as<Call>();
+    if (!call || !call->callee || program[call->callee].role != Role::Frees ||
+        call->arguments.empty())
+      continue;
+    const Expr &freed =
+        program[program.unwrapped(call->arguments.front().value)];
+    for (const auto [parameter, cell] : llvm::zip(
+             decl.parameters(),
+             llvm::ArrayRef(body.parameters).take_back(decl.param_size())))
+      if (const RecordDecl *record = parameter->getType()
+                                         ->getPointeeOrArrayElementType()
+                                         ->getAsRecordDecl();
+          record && freed.op == Op::Load && freed.cell() == cell)
+        return record->getDefinition();
+  }
+  return nullptr;
 }
 
 CellId Lowering::hiddenParameter(std::string name) {

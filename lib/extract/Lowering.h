@@ -108,6 +108,8 @@ private:
 
   // Lowering.cpp: the function's frame, and what every construct goes through.
   void declareParameters();
+  const clang::RecordDecl *endedRecord();
+  void addEndedFields(const clang::RecordDecl &record);
   CellId hiddenParameter(std::string name);
   void bindCaptures(const clang::CXXRecordDecl &closure);
   void forwardCall(PendingCall pending, ExprId receiver);

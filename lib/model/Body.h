@@ -187,8 +187,12 @@ struct Body {
   std::vector<CellId> parameters;
   /// The temporary that holds the scalar result at each `Exit`, if any.
   CellId result;
+  /// The pointer fields of the structure that it ends, as a destructor or by
+  /// freeing a parameter.
+  std::vector<CellId> endedFields;
 
   const Node &operator[](NodeId id) const { return nodes[id.index]; }
+
   static NodeId entry() { return NodeId(0); }
 };
 

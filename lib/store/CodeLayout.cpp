@@ -188,12 +188,17 @@ void CodeLayout::describe(Node &node) {
 }
 
 void CodeLayout::describe(Body &body) {
-  auto &[nodes, parameters, result] = body;
+  auto &[nodes, parameters, result, endedFields] = body;
   operations.list(parameters, [&](CellId &parameter) {
     cell(parameter);
     require(parameter);
   });
   cell(result);
+  if (version >= 4)
+    operations.list(endedFields, [&](CellId &field) {
+      cell(field);
+      require(field);
+    });
   operations.list(nodes, [&](Node &node) {
     nodeCount = std::ssize(body.nodes);
     describe(node);

@@ -45,7 +45,8 @@ std::vector<Habits::CallSite> Habits::callsOf(FunctionId function) {
     const Body &body = analysis.program.body(caller);
     for (const auto [index, node] : llvm::enumerate(body.nodes))
       if (const auto *call = node.as<Call>(); call && call->callee == function)
-        sites.push_back({body, NodeId(index)});
+        sites.push_back(
+            {body, analysis.graph.graphOf(caller).loops, NodeId(index)});
   }
   return sites;
 }
@@ -105,7 +106,9 @@ Habits::Release Habits::releaseAfter(const CallSite &site, ExprId passed) {
                           !program[program[program.unwrapped(value)].cell()]
                                .isTemporary;
     };
-    if (!state.isExact || id == site.node)
+    // The next turn of a loop may work on another object.
+    if (!state.isExact || id == site.node ||
+        (passed && site.loops.placeOf(id) < site.loops.placeOf(site.node)))
       return false;
     if (const auto *call = node.as<Call>()) {
       if (const EventId event = releaseBy(*call, isMeant)) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "constraints/ValueSet.h"
+#include "graph/LoopNest.h"
 #include "model/Program.h"
 #include "llvm/ADT/DenseSet.h"
 #include <map>
@@ -48,6 +49,7 @@ public:
 private:
   struct CallSite {
     const Body &body;
+    const LoopNest &loops;
     NodeId node;
 
     const Call &call() const { return *body[node].as<Call>(); }

@@ -279,7 +279,13 @@ public:
   }
 
   bool act() {
-    TermId identity = equalObject(identityOf(terms, target.value));
+    const TermId spelled = identityOf(terms, target.value);
+    TermId identity = equalObject(spelled);
+    // Code compares the nodes of a structure without meaning that they may be
+    // equal.
+    if (at.isSearch() && at.doubt == Doubt::None && identity != spelled &&
+        isFollowedBlock(run, identity) && isForeign(terms, spelled))
+      at.doubt = Doubt::Aliased;
     if (isNearNull(terms, identity))
       return true;
     if (const TermId given = run.asGiven(identity);
@@ -403,10 +409,8 @@ private:
                   Reasons[static_cast<size_t>(loss)].str(),
               identity);
     run.notes.set(Notes::MeetsLostObject);
-    {
-      run.meetsLostObject = true;
-      run.meetsLostUnpressed |= !run.isPressed();
-    }
+    run.meetsLostObject = true;
+    run.meetsLostUnpressed |= !run.isPressed();
     doubtAll(at, Doubt::Blurred);
   }
 

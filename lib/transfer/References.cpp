@@ -107,8 +107,8 @@ private:
           holds >= 0 && (holds == 0 || !terms.hasSomewhere(slot.address));
       if (slot.address == home)
         isAtHome &= holds != 0;
-      else
-        stores += holds != 0 ? 1 : 0;
+      else if (holds != 0)
+        parting.store = ++stores == 1 ? slot.cell : CellId();
     }
     parting.isStored = stores > 0;
     parting.isDropped = home && !isAtHome;
@@ -150,9 +150,9 @@ private:
         doubt(each, "{} is kept where its references are not counted");
       return;
     }
-    if (parting.isDropped && !parting.isStored && !parting.isReturned &&
-        terms.constantValue(gain) == 0 && mayExist(each))
-      doubt(each, "{} is overwritten, and its reference is not released");
+    parting.isAbandoned = parting.isDropped && !parting.isStored &&
+                          !parting.isReturned &&
+                          terms.constantValue(gain) == 0 && mayExist(each);
     if (returns > 0 && !run.givesResult && mayExist(each))
       noteResult(each, terms.constantValue(gain).value_or(0) +
                                (parting.isDropped ? 1 : 0) >

@@ -41,6 +41,10 @@ struct Parting {
   bool isLent = false;
   /// The function takes a reference of its own, so it needs no other.
   bool isRetained = false;
+  /// Its holder is dropped, and its reference is not released or handed on.
+  bool isAbandoned = false;
+  /// The field or global that it is put into, if that is the only such place.
+  CellId store;
 };
 
 /// Something that some paths run into.

@@ -9,4 +9,6 @@ pathverify_library(verdict
           Deadlocks.cpp
           LockGraph.cpp
           LockOrder.cpp
+          Keepers.cpp
+          Stretches.cpp
   USES pathverify_engine pathverify_report pathverify_unfold)

@@ -4,6 +4,7 @@
 #include "model/MemberNames.h"
 #include "rules/Counted.h"
 #include "transfer/Objects.h"
+#include "verdict/Keepers.h"
 
 namespace pathverify {
 
@@ -11,6 +12,9 @@ namespace {
 
 constexpr const char *GivesTooMuch =
     "a reference to {} is given up, but the function owns none";
+
+constexpr const char *KeepsTooMuch =
+    "a reference to {} is neither released, stored nor returned";
 
 class CountJudge {
 public:
@@ -104,15 +108,23 @@ private:
     if (parting.surplus > 0 &&
         (effect.isKnown || isBorrowed || parting.isStored ||
          parting.isReturned || hasEvenExit()))
-      return charge(
-          Charge::Unexplained, seen,
-          "a reference to {} is neither released, stored nor returned");
+      return charge(Charge::Unexplained, seen, KeepsTooMuch);
     if (parting.surplus < 0 && !effect.popped.empty() &&
         (parting.isLent ||
          (parting.isRetained && parting.holder && !parting.isDropped &&
           effect.to == counted::Dead) ||
          (parting.holder && parting.isReturned && isBorrowed)))
       return charge(Charge::Unexplained, seen, GivesTooMuch);
+    if (parting.isAbandoned) {
+      const bool owns = effect.doubt == Doubt::None && parting.holder &&
+                        fillerOf(evidence.analysis, parting.holder);
+      return charge(
+          owns ? Charge::Unexplained : Charge::Open, seen,
+          "{} is overwritten or freed, and its reference is not released");
+    }
+    if (parting.surplus > 0 && parting.holder && parting.isRetained &&
+        keepsInVain(evidence.analysis, evidence.root.function, parting.holder))
+      return charge(Charge::Unexplained, seen, KeepsTooMuch);
     const bool endsHolder =
         parting.holder &&
         isDestructor(evidence.analysis.program[evidence.root.function].name);

@@ -3,6 +3,7 @@
 #include "verdict/Assumptions.h"
 #include "verdict/Explain.h"
 #include "verdict/PathTesting.h"
+#include "verdict/Stretches.h"
 
 namespace pathverify {
 
@@ -43,6 +44,9 @@ public:
         !isDear() && proof.gap.empty() && !inheritsDoubt() &&
         options.variableConstraints)
       prove(Precision::Solved);
+    if (!proof.holds() && options.variableConstraints &&
+        options.method == Options::Method::Auto)
+      confirmStretches(analysis, root.function, treatmentOf, confirmation);
     conclude();
     result.assumptions = describeAssumptions(analysis, root, notes());
     const bool wasDear = !proof.holds() && isDear();

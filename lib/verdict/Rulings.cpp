@@ -4,6 +4,7 @@
 #include "verdict/Explain.h"
 #include "verdict/Harmless.h"
 #include "verdict/Interrupts.h"
+#include "verdict/Keepers.h"
 #include "verdict/Promises.h"
 #include "verdict/Sites.h"
 #include "llvm/ADT/SetVector.h"
@@ -250,8 +251,12 @@ void Rulings::findLossesOfLearned() {
 }
 
 void Rulings::addFaultsBeside(FunctionId root, std::optional<Result> &result) {
-  if (!std::exchange(hasLearned, true))
+  if (!std::exchange(hasLearned, true)) {
     findLossesOfLearned();
+    if (analysis.property.isCounted)
+      for (const FunctionId user : analysis.ownUsers.all())
+        addFault(user, weighEndOfOwner(analysis, user));
+  }
   analysis.calls.reach(root);
   for (; checkedPromises < analysis.calls.describedBodies.size();
        ++checkedPromises)

@@ -20,7 +20,8 @@ public:
   /// None if the root reaches no event.
   std::optional<Result> judge(const Root &root);
   /// Adds what no summary of the root shows: a function that breaks what is
-  /// declared of it, and one that may lose what an unseen opener gives it.
+  /// declared of it, one that may lose what an unseen opener gives it, and one
+  /// that ends a structure whose fields own references.
   void addFaultsBeside(FunctionId root, std::optional<Result> &result);
 
 private:
