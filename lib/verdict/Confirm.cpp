@@ -299,10 +299,7 @@ static void focusOn(Search &search, const Summary &summary, size_t index) {
     run.spellings[identity] = subject.name;
 }
 
-namespace {
-
-/// A thread's routine is taken to get only what its starters are seen to pass.
-static void assumeStarters(Search &search) {
+void assumeStarters(Search &search) {
   Run &run = search.run;
   Program &program = run.program;
   const std::vector<CellId> &parameters =
@@ -324,6 +321,8 @@ static void assumeStarters(Search &search) {
   if (!values.empty())
     std::ignore = search.premises.restrict(run.terms, input, values);
 }
+
+namespace {
 
 /// Runs the searches of one root, which share its budget.
 class Follower {

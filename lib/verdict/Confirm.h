@@ -33,6 +33,9 @@ struct Confirmation {
   size_t work = 0;
 };
 
+/// A thread's routine is taken to get only what its starters are seen to pass.
+void assumeStarters(Search &search);
+
 /// Adds what a search that has been run shows.
 void judgeSearch(Search &search, bool isCallee, Confirmation &confirmation);
 

@@ -44,8 +44,9 @@ public:
         !isDear() && proof.gap.empty() && !inheritsDoubt() &&
         options.variableConstraints)
       prove(Precision::Solved);
-    if (!proof.holds() && options.variableConstraints &&
-        options.method == Options::Method::Auto)
+    // The start of the function may have given an object its trait.
+    if (!proof.holds() && !notes().has(Notes::AssumesTrait) &&
+        options.variableConstraints && options.method == Options::Method::Auto)
       confirmStretches(analysis, root.function, treatmentOf, confirmation);
     conclude();
     result.assumptions = describeAssumptions(analysis, root, notes());

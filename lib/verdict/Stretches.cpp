@@ -152,9 +152,14 @@ void confirmStretches(Analysis &analysis, FunctionId function,
     search.start = stretch.nodes.front();
     search.run.focus = {Focus::Any};
     search.run.treatmentOf = treatmentOf;
+    assumeStarters(search);
     search.explore(std::min(stepsLeft, allowanceFor(analysis, function)),
                    &stretch);
     stepsLeft -= std::min(stepsLeft, search.run.work());
+    // What is lost here may be held by a variable that an earlier part has set.
+    std::erase_if(search.witnesses, [](const Witness &witness) {
+      return witness.finding.kind != Finding::BadEvent;
+    });
     Confirmation found;
     judgeSearch(search, /*isCallee=*/true, found);
     for (Violation &violation : found.violations)

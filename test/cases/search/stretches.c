@@ -1,5 +1,6 @@
 // Two events with no choice between them are wrong however they are reached,
 // also where no path to them is found.
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -56,4 +57,12 @@ void flag_between(struct conn *c, va_list streams) /* expect stdio unproved */ {
   int early = c->state;
   if (early) fclose(f);
   if (!early) fclose(f);
+}
+
+// The new descriptors take the places of the standard ones.
+void detaches(void) /* expect fd quiet */ {
+  close(0);
+  close(1);
+  open("/dev/null", O_RDWR);
+  open("/dev/null", O_RDWR);
 }
