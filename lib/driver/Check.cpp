@@ -1,6 +1,7 @@
 #include "driver/Check.h"
 #include "bind/Declarations.h"
 #include "bind/InlineRules.h"
+#include "driver/Edits.h"
 #include "driver/Fixes.h"
 #include "driver/Locations.h"
 #include "driver/Preprocessed.h"
@@ -86,7 +87,8 @@ pickUnused(Extraction &extraction, const RuleSet &rules,
 llvm::Error addResults(clang::ASTContext &context,
                        clang::Preprocessor &preprocessor,
                        const MacroLog &macros, UnusedFunctions unused,
-                       const WatchList &watchList, Findings &findings) {
+                       const WatchList &watchList, EditMemory *memory,
+                       Findings &findings) {
   const RuleSet &rules = findings.rules;
   if (context.getLangOpts().IsHeaderFile)
     offerStaticFunctions(context);
@@ -108,7 +110,10 @@ llvm::Error addResults(clang::ASTContext &context,
     fingerprints =
         pickUnused(*extraction, rules, sources, unused.isWanted, wanted);
   for (auto &[key, result] :
-       verify(extraction->program(), rules, findings.options, wanted)) {
+       memory && !findings.options.reportsProofs
+           ? verifyEdited(context, *extraction, rules, findings.options, wanted,
+                          *memory)
+           : verify(extraction->program(), rules, findings.options, wanted)) {
     if (const auto found = fingerprints.find(key.first);
         found != fingerprints.end())
       findings.fingerprints[findings.results.size()] = found->second;
@@ -204,10 +209,12 @@ llvm::Expected<Findings> matchPatterns(clang::ASTContext &context,
   return findings;
 }
 
-llvm::Expected<Findings> checkTranslationUnit(
-    clang::ASTContext &context, clang::Preprocessor &preprocessor,
-    const MacroLog &macros, llvm::ArrayRef<std::string> settings,
-    UnusedFunctions unused, Shown shown, const WatchList &watchList) {
+llvm::Expected<Findings>
+checkTranslationUnit(clang::ASTContext &context,
+                     clang::Preprocessor &preprocessor, const MacroLog &macros,
+                     llvm::ArrayRef<std::string> settings,
+                     UnusedFunctions unused, Shown shown,
+                     const WatchList &watchList, EditMemory *memory) {
   Findings findings;
   if (llvm::Error error =
           readRulesAndOptions(context, preprocessor, settings, findings))
@@ -218,7 +225,7 @@ llvm::Expected<Findings> checkTranslationUnit(
                           !watchList.empty();
   findings.rules.isPartial = options.embed;
   if (llvm::Error error = addResults(context, preprocessor, macros, unused,
-                                     watchList, findings))
+                                     watchList, memory, findings))
     return error;
   suppress(findings.results, findings.rules, preprocessor.getSourceManager());
   suppress(findings.watched, findings.rules, preprocessor.getSourceManager());

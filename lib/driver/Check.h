@@ -14,6 +14,8 @@ class FileManager;
 
 namespace pathverify {
 
+struct EditMemory;
+
 struct Findings {
   /// The absolute path of the file that was checked.
   std::string source;
@@ -82,11 +84,12 @@ llvm::Expected<Findings> matchPatterns(clang::ASTContext &context,
 
 /// Verifies a translation unit that `canBeChecked`. `macros` comes
 /// from `watchMacros`, called before the parse. The error may be a list, with a
-/// `RuleError` for each mistake in the rules and annotations.
+/// `RuleError` for each mistake in the rules and annotations. An editor passes
+/// the `memory` that it keeps for the file.
 llvm::Expected<Findings> checkTranslationUnit(
     clang::ASTContext &context, clang::Preprocessor &preprocessor,
     const MacroLog &macros, llvm::ArrayRef<std::string> settings,
     UnusedFunctions unused = {}, Shown shown = Shown::Everything,
-    const WatchList &watchList = {});
+    const WatchList &watchList = {}, EditMemory *memory = nullptr);
 
 } // namespace pathverify

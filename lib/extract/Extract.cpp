@@ -6,6 +6,7 @@
 #include "extract/Lowering.h"
 #include "extract/Outline.h"
 #include "extract/Startup.h"
+#include "extract/StatementWalk.h"
 #include "extract/UnusedRoots.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
@@ -42,6 +43,16 @@ public:
   size_t amendedRoot() override { return amended; }
   size_t fingerprint(FunctionId root) override {
     return fingerprintOf(*unit.functions.originOf(root).decl);
+  }
+  size_t hashOfTexts(FunctionId function) override {
+    llvm::hash_code hash = 0;
+    if (const clang::FunctionDecl *decl =
+            unit.functions.originOf(function).decl)
+      walkStatements(*decl, [&](const clang::Stmt &statement) {
+        if (const auto *text = llvm::dyn_cast<clang::StringLiteral>(&statement))
+          hash = llvm::hash_combine(hash, text->getBytes());
+      });
+    return hash;
   }
   llvm::Error takeErrors() override { return binder->takeErrors(); }
   std::vector<PatternUse> patternUses() const override {

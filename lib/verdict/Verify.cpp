@@ -1,6 +1,6 @@
 #include "verdict/Verify.h"
 
-#include "engine/SummaryTable.h"
+#include "verdict/Analyses.h"
 #include "verdict/VerifyProperty.h"
 
 namespace pathverify {
@@ -10,15 +10,9 @@ Results verify(Program &program, const RuleSet &rules, const Options &options,
   Results results;
   if (wanted.none())
     return results;
-  TraceFlowGraph graph(program);
-  SummaryTable summaries;
-  std::deque<Analysis> analyses;
-  for (const auto [index, protocol] : llvm::enumerate(rules.protocols))
-    if (!protocol.isConstraint && !options.disables(protocol.name))
-      results.merge(verifyProperty(
-          analyses.emplace_back(program, rules, options, ProtocolId(index),
-                                graph, summaries),
-          wanted));
+  Analyses analyses(program, rules, options);
+  for (Analysis &analysis : analyses.all)
+    results.merge(verifyProperty(analysis, wanted));
   return results;
 }
 

@@ -1,5 +1,5 @@
 pathverify_library(whole
-  SOURCES Cache.cpp Caveats.cpp CheckPrograms.cpp CodeDigester.cpp Digests.cpp Observations.cpp Record.cpp
+  SOURCES Cache.cpp Caveats.cpp CheckPrograms.cpp Digests.cpp Observations.cpp Record.cpp
           Silences.cpp VerifyLinked.cpp
           DrawOrder.cpp
   USES pathverify_driver pathverify_link)

@@ -3,7 +3,7 @@
 // is damaged counts as missing.
 #pragma once
 
-#include "whole/Digest.h"
+#include "store/Digest.h"
 #include "llvm/Support/Error.h"
 #include <mutex>
 #include <optional>

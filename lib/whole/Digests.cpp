@@ -1,6 +1,6 @@
 #include "whole/Digests.h"
 
-#include "whole/CodeDigester.h"
+#include "store/CodeDigester.h"
 #include "llvm/ADT/SCCIterator.h"
 
 namespace pathverify {
@@ -32,12 +32,11 @@ class Digests::Maker {
 public:
   Maker(Digests &made, LinkedProgram &linked)
       : made(made), linked(linked), program(linked.program),
-        code(program, made.names, nameCells()),
+        code(program, nameFunctions(), nameCells()),
         functions(linked.functions.size()), cells(linked.symbols.cells.size()) {
   }
 
   void run() {
-    nameFunctions();
     for (const std::string &path : linked.paths)
       paths.push_back(digestOf(path));
     for (const FunctionId function : linked.allFunctions())
@@ -79,11 +78,12 @@ private:
     return all;
   }
 
-  void nameFunctions() {
+  std::vector<Digest> nameFunctions() {
     for (const FunctionId function : linked.allFunctions())
       made.names.push_back(
           unique(nameOf(linked.symbols.functions[function.index].chosen(),
                         program[function].name)));
+    return made.names;
   }
 
   /// `part` is of the code that was digested since the last call.

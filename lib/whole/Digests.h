@@ -4,7 +4,7 @@
 #pragma once
 
 #include "link/LinkedProgram.h"
-#include "whole/Digest.h"
+#include "store/Digest.h"
 
 namespace pathverify {
 

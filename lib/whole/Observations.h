@@ -4,7 +4,7 @@
 #pragma once
 
 #include "store/Archive.h"
-#include "whole/Digest.h"
+#include "store/Digest.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include <map>
 #include <mutex>

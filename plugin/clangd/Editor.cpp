@@ -1,13 +1,17 @@
 // The front that pathverify-clangd preloads. It takes part in every parse that
-// clangd makes, on many threads at once, so it keeps nothing between them.
+// clangd makes, on many threads at once.
 #include "OpenFile.h"
 #include "PreambleMacros.h"
 #include "driver/Check.h"
+#include "driver/Edits.h"
+#include "driver/Locations.h"
 #include "driver/WatchingConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/PreprocessorOptions.h"
+
+#include <mutex>
 
 namespace pathverify {
 namespace {
@@ -27,6 +31,16 @@ public:
   }
 };
 
+/// Puts `memory` in the place of the one that is kept for a file, and returns
+/// that. So no two parses have the same.
+EditMemory exchangeMemory(const std::string &file, EditMemory memory) {
+  static std::mutex mutex;
+  // A parse may still be running when the process ends.
+  static auto *memories = new llvm::StringMap<EditMemory>;
+  const std::lock_guard lock(mutex);
+  return std::exchange((*memories)[file], std::move(memory));
+}
+
 class OpenFileConsumer : public WatchingConsumer {
 public:
   using WatchingConsumer::WatchingConsumer;
@@ -39,10 +53,13 @@ public:
 private:
   std::vector<Diagnostic> check(clang::ASTContext &context) {
     clang::SourceManager &sources = context.getSourceManager();
+    EditMemory memory = exchangeMemory(mainFilePath(sources), {});
+    memory.headers = numberOfPreamble(preprocessor);
     llvm::Expected<Findings> findings = checkTranslationUnit(
         context, preprocessor, withPreamble(macros, preprocessor),
         settingsOfWarningFlags(context.getDiagnostics()), {.areSkipped = true},
-        Shown::Diagnostics);
+        Shown::Diagnostics, {}, &memory);
+    exchangeMemory(mainFilePath(sources), std::move(memory));
     if (!findings)
       return mistakesInOpenFile(diagnosticsFor(findings.takeError(), sources),
                                 sources);
@@ -68,8 +85,12 @@ protected:
   CreateASTConsumer(clang::CompilerInstance &compiler,
                     llvm::StringRef /*file*/) override {
     clang::Preprocessor &preprocessor = compiler.getPreprocessor();
-    if (compiler.getPreprocessorOpts().GeneratePreamble)
+    if (compiler.getPreprocessorOpts().GeneratePreamble) {
+      // Or the templates that the headers use would be instantiated at each
+      // edit.
+      compiler.getLangOpts().PCHInstantiateTemplates = true;
       return std::make_unique<PreambleConsumer>(preprocessor);
+    }
     // Indexing and completion skip bodies, and show no diagnostics.
     if (compiler.getFrontendOpts().SkipFunctionBodies)
       return std::make_unique<clang::ASTConsumer>();

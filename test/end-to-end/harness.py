@@ -14,6 +14,7 @@ BUILD = Path(os.environ.get("PATHVERIFY_BUILD", ROOT / "build"))
 CLANG = os.environ.get("PATHVERIFY_CLANG", "clang-22")
 CLANG_MAJOR = int(os.environ.get("PATHVERIFY_CLANG_MAJOR", "22"))
 PLUGIN = BUILD / "lib/libpathverify.so"
+CLANGD = BUILD / "bin/pathverify-clangd"
 TIDY = f"clang-tidy-{CLANG_MAJOR}"
 TIDY_MODULE = BUILD / "lib/libpathverify-tidy.so"
 

@@ -6,7 +6,7 @@ import re
 import unittest
 
 from editor import ERROR, WARNING, Editor, Json, notes, place
-from harness import BROKEN, BUILD, CLANG_MAJOR, CORRECT, DECLARATIONS, RULES, PluginTest, examples
+from harness import BROKEN, BUILD, CLANGD, CLANG_MAJOR, CORRECT, DECLARATIONS, RULES, PluginTest, examples
 
 MESSAGE = "It moves while open [pathverify-door]"
 
@@ -27,7 +27,7 @@ struct Guard {
 class ClangdTest(PluginTest):
     def start(self, *arguments: str, flags: str = "", environment: dict[str, str] | None = None) -> Editor:
         self.write("compile_flags.txt", f"-I{BUILD}/include\n{flags}")
-        editor = Editor(self.folder, *arguments, environment=environment)
+        editor = Editor(self.folder, *arguments, server=CLANGD, environment=environment)
         self.addCleanup(editor.quit)
         return editor
 

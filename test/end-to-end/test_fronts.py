@@ -4,7 +4,7 @@ import re
 import unittest
 
 from editor import Editor, notes, place
-from harness import BUILD, ROOT, TIDY, TIDY_MODULE, PluginTest
+from harness import BUILD, CLANGD, ROOT, TIDY, TIDY_MODULE, PluginTest
 
 # The line, column and message, and the file, line and text of each note.
 Finding = tuple[int, int, str, list[tuple[str, int, str]]]
@@ -53,7 +53,7 @@ class Fronts(PluginTest):
     def test_every_front_shows_the_same_warning_and_path(self) -> None:
         self.write("guard.h", HEADER)
         self.write("compile_flags.txt", "\n".join(FLAGS))
-        editor = Editor(self.folder)
+        editor = Editor(self.folder, server=CLANGD)
         self.addCleanup(editor.quit)
         for name, source, line, tag in (
             ("elevator.c", (ROOT / "docs/examples/elevator.c").read_text(), 32, "elevator"),

@@ -5,7 +5,7 @@ import re
 import unittest
 
 from editor import ERROR, WARNING, Editor, place
-from harness import BROKEN, BROKEN_TWICE, RULES, TIDY, TIDY_MODULE, Run, examples, option
+from harness import BROKEN, BROKEN_TWICE, CLANGD, RULES, TIDY, TIDY_MODULE, Run, examples, option
 from link_harness import LinkTest
 from tool_harness import places
 
@@ -77,7 +77,7 @@ class SingleProperties(LinkTest):
         self.write("lax/.pathverify", "option no-error = door;")
         self.write("off/.pathverify", "option disable = door;")
         self.write("named/.clangd", examples("editors.md", "yaml")[0])
-        editor = Editor(self.folder)
+        editor = Editor(self.folder, server=CLANGD)
         self.addCleanup(editor.quit)
         for folder, expected in (("lax", [(4, WARNING), (7, ERROR)]), ("off", [(7, ERROR)]), ("named", [(4, ERROR)])):
             shown = [(place(each)[0], each["severity"]) for each in editor.check(f"{folder}/a.c", BROKEN_TWICE)]

@@ -1,8 +1,8 @@
-// Digests of a linked program's code, in which nothing depends on its ids.
+// Digests of a program's code, in which nothing depends on its ids.
 #pragma once
 
 #include "store/Code.h"
-#include "whole/Digest.h"
+#include "store/Digest.h"
 
 namespace pathverify {
 
@@ -15,10 +15,15 @@ public:
   };
 
   /// What stands for each function, and for each global and field, by their
-  /// ids.
-  CodeDigester(Program &program, const std::vector<Digest> &functions,
+  /// ids. Those that are missing or zero are known by their descriptions.
+  CodeDigester(Program &program, std::vector<Digest> functions,
                std::vector<Digest> cells)
-      : program(program), functions(functions), cells(std::move(cells)) {}
+      : program(program), functions(std::move(functions)),
+        cells(std::move(cells)) {}
+
+  /// Whether code differs if other spans in it are the same. Only the spans of
+  /// a linked program say that without saying where the code lies.
+  bool countsSpans = true;
 
   /// These leave out where the code lies, and its text.
   Digest of(const Function &function);
@@ -36,9 +41,8 @@ private:
   class Layout;
 
   Program &program;
-  const std::vector<Digest> &functions;
   /// Zero where none is worked out yet.
-  std::vector<Digest> cells;
+  std::vector<Digest> functions, cells;
   llvm::DenseMap<ExprId, Digest> exprs;
   Named named;
   llvm::DenseMap<FunctionId, unsigned> localCounts;

@@ -1,4 +1,4 @@
-#include "whole/CodeDigester.h"
+#include "store/CodeDigester.h"
 
 #include "store/CodeLayout.h"
 #include "store/Tables.h"
@@ -34,6 +34,8 @@ private:
   }
   /// Which spans are the same is part of the code.
   void span(Span &span, Quote /*quote*/) override {
+    if (!digester.countsSpans)
+      return;
     if (firstSpan == 0)
       firstSpan = span.begin;
     put(span.begin == 0 ? 0 : span.begin - firstSpan + 1);
@@ -82,6 +84,14 @@ Digest CodeDigester::of(FunctionId function) {
   if (!function)
     return 0;
   named.functions.push_back(function);
+  if (function.index >= functions.size())
+    functions.resize(function.index + 1);
+  if (functions[function.index] == 0) {
+    // Its description may name it.
+    functions[function.index] = digestOf(program[function].name);
+    const Digest described = of(program[function]);
+    functions[function.index] = described;
+  }
   return functions[function.index];
 }
 

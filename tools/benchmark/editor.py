@@ -7,8 +7,6 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from harness import BUILD
-
 Json = dict[str, Any]
 
 PATIENCE_IN_SECONDS = 120
@@ -34,7 +32,7 @@ class Editor:
         self,
         folder: Path,
         *arguments: str,
-        server: Path = BUILD / "bin/pathverify-clangd",
+        server: Path,
         environment: dict[str, str] | None = None,
     ) -> None:
         self.folder = folder
