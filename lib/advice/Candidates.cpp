@@ -97,7 +97,9 @@ private:
     if (!first.isOwn || !second.isOwn || second.place == Grip::Result ||
         second.place == Grip::Output ||
         first.isOnPointer != second.isOnPointer ||
-        (second.place == Grip::NoObject && second.arguments != 0))
+        ((second.place == Grip::NoObject || second.place == Grip::Receiver) &&
+         second.arguments != 0) ||
+        second.returnsPointer)
       return false;
     const std::optional<Affinity> &affinity = affinityBetween(first, second);
     if (!affinity || isEvent(first.name) || isEvent(second.name))
@@ -236,7 +238,7 @@ private:
       ranked.emplace(count, grip);
     std::vector<std::string> patterns;
     for (const auto &[count, grip] : ranked)
-      if (patterns.size() < MaxBorrowers && !soundsLikeRelease(grip.name))
+      if (patterns.size() < MaxBorrowers && !soundsLikeKeeper(grip.name))
         patterns.push_back(patternOf(grip, object));
     return patterns;
   }

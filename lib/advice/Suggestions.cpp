@@ -6,7 +6,8 @@
 #include "driver/Suppression.h"
 #include "report/Visible.h"
 #include "report/Wording.h"
-#include "verdict/Verify.h"
+#include "verdict/Analyses.h"
+#include "verdict/VerifyProperty.h"
 #include "clang/AST/ASTContext.h"
 #include <fmt/format.h>
 
@@ -14,6 +15,9 @@ namespace pathverify {
 
 /// A trial has to tell what the code mostly does, and not to decide all of it.
 constexpr unsigned TrialBudget = 20'000;
+/// A root with more callees that have events is dear, and adds little to
+/// theirs.
+constexpr size_t MaxTrialCallees = 24;
 /// A rule is kept if so many functions keep it for each place that breaks it.
 constexpr size_t KeptPerBreak = 3;
 constexpr size_t MaxBreaksListed = 3;
@@ -45,9 +49,18 @@ tryCandidates(clang::ASTContext &context, clang::Preprocessor &preprocessor,
       includedRoots(extraction->program(), *rules, sources);
   wanted.reset(extraction->unusedRoots());
   std::vector<Result> results;
-  for (auto &[key, result] :
-       verify(extraction->program(), *rules, {.budget = TrialBudget}, wanted))
-    results.push_back(std::move(result));
+  const Options options{.budget = TrialBudget};
+  Analyses analyses(extraction->program(), *rules, options);
+  for (Analysis &analysis : analyses.all) {
+    llvm::BitVector near = wanted;
+    for (const size_t index : wanted.set_bits())
+      near[index] =
+          analysis.calls
+              .calleesWithEvents(analysis.program.roots[index].function)
+              .size() <= MaxTrialCallees;
+    for (auto &[key, result] : verifyProperty(analysis, near))
+      results.push_back(std::move(result));
+  }
   if (llvm::Error error = extraction->takeErrors())
     return error;
   return results;

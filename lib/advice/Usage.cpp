@@ -112,6 +112,7 @@ private:
     Grip grip{.name = binding::qualifiedNameOf(*callee),
               .arguments = callee->getNumParams(),
               .gives = kindOfResult(callee->getReturnType()),
+              .returnsPointer = callee->getReturnType()->isPointerType(),
               .isOwn = !binding::isDeclaredBySystem(*callee) &&
                        callee->getBuiltinID() == 0};
     if (StringRef(grip.name).find_first_of("(< ") != StringRef::npos)

@@ -25,6 +25,8 @@ struct Grip {
   unsigned arguments = 0;
   Gives gives = Nothing;
   bool isOnPointer = false;
+  /// Of any kind, unlike `gives`.
+  bool returnsPointer = false;
   /// It is declared outside system headers.
   bool isOwn = false;
 

@@ -64,11 +64,12 @@ bool hasVerb(llvm::StringRef name) {
   });
 }
 
-bool soundsLikeRelease(llvm::StringRef name) {
+bool soundsLikeKeeper(llvm::StringRef name) {
   const Words words = wordsOf(name);
-  return llvm::any_of(AllAntonyms, [&](const Antonyms &each) {
-    return !lastOf(words, each.second).empty();
-  });
+  return !lastOf(words, "new create open init").empty() ||
+         llvm::any_of(AllAntonyms, [&](const Antonyms &each) {
+           return !lastOf(words, each.second).empty();
+         });
 }
 
 std::optional<Affinity> affinityOf(llvm::StringRef first,

@@ -27,8 +27,9 @@ struct Affinity {
 /// Whether the qualified name has a word that may begin or end something.
 bool hasVerb(llvm::StringRef name);
 
-/// Whether it has a word that may end something.
-bool soundsLikeRelease(llvm::StringRef name);
+/// Whether it has a word that may end something, or make something
+/// that keeps an argument.
+bool soundsLikeKeeper(llvm::StringRef name);
 
 /// None unless `second` sounds as if it undoes `first`.
 std::optional<Affinity> affinityOf(llvm::StringRef first,

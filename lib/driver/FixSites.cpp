@@ -2,6 +2,7 @@
 
 #include "bind/Declarations.h"
 #include "bind/Markers.h"
+#include "driver/NewCalls.h"
 #include "extract/StatementWalk.h"
 #include "verdict/Spelling.h"
 #include "clang/AST/ASTContext.h"
@@ -203,13 +204,21 @@ std::vector<Mending> FixSites::mendingsOf(const Violation &violation) const {
     const auto hasEnding = [&](StringRef ending) {
       return text.contains((object + ending).str());
     };
-    const int rank = hasEnding(")") || hasEnding(",") || hasEnding(".") ? 0
-                     : arguments.contains(leadingVariable(object))      ? 1
-                                                                        : 2;
+    const int rank =
+        hasEnding(")") || hasEnding(",") || hasEnding(".") ? 0
+        : arguments.contains(leadingVariable(object)) || arguments.size() <= 1
+            ? 1
+            : 2;
     if (auto insertions = insertionsOf(text.str() + ";", *exit);
         !insertions.empty())
       byRank.emplace(rank, Mending{{release, exit}, std::move(insertions)});
   }
+  // They go before the function's releases of other objects.
+  for (const auto &[call, text] : newReleasesFor(function, violation))
+    if (auto insertions = insertionsOf(text + ";", *exit);
+        !insertions.empty() && meansTheSameAt(*call, *exit) &&
+        !seen.contains(text))
+      byRank.emplace(1, Mending{{call, exit}, std::move(insertions)});
   const auto ranked = llvm::make_second_range(byRank);
   return {ranked.begin(), ranked.end()};
 }

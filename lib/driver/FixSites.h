@@ -25,8 +25,8 @@ class FixSites {
 public:
   explicit FixSites(const clang::FunctionDecl &function);
 
-  /// Each way to repeat one of the function's releases just before the
-  /// violation, the likeliest first.
+  /// Each way to repeat one of the function's releases, or to write a new one,
+  /// just before the violation, the likeliest first.
   std::vector<Mending> mendingsOf(const Violation &violation) const;
 
 private:

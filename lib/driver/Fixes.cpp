@@ -3,6 +3,7 @@
 #include "driver/FixSites.h"
 #include "verdict/Verify.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/TimeProfiler.h"
 #include <set>
 
@@ -32,7 +33,8 @@ public:
     for (const Result &result : results)
       for (const Violation &violation : result.violations) {
         known.emplace(result.property, violation.position);
-        if (violation.suppressed || violation.forgotten.releases.empty() ||
+        rootsReaching[violation.position].insert(result.position);
+        if (violation.suppressed || violation.forgotten.object.empty() ||
             functions.size() == MaxTriesInFile)
           continue;
         const auto [found, isNew] = functions.try_emplace(violation.position);
@@ -71,19 +73,21 @@ private:
       };
       Amendment amendment{&function};
       std::set<std::string> properties;
+      std::set<Position> roots;
       // One release may mend several properties, as one that also enables
       // interrupts does.
       std::set<std::pair<const clang::Stmt *, std::string>> written;
       for (const auto &[fault, ways] : choices) {
         const Mending &mending = *choiceAmong(ways);
         properties.insert(std::get<0>(fault));
+        llvm::set_union(roots, rootsReaching[std::get<1>(fault)]);
         if (written
                 .emplace(mending.repetition.place,
                          mending.insertions.front().text)
                 .second)
           amendment.repetitions.push_back(mending.repetition);
       }
-      if (!verifies(amendment, properties))
+      if (!verifies(amendment, properties, roots))
         continue;
       for (const auto &[fault, ways] : choices)
         fixes.emplace(fault, choiceAmong(ways)->insertions);
@@ -91,11 +95,17 @@ private:
     }
   }
 
+  /// The `roots` are its callers, which may not suit its new contract.
   bool verifies(const Amendment &amendment,
-                const std::set<std::string> &properties) const {
+                const std::set<std::string> &properties,
+                const std::set<Position> &roots) const {
     const auto extraction =
         extractAmended(context, preprocessor, macros, rules, amendment);
-    llvm::BitVector wanted(extraction->program().roots.size());
+    Program &program = extraction->program();
+    llvm::BitVector wanted(program.roots.size());
+    for (const auto [index, root] : llvm::enumerate(program.roots))
+      wanted[index] = roots.contains(
+          program.source().position(program[root.function].span));
     wanted.set(extraction->amendedRoot());
     bool addsWarning = false;
     const auto check = [&](bool areFaulty) {
@@ -107,9 +117,11 @@ private:
             properties.contains(protocol.name) != areFaulty)
           some.disabled.push_back(protocol.name);
       size_t verified = 0;
-      for (const auto &[key, result] :
-           verify(extraction->program(), rules, some, wanted)) {
-        verified += result.verdict == Verdict::Verified ? 1 : 0;
+      for (const auto &[key, result] : verify(program, rules, some, wanted)) {
+        verified += key.first == extraction->amendedRoot() &&
+                            result.verdict == Verdict::Verified
+                        ? 1
+                        : 0;
         for (const Violation &violation : result.violations)
           addsWarning |= !known.contains({result.property, violation.position});
       }
@@ -128,6 +140,7 @@ private:
   const Options &options;
   std::set<std::pair<std::string, Position>> known;
   std::map<Fault, std::vector<Insertion>> fixes;
+  std::map<Position, std::set<Position>> rootsReaching;
   size_t triesLeft = MaxTriesInFile;
 };
 

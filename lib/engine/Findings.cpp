@@ -1,6 +1,7 @@
 #include "engine/Findings.h"
 
 #include "constraints/Values.h"
+#include "transfer/Objects.h"
 
 namespace pathverify {
 
@@ -39,10 +40,14 @@ static void addBirths(llvm::SmallVectorImpl<Site> &known,
 
 void Findings::add(Finding finding) {
   Terms &terms = run.terms;
+
+  if (finding.object && !run.asGiven(finding.object))
+    finding.declarations = declarationsOf(run, finding.object);
   // They are not worth more rounds of a recursion.
   if (run.isInCycle)
     finding.births = {Site()};
-  else if (finding.object || finding.births.empty())
+  else if (finding.declarations.empty() &&
+           (finding.object || finding.births.empty()))
     finding.births = {finding.object &&
                               terms[finding.object].kind == Term::Handle
                           ? terms[finding.object].origin()
@@ -71,6 +76,8 @@ void Findings::add(Finding finding) {
   for (const unsigned index : alike) {
     all[index].sources.add(finding.sources);
     addBirths(all[index].births, finding.births);
+    for (const CellId declaration : finding.declarations)
+      Notes::add(all[index].declarations, declaration);
     if (finding.effect.doubt == Doubt::None)
       all[index].effect.doubt = Doubt::None;
   }

@@ -48,6 +48,8 @@ struct Forgotten {
   std::string object;
   /// The calls of the same function that may finish such an object.
   std::vector<Position> releases;
+  /// The qualified names of the functions that do nothing else.
+  std::vector<std::string> releasers;
 };
 
 struct Violation {

@@ -190,7 +190,8 @@ static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
                 at.run->analysis.automaton(object.variant).entries.front()))
     at.report({.text = "nothing is seen to take {}, which is looked up and "
                        "has to be held",
-               .name = at.run->spellings.lookup(object.identity)});
+               .name = at.run->spellings.lookup(object.identity),
+               .declarations = declarationsOf(*at.run, object.identity)});
   if (!mayStayUnfinished(at))
     reportUnfinished(at, object,
                      "the identity of {} is lost while it is {state}", false);

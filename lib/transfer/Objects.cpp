@@ -93,6 +93,14 @@ Object unmetObject(Run &run, TermId identity) {
   return object;
 }
 
+llvm::SmallVector<CellId, 0> declarationsOf(const Run &run, TermId identity) {
+  const CellId declared = run.declaredOf(identity).inner;
+  if (!declared || run.analysis.hasHandles ||
+      run.program[declared].type.isPointer)
+    return {};
+  return {declared};
+}
+
 Object objectFor(Transfer &at, TermId identity) {
   const Object *known = at.tuple.find(identity);
   return known ? *known : unmetObject(*at.run, identity);

@@ -31,6 +31,9 @@ struct Target {
   EventId event;
 };
 
+/// For `Finding::declarations`; empty if the object may be any.
+llvm::SmallVector<CellId, 0> declarationsOf(const Run &run, TermId identity);
+
 /// Applies `action` to the object, and under a condition to each other that it
 /// may be. False if the path cannot happen.
 bool actOn(Transfer &at, const Target &target, CaseAction action);

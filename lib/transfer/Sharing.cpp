@@ -72,8 +72,13 @@ static bool mayMoveOn(Transfer &at, const Share &how, const Object &object,
 
 static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
   if ((how.ways & Share::Handed) != 0 &&
-      (at.followed ? isOrHolds(at.run->terms, how.value, at.followed)
-                   : !at.run->terms.isLasting(how.value)))
+      (at.followed
+           ? isOrHolds(at.run->terms, how.value, at.followed)
+           : !at.run->terms.isLasting(how.value) ||
+                 (at.isSearch() && at.run->focus->kind == Focus::Any &&
+                  llvm::any_of(at.tuple.objects, [&](const Object &object) {
+                    return isOrHolds(at.run->terms, how.value, object.identity);
+                  }))))
     guessTaking(at, how.receiver);
   if ((how.ways & (Share::Handed | Share::Kept)) == 0 ||
       ((at.choices.onlyBorrows || onlyUsesBlocks(*at.run, how.receiver)) &&

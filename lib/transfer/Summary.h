@@ -102,6 +102,8 @@ struct Finding {
   /// Without `object`: the calls that made those that it is about, sorted. None
   /// stands for any object.
   llvm::SmallVector<Site, 1> births;
+  /// In place of those: the fields and globals that they are.
+  llvm::SmallVector<CellId, 0> declarations;
 
   bool isError() const { return kind <= Unfinished; }
 };

@@ -11,4 +11,5 @@ pathverify_library(verdict
           LockOrder.cpp
           Keepers.cpp
           Stretches.cpp
+          Releasers.cpp
   USES pathverify_engine pathverify_report pathverify_unfold)

@@ -8,6 +8,7 @@
 #include "verdict/Explain.h"
 #include "verdict/PathDoubts.h"
 #include "verdict/Promises.h"
+#include "verdict/Releasers.h"
 
 namespace pathverify {
 
@@ -241,7 +242,8 @@ private:
       if (doubt == Doubt::None && !restsOnOpaque.contains(finding))
         return false;
       leaveOpen(describeDoubt(run.program, doubt, finding->effect.receiver) +
-                    ruleAgainst(analysis, doubt, finding->effect.receiver),
+                    ruleAgainst(analysis, doubt, finding->effect.receiver,
+                                search.pathTo(witnesses[finding]->last)),
                 {finding, finding->kind, charge.main.entry});
       return true;
     };
@@ -253,7 +255,7 @@ private:
                                   nameIn(story, *charge.main.finding));
     if (charge.main.kind >= Finding::Broken)
       violation.forgotten = {nameIn(story, *charge.main.finding),
-                             story.releasesBesideEnd()};
+                             story.releasesBesideEnd(), releasersOf(analysis)};
     const std::pair place(violation.position,
                           terms.shape(charge.main.finding->object));
     if (shown.insert(place).second &&

@@ -233,18 +233,42 @@ std::string withPlace(std::string reason, const Position &place) {
                      llvm::sys::path::filename(place.file).str(), place.line);
 }
 
+/// The function without a body on which a path's doubt most likely rests.
+static FunctionId sourceOf(Program &program, Doubt doubt, const Path &path) {
+  FunctionId found;
+  for (const Step &step : path) {
+    const FunctionId callee = step.choices.callee;
+    if (doubt == Doubt::FailureHandler &&
+        llvm::any_of(step.choices.outcomes, [](const BindingOutcome &one) {
+          return one.kind != BindingOutcome::Happens;
+        }))
+      found = {};
+    if (callee && !program[callee].hasBody && !program[callee].inSystemHeader &&
+        program[callee].bindings.empty() &&
+        (doubt == Doubt::Taken || (doubt == Doubt::FailureHandler && !found)))
+      found = callee;
+  }
+  return found;
+}
+
 std::string ruleAgainst(const Analysis &analysis, Doubt doubt,
-                        FunctionId receiver) {
+                        FunctionId receiver, const Path &path) {
   const Protocol &property = analysis.property;
-  if (doubt != Doubt::Handed || !receiver || !property.hasObject())
+  const FunctionId source = doubt == Doubt::Handed
+                                ? receiver
+                                : sourceOf(analysis.program, doubt, path);
+  if (!source || !property.hasObject())
     return "";
-  const std::string &name = analysis.program[receiver].name;
+  const std::string &name = analysis.program[source].name;
   // A pattern has no way to spell a lambda, or the arguments of a template.
   if (name.find_first_of("(< ") != std::string::npos)
     return "";
+  if (doubt == Doubt::FailureHandler)
+    return fmt::format("; if '{0}' never returns, add 'noreturn {0};'", name);
   return fmt::format(
-      "; if it does not, add 'extend {}({}) {{ borrows {}(...) on _; }}'",
-      property.name, property.objectName, name);
+      "; if {} does not, add 'extend {}({}) {{ borrows {}(...) on _; }}'",
+      doubt == Doubt::Handed ? "it" : "'" + name + "'", property.name,
+      property.objectName, name);
 }
 
 std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {

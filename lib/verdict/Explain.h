@@ -23,7 +23,7 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver);
 /// What a reason adds about the rule that would settle the doubt; empty if
 /// there is none.
 std::string ruleAgainst(const Analysis &analysis, Doubt doubt,
-                        FunctionId receiver);
+                        FunctionId receiver, const Path &path);
 
 /// `reason`, and the file and line.
 std::string withPlace(std::string reason, const Position &place);

@@ -45,8 +45,10 @@ public:
         options.variableConstraints)
       prove(Precision::Solved);
     // The start of the function may have given an object its trait.
-    if (!proof.holds() && !notes().has(Notes::AssumesTrait) &&
-        options.variableConstraints && options.method == Options::Method::Auto)
+    if (!proof.holds() &&
+        (confirmation.violations.empty() || confirmation.isIncomplete) &&
+        !notes().has(Notes::AssumesTrait) && options.variableConstraints &&
+        options.method == Options::Method::Auto)
       confirmStretches(analysis, root.function, treatmentOf, confirmation);
     conclude();
     result.assumptions = describeAssumptions(analysis, root, notes());

@@ -166,6 +166,8 @@ private:
       llvm::erase(sources.all, FunctionId());
       sources.add(subject->movers);
     }
+    if (subject && terms.hasSomewhere(identity) && !opinion.charges.empty())
+      unnamed.elements.push_back(subject->declared);
     if (!subject || terms.hasSomewhere(identity))
       suspectUnnamed(sources, isError);
     else if (!opinion.charges.empty())

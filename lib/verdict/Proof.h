@@ -58,6 +58,8 @@ struct Suspect {
   Sources sources, sourcesOfErrors;
   /// Nothing is wrong but a claim, which a finer pass may find to be void.
   bool isOnlyClaimed = false;
+  /// Without `subject`: of the subjects that stand for many objects.
+  std::vector<Declared> elements;
 };
 
 struct Proof {

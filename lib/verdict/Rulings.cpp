@@ -300,7 +300,7 @@ std::optional<Result> Rulings::judge(const Root &root) {
     addViolationsOfCallees(ruling, *result);
   if (result && result->verdict != Verdict::Verified &&
       analysis.options.reportsProofs)
-    result->culprits = culpritsOf(analysis.program, ruling.proof);
+    result->culprits = culpritsOf(analysis, root.function, ruling.proof);
   return result;
 }
 

@@ -1,13 +1,16 @@
 #include "verdict/Sites.h"
+#include "transfer/Events.h"
+#include "verdict/Callbacks.h"
 
 #include "llvm/ADT/MapVector.h"
 
 namespace pathverify {
 
-Culprits culpritsOf(Program &program, const Proof &proof) {
+Culprits culpritsOf(Analysis &analysis, FunctionId root, const Proof &proof) {
+  Program &program = analysis.program;
   const Summary &summary = *proof.summary;
   Culprits found{.areAll = summary.isGivenUp || !summary.notes.tasks.empty() ||
-                           !summary.notes.callbacks.empty()};
+                           findLateCallback(analysis, root, summary)};
   const auto addBirth = [&](Site birth) {
     found.areAll |= !birth.function;
     if (birth.function)
@@ -21,18 +24,20 @@ Culprits culpritsOf(Program &program, const Proof &proof) {
   };
   for (const Finding &finding :
        llvm::concat<const Finding>(summary.findings, summary.outcomes))
-    if (!finding.object)
+    if (!finding.object) {
       llvm::for_each(finding.births, addBirth);
-    else if (const Term &object = summary.terms[finding.object.index];
-             object.kind == Term::Handle && finding.kind != Finding::Outcome)
+      for (const CellId field : finding.declarations)
+        addDeclared({field});
+    } else if (const Term &object = summary.terms[finding.object.index];
+               object.kind == Term::Handle && finding.kind != Finding::Outcome)
       addBirth(object.origin());
     else
-      found.areAll |= finding.kind == Finding::Gap;
+      found.areAll |= finding.kind == Finding::Gap && analysis.hasHandles;
   for (const Suspect &suspect : proof.suspects)
     if (suspect.subject)
       addDeclared(summary.subjects[*suspect.subject].declared);
     else
-      found.areAll |= found.births.empty();
+      llvm::for_each(suspect.elements, addDeclared);
   for (const Use &use : proof.uses)
     if (!use.kinds.empty())
       addDeclared(use.subject ? use.declared : Declared());
@@ -103,6 +108,21 @@ private:
     return events.any() ? EventId(events.find_first()) : EventId();
   }
 
+  /// None if the object may be any.
+  CellId declarationAt(const Call &call) {
+    if (analysis.hasHandles)
+      return {};
+    if (call.arguments.size() == 1)
+      return call.arguments.front().declared.inner;
+    for (const Binding *binding : bindingsAt(analysis, call, call.callee))
+      if (binding->protocol == analysis.propertyId &&
+          binding->place == Binding::Passed)
+        if (const Expr &object = program[program.unwrapped(binding->object)];
+            object.op == Op::Argument)
+          return call.arguments[object.value].declared.inner;
+    return {};
+  }
+
   void gather(FunctionId function, Result &result) {
     if (program[function].inSystemHeader)
       return;
@@ -116,10 +136,7 @@ private:
       if (!event)
         continue;
       const Position position = program.source().position(node.span);
-      const CellId declared =
-          call->arguments.size() == 1 && !analysis.hasHandles
-              ? call->arguments.front().declared.inner
-              : CellId();
+      const CellId declared = declarationAt(*call);
       const std::string declaration = declared ? program[declared].name : "";
       Entry &entry =
           entries

@@ -8,7 +8,7 @@
 namespace pathverify {
 
 /// The objects that stand between `proof` and a `verified` root.
-Culprits culpritsOf(Program &program, const Proof &proof);
+Culprits culpritsOf(Analysis &analysis, FunctionId root, const Proof &proof);
 
 /// Gives each site to one of the results that reach it.
 void addSites(Analysis &analysis, Results &results);

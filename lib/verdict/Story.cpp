@@ -3,6 +3,7 @@
 #include "automata/PushdownAutomaton.h"
 #include "graph/Liveness.h"
 #include "report/AutomatonPicture.h"
+#include "verdict/Releasers.h"
 #include "verdict/Spelling.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -259,18 +260,11 @@ std::vector<FunctionId> Story::calleesOfLastMove(bool endsInEvent) const {
 
 std::vector<Position> Story::releasesBesideEnd() const {
   Program &program = analysis.program;
-  const auto mayFinish = [&](FunctionId callee) {
-    return callee &&
-           llvm::any_of(analysis.calls.reach(callee).events.set_bits(),
-                        [&](unsigned event) {
-                          return finishes(acceptor, EventId(event));
-                        }) &&
-           !mayBegin(analysis, callee);
-  };
   std::vector<Position> found;
   for (const Node &node : program.body(path[lastUserStep()].function).nodes)
     if (const auto *call = node.as<Call>();
-        call && (mayFinish(call->callee) || mayFinish(call->namedAs)))
+        call && (mayOnlyRelease(analysis, call->callee) ||
+                 mayOnlyRelease(analysis, call->namedAs)))
       found.push_back(program.source().position(node.span));
   return found;
 }

@@ -48,6 +48,51 @@ class Typing(ClangdTest):
         self.assertEqual(editor.check("a.c", BROKEN.replace("  move();", "  close_door(); move();")), [])
         self.assertEqual(editor.check("a.c", BROKEN.replace("move();", "move(); // NOLINT(pathverify-door)")), [])
 
+    def test_an_edit_reaches_the_roots_that_it_bears_on(self) -> None:
+        text = (
+            "#include <fcntl.h>\n#include <pthread.h>\n#include <stdio.h>\n#include \"limit.h\"\n"
+            "static const int early[] = {0};\n"
+            "static pthread_mutex_t a, b;\n"
+            "static int is_ready(void) { return 1; }\n"
+            "static void finish(FILE *f) { fclose(f); }\n"
+            "void load(void) {\n"
+            '  FILE *f = fopen("a", "r");\n'
+            "  if (!f || !is_ready() || early[0] || limits[0]) return;\n"
+            "  finish(f);\n"
+            "}\n"
+            "#define BOTH(x, y) pthread_mutex_lock(&x), pthread_mutex_lock(&y), \\\n"
+            "  pthread_mutex_unlock(&y), pthread_mutex_unlock(&x)\n"
+            "void one(void) { BOTH(a, b); }\n"
+            "void two(void) { BOTH(a, b); }\n"
+        )
+        self.write("limit.h", "static const int limits[] = {0};\n")
+        self.write("other.h", "static const int limits[] = {1};\n")
+        editor = self.start()
+        edits = [
+            ("return 1;", "return 0;"),
+            ("{ fclose(f); }", "{ fflush(f); }"),
+            ("{ fclose(f); }", "{ fclose(f); fclose(f); }"),
+            ("early[] = {0}", "early[] = {1}"),
+            ("limit.h", "other.h"),
+            ("two(void) { BOTH(a, b)", "two(void) { BOTH(b, a)"),
+        ]
+        for old, new in edits:
+            with self.subTest(new):
+                self.assertEqual(editor.check("a.c", text) and editor.diagnostics("a.c"), [])
+                edited = text.replace(old, new)
+                # With new headers, the first answer may still be for the old ones.
+                [finding] = editor.check("a.c", edited) or editor.diagnostics("a.c")
+                [moved] = editor.check("a.c", edited.replace("static pthread", "\nstatic pthread"))
+                self.assertEqual((moved["message"], place(moved)[0]), (finding["message"], place(finding)[0] + 1))
+
+    def test_a_fix_it_is_a_code_action(self) -> None:
+        editor = self.start()
+        text = '#include <stdio.h>\nvoid f(void) {\n  FILE *f = fopen("a", "r");\n  if (!f) return;\n}\n'
+        [finding] = editor.check("a.c", text)
+        asked = {"textDocument": {"uri": editor.uri("a.c")}, "range": finding["range"]}
+        actions = editor.request("textDocument/codeAction", {**asked, "context": {"diagnostics": [finding]}})
+        self.assertIn("fclose(f);", str(actions))
+
     def test_every_keystroke_is_survived(self) -> None:
         editor = self.start()
         for length in range(len(DECLARATIONS), len(BROKEN) - 1):

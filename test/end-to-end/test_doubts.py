@@ -37,6 +37,21 @@ class Doubts(ToolTest):
         [result] = self.results(SOURCE)
         self.assertEqual(result["verdict"], "violated")
 
+    def test_the_doubts_about_a_lock_have_rules_too(self) -> None:
+        head = "#include <pthread.h>\nstruct job { pthread_mutex_t m; };\nvoid die(void), visit(struct job *);\n"
+        bodies = {
+            "if (pthread_mutex_lock(&j->m)) die(); pthread_mutex_unlock(&j->m);": "verified",
+            "pthread_mutex_lock(&j->m); pthread_mutex_unlock(&j->m); visit(j); pthread_mutex_unlock(&j->m);": "violated",
+        }
+        for body, verdict in bodies.items():
+            with self.subTest(body):
+                source = f"{head}void work(struct job *j) {{ {body} }}\n"
+                self.write(".pathverify", "root;")
+                [result] = self.results(source)
+                self.write(".pathverify", "root; " + re.findall(r"add '(.*)'", result["reason"])[0])
+                [result] = self.results(source)
+                self.assertEqual(result["verdict"], verdict)
+
     def test_the_summary_keeps_the_names(self) -> None:
         self.write("a.c", SOURCE)
         run = self.tool("check", "a.c", "--", status=0)

@@ -67,6 +67,27 @@ class Fixes(ToolTest):
         )
         self.assert_mends(source, source.replace("count++;\n", "count++;\n\tUNLOCK();\n"))
 
+    def test_a_release_that_the_function_lacks_is_written_anew(self) -> None:
+        stream = 'void touch(void) { FILE *f = fopen("a", "w"); if (!f) return; fputs("", f); }\n'
+        self.assert_mends(stream, stream.replace("f); }", "f); fclose(f); }"))
+        pipe = stream.replace("fopen", "popen")
+        self.assert_mends(pipe, pipe.replace("f); }", "f); pclose(f); }"))
+        lock = (
+            "#include <mutex>\n"
+            "static std::mutex m; int n;\n"
+            "void add() { m.lock(); n++; }\n"
+        )
+        self.assert_mends(lock, lock.replace("n++;", "n++; m.unlock();"), "a.cpp")
+
+    def test_a_helper_that_does_more_than_release_is_not_called(self) -> None:
+        source = (
+            "int closed;\n"
+            "static void fopen_end(FILE *f) { closed++; fclose(f); }\n"
+            'void one(void) { FILE *f = fopen("a", "r"); if (f) fopen_end(f); }\n'
+            'void two(void) { FILE *g = fopen("a", "r"); if (!g) return; fails(); }\n'
+        )
+        self.assert_mends(source, source.replace("fails(); }", "fails(); fclose(g); }"))
+
     def test_a_method(self) -> None:
         source = (
             "#include <mutex>\n"

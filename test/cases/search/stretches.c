@@ -66,3 +66,16 @@ void detaches(void) /* expect fd quiet */ {
   open("/dev/null", O_RDWR);
   open("/dev/null", O_RDWR);
 }
+
+void may_be_locked_between(struct conn *c) /* expect mutex quiet */ {
+  pthread_mutex_lock(&c->lock);
+  pthread_mutex_unlock(&c->lock);
+  update(c);
+  pthread_mutex_unlock(&c->lock);
+}
+
+void may_be_opened_between(struct conn *c) /* expect fd quiet */ {
+  close(c->fd);
+  update(c);
+  close(c->fd);
+}
