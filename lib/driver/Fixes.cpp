@@ -102,13 +102,15 @@ private:
     const auto extraction =
         extractAmended(context, preprocessor, macros, rules, amendment);
     Program &program = extraction->program();
-    llvm::BitVector wanted(program.roots.size());
+    llvm::BitVector own(program.roots.size());
+    own.set(extraction->amendedRoot());
+    llvm::BitVector callers(program.roots.size());
     for (const auto [index, root] : llvm::enumerate(program.roots))
-      wanted[index] = roots.contains(
-          program.source().position(program[root.function].span));
-    wanted.set(extraction->amendedRoot());
-    bool addsWarning = false;
-    const auto check = [&](bool areFaulty) {
+      callers[index] = !own[index] && roots.contains(program.source().position(
+                                          program[root.function].span));
+    size_t verified = 0;
+    bool movesCallersObject = false;
+    const auto staysQuiet = [&](const llvm::BitVector &wanted, bool areFaulty) {
       Options some = options;
       // A release nests no locks, and their order is a matter of the whole
       // file.
@@ -116,18 +118,22 @@ private:
         if (protocol.isAcyclic ||
             properties.contains(protocol.name) != areFaulty)
           some.disabled.push_back(protocol.name);
-      size_t verified = 0;
-      for (const auto &[key, result] : verify(program, rules, some, wanted)) {
-        verified += key.first == extraction->amendedRoot() &&
-                            result.verdict == Verdict::Verified
-                        ? 1
-                        : 0;
-        for (const Violation &violation : result.violations)
-          addsWarning |= !known.contains({result.property, violation.position});
-      }
-      return !addsWarning && (!areFaulty || verified == properties.size());
+      const Results results = verify(program, rules, some, wanted);
+      return llvm::all_of(
+          llvm::make_second_range(results), [&](const Result &result) {
+            verified += result.verdict == Verdict::Verified ? 1 : 0;
+            movesCallersObject |=
+                llvm::StringRef(result.contract).contains("leaves");
+            return llvm::all_of(
+                result.violations, [&](const Violation &violation) {
+                  return known.contains({result.property, violation.position});
+                });
+          });
     };
-    const bool isMended = check(true) && check(false);
+    const bool isMended = staysQuiet(own, true) &&
+                          verified == properties.size() &&
+                          (!movesCallersObject || staysQuiet(callers, true)) &&
+                          staysQuiet(own, false);
     // The first extraction has the same errors.
     llvm::consumeError(extraction->takeErrors());
     return isMended;

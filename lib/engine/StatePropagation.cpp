@@ -62,7 +62,10 @@ static size_t widthOf(const Run &run, const Body &body) {
 StatePropagation::StatePropagation(Run &run, Transfer::Sink leave)
     : run(run), graph(run.analysis.graph.graphOf(run.root.function)),
       leave(leave), limit(widthOf(run, graph.body)),
-      isWaiting(graph.loops.order().size()) {}
+      isWaiting(graph.loops.order().size()) {
+  if (run.hasEvents)
+    run.reached.resize(graph.body.nodes.size());
+}
 
 bool StatePropagation::isSpent() const {
   constexpr size_t HopelessShare = 16;
@@ -162,6 +165,8 @@ void StatePropagation::visit(unsigned place) {
   llvm::SmallVector<Tuple, 2> tuples(std::move(found->second));
   waiting.erase(found);
   isWaiting.reset(place);
+  if (run.hasEvents)
+    run.reached.set(node.index);
   if (graph.loops.isHead(node)) {
     Loop &loop = loopAt(node);
     const bool comesRound = place != graph.loops.placeOf(node);

@@ -322,6 +322,7 @@ private:
   Summary pack() {
     Summary summary{.wishesResultUse = run.wishesResultUse,
                     .wishesRoot = run.wishesRoot,
+                    .reached = run.reached,
                     .notes = run.notes,
                     .locking = run.locking};
     Packer packer(terms, run.cells, summary.terms);

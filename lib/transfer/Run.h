@@ -133,6 +133,7 @@ struct Run {
   llvm::DenseSet<TermId> retained;
   /// The kinds of counted reference that some exit returns.
   bool returnsNew = false, returnsBorrowed = false;
+  llvm::BitVector reached;
   Locking locking;
   /// Hashes of the calls that have been added to that.
   llvm::DenseSet<uint64_t> appliedLockings;

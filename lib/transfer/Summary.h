@@ -5,6 +5,8 @@
 #include "transfer/Locking.h"
 #include "transfer/Tuple.h"
 
+#include "llvm/ADT/BitVector.h"
+
 namespace pathverify {
 
 /// The direct callees that something comes from. None stands for the function's
@@ -230,6 +232,9 @@ struct Summary {
   size_t work = 0;
   /// The function was given up, and the rows allow for anything.
   bool isGivenUp = false;
+  /// By their ids: the nodes with work to do that some path gets to. Empty if
+  /// that is not known.
+  llvm::BitVector reached;
   Notes notes;
   Locking locking;
 

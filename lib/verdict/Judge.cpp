@@ -49,7 +49,8 @@ public:
         (confirmation.violations.empty() || confirmation.isIncomplete) &&
         !notes().has(Notes::AssumesTrait) && options.variableConstraints &&
         options.method == Options::Method::Auto)
-      confirmStretches(analysis, root.function, treatmentOf, confirmation);
+      confirmStretches(analysis, root.function, *proof.summary, treatmentOf,
+                       confirmation);
     conclude();
     result.assumptions = describeAssumptions(analysis, root, notes());
     const bool wasDear = !proof.holds() && isDear();

@@ -132,7 +132,8 @@ private:
 } // namespace
 
 void confirmStretches(Analysis &analysis, FunctionId function,
-                      Treatments treatmentOf, Confirmation &confirmation) {
+                      const Summary &summary, Treatments treatmentOf,
+                      Confirmation &confirmation) {
   const Protocol &property = analysis.property;
   if (!property.hasObject() || property.isCounted ||
       property.unfinishedAnywhere ||
@@ -144,6 +145,8 @@ void confirmStretches(Analysis &analysis, FunctionId function,
   for (size_t index = 0;
        index < analysis.program.body(function).nodes.size() && stepsLeft > 0;
        ++index) {
+    if (!summary.reached.empty() && !summary.reached[index])
+      continue;
     Stretch stretch;
     stretch.nodes = finder.from(NodeId(index));
     if (stretch.nodes.empty())

@@ -7,8 +7,10 @@
 
 namespace pathverify {
 
-/// Adds the faults of the function's own code that lie at new places.
+/// Adds the faults of the function's own code that lie at new places, and
+/// that its `summary` does not show to be out of reach.
 void confirmStretches(Analysis &analysis, FunctionId function,
-                      Treatments treatmentOf, Confirmation &confirmation);
+                      const Summary &summary, Treatments treatmentOf,
+                      Confirmation &confirmation);
 
 } // namespace pathverify
