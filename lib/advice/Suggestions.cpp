@@ -15,8 +15,7 @@ namespace pathverify {
 
 /// A trial has to tell what the code mostly does, and not to decide all of it.
 constexpr unsigned TrialBudget = 20'000;
-/// A root with more callees that have events is dear, and adds little to
-/// theirs.
+/// A root is left out if it has more callees with events, or starts a thread.
 constexpr size_t MaxTrialCallees = 24;
 /// A rule is kept if so many functions keep it for each place that breaks it.
 constexpr size_t KeptPerBreak = 3;
@@ -53,11 +52,12 @@ tryCandidates(clang::ASTContext &context, clang::Preprocessor &preprocessor,
   Analyses analyses(extraction->program(), *rules, options);
   for (Analysis &analysis : analyses.all) {
     llvm::BitVector near = wanted;
-    for (const size_t index : wanted.set_bits())
+    for (const size_t index : wanted.set_bits()) {
+      const FunctionId root = analysis.program.roots[index].function;
       near[index] =
-          analysis.calls
-              .calleesWithEvents(analysis.program.roots[index].function)
-              .size() <= MaxTrialCallees;
+          !analysis.calls.reach(root).startsThread &&
+          analysis.calls.calleesWithEvents(root).size() <= MaxTrialCallees;
+    }
     for (auto &[key, result] : verifyProperty(analysis, near))
       results.push_back(std::move(result));
   }
