@@ -73,7 +73,7 @@ private:
   void append(const Interval &interval);
 
   /// The first intervals. Nearly all sets have no more, and are cheap to copy.
-  std::array<Interval, 2> few;
+  std::array<Interval, 2> few{};
   uint32_t count = 0;
   /// All of them, if there are more.
   SharedList<Interval> many;

@@ -185,16 +185,17 @@ Results verifyEdited(clang::ASTContext &context, Extraction &extraction,
   }
   edit.follow();
 
-  llvm::BitVector open = wanted;
-  for (const size_t index : wanted.set_bits())
-    open[index] = edit.reaches(program.roots[index].function) ||
-                  memory.rootsWithWarnings.contains(
-                      edit.nameOf(program.roots[index].function));
+  const auto recall = [&](const Root &root, auto judge) {
+    return edit.reaches(root.function) ||
+                   memory.rootsWithWarnings.contains(edit.nameOf(root.function))
+               ? judge()
+               : Judgement();
+  };
   Results results;
   for (Analysis &analysis : analyses.all)
     if (!analysis.property.isAcyclic || edit.touchesAll ||
         memory.hasWarningOnOrder)
-      results.merge(verifyProperty(analysis, open));
+      results.merge(verifyProperty(analysis, wanted, recall));
   memory.rootsWithWarnings.clear();
   memory.hasWarningOnOrder = false;
   for (const auto &[key, result] : results)

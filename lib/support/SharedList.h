@@ -102,11 +102,13 @@ private:
       made->elements.reserve(size < Sizes ? size_t{1} << size : count);
       return made;
     }
+    // NOLINTBEGIN(readability-identifier-naming)
     void Retain() { ++users; }
     void Release() {
       if (--users == 0)
         retire();
     }
+    // NOLINTEND(readability-identifier-naming)
 
     unsigned users = 0;
     std::vector<Element> elements;

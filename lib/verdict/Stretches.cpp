@@ -14,8 +14,10 @@ namespace {
 struct Stretch final : Guide {
   bool leads(const Tuple &, const Frame &frame, NodeId next,
              uint64_t &mark) override {
-    return frame.caller ||
-           (mark < nodes.size() && nodes[mark] == next && ++mark != 0);
+    if (frame.caller)
+      return true;
+    const uint64_t passed = mark++;
+    return passed < nodes.size() && nodes[passed] == next;
   }
   void ends(const Tuple &, uint64_t) override {}
 

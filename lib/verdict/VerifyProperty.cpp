@@ -22,6 +22,8 @@ Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
   for (const size_t index : wanted.set_bits()) {
     const Root &root = roots[index];
     const auto judge = [&] {
+      if (!analysis.options.reportsProofs && harmless.contains(root))
+        return Judgement();
       const size_t questions = analysis.users.questions;
       Judgement judgement{rulings.judge(root)};
       judgement.restsOnOthers = !analysis.rules.interrupts.empty() ||
@@ -29,8 +31,7 @@ Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
       return judgement;
     };
     std::optional<Result> result;
-    if (mayReachEvents(analysis, root) &&
-        (analysis.options.reportsProofs || !harmless.contains(root)))
+    if (mayReachEvents(analysis, root))
       result = (recall ? recall(root, judge) : judge()).result;
     rulings.addFaultsBeside(root.function, result);
     if (result && qualify)

@@ -85,6 +85,16 @@ class Typing(ClangdTest):
                 [moved] = editor.check("a.c", edited.replace("static pthread", "\nstatic pthread"))
                 self.assertEqual((moved["message"], place(moved)[0]), (finding["message"], place(finding)[0] + 1))
 
+    def test_an_edit_that_changes_no_summary_may_still_lose_a_stream(self) -> None:
+        text = (
+            "#include <stdio.h>\nFILE *open_log(void);\nint is_quiet;\n"
+            "static void note(void) { FILE *f = open_log(); if (!f) return; fclose(f); }\n"
+            "void work(void) { note(); }\n"
+        )
+        editor = self.start()
+        self.assertEqual(editor.check("a.c", text), [])
+        self.only(editor.check("a.c", text.replace("if (!f)", "if (!f || is_quiet)")), WARNING, 4, "never closed")
+
     def test_a_fix_it_is_a_code_action(self) -> None:
         editor = self.start()
         text = '#include <stdio.h>\nvoid f(void) {\n  FILE *f = fopen("a", "r");\n  if (!f) return;\n}\n'

@@ -39,9 +39,10 @@ class Doubts(ToolTest):
 
     def test_the_doubts_about_a_lock_have_rules_too(self) -> None:
         head = "#include <pthread.h>\nstruct job { pthread_mutex_t m; };\nvoid die(void), visit(struct job *);\n"
+        lock, unlock = "pthread_mutex_lock(&j->m)", "pthread_mutex_unlock(&j->m)"
         bodies = {
-            "if (pthread_mutex_lock(&j->m)) die(); pthread_mutex_unlock(&j->m);": "verified",
-            "pthread_mutex_lock(&j->m); pthread_mutex_unlock(&j->m); visit(j); pthread_mutex_unlock(&j->m);": "violated",
+            f"if ({lock}) die(); {unlock};": "verified",
+            f"{lock}; {unlock}; visit(j); {unlock};": "violated",
         }
         for body, verdict in bodies.items():
             with self.subTest(body):

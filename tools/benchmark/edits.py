@@ -47,9 +47,10 @@ def main() -> None:
     options = parser.parse_args()
     print("| File | Plain clangd | Median, times that | Mean, times that | Slowest | Opening, times that |")
     print("|---|---|---|---|---|---|")
-    for file in map(Path.resolve, options.files):
+    servers = options.clangd, options.server.absolute()
+    for file in (each.resolve() for each in options.files):
         text = file.read_text()
-        editors = [Editor(file.parent, "--background-index=0", server=each) for each in (options.clangd, options.server)]
+        editors = [Editor(file.parent, "--background-index=0", server=server) for server in servers]
         opening, *turns = (
             [seconds_for(editor, file.name, version) for editor in editors]
             for version in [text, *edited_texts(text, options.edits, options.seed)]
