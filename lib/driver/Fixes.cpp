@@ -95,7 +95,7 @@ private:
     }
   }
 
-  /// The `roots` are its callers, which may not suit its new contract.
+  /// The `roots` are its callers, which may not suit it once it is mended.
   bool verifies(const Amendment &amendment,
                 const std::set<std::string> &properties,
                 const std::set<Position> &roots) const {
@@ -109,7 +109,7 @@ private:
       callers[index] = !own[index] && roots.contains(program.source().position(
                                           program[root.function].span));
     size_t verified = 0;
-    bool movesCallersObject = false;
+
     const auto staysQuiet = [&](const llvm::BitVector &wanted, bool areFaulty) {
       Options some = options;
       // A release nests no locks, and their order is a matter of the whole
@@ -122,8 +122,7 @@ private:
       return llvm::all_of(
           llvm::make_second_range(results), [&](const Result &result) {
             verified += result.verdict == Verdict::Verified ? 1 : 0;
-            movesCallersObject |=
-                llvm::StringRef(result.contract).contains("leaves");
+
             return llvm::all_of(
                 result.violations, [&](const Violation &violation) {
                   return known.contains({result.property, violation.position});
@@ -132,8 +131,7 @@ private:
     };
     const bool isMended = staysQuiet(own, true) &&
                           verified == properties.size() &&
-                          (!movesCallersObject || staysQuiet(callers, true)) &&
-                          staysQuiet(own, false);
+                          staysQuiet(callers, true) && staysQuiet(own, false);
     // The first extraction has the same errors.
     llvm::consumeError(extraction->takeErrors());
     return isMended;

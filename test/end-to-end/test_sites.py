@@ -37,6 +37,19 @@ class Sites(ToolTest):
         )
         self.assertEqual(self.verdicts(source), {3: "verified", 5: "violated"})
 
+    def test_a_lost_lock_casts_doubt_on_its_field(self) -> None:
+        source = (
+            "#include <stdarg.h>\n"
+            "struct node { int key; pthread_mutex_t lock; }; static pthread_mutex_t table;\n"
+            "void visit(struct node *first, va_list rest) {\n"
+            "  pthread_mutex_lock(&table); pthread_mutex_unlock(&table);\n"
+            "  pthread_mutex_lock(&first->lock); pthread_mutex_unlock(&first->lock);\n"
+            "  struct node *next = va_arg(rest, struct node *);\n"
+            "  pthread_mutex_lock(&next->lock); pthread_mutex_unlock(&next->lock);\n"
+            "}\n"
+        )
+        self.assertEqual(self.verdicts(source), {4: "verified", 5: "inconclusive", 7: "inconclusive"})
+
     def test_the_worst_root_counts(self) -> None:
         source = (
             'static FILE *get(void) { return fopen("a", "r"); }\n'
