@@ -66,7 +66,7 @@ class Benchmarks(PluginTest):
         self.assertRegex(run.stdout, r"a.c:11: fclose removed in borrowed\n    no result")
         self.assertIn("no result\n    ratchet: borrowed [stdio] no longer reaches an event\n", run.stdout)
         self.assertIn("all: 3 of 4 caught (75.0%), 4 with the ratchet (100.0%)", run.stdout)
-        self.assertIn("fix-its: for 0 of 1 caught removals", run.stdout)
+        self.assertIn("fix-its: for 1 of 1 caught removals", run.stdout)
         self.assertEqual((self.folder / "tiny/a.c").read_text(), SOURCE)
 
     def test_a_whole_program_shows_a_mutant_that_its_file_does_not(self) -> None:
