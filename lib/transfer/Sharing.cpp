@@ -70,15 +70,21 @@ static bool mayMoveOn(Transfer &at, const Share &how, const Object &object,
               at.run->analysis.automaton(object.variant).entries.front());
 }
 
+/// Whether it leads to the object that a search follows, or may yet choose.
+static bool mayHoldFollowed(const Transfer &at, TermId value) {
+  const Terms &terms = at.run->terms;
+  if (at.followed)
+    return isOrHolds(terms, value, at.followed);
+  if (!terms.isLasting(value))
+    return true;
+  return at.isSearch() && at.run->focus->kind == Focus::Any &&
+         llvm::any_of(at.tuple.objects, [&](const Object &object) {
+           return isOrHolds(terms, value, object.identity);
+         });
+}
+
 static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
-  if ((how.ways & Share::Handed) != 0 &&
-      (at.followed
-           ? isOrHolds(at.run->terms, how.value, at.followed)
-           : !at.run->terms.isLasting(how.value) ||
-                 (at.isSearch() && at.run->focus->kind == Focus::Any &&
-                  llvm::any_of(at.tuple.objects, [&](const Object &object) {
-                    return isOrHolds(at.run->terms, how.value, object.identity);
-                  }))))
+  if ((how.ways & Share::Handed) != 0 && mayHoldFollowed(at, how.value))
     guessTaking(at, how.receiver);
   if ((how.ways & (Share::Handed | Share::Kept)) == 0 ||
       ((at.choices.onlyBorrows || onlyUsesBlocks(*at.run, how.receiver)) &&

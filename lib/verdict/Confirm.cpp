@@ -241,10 +241,12 @@ private:
       const Doubt doubt = doubtAbout(search, *witnesses[finding]);
       if (doubt == Doubt::None && !restsOnOpaque.contains(finding))
         return false;
-      leaveOpen(describeDoubt(run.program, doubt, finding->effect.receiver) +
-                    ruleAgainst(analysis, doubt, finding->effect.receiver,
-                                search.pathTo(witnesses[finding]->last)),
-                {finding, finding->kind, charge.main.entry});
+      // Only the first doubt is told, and its rule takes the whole path.
+      if (out.doubt.empty())
+        leaveOpen(describeDoubt(run.program, doubt, finding->effect.receiver) +
+                      ruleAgainst(analysis, doubt, finding->effect.receiver,
+                                  search.pathTo(witnesses[finding]->last)),
+                  {finding, finding->kind, charge.main.entry});
       return true;
     };
     if (isDoubtful(charge.main.finding) ||
@@ -253,9 +255,7 @@ private:
     const Story story = storyOf(charge.main);
     Violation violation = explain(analysis, automaton, charge, story,
                                   nameIn(story, *charge.main.finding));
-    if (charge.main.kind >= Finding::Broken)
-      violation.forgotten = {nameIn(story, *charge.main.finding),
-                             story.releasesBesideEnd(), releasersOf(analysis)};
+
     const std::pair place(violation.position,
                           terms.shape(charge.main.finding->object));
     if (shown.insert(place).second &&
@@ -263,6 +263,10 @@ private:
           return other.position == violation.position &&
                  other.message == violation.message;
         })) {
+      if (charge.main.kind >= Finding::Broken)
+        violation.forgotten = {nameIn(story, *charge.main.finding),
+                               story.releasesBesideEnd(),
+                               releasersOf(analysis)};
       out.causes.push_back(
           {violation.position,
            story.calleesOfLastMove(charge.main.kind <= Finding::Taken), kept});

@@ -1,10 +1,8 @@
 #include "verdict/Stretches.h"
 
 #include "engine/StatePropagation.h"
-#include "transfer/Events.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace pathverify {
 
