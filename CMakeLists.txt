@@ -39,8 +39,11 @@ endif()
 include(cmake/Dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# Nothing here throws, and the code that would clean up costs time.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 
 include(cmake/PrecompiledHeaders.cmake)
+include(cmake/Training.cmake)
 
 # One folder of lib: pathverify_library(NAME SOURCES ... USES ...).
 function(pathverify_library name)
@@ -54,6 +57,7 @@ function(pathverify_library name)
   else()
     pathverify_precompile(pathverify_${name} core)
   endif()
+  pathverify_use_profile(pathverify_${name})
 endfunction()
 
 add_custom_command(OUTPUT include/pathverify.h

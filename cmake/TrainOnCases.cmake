@@ -1,0 +1,16 @@
+# Runs the plugin in BUILD on the sources in CASES, and writes what it has counted to PROFILE.
+file(GLOB_RECURSE sources ${CASES}/*.c ${CASES}/*.cpp)
+set(ENV{LLVM_PROFILE_FILE} ${BUILD}/counts/%m.profraw)
+foreach(source IN LISTS sources)
+  set(flags -fsyntax-only -I${BUILD}/include -fplugin=${BUILD}/lib/libpathverify.so)
+  cmake_path(REPLACE_EXTENSION source .pv OUTPUT_VARIABLE rules)
+  if(EXISTS ${rules})
+    list(APPEND flags -fplugin-arg-pathverify-rules=${rules})
+  endif()
+  if(source MATCHES "\\.cpp$")
+    list(APPEND flags -std=c++20)
+  endif()
+  # A case that needs a library which is missing only adds no counts.
+  execute_process(COMMAND ${CLANG} ${flags} ${source} OUTPUT_QUIET ERROR_QUIET)
+endforeach()
+execute_process(COMMAND ${PROFDATA} merge -o ${PROFILE} ${BUILD}/counts COMMAND_ERROR_IS_FATAL ANY)
