@@ -9,5 +9,8 @@ namespace pathverify {
 /// object back with a result which another exit gives without it, if some other
 /// result does mean that it is there.
 void doubtUntoldHandovers(llvm::MutableArrayRef<Transfer> exits);
+/// Nor of one that hands back a new object which has ended: within its result,
+/// or in an output if no other result says that it is there.
+void doubtEndedHandovers(llvm::MutableArrayRef<Transfer> exits);
 
 } // namespace pathverify

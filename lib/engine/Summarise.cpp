@@ -313,6 +313,7 @@ private:
     for (auto &[node, tuple] : exits)
       all.emplace_back(run, run.root, node, std::move(tuple), run.nextOrdinal);
     doubtUntoldHandovers(all);
+    doubtEndedHandovers(all);
     for (Transfer &at : all) {
       at.ordinal = run.nextOrdinal;
       leaveRoot(at);

@@ -289,12 +289,33 @@ static void addOwnCallbacks(Unit &unit, const clang::Expr &argument,
       add(unit.functions.pointerTo(*function));
 }
 
+/// Null unless it is one.
+static const CXXRecordDecl *wrapperOf(const clang::Expr &argument) {
+  const CXXRecordDecl *record = argument.getType()->getAsCXXRecordDecl();
+  return record && isSystemOrBuiltIn(*record) && !callOperators(*record).empty()
+             ? record
+             : nullptr;
+}
+
 void addCallbacks(Unit &unit, const clang::Expr &argument,
                   std::vector<FunctionId> &callbacks) {
   addOwnCallbacks(unit, argument, callbacks);
-  if (const CXXRecordDecl *record = argument.getType()->getAsCXXRecordDecl();
-      record && isSystemOrBuiltIn(*record) && !callOperators(*record).empty())
+  if (wrapperOf(argument))
     for (const clang::Expr *inner : wrappedBy(argument))
+      addOwnCallbacks(unit, *inner, callbacks);
+}
+
+void addWrappedCallbacks(Unit &unit, FunctionId callee,
+                         const clang::Expr &argument,
+                         std::vector<FunctionId> &callbacks) {
+  const CXXRecordDecl *wrapper = wrapperOf(argument);
+  if (!wrapper || (callee && (unit.program[callee].hasBody ||
+                              unit.program[callee].inSystemHeader)))
+    return;
+  std::vector<FunctionId> shown;
+  addCallbacks(unit, argument, shown);
+  if (shown.empty())
+    for (const clang::Expr *inner : unit.survey.callablesIn(*wrapper))
       addOwnCallbacks(unit, *inner, callbacks);
 }
 

@@ -40,6 +40,11 @@ Extent extentOf(const clang::CXXConstructExpr &construction);
 /// Adds the functions that `argument` visibly hands over.
 void addCallbacks(Unit &unit, const clang::Expr &argument,
                   std::vector<FunctionId> &callbacks);
+/// For a callee with no body: a library's wrapper that shows none may hold any
+/// that the file puts into one of its type.
+void addWrappedCallbacks(Unit &unit, FunctionId callee,
+                         const clang::Expr &argument,
+                         std::vector<FunctionId> &callbacks);
 
 /// A base or a member that a destructor destroys after its body.
 struct Subobject {

@@ -49,8 +49,10 @@ ExprId Lowering::builtin(const CallExpr &call, Intrinsic kind) {
     return folded(call);
   case Intrinsic::Pure:
     return pureBuiltin(call);
-  case Intrinsic::Memory:
-    return memoryBuiltin(call);
+  case Intrinsic::Memory: {
+    const ExprId target = memoryBuiltin(call);
+    return call.getType()->isPointerType() ? target : ExprId();
+  }
   case Intrinsic::Sync:
     return syncBuiltin(call, call.getDirectCallee()->getName());
   case Intrinsic::AtomicFlag: {

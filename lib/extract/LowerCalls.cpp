@@ -166,6 +166,8 @@ void Lowering::pass(PendingCall &pending, const clang::Expr &argument,
       {graph.hold(passed ? passed : exprs.unknown(ScalarType::integer())),
        described});
   addCallbacks(unit, argument, pending.call.callbacks);
+  addWrappedCallbacks(unit, pending.call.callee, argument,
+                      pending.call.callbacks);
 }
 
 void Lowering::passAll(PendingCall &pending, QualType functionType,

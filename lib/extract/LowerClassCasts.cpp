@@ -1,6 +1,8 @@
 // Conversions between a class and its bases.
 #include "extract/Lowering.h"
 
+#include "clang/AST/CXXInheritance.h"
+
 using namespace clang;
 
 namespace pathverify {
@@ -43,6 +45,13 @@ ExprId Lowering::convertClass(const CastExpr &cast, ExprId address) {
                                        : moved;
 }
 
+static bool isPublicBase(const CXXRecordDecl &base,
+                         const CXXRecordDecl &derived) {
+  CXXBasePaths paths;
+  return !derived.isDerivedFrom(&base, paths) ||
+         paths.front().Access == AS_public;
+}
+
 /// In a small hierarchy the object's mark decides, if it is a known one.
 ExprId Lowering::downcastSucceeds(const CastExpr &cast, ExprId address,
                                   ExprId otherwise) {
@@ -50,7 +59,8 @@ ExprId Lowering::downcastSucceeds(const CastExpr &cast, ExprId address,
   const CXXRecordDecl *to = classOf(cast.getType())->getDefinition();
   const auto marks =
       unit.hierarchy.marksOf(*classOf(cast.getSubExpr()->getType()));
-  if (marks.size() > MaxClasses)
+  if (marks.size() > MaxClasses ||
+      !isPublicBase(*classOf(cast.getSubExpr()->getType()), *to))
     return otherwise;
   const CellId succeeds = graph.temporary(ScalarType::boolean());
   const ExprId found =

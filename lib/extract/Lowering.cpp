@@ -138,9 +138,11 @@ static bool isAssigned(const ParmVarDecl &parameter,
 }
 
 void Lowering::declareParameters() {
-  if (isAggregate(decl.getReturnType()))
-    resultAddress = exprs.read(hiddenParameter("result"));
-  else if (program[function].resultType.bits != 0)
+  if (isAggregate(decl.getReturnType())) {
+    const CellId result = hiddenParameter("result");
+    program[result].isTemporary = true;
+    resultAddress = exprs.read(result);
+  } else if (program[function].resultType.bits != 0)
     body.result = graph.temporary(program[function].resultType);
   if (hasReceiver(decl))
     thisValue = exprs.read(hiddenParameter("this"));

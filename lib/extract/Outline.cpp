@@ -94,14 +94,24 @@ private:
       if (unit.program[candidate].loweredAs == Role::Exits)
         calls(candidate);
     }
-    handsOver(callee.arguments);
+    handsOver(callee.function, callee.arguments);
     if (callee.function && unit.program[callee.function].runsTaskOnce())
       for (const clang::Expr *argument : callee.arguments)
         addCallbacks(unit, *argument, outline.callees);
   }
-  void handsOver(llvm::ArrayRef<const clang::Expr *> arguments) {
-    for (const clang::Expr *argument : arguments)
+  void handsOver(FunctionId callee,
+                 llvm::ArrayRef<const clang::Expr *> arguments) {
+    for (const clang::Expr *argument : arguments) {
       addCallbacks(unit, *argument, outline.mentions);
+      addWrappedCallbacks(unit, callee, *argument, outline.mentions);
+    }
+  }
+  /// The runtime keeps the destructor, to run it when the thread ends.
+  void usesStatic(const VarDecl &variable) {
+    if (variable.getTLSKind() != VarDecl::TLS_None)
+      if (const FunctionId destructor =
+              unit.functions.destructorOf(variable.getType()))
+        outline.mentions.push_back(destructor);
   }
   /// Building a part of the object under construction; see `Extent`.
   void constructs(const CXXConstructorDecl *constructor, Extent extent,
@@ -126,7 +136,7 @@ private:
 
   void visitVariable(const VarDecl &variable) {
     if (!variable.hasLocalStorage())
-      return;
+      return usesStatic(variable);
     calls(unit.functions.destructorOf(variable.getType()));
     if (const auto *cleanup = variable.getAttr<CleanupAttr>())
       calls(cleanup->getFunctionDecl());
@@ -142,8 +152,10 @@ private:
              variable->getType().isConstQualified())
       addCallbacks(unit, name, outline.mentions);
     if (const auto *variable = dyn_cast<VarDecl>(&decl);
-        variable && isMadeAtFirstUse(*variable))
+        variable && isMadeAtFirstUse(*variable)) {
       calls(ownPhase(unit, Extent::ThreadStart));
+      usesStatic(*variable);
+    }
   }
 
   void visitCall(const CallExpr &call) {
@@ -170,7 +182,8 @@ private:
           made->getConstructionKind() == CXXConstructionKind::Delegating;
       constructs(made->getConstructor(),
                  delegates ? origin.extent : extentOf(*made), made->getType());
-      handsOver({made->getArgs(), made->getNumArgs()});
+      handsOver(unit.functions.idOf(*made->getConstructor()),
+                {made->getArgs(), made->getNumArgs()});
     } else if (const auto *base = dyn_cast<CXXInheritedCtorInitExpr>(&expr)) {
       constructs(base->getConstructor(), Extent::BasePart, base->getType());
     } else if (const auto *allocation = dyn_cast<CXXNewExpr>(&expr)) {

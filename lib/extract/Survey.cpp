@@ -140,6 +140,8 @@ void Survey::visitStatic(const VarDecl &variable) {
           QualType::DK_cxx_destructor &&
       variable.isThisDeclarationADefinition() && !variable.isTemplated())
     destroyed.push_back(&variable);
+  if (const auto *alias = variable.getAttr<AliasAttr>())
+    aliased.insert(alias->getAliasee());
   if (variable.isStaticLocal())
     return;
   variables.push_back(&variable);
@@ -192,6 +194,12 @@ void Survey::noteCall(const FunctionDecl *callee,
     return;
   if (callee && llvm::any_of(arguments, passesCallable))
     noteLibraryStores(*callee);
+  if (const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+      method && isSystemOrBuiltIn(*method) &&
+      method->isFunctionTemplateSpecialization())
+    for (const clang::Expr *argument : arguments)
+      if (passesCallable(argument))
+        wrapped[method->getParent()->getCanonicalDecl()].push_back(argument);
   for (const clang::Expr *argument : arguments)
     if (const CXXRecordDecl *record = argument->getType()->getAsCXXRecordDecl();
         record && !isSystemOrBuiltIn(*record))
@@ -216,6 +224,7 @@ bool Survey::isOnlyRead(const VarDecl &variable) const {
   return uses != otherUses.end() && uses->second == 0 &&
          variable.getStorageClass() == SC_Static &&
          !variable.isExternallyVisible() && !variable.hasAttrs() &&
+         !aliased.contains(variable.getName()) &&
          variable.getType()->isIntegralOrEnumerationType() &&
          sources.isInMainFile(variable.getCanonicalDecl()->getLocation());
 }

@@ -34,6 +34,14 @@ public:
   /// Whether it is a scalar of this file alone, and all its uses are reads.
   bool isOnlyRead(const clang::VarDecl &variable) const;
   const PointerTargets &pointers() const { return targets; }
+  /// What the file puts into a library's wrappers of that type, such as
+  /// `std::function<void()>`.
+  llvm::ArrayRef<const clang::Expr *>
+  callablesIn(const clang::CXXRecordDecl &wrapper) const {
+    const auto found = wrapped.find(wrapper.getCanonicalDecl());
+    return found == wrapped.end() ? llvm::ArrayRef<const clang::Expr *>()
+                                  : llvm::ArrayRef(found->second);
+  }
 
 private:
   void add(const clang::Decl *decl);
@@ -63,8 +71,12 @@ private:
   llvm::DenseSet<const clang::IdentifierInfo *> named;
   std::vector<const clang::FunctionDecl *> woken;
   PointerTargets targets;
+  llvm::DenseMap<const clang::CXXRecordDecl *, std::vector<const clang::Expr *>>
+      wrapped;
   /// For each static, its mentions less its reads.
   llvm::DenseMap<const clang::VarDecl *, int> otherUses;
+  /// The variables that have a second name.
+  llvm::DenseSet<llvm::StringRef> aliased;
   /// Canonical declarations: call operators that the user's code calls, and
   /// functions that run without a caller in any function of the user's.
   llvm::DenseSet<const clang::FunctionDecl *> calledOperators, handedOut;

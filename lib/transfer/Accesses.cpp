@@ -456,7 +456,7 @@ static void forHeldLocks(
   }
 }
 
-static void overwriteLocks(Transfer &at, const Access &bytes) {
+void overwriteLocks(Transfer &at, const Access &bytes) {
   forHeldLocks(at, bytes, [&](const Object &lock, const Case &each, int64_t) {
     at.report({.object = lock.identity,
                .variant = lock.variant,
@@ -685,7 +685,7 @@ void overwrite(Transfer &at, const Overwrite &action) {
   const bool isPartial = action.isPartial && !(length > 0);
   region.bytes = length > 0 ? *length : action.bytes;
   const bool isWhole = !isPartial && region.bytes != 0;
-  if (isPartial)
+  if (isPartial || isWhole)
     overwriteLocks(at, {resolve(at.run->terms, region.address), region.bytes});
   if (source && isWhole) {
     region.kind = Region::Copy;

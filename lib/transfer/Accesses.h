@@ -12,6 +12,8 @@ void write(Transfer &at, Slot slot);
 void assumeUsable(Transfer &at, TermId pointer);
 /// The last addresses stand for error numbers, and no object lies there.
 void assumeNoErrorPointer(Transfer &at, TermId pointer);
+/// Nothing is proved of a lock that is held while those bytes are written.
+void overwriteLocks(Transfer &at, const Access &bytes);
 void overwrite(Transfer &at, const Overwrite &action);
 /// A copy reads the memory of `before`.
 void fill(Transfer &at, Region region, const Tuple &before);

@@ -9,6 +9,7 @@
 #include "transfer/Events.h"
 #include "transfer/Inlining.h"
 #include "transfer/InliningPlan.h"
+#include "transfer/LibraryBlocks.h"
 #include "transfer/LibraryGuesses.h"
 #include "transfer/Nestings.h"
 #include "transfer/Objects.h"
@@ -75,6 +76,7 @@ public:
   void apply(Transfer::Sink sink) {
     allowForLibrary(at, summary, values);
     noteLibraryLoss(at, summary, values);
+
     allowForUnseen(at, summary.notes, values.arguments);
     if (!summary.notes.walked.empty())
       meetWalk(at, summary.notes, values.arguments);
@@ -481,6 +483,7 @@ void applySummary(Transfer &&at, const Call &call, CallValues values,
   key.context.hasHandler = isUnderHandler(at, call, callee) &&
                            analysis.calls.reach(callee).throwsUnseen;
   loseVariadic(at, call, values, key);
+  doubtDroppedElements(at, values);
   if (run.inlinesCalls && callInPlace(at, values, key, sink))
     return;
   const auto find = [&] {

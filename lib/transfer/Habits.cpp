@@ -78,7 +78,8 @@ EventId Habits::releaseBy(const Call &call,
              : EventId();
 }
 
-Habits::Release Habits::releaseAfter(const CallSite &site, ExprId passed) {
+Habits::Release Habits::releaseAfter(const CallSite &site, ExprId passed,
+                                     bool isOutput) {
   Program &program = analysis.program;
   const auto isReplacedBy = [&](const Node &node) {
     const CellId written = cellWrittenBy(node);
@@ -98,9 +99,16 @@ Habits::Release Habits::releaseAfter(const CallSite &site, ExprId passed) {
     return looks;
   };
   Release found;
+  llvm::SmallVector<CellId, 2> copies;
   const auto visit = [&](NodeId id, const ResultState &state) {
     const Node &node = site.body[id];
+    if (const auto *copy = node.as<Assign>();
+        copy && isOutput && program.unwrapped(copy->value) == passed)
+      copies.push_back(copy->cell);
     const auto isMeant = [&](ExprId value) {
+      if (const Expr &read = program[program.unwrapped(value)];
+          read.op == Op::Load && llvm::is_contained(copies, read.cell()))
+        return true;
       return passed ? contains(program, value, passed)
                     : state.isHeldBy(program, value) &&
                           !program[program[program.unwrapped(value)].cell()]
@@ -192,12 +200,34 @@ static EventId openerFor(const Protocol &property, EventId release) {
   return {};
 }
 
+/// The reads of an array at constant indices, by their offsets.
+static std::map<int64_t, ExprId> elementsOf(Program &program, const Body &body,
+                                            ExprId array) {
+  const auto offsetOf = [&](const Expr &read) -> std::optional<int64_t> {
+    if (read.op != Op::Load || !read.left)
+      return std::nullopt;
+    const Expr &address = program[read.left];
+    if (address.op == Op::Add && address.left == array &&
+        program[address.right].op == Op::Constant)
+      return program[address.right].value;
+    return read.left == array ? std::optional<int64_t>(0) : std::nullopt;
+  };
+  std::map<int64_t, ExprId> elements;
+  for (const Node &node : body.nodes)
+    for (const ExprId operand : operandsOf(node))
+      if (const ExprId read = operand ? program.unwrapped(operand) : operand)
+        if (const auto offset = offsetOf(program[read]))
+          elements[*offset] = read;
+  return elements;
+}
+
 void Habits::learnOpening(FunctionId function) {
   Program &program = analysis.program;
   std::map<std::optional<size_t>, std::pair<Habit, size_t>> candidates;
+  std::map<std::optional<size_t>, llvm::SmallSetVector<int64_t, 2>> elements;
+
   const auto consider = [&](const CallSite &site, std::optional<size_t> output,
-                            ExprId passed, ScalarType type) {
-    const Release release = releaseAfter(site, passed);
+                            ScalarType type, const Release &release) {
     const EventId event =
         release.event ? openerFor(analysis.property, release.event) : EventId();
     if (!event)
@@ -213,21 +243,41 @@ void Habits::learnOpening(FunctionId function) {
               .place = Binding::Returned}};
     ++releases;
   };
+  const auto considerArray = [&](const CallSite &site, size_t output,
+                                 ExprId array, ScalarType type) {
+    for (const auto &[offset, element] :
+         elementsOf(program, site.body, array)) {
+      elements[output].insert(offset);
+      consider(site, output, type,
+               releaseAfter(site, element, /*isOutput=*/true));
+    }
+  };
   for (const CallSite &site : callsOf(function)) {
     if (const CellId result = site.call().result)
-      consider(site, std::nullopt, {}, program[result].type);
-    for (const auto [index, argument] : llvm::enumerate(site.call().arguments))
-      if (const ExprId passed = program.unwrapped(argument.value);
-          !program[function].hasBody && argument.writable &&
-          program[passed].op == Op::VariableAddress)
-        if (const Cell &variable = program[program[passed].cell()];
-            variable.kind == Cell::Local && variable.type.bits != 0 &&
-            variable.bytes == variable.type.bytes(program.pointerBits))
-          consider(site, index, passed, variable.type);
+      consider(site, std::nullopt, program[result].type,
+               releaseAfter(site, {}));
+    for (const auto [index, argument] :
+         llvm::enumerate(site.call().arguments)) {
+      const ExprId passed = program.unwrapped(argument.value);
+      if (program[function].hasBody || !argument.writable ||
+          program[passed].op != Op::VariableAddress)
+        continue;
+      const Cell &variable = program[program[passed].cell()];
+      if (variable.kind != Cell::Local || variable.type.bits == 0)
+        continue;
+      if (variable.bytes == variable.type.bytes(program.pointerBits))
+        consider(site, index, variable.type, releaseAfter(site, passed));
+      else
+        considerArray(site, index, passed, variable.type);
+    }
   }
   // An accessor's result is released now and then too.
   for (auto &[habit, releases] : llvm::make_second_range(candidates)) {
-    habit.isRare = program[function].hasBody ||
+    habit.offsets = elements[habit.output];
+    const bool isArray = !habit.offsets.empty();
+    if (!isArray)
+      habit.offsets.insert(0);
+    habit.isRare = program[function].hasBody || isArray ||
                    2 * releases < analysis.ownUsers.callersOf(function).size();
     if (habit.isRare && !analysis.options.reportsProofs)
       continue;

@@ -6,6 +6,7 @@
 #include "graph/LoopNest.h"
 #include "model/Program.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 #include <map>
 
 namespace pathverify {
@@ -29,8 +30,10 @@ struct Habit {
   std::optional<size_t> output;
   ScalarType type;
   Binding opens;
-  /// Few callers release what it gives, or it only passes that on from unseen
-  /// code. This supports no warning.
+  /// Where the output may have objects, in bytes.
+  llvm::SmallSetVector<int64_t, 2> offsets;
+  /// Few callers release what it gives, it only passes that on from unseen
+  /// code, or it fills an array. This supports no warning.
   bool isRare = false;
 };
 
@@ -65,8 +68,10 @@ private:
   std::vector<CallSite> callsOf(FunctionId function);
   /// The event by which `call` finishes an object that `isMeant`, if it does.
   EventId releaseBy(const Call &call, llvm::function_ref<bool(ExprId)> isMeant);
-  /// Of what `passed` is or leads to; with none, of the call's result.
-  Release releaseAfter(const CallSite &site, ExprId passed);
+  /// Of what `passed` is or leads to; with none, of the call's result. An
+  /// output may be released by way of a variable that it is copied to.
+  Release releaseAfter(const CallSite &site, ExprId passed,
+                       bool isOutput = false);
   std::optional<Habit> learnBorrowing(FunctionId function, size_t argument);
   void learnOpening(FunctionId function);
 

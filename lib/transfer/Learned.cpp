@@ -60,21 +60,12 @@ bool fitsHabit(Transfer &at, TermId result) {
          (result && at.restrict(result, habit->results));
 }
 
-void guessOpening(const Transfer &at, const Call &call,
-                  const CallValues &values,
-                  llvm::function_ref<void(Transfer &&, TermId)> fork) {
-  Run &run = *at.run;
-  const auto &openers = run.analysis.habits.openers();
-  const auto found = openers.find(at.choices.callee);
-  if (found == openers.end() || at.followed || at.frame->caller)
-    return;
-  const Habit &habit = found->second;
-  if (habit.output ? *habit.output >= values.arguments.size() : !call.result)
-    return;
-  Transfer opening = at;
-  opening.choices.habit = &habit;
-  if (habit.isRare)
-    opening.doubt = Doubt::GuessedOpener;
+/// `offset` is where in its output the call puts the object.
+static void openOne(Transfer opening, const Call &call,
+                    const CallValues &values, int64_t offset,
+                    llvm::function_ref<void(Transfer &&, TermId)> fork) {
+  Run &run = *opening.run;
+  const Habit &habit = *opening.choices.habit;
   const TermId handle = opening.fresh(Term::Handle, habit.type);
   const ValueSet all = ValueSet::allOf(habit.type);
   const TermId result = habit.output ? values.result : handle;
@@ -86,12 +77,32 @@ void guessOpening(const Transfer &at, const Call &call,
   emitEvents(std::move(opening), {values.arguments, handle}, {&habit.opens},
              [&](Transfer &&opened, TermId) {
                if (habit.output) {
-                 write(opened, {values.arguments[*habit.output], handle,
-                                run.program.pointeeCell(habit.type)});
+                 write(opened, {run.terms.advance(
+                                    values.arguments[*habit.output], offset),
+                                handle, run.program.pointeeCell(habit.type)});
                  run.spellings[handle] = call.arguments[*habit.output].span;
                }
                fork(std::move(opened), result);
              });
+}
+
+void guessOpening(const Transfer &at, const Call &call,
+                  const CallValues &values,
+                  llvm::function_ref<void(Transfer &&, TermId)> fork) {
+  const auto &openers = at.run->analysis.habits.openers();
+  const auto found = openers.find(at.choices.callee);
+  if (found == openers.end() || at.followed || at.frame->caller)
+    return;
+  const Habit &habit = found->second;
+  if (habit.output ? *habit.output >= values.arguments.size() : !call.result)
+    return;
+  for (const int64_t offset : habit.offsets) {
+    Transfer opening = at;
+    opening.choices.habit = &habit;
+    if (habit.isRare)
+      opening.doubt = Doubt::GuessedOpener;
+    openOne(std::move(opening), call, values, offset, fork);
+  }
 }
 
 } // namespace pathverify

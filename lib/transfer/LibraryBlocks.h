@@ -13,4 +13,12 @@ bool isInLibraryBlock(Transfer &at, TermId address);
 /// Whether such a block holds the object.
 bool isHeldByLibrary(Transfer &at, TermId identity);
 
+/// Reports a gap for each unfinished handle of the run's own that those bytes
+/// hold, or lead to by their links.
+void doubtHandlesIn(Transfer &at, const Access &bytes, llvm::StringRef why,
+                    bool followsLinks);
+/// A library's method that changes a caller's container may drop what has been
+/// put there, and yet leave its bytes.
+void doubtDroppedElements(Transfer &at, const CallValues &values);
+
 } // namespace pathverify

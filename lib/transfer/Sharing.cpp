@@ -6,6 +6,8 @@
 #include "transfer/Objects.h"
 #include "transfer/ThreadHooks.h"
 
+#include "llvm/ADT/Sequence.h"
+
 namespace pathverify {
 
 /// Past this many, a share of a caller's value becomes one of the parameter
@@ -113,26 +115,67 @@ static void markObjects(Transfer &at, const Share &how, Doubt doubt) {
   }
 }
 
+bool hasEnded(Transfer &at, const Object &handle, const Effect &effect) {
+  Analysis &analysis = at.run->analysis;
+  const Automaton &automaton = analysis.automaton(handle.variant);
+  Acceptor &acceptor = *automaton.acceptor;
+  return analysis.hasHandles && effect.hasMoved && !effect.isAbsent &&
+         effect.pushed.empty() && effect.to == automaton.entries.front() &&
+         llvm::any_of(
+             llvm::seq(analysis.property.events.size()), [&](size_t event) {
+               return acceptor.step(acceptor.start(), EventId(event)).kind ==
+                      Transition::Violates;
+             });
+}
+
+static void reportEnded(Transfer &at, Object handle) {
+  for (const Case &each : possibleCases(at, handle))
+    if (hasEnded(at, handle, each.effect))
+      at.report({.object = handle.identity,
+                 .variant = handle.variant,
+                 .effect = each.effect,
+                 .guard = each.guard,
+                 .text = "{} is handed to unseen code while it is {state}"});
+}
+
 void checkHandOver(Transfer &at, const Share &how) {
   Run &run = *at.run;
   if (at.tuple.objects.empty() || run.threads ||
       (how.ways & Share::Handed) == 0 || !run.terms[how.value].type.isPointer ||
       (how.receiver && run.program[how.receiver].inSystemHeader))
     return;
-  const Object *found = at.tuple.find(identityOf(run.terms, how.value));
-  if (!found || !run.analysis.hasHandles)
+  if (const Object *found = at.tuple.find(identityOf(run.terms, how.value)))
+    reportEnded(at, *found);
+}
+
+llvm::SmallSetVector<TermId, 4> contentsOf(Transfer &at, TermId value) {
+  Terms &terms = at.run->terms;
+  llvm::SmallSetVector<TermId, 4> reached;
+  const auto addLeaves = [&](TermId term) {
+    for (const TermId leaf : terms.leaves(term))
+      if (terms[leaf].kind == Term::Handle || terms[leaf].isPrivate())
+        reached.insert(leaf);
+  };
+  addLeaves(value);
+  for (size_t next = 0; next < reached.size(); ++next)
+    for (const Slot &slot : at.tuple.memory.all())
+      if (terms.contains(terms.address(slot.address).base, reached[next]) &&
+          terms[reached[next]].isPrivate()) {
+        reached.insert(identityOf(terms, slot.value));
+        addLeaves(slot.value);
+        // A set holds a number as the place of a bit.
+        addLeaves(slot.address);
+      }
+  return reached;
+}
+
+void checkContents(Transfer &at, TermId pointer) {
+  if (at.tuple.objects.empty() || at.run->threads ||
+      !at.run->terms[pointer].isPrivate())
     return;
-  const Object object = *found;
-  for (const Case &each : possibleCases(at, object))
-    if (each.effect.hasMoved && !each.effect.isAbsent &&
-        each.effect.pushed.empty() &&
-        each.effect.to ==
-            run.analysis.automaton(object.variant).entries.front())
-      at.report({.object = object.identity,
-                 .variant = object.variant,
-                 .effect = each.effect,
-                 .guard = each.guard,
-                 .text = "{} is handed to unseen code while it is {state}"});
+  for (const TermId value : contentsOf(at, pointer))
+    if (const Object *found = at.tuple.find(value))
+      reportEnded(at, *found);
 }
 
 static void spread(Transfer &at, Share first, Doubt doubt, bool skipsFirst) {

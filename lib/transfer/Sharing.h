@@ -18,8 +18,13 @@ void share(Transfer &at, const Share &how);
 /// Whether it puts the value into a structure that is not followed. What the
 /// user's unseen code links up is left to the assumptions.
 bool isFiling(const Transfer &at, const Share &how);
+/// Whether a handle has been released, so that some events are wrong.
+bool hasEnded(Transfer &at, const Object &handle, const Effect &effect);
 /// Unseen code can do nothing right with a handle that has ended.
 void checkHandOver(Transfer &at, const Share &how);
+/// Nor can a library with one that it finds in the block at `pointer`, as in a
+/// set of descriptors to wait for.
+void checkContents(Transfer &at, TermId pointer);
 /// For a value that is stored in exposed memory.
 void publish(Transfer &at, TermId value);
 /// The one way to stop following a value. Whatever it may be can come back as a
@@ -28,6 +33,9 @@ void lose(Transfer &at, TermId value);
 /// Likewise for what lies at an address.
 void loseContents(Transfer &at, TermId address);
 
+/// The handles and new blocks in `value`, and all that those blocks are seen to
+/// hold.
+llvm::SmallSetVector<TermId, 4> contentsOf(Transfer &at, TermId value);
 /// Whether a pointer may lead to the object, or to the variable that holds it.
 bool leadsTo(Transfer &at, TermId pointer, TermId identity);
 

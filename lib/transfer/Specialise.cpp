@@ -37,6 +37,19 @@ private:
     return unpacked[packed.index];
   }
 
+  /// Whether `given` is a function with events, or the type of an object whose
+  /// methods have some.
+  bool leadsToEvents(const Term &wanted, const Term &given) {
+    if (given.kind == Term::Function)
+      return run.analysis.isEventful(FunctionId(given.value));
+    return given.kind == Term::Constant && wanted.kind == Term::Initial &&
+           llvm::any_of(run.program.source().methodsMarkedBy(
+                            wanted.cell(), given.value, false),
+                        [&](FunctionId method) {
+                          return run.analysis.isEventful(method);
+                        });
+  }
+
   void grantWishes() {
     for (const TermId wish : summary.wishes) {
       const Term &wanted = summary.terms[wish.index];
@@ -54,9 +67,7 @@ private:
         run.wishFor(identityOf(terms, value));
         continue;
       }
-      const bool hasEvents = run.hasEvents && term.kind == Term::Function &&
-                             run.analysis.isEventful(FunctionId(term.value));
-      if (hasEvents)
+      if (run.hasEvents && leadsToEvents(wanted, term))
         key.property = run.analysis.propertyId;
       if (key.property || key.precision != Precision::Coarse)
         values.emplace_back(own(wish), terms.convert(value, wanted.type));

@@ -1,6 +1,7 @@
 #include "transfer/Unseen.h"
 
 #include "transfer/Accesses.h"
+#include "transfer/LibraryBlocks.h"
 #include "transfer/LockGuesses.h"
 #include "transfer/Nestings.h"
 #include "transfer/Objects.h"
@@ -369,6 +370,11 @@ void keepCallbacks(Transfer &at, const Call &call,
   Notes notes;
   for (const FunctionId callback : call.callbacks)
     Notes::add(notes.callbacks, callback);
+  // Its own body may find them by the types of its arguments.
+  if (at.run->hasEvents && callee.inSystemHeader && callee.operations.empty())
+    for (const FunctionId found :
+         at.run->analysis.calls.eventfulMentions(at.choices.callee))
+      Notes::add(notes.callbacks, found);
   notes.set(Notes::SetsHandler, callee.setsHandler && !call.callbacks.empty());
   notes.set(Notes::RunsKeptCallbacks, !callee.setsHandler);
   allowForUnseen(at, notes, arguments);
@@ -429,6 +435,9 @@ public:
       changesAll |= leadsOn && (isDescribed || call.arguments[index].isRecord);
       if (!call.arguments[index].variadic)
         checkHandOver(at, how);
+      if (isLibrary() && isDescribed && callee->operations.empty() &&
+          (role == Role::Waits || leadsOn))
+        checkContents(at, value);
       if (!isStandIn)
         findCallbacks(at, how);
       share(at, how);
@@ -645,6 +654,14 @@ private:
     return terms[terms.address(value).base].isPrivate() && role == Role::None;
   }
 
+  /// A call such as `read` may fill all of a structure that it is given.
+  void overwriteObjects(const Access &bytes) {
+    overwriteLocks(at, bytes);
+    if (!terms[terms.address(bytes.address).base].isPrivate())
+      doubtHandlesIn(at, bytes, "{} may be overwritten while it is unfinished",
+                     /*followsLinks=*/false);
+  }
+
   void writeOutput(const Argument &argument, TermId pointer) {
     if (at.isSearch())
       at.tuple.variables.put({versionAddress(pointer),
@@ -655,6 +672,9 @@ private:
         share(at, {pointer, Share::Exposed});
       return clobber(at, {.extent = CellSet::All});
     }
+    if (isLibrary() && !callee->bindings.empty() &&
+        (argument.pointeeBytes != 0 || argument.isRecord))
+      overwriteObjects({resolve(terms, pointer), argument.pointeeBytes});
     // A pointer to one element of an array is as good as the array.
     const bool isScalar = call.callbacks.empty() &&
                           argument.pointeeBytes != 0 &&

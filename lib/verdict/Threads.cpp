@@ -1,4 +1,5 @@
 // Whether a root's threads have a say in its verdict.
+#include "model/MemberNames.h"
 #include "unfold/Slice.h"
 #include "verdict/Contracts.h"
 #include "verdict/Interleavings.h"
@@ -144,6 +145,26 @@ static Ruling withInterrupts(Analysis &analysis, const Root &root, Ruling own) {
   return own;
 }
 
+/// Empty unless a thread with events may end in a way that is not followed.
+static llvm::StringRef doubtAboutEnds(Analysis &analysis, const Root &root,
+                                      const Notes &notes) {
+  CallGraph &calls = analysis.calls;
+  for (const FunctionId task : notes.tasks) {
+    if (task && !calls.leadsToEvents(task))
+      continue;
+    if (calls.reach(root.function).cancelsThread)
+      return "a thread with events may be cancelled";
+    // Only that of a thread-local object is ever mentioned.
+    if (llvm::any_of(calls.eventfulMentions(task ? task : root.function),
+                     [&](FunctionId kept) {
+                       return isDestructor(analysis.program[kept].name);
+                     }))
+      return "a thread-local object with events is destroyed as its thread "
+             "ends";
+  }
+  return {};
+}
+
 Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
                         RulingOn rulingOn) {
   if (!analysis.property.perThread && !analysis.property.isCounted &&
@@ -154,14 +175,12 @@ Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
   if (notes.tasks.empty() || analysis.property.isCounted ||
       analysis.property.observesLocks)
     return own;
-  if (own.result && own.result->verdict != Verdict::Violated &&
-      analysis.calls.reach(root.function).cancelsThread &&
-      llvm::any_of(notes.tasks, [&](FunctionId task) {
-        return !task || analysis.calls.leadsToEvents(task);
-      })) {
-    own.result = Result{.reason = "a thread with events may be cancelled"};
-    return own;
-  }
+  if (own.result && own.result->verdict != Verdict::Violated)
+    if (const llvm::StringRef doubt = doubtAboutEnds(analysis, root, notes);
+        !doubt.empty()) {
+      own.result = Result{.reason = doubt.str()};
+      return own;
+    }
   if (analysis.property.perThread)
     return withOtherHolders(analysis, root, std::move(own), rulingOn);
   // Interleavings do not follow what a library throws.

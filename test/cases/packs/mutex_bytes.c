@@ -2,6 +2,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 struct box { int n; pthread_mutex_t m; };
 static void lock(struct box *b) { pthread_mutex_lock(&b->m); }
@@ -23,3 +25,9 @@ void copy_set_up(struct box *b) { struct box c = *b; pthread_mutex_init(&c.m, 0)
 void from_constant(struct box *b) { *b = blank; lock(b); unlock(b); } /* expect mutex verified */
 
 void freed(struct box *b) { free(b); lock(b); unlock(b); } /* expect mutex unproved */
+
+void filled(struct box *b) { lock(b); memset(b, 0xff, sizeof *b); unlock(b); } /* expect mutex unproved */
+void read_over(struct box *b, int fd) { lock(b); read(fd, b, sizeof *b); unlock(b); } /* expect mutex unproved */
+void read_beside(struct box *b, int fd) { lock(b); read(fd, &b->n, sizeof b->n); unlock(b); } /* expect mutex verified */
+void unmapped(struct box *b) { lock(b); munmap(b, 4096); unlock(b); } /* expect mutex unproved */
+void unmapped_last(struct box *b) { lock(b); unlock(b); munmap(b, 4096); } /* expect mutex verified */
