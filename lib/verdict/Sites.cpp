@@ -63,8 +63,10 @@ public:
   void judge(Results &results) {
     llvm::DenseSet<FunctionId> seen;
     for (auto &[key, result] : results)
-      walk(program.roots[key.first].function, seen,
-           [&](FunctionId function) { gather(function, result); });
+      walk(program.roots[key.first].function, seen, [&](FunctionId function) {
+        gather(function, result);
+        return true;
+      });
     for (auto &[key, result] : results)
       if (result.verdict != Verdict::Verified)
         blame(program.roots[key.first].function, result);
@@ -80,15 +82,16 @@ private:
     Result *owner;
   };
 
+  /// Goes on to the callees of each function for which `visit` is true.
   void walk(FunctionId root, llvm::DenseSet<FunctionId> &seen,
-            llvm::function_ref<void(FunctionId)> visit) {
+            llvm::function_ref<bool(FunctionId)> visit) {
     for (std::vector pending{root}; !pending.empty();) {
       const FunctionId function = pending.back();
       pending.pop_back();
       if (!analysis.calls.isSearched(function) || !seen.insert(function).second)
         continue;
-      visit(function);
-      llvm::append_range(pending, analysis.calls.eventfulCallees(function));
+      if (visit(function))
+        llvm::append_range(pending, analysis.calls.eventfulCallees(function));
     }
   }
 
@@ -160,14 +163,36 @@ private:
     entry.owner = &result;
   }
 
+  /// Whether all that begins in a call of it also ends there, and is right in
+  /// whatever state the caller is.
+  bool settlesItsSites(FunctionId function) {
+    const Summary &summary =
+        analysis.summaries.summaryOf(analysis, {function, analysis.propertyId});
+    const Notes &notes = summary.notes;
+    // No handle that the caller gives begins there.
+    const auto isHarmless = [&](const Finding &finding) {
+      return analysis.hasHandles && finding.isError() && finding.object &&
+             summary.terms[finding.object.index].kind != Term::Handle;
+    };
+    return !summary.isGivenUp && !summary.makesObjects &&
+           summary.wishes.empty() && notes.holders.empty() &&
+           notes.tasks.empty() && llvm::all_of(summary.findings, isHarmless) &&
+           (analysis.hasHandles ||
+            llvm::none_of(summary.subjects,
+                          std::mem_fn(&Subject::isLeftMoved)));
+  }
+
   void blame(FunctionId root, Result &result) {
     const Verdict doubt = std::min(result.verdict, Verdict::Inconclusive);
     const auto doubtReached = [&](const std::string &declaration) {
       walk(root, doubted[{doubt, declaration}], [&](FunctionId function) {
+        if (function != root && settlesItsSites(function))
+          return false;
         for (Entry *entry : byFunction.lookup(function))
           if (declaration.empty() || entry->declaration.empty() ||
               entry->declaration == declaration)
             worsen(*entry, doubt, result);
+        return true;
       });
     };
     const Culprits &culprits = result.culprits;
