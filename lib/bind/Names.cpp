@@ -109,12 +109,17 @@ std::string qualifiedNameOf(const NamedDecl &decl) {
   return name;
 }
 
+bool mayBeSpelled(StringRef name, const ASTContext &context) {
+  return context.getExternalSource() ||
+         context.Idents.find(name) != context.Idents.end();
+}
+
 const NamedDecl *lookUp(StringRef qualifiedName, const ASTContext &context) {
   const DeclContext *scope = context.getTranslationUnitDecl();
   const NamedDecl *decl = nullptr;
   qualifiedName.consume_front("::");
   for (const StringRef part : llvm::split(qualifiedName, "::")) {
-    if (!scope || part.empty())
+    if (!scope || part.empty() || !mayBeSpelled(part, context))
       return nullptr;
     decl = lookUpIn(*scope, &context.Idents.get(part));
     scope = scopeOf(decl);

@@ -22,6 +22,10 @@ namespace pathverify::binding {
 /// Without template arguments and without inline or unnamed namespaces.
 std::string qualifiedNameOf(const clang::NamedDecl &decl);
 
+/// False if the file has no such identifier. To ask is far cheaper than a first
+/// look-up, which indexes all declarations.
+bool mayBeSpelled(llvm::StringRef name, const clang::ASTContext &context);
+
 /// The declaration with a qualified name, or null.
 const clang::NamedDecl *lookUp(llvm::StringRef qualifiedName,
                                const clang::ASTContext &context);

@@ -271,9 +271,11 @@ bool Traits::mayStartFrom(const CallPattern &pattern) const {
     return true;
   const std::string name = renamedByMacro(pattern.name.text, preprocessor)
                                .value_or(pattern.name.text);
-  return llvm::any_of(
-      context.getTranslationUnitDecl()->lookup(&context.Idents.get(name)),
-      [](const NamedDecl *decl) { return decl->isReferenced(); });
+  return mayBeSpelled(name, context) &&
+         llvm::any_of(
+             context.getTranslationUnitDecl()->lookup(
+                 &context.Idents.get(name)),
+             [](const NamedDecl *decl) { return decl->isReferenced(); });
 }
 
 bool Traits::Tally::add(Tally other) {

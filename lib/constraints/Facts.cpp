@@ -37,8 +37,15 @@ ValueSet Facts::compare(Terms &terms, const Term &term, const ValueSet &left,
     return ValueSet::only(1);
   if (term.op == Op::Less && left.min() >= right.max())
     return ValueSet::only(0);
-  const bool isRelation =
-      !terms.constantValue(term.left) && !terms.constantValue(term.right);
+  // Making the terms to look for costs more than seeing that there are none.
+  const auto mayRelateThem = [&](const Fact &fact) {
+    const Term &known = terms[fact.term];
+    return (known.is(Op::Less) || known.is(Op::Equal)) &&
+           !terms.constantValue(known.right);
+  };
+  const bool isRelation = !terms.constantValue(term.left) &&
+                          !terms.constantValue(term.right) &&
+                          llvm::any_of(all(), mayRelateThem);
   const Op other = term.op == Op::Less ? Op::Equal : Op::Less;
   if (isRelation && (isKnown(Op::Less, term.right, term.left) ||
                      isKnown(other, term.left, term.right)))
@@ -251,7 +258,12 @@ Facts Facts::join(Terms &terms, const Facts &other,
         fact.values | (theirs ? *theirs : other.valuesOf(terms, fact.term));
     if (keepsGrowing && values != fact.values && keepsGrowing(fact.term))
       values = widened(fact.values, values, every);
-    if (values != every)
+    // Both outcomes of `flags & 4` say nothing, and would crowd out what does.
+    const bool isIdle =
+        values == every ||
+        (values != fact.values && terms[fact.term].kind == Term::Operation &&
+         Facts().valuesOf(terms, fact.term).isWithin(values));
+    if (!isIdle)
       joined.facts.edit().push_back({fact.term, std::move(values)});
   }
   return joined;
@@ -266,6 +278,18 @@ Facts Facts::without(const Facts &known) const {
         !values || *values != fact.values)
       rest.facts.edit().push_back(fact);
   return rest;
+}
+
+void Facts::shorten(size_t size,
+                    llvm::function_ref<bool(const Fact &)> isPrecious) {
+  size_t surplus = all().size() - std::min(size, all().size());
+  for (const bool spares : {true, false})
+    forget([&](const Fact &fact) {
+      if (surplus == 0 || (spares && isPrecious(fact)))
+        return false;
+      --surplus;
+      return true;
+    });
 }
 
 TermId asCondition(Terms &terms, const Fact &fact) {

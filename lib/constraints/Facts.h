@@ -41,6 +41,9 @@ public:
              llvm::function_ref<bool(TermId)> keepsGrowing = {}) const;
   /// Those that `known` does not have.
   Facts without(const Facts &known) const;
+  /// Keeps `size` facts. The oldest tests are the least likely to be made
+  /// again, so those go first, unless they are precious.
+  void shorten(size_t size, llvm::function_ref<bool(const Fact &)> isPrecious);
   /// Sets the values of a term, with no reasoning.
   void put(TermId term, const ValueSet &values);
   const ValueSet *recorded(TermId term) const {

@@ -611,15 +611,23 @@ private:
     return object;
   }
 
+  /// Whether the sides differ in what they know of one of its guards. If not,
+  /// each case is as possible on both, and can learn nothing from either.
+  bool isToldApart(const Object &object) const {
+    const auto isSameOnBoth = [&](const Fact &fact) {
+      return a.at.tuple.facts.valuesOf(terms, fact.term) ==
+             b.at.tuple.facts.valuesOf(terms, fact.term);
+    };
+    return llvm::any_of(object.cases, [&](const Case &each) {
+      return !llvm::all_of(each.guard.all(), isSameOnBoth);
+    });
+  }
+
   Object joinObject(const Object &like, const Facts &facts) {
     Object first = objectOn(a, like);
     const Object second = objectOn(b, like);
-    const auto hasGuards = [](const Object &object) {
-      return llvm::any_of(object.cases,
-                          [](const Case &each) { return !each.guard.empty(); });
-    };
     const bool isPlain = (first.isNeutral() && second.isNeutral()) ||
-                         (first.cases == second.cases && !hasGuards(first));
+                         (first.cases == second.cases && !isToldApart(first));
     const auto casesOn = [&](Side &side, const Object &object) {
       if (isPlain)
         return Cases(object.cases.all());
@@ -663,6 +671,7 @@ private:
     }
     for (Case &each : cases)
       each.guard = each.guard.without(facts);
+    shortenGuards(run, cases);
     const Automaton &automaton = run.analysis.automaton(like.variant);
     const bool wasRefuted =
         isRefuted(automaton, first) || isRefuted(automaton, second);

@@ -454,13 +454,39 @@ bool Search::isAdmitted(const Walker &walker) {
       width == MinWidth && llvm::any_of(walker.counted, [](const Turns &turns) {
         return turns.count > 1;
       });
+  // A path with a doubt gives only a reason, for which one is enough.
+  const bool isDoubtful = walker.doubt != Doubt::None;
   const bool hasRoom =
       tuple.memory.all().size() + tuple.facts.all().size() <= MaxTupleSize &&
-      (++arrivals[mixHash(state, 0) >> 2U] <= (repeats ? 1 : width) ||
+      (++arrivals[mixHash(state, 0) >> 2U] <=
+           (repeats || isDoubtful ? 1 : width) ||
        isNovel) &&
       ++arrivals[mixHash(place, 1) >> 2U] <= width * MaxStatesAtNode;
-  isNarrow |= !hasRoom;
+  isNarrow |= !hasRoom && !isDoubtful;
   return hasRoom;
+}
+
+/// Whether the rest of the path can show nothing: it has no event, and no
+/// object whose end would be judged.
+bool Search::hasNothingAhead(const Walker &walker) {
+  Analysis &analysis = run.analysis;
+  const Function &root = run.program[run.root.function];
+  const bool judgesEnd =
+      analysis.judgesEnds || !root.bindings.empty() || !root.promises.empty();
+  if (guide || run.guessesOpeners || analysis.dereference ||
+      (walker.followed && judgesEnd) ||
+      analysis.eventsAhead(walker.frame->function).test(walker.node.index))
+    return false;
+  for (const Frame *frame = walker.frame; frame->caller;
+       frame = frame->caller) {
+    const FunctionId caller = frame->caller->function;
+    const llvm::BitVector &ahead = analysis.eventsAhead(caller);
+    if (!run.program[frame->function].bindings.empty() ||
+        llvm::any_of(run.program.body(caller)[frame->call].allSuccessors(),
+                     [&](NodeId next) { return ahead.test(next.index); }))
+      return false;
+  }
+  return true;
 }
 
 void Search::goOn(Walker walker, NodeId from, NodeId next) {
@@ -488,6 +514,8 @@ void Search::goOn(Walker walker, NodeId from, NodeId next) {
   // A call may have several outcomes, which meet again at once.
   if (graph.refined.isJoin(walker.node) || graph.loops.isHead(walker.node) ||
       graph.body[walker.node].as<Call>()) {
+    if (hasNothingAhead(walker))
+      return;
     const llvm::SaveAndRestore running(current,
                                        const_cast<const Walker *>(&walker));
     Transfer at(run, *walker.frame, walker.node, std::move(walker.tuple),

@@ -105,6 +105,7 @@ private:
   bool goRound(Walker &walker);
   bool usesUpStack(Walker &walker) const;
   bool isAdmitted(const Walker &walker);
+  bool hasNothingAhead(const Walker &walker);
   void note(Transfer &at, Finding finding);
   StepId record(StepId previous, const Transfer &at, Step::Kind kind);
 

@@ -205,20 +205,13 @@ void trim(Transfer &at, size_t maxSlots) {
     forgetRagged(at);
   const size_t maxFacts =
       at.run->precision == Precision::Coarse ? MaxFacts : 4 * MaxFacts;
-  if (at.tuple.facts.all().size() <= maxFacts)
-    return;
-  // The oldest go first, unless they are about what a variable holds.
-  size_t surplus = at.tuple.facts.all().size() - (maxFacts * 3 / 4);
-  for (const bool sparesVariables : {true, false})
-    at.tuple.facts.forget([&](const Fact &fact) {
-      if (surplus == 0 ||
-          (sparesVariables &&
-           llvm::any_of(at.tuple.variables.all(), [&](const Slot &slot) {
-             return at.run->terms.contains(fact.term, slot.value);
-           })))
-        return false;
-      --surplus;
-      return true;
+  const Terms &terms = at.run->terms;
+  if (at.tuple.facts.all().size() > maxFacts)
+    at.tuple.facts.shorten(maxFacts * 3 / 4, [&](const Fact &fact) {
+      return llvm::any_of(at.tuple.variables.all(), [&](const Slot &slot) {
+        return terms.contains(fact.term, slot.value) ||
+               terms.contains(slot.value, fact.term);
+      });
     });
 }
 

@@ -25,6 +25,9 @@ bool Condition::mentions(llvm::StringRef wanted) const {
 bool NamePattern::matches(llvm::StringRef qualifiedName) const {
   if (!isGlob)
     return qualifiedName == text;
+  // Each glob is tried on each name of a file, and most fail at once.
+  if (llvm::isAlpha(text.front()) && !qualifiedName.starts_with(text.front()))
+    return false;
   const auto matches = [&](llvm::StringRef glob) {
     return globMatchesName(glob, qualifiedName);
   };

@@ -29,6 +29,15 @@ static bool hasOrderedLocks(const RuleSet &rules, const Protocol &property) {
          llvm::any_of(rules.protocols, std::mem_fn(&Protocol::isAcyclic));
 }
 
+static bool mayEndWrongly(const Protocol &property) {
+  Acceptor &acceptor = *property.acceptor;
+  return property.neutral || property.isCounted || !property.variants.empty() ||
+         acceptor.power() != Acceptor::Power::Finite ||
+         !llvm::all_of(acceptor.entryCandidates(), [&](Configuration state) {
+           return acceptor.acceptance(state) == Acceptance::Accepts;
+         });
+}
+
 static EventId dereferenceIn(const Protocol &property) {
   for (const auto [index, event] : llvm::enumerate(property.events))
     for (const CallPattern &pattern : event.patterns)
@@ -45,6 +54,7 @@ Analysis::Analysis(Program &program, const RuleSet &rules,
       property(rules[property]),
       hasHandles(returnsObjects(rules[property]) || rules[property].isCounted),
       followsLocking(hasOrderedLocks(rules, rules[property])),
+      judgesEnds(mayEndWrongly(rules[property])),
       dereference(dereferenceIn(rules[property])),
       calls(program, rules, property), graph(graph), summaries(summaries) {}
 
@@ -60,6 +70,31 @@ bool Analysis::isEventful(const Call &call) {
   };
   return hasEvents(call.callee) || hasEvents(call.namedAs) ||
          llvm::any_of(call.candidates, hasEvents);
+}
+
+const llvm::BitVector &Analysis::eventsAhead(FunctionId function) {
+  const auto [known, isNew] = aheadOfEvents.try_emplace(function);
+  llvm::BitVector &ahead = known->second;
+  if (!isNew)
+    return ahead;
+  const FunctionGraph &own = graph.graphOf(function);
+  ahead.resize(own.body.nodes.size());
+  const auto isAhead = [&](NodeId next) { return ahead.test(next.index); };
+  const auto matters = [&](const Node &node) {
+    const auto *call = node.as<Call>();
+    return call && (isEventful(*call) || !call->callbacks.empty() ||
+                    (call->callee && (isEventful(call->callee) ||
+                                      program[call->callee].isPhase)));
+  };
+  for (bool hasGrown = true; std::exchange(hasGrown, false);)
+    for (const NodeId id : llvm::reverse(own.loops.order()))
+      if (const Node &node = own.body[id];
+          !isAhead(id) &&
+          (llvm::any_of(node.allSuccessors(), isAhead) || matters(node))) {
+        ahead.set(id.index);
+        hasGrown = true;
+      }
+  return ahead;
 }
 
 const Automaton &Analysis::automaton(uint8_t variant) {

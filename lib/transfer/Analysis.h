@@ -53,6 +53,9 @@ struct Analysis {
   bool isEventful(FunctionId function);
   /// Whether a call has events, or leads to some.
   bool isEventful(const Call &call);
+  /// The nodes of the function from which such a call, or one that hands on a
+  /// function, can be reached.
+  const llvm::BitVector &eventsAhead(FunctionId function);
   const Automaton &automaton(uint8_t variant);
 
   Program &program;
@@ -65,6 +68,8 @@ struct Analysis {
   bool hasHandles;
   /// Its summaries say which locks are taken inside which.
   bool followsLocking;
+  /// The state in which an object is left can be wrong.
+  bool judgesEnds;
   /// The event with the pattern `[[dereferences]]`, if there is one.
   EventId dereference;
   CallGraph calls;
@@ -77,6 +82,7 @@ struct Analysis {
 
 private:
   std::vector<Automaton> automata;
+  llvm::DenseMap<FunctionId, llvm::BitVector> aheadOfEvents;
 };
 
 } // namespace pathverify

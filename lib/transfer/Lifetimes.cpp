@@ -399,11 +399,10 @@ private:
 
   void forgetFacts() {
     const auto isDead = [&](const Fact &fact) { return !isAlive(fact.term); };
-    const bool hasDead = llvm::any_of(tuple.facts.all(), isDead);
+
     for (const SharedList<Object> all = tuple.objects; Object object : all) {
       if (llvm::none_of(object.cases, [&](const Case &each) {
-            return !each.guard.empty() &&
-                   (hasDead || llvm::any_of(each.guard.all(), isDead));
+            return llvm::any_of(each.guard.all(), isDead);
           }))
         continue;
       Cases cases = possibleCases(at, object);
@@ -423,8 +422,7 @@ private:
             narrowed.restrict(terms, parts[0].first,
                               ValueSet::only(-form.constant * parts[0].second)))
           tuple.facts = narrowed;
-    if (hasDead)
-      tuple.facts.forget(isDead);
+    tuple.facts.forget(isDead);
   }
 
   Transfer &at;

@@ -125,18 +125,33 @@ Cases possibleCases(Transfer &at, const Object &object) {
   return cases;
 }
 
+void shortenGuards(Run &run, Cases &cases) {
+  if (run.precision != Precision::Coarse)
+    return;
+  for (Case &each : cases) {
+    if (each.guard.all().size() <= MaxCoarseGuard)
+      continue;
+    run.notes.set(Notes::IsInexact);
+    // Later ones that do so mostly follow from the first.
+    size_t telling = 0;
+    each.guard.shorten(MaxCoarseGuard, [&](const Fact &fact) {
+      const auto isRuledOut = [&](const Case &other) {
+        const ValueSet *theirs =
+            &other == &each ? nullptr : other.guard.recorded(fact.term);
+        return theirs && (*theirs & fact.values).empty();
+      };
+      return llvm::any_of(cases, isRuledOut) && ++telling <= MaxCoarseGuard / 2;
+    });
+  }
+}
+
 void storeCases(Transfer &at, Object object, Cases cases) {
   Cases merged;
   for (Case &each : cases) {
     each.guard = each.guard.without(at.tuple.facts);
-    // The oldest tests are the least likely to be made again.
-    if (size_t left = each.guard.all().size();
-        at.run->precision == Precision::Coarse && left > MaxCoarseGuard) {
-      each.guard.forget([&](const Fact &) { return left-- > MaxCoarseGuard; });
-      at.run->notes.set(Notes::IsInexact);
-    }
     addCase(at.run->terms, merged, std::move(each));
   }
+  shortenGuards(*at.run, merged);
   const size_t limit =
       (2 * at.run->analysis.automaton(object.variant).entries.size()) +
       (at.run->precision == Precision::Coarse ? MaxExtraCoarseCases

@@ -49,6 +49,8 @@ TermId sameness(Transfer &at, TermId first, TermId second);
 
 /// The cases that the tuple's facts allow, with those facts in their guards.
 Cases possibleCases(Transfer &at, const Object &object);
+/// A coarse guard keeps few facts, and first those that rule out another case.
+void shortenGuards(Run &run, Cases &cases);
 /// Takes the tuple's facts out of the guards again.
 void storeCases(Transfer &at, Object object, Cases cases);
 void changeEffects(Transfer &at, const Object &object,
