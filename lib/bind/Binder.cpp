@@ -214,6 +214,9 @@ public:
   bool mayGetTraits(const ValueDecl &decl) override {
     return traits.mayBeGivenTo(decl);
   }
+  bool isSetUpElsewhere(const ValueDecl &decl) override {
+    return traits.mayBeGivenTo(decl) && !traits.isSetUp(decl);
+  }
 
   llvm::Error takeErrors() override { return mistakes.take(); }
   std::vector<PatternUse> patternUses() const override {

@@ -107,6 +107,8 @@ public:
   virtual std::optional<binding::Constant> constant(llvm::StringRef name) = 0;
   /// Whether a call in some file might give `decl` a trait.
   virtual bool mayGetTraits(const clang::ValueDecl &decl) = 0;
+  /// And nothing in this file sets it up.
+  virtual bool isSetUpElsewhere(const clang::ValueDecl &decl) = 0;
 
   /// As `Extraction::takeErrors`.
   virtual llvm::Error takeErrors() = 0;

@@ -247,6 +247,19 @@ bool Traits::mayBeGivenTo(const ValueDecl &decl) {
          !isInSystemHeader(decl);
 }
 
+bool Traits::isSetUp(const ValueDecl &decl) {
+  if (!hasSearched)
+    needsSearch = true;
+  const auto isTold = [](const Tally &tally) {
+    return (tally.given | tally.withheld) != 0;
+  };
+  if (isTold(tallyOf(decl)) || spelledOut.contains(decl.getCanonicalDecl()))
+    return true;
+  // A pointer may lead to any that the file sets up.
+  return !decl.getType()->getPointeeType().isNull() &&
+         llvm::any_of(llvm::make_second_range(known), isTold);
+}
+
 bool Traits::isUsed(StringRef macroName) const {
   const IdentifierInfo *name = preprocessor.getIdentifierInfo(macroName);
   const MacroInfo *macro = preprocessor.getMacroInfo(name);
@@ -353,6 +366,7 @@ bool Traits::give(const clang::Expr *object, const ValueDecl *decl,
 }
 
 void Traits::search() {
+  hasSearched = true;
   Initialisations found;
   std::vector<CallSite> sites;
   const auto initialise = [&](const ValueDecl *target,
@@ -360,6 +374,8 @@ void Traits::search() {
     if (!target || !value)
       return;
     give(nullptr, target, {ofInitialiser(value)});
+    if (coreOf(value)->getBeginLoc().isMacroID())
+      spelledOut.insert(target->getCanonicalDecl());
     if (isa<CallExpr, CXXConstructExpr>(coreOf(value)))
       sites.emplace_back(*coreOf(value), target, calls);
   };
@@ -418,6 +434,8 @@ void Traits::giveToFields(const clang::Expr &value, const VarDecl *whole,
     const uint32_t traits = ofInitialiser(init);
     // Mere zeros are there to be initialised by a call.
     const bool isSpelled = init && init->getBeginLoc().isMacroID();
+    if (isSpelled)
+      spelledOut.insert(field->getCanonicalDecl());
     if (isSpelled && !field->getType()->isScalarType())
       tallyOf(*field).add({traits, ~traits & byInitialisers});
     else

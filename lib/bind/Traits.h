@@ -34,6 +34,8 @@ public:
   ofMembers(const clang::VarDecl &variable);
   /// Whether it is of a type to which some call gives a trait.
   bool mayBeGivenTo(const clang::ValueDecl &decl);
+  /// Whether a call or an initialiser in the file says which traits it has.
+  bool isSetUp(const clang::ValueDecl &decl);
 
 private:
   struct Rule {
@@ -76,7 +78,7 @@ private:
   llvm::StringMap<uint32_t> initialisers;
   /// The traits of those that the file uses.
   uint32_t byInitialisers = 0;
-  bool needsSearch = false;
+  bool needsSearch = false, hasSearched = false;
   /// Those that have not been looked at for `objectTypes` yet.
   std::vector<const CallPattern *> unseenPatterns;
   llvm::DenseSet<const clang::Type *> objectTypes;
@@ -86,6 +88,8 @@ private:
   std::map<std::pair<const clang::Decl *, int64_t>,
            std::pair<const clang::ValueDecl *, Tally>>
       members;
+  /// Those that a macro initialises.
+  llvm::DenseSet<const clang::Decl *> spelledOut;
   /// While `search` runs, the calls that a rule names.
   std::vector<const CallSite *> named;
 };

@@ -77,6 +77,11 @@ public:
   bool catches(TypeId handler, TypeId thrown) override {
     return unit.hierarchy.catches(handler, thrown);
   }
+  bool isSetUpElsewhere(CellId declaration) override {
+    const FieldDecl *field = unit.layout.fieldDeclaredAs(declaration);
+    return field && model[declaration].isExported &&
+           unit.binder.isSetUpElsewhere(*field);
+  }
   Dispatch dispatch(FunctionId method, TypeId dynamicType) override;
   std::vector<FunctionId> methodsMarkedBy(CellId cell, int64_t value,
                                           bool withDestructor) override;

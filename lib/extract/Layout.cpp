@@ -157,6 +157,13 @@ CellId Layout::declarationOf(const FieldDecl &field) {
   return cell;
 }
 
+const FieldDecl *Layout::fieldDeclaredAs(CellId declaration) const {
+  for (const auto &[field, cell] : declarations)
+    if (cell == declaration)
+      return field;
+  return nullptr;
+}
+
 CellId Layout::pointeeCell(QualType type) {
   const ScalarType element = elementScalar(type);
   return element.bits == 0 ? CellId() : program.pointeeCell(element);

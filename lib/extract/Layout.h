@@ -60,6 +60,8 @@ public:
   CellId pointeeCell(clang::QualType type);
   /// As in `Declared`.
   CellId declarationOf(const clang::FieldDecl &field);
+  /// The reverse, which is slow; null for any other cell.
+  const clang::FieldDecl *fieldDeclaredAs(CellId declaration) const;
   /// A field that the program does not declare.
   CellId hiddenField(llvm::StringRef name, ScalarType type);
 

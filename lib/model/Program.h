@@ -212,6 +212,9 @@ public:
     return {};
   }
   virtual bool catches(TypeId handler, TypeId thrown) = 0;
+  /// Whether only code that is not in sight sets up the field, as in
+  /// `Declared`, and may give it a trait.
+  virtual bool isSetUpElsewhere(CellId /*declaration*/) { return false; }
 
   /// Where `span` begins; inside a macro, where that macro is used.
   virtual Position position(Span span) = 0;

@@ -51,14 +51,17 @@ static Overlap relate(Transfer &at, const Slot &slot, const Region &region) {
              : Overlap::None;
 }
 
-/// A path that uses a null pointer crashes there.
+/// A path that uses a null pointer or an error number crashes there.
 static void dereference(Transfer &at, TermId address) {
   Terms &terms = at.run->terms;
   const TermId base = terms.address(address).base;
-  if (at.isSearch() && terms[base].kind != Term::Local &&
-      terms[base].kind != Term::Global)
-    at.isImpossible |=
-        isNearNull(terms, address) || !at.assume(terms.isZero(base), false);
+  if (!at.isSearch() || terms[base].kind == Term::Local ||
+      terms[base].kind == Term::Global)
+    return;
+  at.isImpossible |=
+      isNearNull(terms, address) || !at.assume(terms.isZero(base), false);
+  if (!at.isImpossible)
+    assumeNoErrorPointer(at, base);
 }
 
 void assumeUsable(Transfer &at, TermId pointer) {
@@ -75,10 +78,15 @@ void assumeUsable(Transfer &at, TermId pointer) {
 void assumeNoErrorPointer(Transfer &at, TermId pointer) {
   constexpr Wide MaxErrorNumber = 4095;
   Terms &terms = at.run->terms;
-  const ValueSet usable(0, ValueSet::allOf(terms[pointer].type).max() -
-                               MaxErrorNumber);
-  if (terms[pointer].type.isPointer && !terms[pointer].isStorage() &&
-      !(at.tuple.facts.valuesOf(terms, pointer) & usable).empty())
+  if (!terms[pointer].type.isPointer || terms[pointer].isStorage())
+    return;
+  // The way back from a field in the first page would lead there too.
+  const ValueSet usable =
+      ValueSet::only(0) |
+      ValueSet(MaxErrorNumber + 1,
+               ValueSet::allOf(terms[pointer].type).max() - MaxErrorNumber);
+  const ValueSet known = at.tuple.facts.valuesOf(terms, pointer);
+  if (const ValueSet both = known & usable; !both.empty() && both != known)
     std::ignore = at.restrict(pointer, usable);
 }
 

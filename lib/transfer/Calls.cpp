@@ -189,9 +189,9 @@ static void assumeObjectsUsable(Transfer &at, const Function &callee,
 }
 
 /// A number that is asked for with no argument is as often an input, as that of
-/// `getchar` is. An observer keeps its answer anyway.
+/// `getchar` is. An unseen observer keeps its answer anyway.
 static bool mayBeSwitch(const Function &callee, const Call &call) {
-  return !callee.isObserver &&
+  return (callee.hasBody || !callee.isObserver) &&
          (!call.arguments.empty() || callee.resultType.bits == 1);
 }
 

@@ -51,6 +51,20 @@ enum class Doubt : uint8_t {
   ChangedAnswer,
   /// The object that a lock guards is being made or destroyed.
   Unshared,
+  /// Another file sets the object up, and may give it a trait.
+  UnseenTrait,
+  /// The function is one step of a walk, whose place says what is held.
+  Stepwise,
+  /// The function releases the lock in a mode that its caller has chosen.
+  CallersMode,
+  /// What is declared of the function happens under a condition.
+  Conditional,
+  /// Unseen code runs that the file leaves its locks to.
+  Released,
+  /// A callee's event depends on which kind of object it is given.
+  GuessedKind,
+  /// A callee throws only if one of its calls on a lock fails.
+  FailedLock,
 };
 
 /// A stack symbol that is there `count` times, which is at least once.

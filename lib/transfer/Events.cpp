@@ -437,9 +437,12 @@ private:
     if (!at.isSearch())
       return;
     if (terms[handle].type.isPointer)
-      assumeNoErrorPointer(at, handle);
-    else
-      allowForReuse(at, handle);
+      return assumeNoErrorPointer(at, handle);
+    // A wide number is narrowed without looking like a failure.
+    if (const ScalarType type = terms[handle].type;
+        type.isSigned && type.bits > ScalarType::integer().bits)
+      std::ignore = at.restrict(handle, ValueSet::allOf(ScalarType::integer()));
+    allowForReuse(at, handle);
   }
 
   /// A number that has become free is given out again.

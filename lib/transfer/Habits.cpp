@@ -124,6 +124,16 @@ Habits::Release Habits::releaseAfter(const CallSite &site, ExprId passed,
                  found.failsBelowZero};
         return false;
       }
+      // A setter that is given a null pointer gives up what it had kept.
+      if (passed && call->callee == site.call().callee &&
+          llvm::any_of(llvm::zip(site.call().arguments, call->arguments),
+                       [&](const auto &pair) {
+                         const auto &[first, second] = pair;
+                         return program.unwrapped(first.value) == passed &&
+                                program[program.unwrapped(second.value)].op ==
+                                    Op::Constant;
+                       }))
+        return false;
       // The object may be taken anew.
       if (analysis.property.perThread && analysis.isEventful(*call) &&
           llvm::any_of(call->arguments, [&](const Argument &argument) {
@@ -334,6 +344,58 @@ const std::map<FunctionId, Habit> &Habits::openers() {
   for (const FunctionId function : unseen)
     learnOpening(function);
   return *knownOpeners;
+}
+
+const Call *Habits::eventNextTo(const CallSite &site, bool isForward,
+                                bool (*turn)(Acceptor &, EventId)) {
+  const auto has = [&](const Call &call, bool (*which)(Acceptor &, EventId)) {
+    return call.callee &&
+           llvm::any_of(analysis.calls.reach(call.callee).events.set_bits(),
+                        [&](unsigned event) {
+                          return which(*analysis.property.acceptor,
+                                       EventId(event));
+                        });
+  };
+  llvm::SetVector<NodeId> reached;
+  reached.insert(site.node);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const NodeId id = reached[next];
+    const auto *call = site.body[id].as<Call>();
+    // A callee that has both kinds most likely pairs them.
+    if (call && has(*call, begins) != has(*call, finishes)) {
+      if (has(*call, turn))
+        return call;
+    } else if (isForward) {
+      reached.set_union(site.body[id].successors);
+    } else {
+      reached.set_union(site.loops.predecessors(id));
+    }
+  }
+  return nullptr;
+}
+
+bool Habits::releases(FunctionId function) {
+  const Function &callee = analysis.program[function];
+  if (callee.inSystemHeader || callee.isPure || !callee.bindings.empty() ||
+      analysis.calls.reach(function).hasEvents() ||
+      (callee.hasBody && analysis.calls.reach(function).unseen.empty()))
+    return false;
+  ++analysis.users.questions;
+  // By the call that takes the lock, and the lock's declaration.
+  std::map<std::pair<FunctionId, CellId>, llvm::DenseSet<const Body *>> takers;
+  for (const CallSite &site : callsOf(function)) {
+    if (eventNextTo(site, true, finishes))
+      return false;
+    if (const Call *taking = eventNextTo(site, false, begins))
+      takers[{taking->callee, taking->arguments.empty()
+                                  ? CellId()
+                                  : taking->arguments.front().declared.inner}]
+          .insert(&site.body);
+  }
+  const size_t callers = analysis.ownUsers.callersOf(function).size();
+  return llvm::any_of(llvm::make_second_range(takers), [&](const auto &alike) {
+    return alike.size() > 1 && 2 * alike.size() > callers;
+  });
 }
 
 const llvm::DenseSet<CellId> &Habits::mirrors() {

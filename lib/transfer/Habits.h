@@ -48,6 +48,10 @@ public:
   /// The fields and globals that are set one way by functions that only take a
   /// lock, and another way by those that only release one.
   const llvm::DenseSet<CellId> &mirrors();
+  /// Whether it leads to unseen code that the file leaves a lock to: most of
+  /// its callers, and more than one, take one lock first, and none releases one
+  /// after it.
+  bool releases(FunctionId function);
 
 private:
   struct CallSite {
@@ -74,6 +78,10 @@ private:
                        bool isOutput = false);
   std::optional<Habit> learnBorrowing(FunctionId function, size_t argument);
   void learnOpening(FunctionId function);
+  /// A call with such an event that comes next on some way from the call, or
+  /// last on one to it; null if there is none.
+  const Call *eventNextTo(const CallSite &site, bool isForward,
+                          bool (*turn)(Acceptor &, EventId));
 
   Analysis &analysis;
   std::map<std::pair<FunctionId, size_t>, std::optional<Habit>> borrowers;

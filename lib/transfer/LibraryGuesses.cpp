@@ -1,5 +1,7 @@
 #include "transfer/LibraryGuesses.h"
 
+#include "transfer/Sharing.h"
+
 namespace pathverify {
 
 /// Adds what the `bytes` at `pointer` hold; for 0, all of its block.
@@ -35,6 +37,17 @@ bool passesObject(Transfer &at, const CallValues &values,
     addContents(at, reached[next], 0, reached);
   }
   return false;
+}
+
+void handOverContents(Transfer &at, TermId pointer, uint64_t bytes,
+                      FunctionId receiver) {
+  if (!at.run->analysis.hasHandles || bytes == 0)
+    return;
+  llvm::SmallSetVector<TermId, 4> contents;
+  addContents(at, pointer, bytes, contents);
+  for (const TermId value : contents)
+    if (at.tuple.find(value))
+      share(at, {value, Share::Handed, receiver});
 }
 
 bool worksOnOwnStorage(Transfer &at, llvm::ArrayRef<TermId> arguments) {

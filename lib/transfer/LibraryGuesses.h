@@ -23,4 +23,9 @@ void allowForLibrary(Transfer &at, const Summary &summary,
 /// Called as a search takes one of several ways by the value of `tested`.
 void doubtIfLibraryGuess(Transfer &at, TermId tested);
 
+/// A library's destructor may finish the handles that its object holds, also if
+/// that is only a part of a block.
+void handOverContents(Transfer &at, TermId pointer, uint64_t bytes,
+                      FunctionId receiver);
+
 } // namespace pathverify

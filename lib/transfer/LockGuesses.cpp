@@ -36,8 +36,7 @@ void guessAboutUnseen(Transfer &at) {
     at.doubt = Doubt::FailureHandler;
 }
 
-/// Positive if the effect takes the lock, negative if it gives it up.
-static int gainOf(const Automaton &automaton, const Effect &effect) {
+int gainOf(const Automaton &automaton, const Effect &effect) {
   if (effect.from == Effect::Untouched)
     return 0;
   if (automaton.pushdown)

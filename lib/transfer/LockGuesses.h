@@ -6,6 +6,9 @@
 
 namespace pathverify {
 
+/// Positive if the effect takes the lock, negative if it gives it up.
+int gainOf(const Automaton &automaton, const Effect &effect);
+
 /// Code of the user's that is handed a lock, or what holds it, may take it.
 void guessTaking(Transfer &at, FunctionId receiver);
 /// A lock that is taken to succeed has failed.

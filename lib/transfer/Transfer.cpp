@@ -54,6 +54,10 @@ TermId Transfer::evaluate(ExprId id, const CallValues *call) {
   if (expr.op == Op::Equal && run->inlinesCalls &&
       pointApart(*this, left, right))
     return terms->constant(0, expr.type);
+  // The way back from a field leads to a structure, and not to a null pointer.
+  if (expr.op == Op::Add && isSearch() && expr.type.isPointer &&
+      terms->constantValue(right).value_or(0) < 0)
+    assumeNoErrorPointer(*this, terms->address(left).base);
   switch (expr.op) {
   case Op::Constant:
     return terms->constant(expr.value, expr.type);

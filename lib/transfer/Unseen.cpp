@@ -1,7 +1,9 @@
 #include "transfer/Unseen.h"
 
+#include "model/MemberNames.h"
 #include "transfer/Accesses.h"
 #include "transfer/LibraryBlocks.h"
+#include "transfer/LibraryGuesses.h"
 #include "transfer/LockGuesses.h"
 #include "transfer/Nestings.h"
 #include "transfer/Objects.h"
@@ -441,6 +443,8 @@ public:
       if (!isStandIn)
         findCallbacks(at, how);
       share(at, how);
+      if (isLibrary() && !isDescribed && isDestructor(callee->name))
+        handOverContents(at, value, call.arguments[index].pointeeBytes, id);
       if (isShown(index))
         share(at, {value, Share::Shown});
       if (call.arguments[index].writable && !isObject(index))

@@ -10,6 +10,7 @@ pathverify_library(verdict
           LockGraph.cpp
           LockOrder.cpp
           Keepers.cpp
+          LockDoubts.cpp
           Stretches.cpp
           Releasers.cpp
   USES pathverify_engine pathverify_report pathverify_unfold)

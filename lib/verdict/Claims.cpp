@@ -84,9 +84,13 @@ static void compare(const Evidence &evidence,
   const Finding &kept = *claim.main.finding;
   const auto rank = [&](const Instanced &other) {
     const Finding &finding = *other.finding;
+    // To take a lock in another mode is not to forget its release.
+    const bool keepsToo =
+        claim.kind == Claim::Keeps && evidence.analysis.property.perThread &&
+        !evidence.automaton.pushdown && !accepts(evidence, other.state);
     // Without the object, a caller cannot finish it.
     const bool isConfusing =
-        other.state == claim.main.state
+        other.state == claim.main.state || keepsToo
             ? finding.parting->handsBack && !kept.parting->handsBack
             : lookAlike(evidence.terms, kept, finding);
     const bool givesBack =

@@ -269,7 +269,8 @@ private:
                                releasersOf(analysis)};
       out.causes.push_back(
           {violation.position,
-           story.calleesOfLastMove(charge.main.kind <= Finding::Taken), kept});
+           story.calleesOfLastMove(charge.main.kind <= Finding::Taken), kept,
+           story.calleesAroundOnlyEvent()});
       out.violations.push_back(std::move(violation));
     }
   }

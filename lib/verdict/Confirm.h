@@ -15,6 +15,8 @@ struct Cause {
   std::vector<FunctionId> functions;
   /// Set if the fault is only that an exit keeps this, which it has looked up.
   Declared kept;
+  /// If the path ends in its first event, the callees that this lies in.
+  std::vector<FunctionId> around;
 };
 
 struct Confirmation {

@@ -76,6 +76,9 @@ public:
         opinion.outcomes = judgeRest(entry);
         if (!accepts(entry))
           addNeeds();
+        for (Claim &claim : opinion.claims)
+          claim.mayBeIdle =
+              claim.kind == Claim::Keeps && staysIn(claim.main.state);
         return std::move(opinion);
       }
     Errors chosen;
@@ -91,6 +94,21 @@ public:
 private:
   bool accepts(Configuration state) const {
     return acceptor.acceptance(state) == Acceptance::Accepts;
+  }
+
+  /// Whether a context may be in that state on entry, and is then left in it.
+  bool staysIn(Configuration state) const {
+    if (!analysis.property.perThread || analysis.property.hasObject())
+      return false;
+    bool stays = false;
+    for (const Finding *finding : evidence.findings)
+      if (const Configuration last = after(finding->effect, state);
+          last && finding->kind == Finding::Outcome) {
+        if (last != state)
+          return false;
+        stays = true;
+      }
+    return stays;
   }
 
   /// Those in which the declared events may happen; empty without any.
@@ -376,7 +394,12 @@ private:
     return false;
   }
 
-  /// Reports the errors of the state that explains the most events.
+  static bool isOfOwnMaking(const Instanced &error) {
+    return error.kind == Finding::BadEvent && error.finding->effect.hasMoved;
+  }
+
+  /// Reports the errors of the state that explains the most events. A lock is
+  /// taken to begin in the first state that suits the events that come first.
   void blame(Errors chosen) {
     const auto progress = [&](const Instanced &error) {
       return std::pair(error.kind != Finding::Vacuous,
@@ -388,6 +411,9 @@ private:
                                        return progress(a) < progress(b);
                                      }) -
                    chosen.begin();
+    if (analysis.property.perThread)
+      worst = std::min<size_t>(worst, llvm::find_if(chosen, isOfOwnMaking) -
+                                          chosen.begin());
     const bool isShallow = acceptor.power() != Acceptor::Power::Finite;
     // A surplus closer is best shown where it stands.
     if (isShallow && chosen[worst].kind != Finding::BadEvent &&

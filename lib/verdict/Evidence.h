@@ -85,6 +85,8 @@ struct Claim {
   bool isConfusing = false;
   /// This is an early exit, and the function's last gives the object back.
   bool isEarly = false;
+  /// The function changes nothing if its caller has done the same before.
+  bool mayBeIdle = false;
 };
 
 /// Why a claim is taken for a defect.

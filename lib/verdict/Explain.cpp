@@ -319,6 +319,21 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
            "thread may have the object";
   case Doubt::Mirrored:
     return "a bad path depends on a flag that may say whether {} is held";
+  case Doubt::UnseenTrait:
+    return "{} is set up in another file, which may give it a trait";
+  case Doubt::Stepwise:
+    return "{} is kept by some calls and released by others, as by the steps "
+           "of an iterator";
+  case Doubt::CallersMode:
+    return "{} is released in a mode that the caller has chosen";
+  case Doubt::Conditional:
+    return "what is declared of {} happens only under a condition";
+  case Doubt::Released:
+    return "{} is left to unseen code, which may release it";
+  case Doubt::GuessedKind:
+    return "a bad path depends on which kind of object a callee is given";
+  case Doubt::FailedLock:
+    return "a bad path exists only if a call on a lock fails and that throws";
   case Doubt::None:
     break;
   }

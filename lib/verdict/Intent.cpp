@@ -167,14 +167,19 @@ bool Intent::isMeant(const Case &one) {
          sequelOf(one) == Sequel::Completes;
 }
 
+static bool passes(const Node &node, CellId declaration) {
+  const auto *call = node.as<Call>();
+  return call && declaration &&
+         llvm::any_of(call->arguments, [&](const Argument &argument) {
+           return argument.declared.inner == declaration;
+         });
+}
+
 bool Intent::hasPartner(
     const Case &one, llvm::function_ref<bool(FunctionId, const Use &)> suits) {
   const CellId declaration = one.use->declared.inner;
   const auto passesIt = [&](const Node &node) {
-    const auto *call = node.as<Call>();
-    return call && llvm::any_of(call->arguments, [&](const Argument &argument) {
-             return declaration && argument.declared.inner == declaration;
-           });
+    return passes(node, declaration);
   };
   return llvm::any_of(analysis.users.withEvents(), [&](FunctionId other) {
     if (one.use->isOutOfReach && other != one.function)
@@ -204,20 +209,83 @@ bool Intent::hasSecondHalf(FunctionId keeper, Declared kept) {
                     });
 }
 
-bool Intent::canBeCompleted(const Case &one) {
-  const Use &use = *one.use;
-  const auto isPrivate = [&](CellId cell) {
+bool Intent::isPrivate(const Use &use) const {
+  const auto isHidden = [&](CellId cell) {
     return cell && !program[cell].isExported;
   };
-  return !(use.isOutOfReach || isPrivate(use.declared.inner) ||
-           isPrivate(use.declared.outer)) ||
-         hasPartner(one);
+  return use.isOutOfReach || isHidden(use.declared.inner) ||
+         isHidden(use.declared.outer);
+}
+
+bool Intent::canBeCompleted(const Case &one) {
+  return !isPrivate(*one.use) || hasPartner(one) ||
+         (one.kind == Claim::Keeps && hasUnnamedReleaser(one.use->declared));
+}
+
+bool Intent::takesItself(const Case &one) {
+  const Declared &declared = one.use->declared;
+  return llvm::any_of(program.body(one.function).nodes, [&](const Node &node) {
+    return (passes(node, declared.inner) || passes(node, declared.outer)) &&
+           node.as<Call>()->callee &&
+           mayBegin(analysis, node.as<Call>()->callee);
+  });
+}
+
+bool Intent::keepsSeveral(const Case &one) {
+  return llvm::count_if(bestProofOf(one.function).uses, [&](const Use &use) {
+           return use.claims(Claim::Keeps) && use.declared == one.use->declared;
+         }) > 1;
+}
+
+bool Intent::isReleasedByCaller(const Case &one) {
+  const CellId declaration = one.use->declared.inner;
+  const auto isOnIt = [&](const Node &node, FunctionId callee) {
+    return passes(node, declaration) ||
+           (analysis.calls.isSearched(callee) &&
+            llvm::any_of(bench.proofOf(callee).uses, [&](const Use &use) {
+              return use.declared.inner == declaration;
+            }));
+  };
+  const auto onlyReleases = [&](FunctionId caller) {
+    bool releases = false;
+    for (const Node &node : program.body(caller).nodes)
+      if (const auto *call = node.as<Call>();
+          call && call->callee && call->callee != one.function &&
+          analysis.calls.reach(call->callee).hasEvents() &&
+          isOnIt(node, call->callee)) {
+        if (mayBegin(analysis, call->callee))
+          return false;
+        releases = true;
+      }
+    return releases;
+  };
+  return declaration &&
+         llvm::any_of(analysis.users.callersOf(one.function), onlyReleases);
+}
+
+bool Intent::hasUnnamedReleaser(Declared declared) {
+  return llvm::any_of(analysis.users.withEvents(), [&](FunctionId other) {
+    return analysis.users.callersOf(other).empty() &&
+           !mayBegin(analysis, other) && bench.proofOf(other).uses.empty() &&
+           llvm::any_of(program.body(other).nodes, [&](const Node &node) {
+             return passes(node, declared.inner) &&
+                    analysis.isEventful(*node.as<Call>());
+           });
+  });
 }
 
 FunctionId Intent::outnumberingPeer(const Case &one) {
   const Declared &declared = one.use->declared;
   // To lend a lock for a while is no slip of the pen.
   if (one.kind == Claim::Needs && !one.use->releases)
+    return {};
+  // A caller in another file, or what that calls, may have taken it.
+  if (one.kind == Claim::Needs && declared.inner && !isPrivate(*one.use) &&
+      !takesItself(one))
+    return {};
+  if (one.kind == Claim::Keeps &&
+      (keepsSeveral(one) || (one.use->givesBack && !one.use->givesBackLast &&
+                             isReleasedByCaller(one))))
     return {};
   // One that releases it in another mode is its own other half.
   if (one.use->claims(Claim::Keeps) && one.use->releases)
@@ -239,7 +307,8 @@ FunctionId Intent::outnumberingPeer(const Case &one) {
         continue;
       const bool isPartner = answers(use, one.kind);
       hasPartner |= isPartner;
-      const bool isLone = isPartner && !use.isUnclear &&
+      const bool isLone = isPartner &&
+                          (!use.isUnclear || !mayBegin(analysis, other)) &&
                           analysis.users.callersOf(other).empty();
       hasLonePartner |= isLone;
       if (!use.isMovedHere || use.isUnclear)
@@ -256,6 +325,7 @@ FunctionId Intent::outnumberingPeer(const Case &one) {
         }
       odd += isOdd ? 1 : 0;
     }
+  hasLonePartner |= one.kind == Claim::Keeps && hasUnnamedReleaser(declared);
   // A half that only unseen code calls needs another, and no rival is that.
   if (hasLonePartner && rivals < std::max<size_t>(loneHalves, 1))
     return {};
@@ -278,7 +348,8 @@ std::optional<Accusation> Intent::accusationOf(const Case &one) {
   };
   if (bench.kindOf(one.function) != Root::Callable)
     return because("the run ends", noteAt(one.function, "a run begins here"));
-  if (one.kind == Claim::Varies || sequelOf(one) == Sequel::Unclear)
+  if (one.kind == Claim::Varies || use.mayBeIdle ||
+      sequelOf(one) == Sequel::Unclear)
     return std::nullopt;
   if (analysis.property.perThread &&
       analysis.users.isThreadRoutine(one.function))

@@ -66,8 +66,20 @@ private:
   /// Whether a function may do the other half of the protocol.
   bool hasPartner(const Case &one,
                   llvm::function_ref<bool(FunctionId, const Use &)> suits = {});
+  /// Whether no code in another file can name the object.
+  bool isPrivate(const Use &use) const;
+  /// Whether it passes the object to a call that may take it.
+  bool takesItself(const Case &one);
+  /// Whether it keeps several locks of one declaration, which no one slip
+  /// explains.
+  bool keepsSeveral(const Case &one);
   /// Whether a caller can name the object, or call a partner.
   bool canBeCompleted(const Case &one);
+  /// Whether a caller releases such a lock, and takes it in no other way.
+  bool isReleasedByCaller(const Case &one);
+  /// Whether a function that only unseen code calls does nothing but release
+  /// such a lock, which it looks up.
+  bool hasUnnamedReleaser(Declared declared);
   /// One that gives the object back, if most of its users do.
   FunctionId outnumberingPeer(const Case &one);
   std::optional<Accusation> accusationOf(const Case &one);

@@ -11,6 +11,8 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/TimeProfiler.h"
+#include <fmt/format.h>
+#include <set>
 
 namespace pathverify {
 
@@ -201,6 +203,14 @@ private:
     return entry->second.has_value();
   }
 
+  /// No one place is to blame for a long cycle, so it is told only once.
+  std::set<CellId> locksOf(const Cycle &cycle) const {
+    std::set<CellId> locks;
+    for (const size_t edge : cycle)
+      locks.insert(graph.edges[edge].nesting.held.declared.inner);
+    return locks;
+  }
+
   void accuse(size_t edge) {
     // Each turn rules out an edge, or ends.
     for (Cycle cycle;
@@ -209,7 +219,10 @@ private:
         continue;
       std::ranges::rotate(cycle, llvm::find(cycle, edge));
       // Several callers may lead to one place, and several places to one cycle.
-      const Violation violation = explain(cycle);
+      const auto [told, isNew] = warnings.try_emplace(locksOf(cycle));
+      if (isNew || cycle.size() <= 2)
+        told->second = explain(cycle);
+      const Violation &violation = told->second;
       for (const size_t each : cycle)
         if (violations[each].empty())
           violations[each].push_back(violation);
@@ -308,6 +321,7 @@ private:
   /// By edge.
   std::vector<std::vector<Violation>> violations;
   std::map<size_t, std::optional<NestingPath>> paths;
+  std::map<std::set<CellId>, Violation> warnings;
   std::map<size_t, bool> isOnCycle;
   /// For the roots that start threads.
   std::map<FunctionId, Result> deadlocks;

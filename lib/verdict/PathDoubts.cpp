@@ -3,6 +3,7 @@
 #include "model/MemberNames.h"
 #include "transfer/Habits.h"
 #include "transfer/ResultWalk.h"
+#include "verdict/LockDoubts.h"
 
 namespace pathverify {
 
@@ -64,15 +65,25 @@ static bool switchesEvent(Analysis &analysis, const Step &step, NodeId later) {
 }
 
 /// Whether the result rests on what only the call itself finds out.
-static bool isOpenQuestion(const Terms &terms, const Step &step) {
+static bool isOpenQuestion(Analysis &analysis, const Terms &terms,
+                           const Step &step) {
+  const Choices &choices = step.choices;
+  if (!choices.answer)
+    return false;
+  // A summary forgets the tests that only lead to a constant.
+  if (terms.constantValue(choices.answer) && choices.tests.empty() &&
+      analysis.calls.isSearched(choices.callee) &&
+      !analysis.isEventful(choices.callee))
+    return llvm::any_of(
+        analysis.summaries.summaryOf(analysis, {choices.callee}).terms,
+        [](const Term &term) { return term.kind == Term::Symbol; });
   const auto isFoundOut = [&](TermId value) {
     return llvm::any_of(terms.leaves(value), [&](TermId leaf) {
       return terms[leaf].kind >= Term::Symbol &&
              terms[leaf].origin() == Site{step.function, step.node};
     });
   };
-  return step.choices.answer && (isFoundOut(step.choices.answer) ||
-                                 llvm::any_of(step.choices.tests, isFoundOut));
+  return isFoundOut(choices.answer) || llvm::any_of(choices.tests, isFoundOut);
 }
 
 /// Whether the path needs two answers to one question, as where a lock is
@@ -87,7 +98,7 @@ static bool changesAnswer(Search &search, const Witness &witness) {
   llvm::DenseMap<uint64_t, const Step *> asked;
   for (const Step &step : path) {
     const Choices &choices = step.choices;
-    if (!isOpenQuestion(run.terms, step))
+    if (!isOpenQuestion(run.analysis, run.terms, step))
       continue;
     const Step *earlier = std::exchange(asked[choices.question >> 2U], &step);
     if (!earlier || earlier->choices.answer == choices.answer)
@@ -102,6 +113,61 @@ static bool changesAnswer(Search &search, const Witness &witness) {
   }
   return conditions.size() > tests &&
          run.solver().check(conditions) != Solver::Answer::Possible;
+}
+
+/// The field that `test` compares with zero, as it was read, and whether it is
+/// found to be zero.
+static std::pair<TermId, bool> flagIn(const Terms &terms, TermId test) {
+  bool isZero = false;
+  for (test = terms.unconverted(test);
+       terms[test].is(Op::Equal) && terms.constantValue(terms[test].right) == 0;
+       test = terms.unconverted(terms[test].left))
+    isZero = !isZero;
+  return {terms[test].kind == Term::Initial && !terms[test].type.isPointer
+              ? test
+              : TermId(),
+          isZero};
+}
+
+/// Whether one field, read in two ways, chooses one call on a lock by being set
+/// and another by being clear. The two ways may lead to the same structure.
+static bool mixesModes(Search &search, const Witness &witness) {
+  Run &run = search.run;
+  if (!run.analysis.property.perThread)
+    return false;
+  llvm::SmallDenseMap<CellId, bool> modes;
+  const Step *lastTest = nullptr;
+  for (const Step &step : search.pathTo(witness.last)) {
+    const auto *test = run.program.body(step.function)[step.node].as<Assume>();
+    if (test && !step.choices.tests.empty())
+      lastTest = &step;
+    if (!lastTest || lastTest->function != step.function ||
+        step.choices.outcomes.empty())
+      continue;
+    const auto [flag, isZero] = flagIn(
+        run.terms, std::exchange(lastTest, nullptr)->choices.tests.back());
+    if (const CellId cell = flag ? run.cells.lookup(flag) : CellId();
+        cell && run.program[cell].kind == Cell::Field &&
+        modes.try_emplace(cell, isZero).first->second != isZero)
+      return true;
+  }
+  return false;
+}
+
+/// Whether the fault lies in a callee that the path has not entered, and whose
+/// summary has merged its paths.
+static bool restsOnSummary(Search &search, const Witness &witness) {
+  Analysis &analysis = search.run.analysis;
+  if (witness.finding.kind != Finding::BadEvent ||
+      !analysis.property.perThread || analysis.property.observesLocks)
+    return false;
+  const Step last = search.pathTo(witness.last).back();
+  const FunctionId callee = last.choices.callee;
+  return last.kind == Step::Executes && callee &&
+         analysis.calls.isSearched(callee) &&
+         !analysis.program[callee].inSystemHeader &&
+         analysis.summaries.summaryOf(analysis, {callee, analysis.propertyId})
+             .notes.has(Notes::IsInexact);
 }
 
 /// No other thread has an object yet, or any more, so its guards do not count.
@@ -180,6 +246,13 @@ Doubt doubtAbout(Search &search, const Witness &witness) {
     return Doubt::UntestedFailure;
   if (changesAnswer(search, witness))
     return Doubt::ChangedAnswer;
+  if (restsOnSummary(search, witness))
+    return Doubt::Unproved;
+  if (mixesModes(search, witness))
+    return Doubt::Aliased;
+  if (const Doubt doubt = doubtAboutConventions(search, witness);
+      doubt != Doubt::None)
+    return doubt;
   return search.bearsOut(witness) ? Doubt::None : Doubt::GuessedValue;
 }
 

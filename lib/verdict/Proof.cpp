@@ -239,6 +239,7 @@ private:
       use.handsBack &= claim.kind == Claim::Keeps && finding.parting->handsBack;
       use.isConfusing |= claim.isConfusing;
       use.isEarly |= claim.isEarly;
+      use.mayBeIdle |= claim.mayBeIdle;
       const bool givesBack =
           claim.other.finding && claim.other.finding->effect.hasMoved;
       use.givesBack |= givesBack;

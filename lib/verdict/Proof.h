@@ -27,7 +27,7 @@ struct Use {
   /// All the exits that keep it hand it back.
   bool handsBack = false;
   /// As for some `Claim`.
-  bool isConfusing = false, isEarly = false;
+  bool isConfusing = false, isEarly = false, mayBeIdle = false;
   /// Some exit gives it back; and one that comes after an exit that keeps it,
   /// or that looks the same.
   bool givesBack = false, givesBackLast = false;

@@ -114,7 +114,26 @@ Confirmation Rulings::accuse(FunctionId function, const Use &use,
       [&](FunctionId callee) { return treatmentOf(function, callee); });
 }
 
-/// A fault that comes of what a callee forgets is reported there.
+std::vector<Violation> Rulings::faultsOnPath(FunctionId callee,
+                                             const Result &result,
+                                             const Position &warning) {
+  const auto own = llvm::find_if(result.violations, [&](const Violation &one) {
+    return one.position == warning;
+  });
+  std::vector<Violation> found;
+  if (own == result.violations.end() || proofOf(callee).holds())
+    return found;
+  if (const std::optional<Result> &theirs = ownRulingOn(callee).result)
+    for (const Violation &fault : theirs->violations)
+      if (llvm::any_of(own->trace, [&](const TraceStep &step) {
+            return step.position == fault.position;
+          }))
+        found.push_back(fault);
+  return found;
+}
+
+/// A fault that a callee has by itself, or that comes of what it forgets, is
+/// reported there.
 void Rulings::blameCallees(Ruling &ruling) {
   for (const Cause &cause : ruling.causes) {
     std::vector<Violation> theirs;
@@ -126,6 +145,9 @@ void Rulings::blameCallees(Ruling &ruling) {
           if (use.claims(Claim::Keeps))
             llvm::append_range(
                 theirs, intent.weigh(callee, use, Claim::Keeps).violations);
+    for (const FunctionId callee : cause.around)
+      if (theirs.empty())
+        theirs = faultsOnPath(callee, *ruling.result, cause.position);
     if (theirs.empty())
       continue;
     llvm::erase_if(ruling.result->violations, [&](const Violation &own) {

@@ -51,6 +51,9 @@ private:
   const Ruling &recall(const Remembered &known);
   /// With its threads, and with its claims weighed.
   const Ruling &rulingOn(FunctionId function);
+  /// The callee's own violations that the path of a warning passes.
+  std::vector<Violation> faultsOnPath(FunctionId callee, const Result &result,
+                                      const Position &warning);
   void blameCallees(Ruling &ruling);
   void excuseHalves(FunctionId function, Ruling &ruling);
   Treatment treatmentOf(FunctionId root, FunctionId callee);

@@ -239,6 +239,17 @@ std::optional<std::pair<size_t, EventId>> Story::lastOpener() const {
   return openers.empty() ? std::nullopt : std::optional(openers.back());
 }
 
+std::vector<FunctionId> Story::calleesAroundOnlyEvent() const {
+  const size_t last = path.size() - 1;
+  std::vector<FunctionId> found;
+  if (events.empty() || events.front() == last)
+    for (size_t call = callers[last]; call != InRoot; call = callers[call])
+      if (const FunctionId callee = path[call].choices.callee;
+          !analysis.program[callee].inSystemHeader)
+        found.push_back(callee);
+  return found;
+}
+
 std::vector<FunctionId> Story::calleesOfLastMove(bool endsInEvent) const {
   const size_t last = path.size() - 1;
   llvm::ArrayRef<size_t> earlier = events;
@@ -291,7 +302,7 @@ std::string Story::spellingInCaller(std::string text, size_t step) const {
   for (size_t earlier = step; earlier > entering; --earlier) {
     const CellId cell = cellWrittenBy(nodeOf(earlier));
     if (callers[earlier] != entering || !cell ||
-        program[cell].kind != Cell::Local ||
+        program[cell].kind != Cell::Local || program[cell].name.empty() ||
         program[cell].name != leadingVariable(text))
       continue;
     // An initialiser's text is the value alone.

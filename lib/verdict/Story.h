@@ -52,6 +52,9 @@ public:
   /// The user's functions that have returned since the last event, or the one
   /// before if the path ends in one; the innermost first.
   std::vector<FunctionId> calleesOfLastMove(bool endsInEvent) const;
+  /// If the path ends in its first event, the user's functions that it has
+  /// entered and not left; the innermost first.
+  std::vector<FunctionId> calleesAroundOnlyEvent() const;
 
 private:
   static constexpr size_t InRoot = SIZE_MAX;

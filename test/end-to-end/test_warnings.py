@@ -21,6 +21,30 @@ class Warnings(PluginTest):
         self.assert_one(self.check(source, option("json=out.json")), "warning", "^a.c:4:3")
         self.assertEqual([result["verdict"] for result in self.results()], ["violated", "violated"])
 
+    def test_a_fault_of_a_callee_is_not_repeated_at_its_callers(self) -> None:
+        source = """#include <pthread.h>
+            struct port { pthread_mutex_t guard; int open; };
+            void drain(struct port *p) {
+              if (p->open) pthread_mutex_lock(&p->guard);
+              pthread_mutex_unlock(&p->guard);
+            }
+            void hang_up(struct port *p) { drain(p); }
+            """
+        self.assert_one(self.check(source), "warning", "^a.c:5:")
+
+    def test_a_sleep_after_a_faulty_section_is_not_blamed(self) -> None:
+        source = """#include <pathverify.h>
+            PV_RULES(use linux;);
+            void rcu_read_lock(void), rcu_read_unlock(void), msleep(int);
+            void f(int slow) {
+              rcu_read_lock();
+              if (slow) msleep(1);
+              rcu_read_unlock();
+              msleep(1);
+            }
+            """
+        self.assert_one(self.check(source), "warning", "^a.c:6:")
+
     def test_a_defect_of_many_instantiations_shows_once(self) -> None:
         source = BROKEN.replace("void bad", "template <class T> void bad")
         source += "template void bad<int>();\ntemplate void bad<char>();\n"

@@ -1,0 +1,5 @@
+#pragma GCC system_header
+struct Descriptor {
+  ~Descriptor();
+  int number = -1;
+};

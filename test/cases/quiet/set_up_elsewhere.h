@@ -1,0 +1,9 @@
+#include <pthread.h>
+struct Reentrant {
+  Reentrant();
+  pthread_mutex_t raw;
+};
+struct Plain {
+  Plain() { pthread_mutex_init(&raw, nullptr); }
+  pthread_mutex_t raw;
+};
