@@ -74,8 +74,9 @@ private:
     }
   }
 
-  /// Says that two of the callee's terms are one, if a base can say so.
-  bool equate(TermId first, TermId second) {
+  /// Says that two of the callee's terms are one, if a base can say so. Unless
+  /// that `isSure`, they name one place but a test may still tell them apart.
+  bool equate(TermId first, TermId second, bool isSure) {
     for (int turn = 0; turn < 2; ++turn, std::swap(first, second)) {
       const Address later = terms.address(second);
       const Term::Kind kind = terms[later.base].kind;
@@ -86,13 +87,26 @@ private:
           (turn == 0 &&
            terms.depth(later.base) < terms.depth(terms.address(first).base)))
         continue;
-      const TermId value = terms.convert(first, terms[second].type);
-      values.emplace_back(
-          later.base,
-          later.offset == 0 ? value : terms.advance(value, -later.offset));
+      TermId value = terms.convert(first, terms[second].type);
+      if (later.offset != 0)
+        value = terms.advance(value, -later.offset);
+      if (!isSure) {
+        const ScalarType flag = ScalarType::boolean();
+        value = terms.make(Form::Stale, value,
+                           terms.make(Form::Pair, terms.truth(false),
+                                      terms.leaf(Term::Version, 0, flag), flag),
+                           terms[value].type);
+      }
+      values.emplace_back(later.base, value);
       return true;
     }
     return false;
+  }
+
+  /// Whether the caller has the very values, and no stale copies of them.
+  bool areExact(TermId first, TermId second) {
+    return !terms.hasAlternatives(instance(first)) &&
+           !terms.hasAlternatives(instance(second));
   }
 
   void findAliasedSubjects() {
@@ -107,7 +121,8 @@ private:
             isNearNull(terms, identity) || terms.hasSomewhere(identity))
           continue;
         if (identities[other] == identity &&
-            equate(own(earlier.identity), own(subject.identity)))
+            equate(own(earlier.identity), own(subject.identity),
+                   areExact(earlier.identity, subject.identity)))
           return;
         if (mayBeOne(identities[other], identity) &&
             !mayBeOne(own(earlier.identity), own(subject.identity)))
@@ -158,8 +173,8 @@ private:
            (distance >= 0
                 ? write.bytes == 0 || distance < int64_t(write.bytes)
                 : other.bytes == 0 || -distance < int64_t(other.bytes)) &&
-           equate(terms.advance(own(write.packed), distance),
-                  own(other.packed));
+           equate(terms.advance(own(write.packed), distance), own(other.packed),
+                  areExact(write.packed, other.packed));
   }
 
   void findAliasedAccesses() {
