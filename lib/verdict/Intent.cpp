@@ -149,10 +149,14 @@ bool Intent::isMeant(const Case &one) {
     return true;
   if (bench.kindOf(one.function) != Root::Callable)
     return one.kind == Claim::Varies;
-  const bool isExplained = isDeclared(one) || use.handsBack;
+  const bool isLock = analysis.property.perThread;
+  // Whoever joins a thread cannot release its lock.
+  const bool isExplained =
+      isDeclared(one) ||
+      (use.handsBack &&
+       !(isLock && analysis.users.isThreadRoutine(one.function)));
   if (isExplained && !use.isConfusing)
     return true;
-  const bool isLock = analysis.property.perThread;
   // One that may give it back could as well be a plain user that forgets.
   if (!use.isOutOfReach && !use.givesBackLast && isWrapper(one) &&
       (!use.givesBack || canBeCompleted(one)) &&
