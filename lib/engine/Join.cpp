@@ -629,8 +629,10 @@ private:
     const bool isPlain = (first.isNeutral() && second.isNeutral()) ||
                          (first.cases == second.cases && !isToldApart(first));
     const auto casesOn = [&](Side &side, const Object &object) {
-      if (isPlain)
+      if (isPlain) {
+        chargeForGuards(side.at, object);
         return Cases(object.cases.all());
+      }
       Cases cases = possibleCases(side.at, object);
       for (Case &each : cases)
         each.guard = linked(side, each.guard);

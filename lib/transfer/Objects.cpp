@@ -106,9 +106,8 @@ Object objectFor(Transfer &at, TermId identity) {
   return known ? *known : unmetObject(*at.run, identity);
 }
 
-Cases possibleCases(Transfer &at, const Object &object) {
-  Cases cases;
-  // Each guard is met with all that the tuple knows.
+void chargeForGuards(Transfer &at, const Object &object) {
+  // Each guard is held against all that the tuple knows.
   constexpr size_t FactsPerStep = 4;
   for (const Case &each : object.cases)
     if (!each.guard.empty())
@@ -117,6 +116,11 @@ Cases possibleCases(Transfer &at, const Object &object) {
               ? 1 + ((each.guard.all().size() + at.tuple.facts.all().size()) /
                      FactsPerStep)
               : each.guard.all().size() / FactsPerStep;
+}
+
+Cases possibleCases(Transfer &at, const Object &object) {
+  Cases cases;
+  chargeForGuards(at, object);
   for (const Case &each : object.cases)
     if (Facts all = at.tuple.facts;
         each.guard.empty() ||

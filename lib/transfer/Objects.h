@@ -47,6 +47,7 @@ Object unmetObject(Run &run, TermId identity);
 /// A condition under which two identities are one object; none if they differ.
 TermId sameness(Transfer &at, TermId first, TermId second);
 
+void chargeForGuards(Transfer &at, const Object &object);
 /// The cases that the tuple's facts allow, with those facts in their guards.
 Cases possibleCases(Transfer &at, const Object &object);
 /// A coarse guard keeps few facts, and first those that rule out another case.
