@@ -26,7 +26,6 @@ struct Initialisations {
   std::vector<const clang::Expr *> lists;
 };
 
-void findInitialisations(const clang::Stmt &code, clang::ASTContext &context,
-                         Initialisations &found);
+void findInitialisations(const clang::Stmt &code, Initialisations &found);
 
 } // namespace pathverify::binding

@@ -393,7 +393,7 @@ void Traits::search() {
       for (const CXXCtorInitializer *member : constructor->inits())
         initialise(member->getAnyMember(), member->getInit());
     for (const Stmt *code : codeOf(decl)) {
-      findInitialisations(*code, context, found);
+      findInitialisations(*code, found);
       for (const clang::Expr *call : std::exchange(found.calls, {}))
         sites.emplace_back(*call, nullptr, calls).code = code;
     }

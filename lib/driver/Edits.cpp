@@ -78,7 +78,7 @@ public:
           std::move(earlier[nameOf(function)]);
       const Digest now = digestOf(
           code.of(function), code.of(withoutLineNumbers(program, function)),
-          extraction.hashOfTexts(function));
+          code.of(program.outline(function)), extraction.hashOfTexts(function));
       if (std::exchange(known.code, now) != now)
         changed.insert(function);
       code.takeNamed();
@@ -129,6 +129,9 @@ private:
       const Summary &summary =
           analysis->summaries.summaryOf(*analysis, {function, property});
       entry->second = digestOfSummary(summary, code);
+      // Its callers tell what a function is meant to do.
+      for (const FunctionId callee : analysis->calls.eventfulCallees(function))
+        entry->second.evidence += nameOf(callee);
       const auto old = before.find(property);
       touchesAll |=
           property && (old == before.end() ||
@@ -195,7 +198,7 @@ Results verifyEdited(clang::ASTContext &context, Extraction &extraction,
   for (Analysis &analysis : analyses.all)
     if (!analysis.property.isAcyclic || edit.touchesAll ||
         memory.hasWarningOnOrder)
-      results.merge(verifyProperty(analysis, wanted, recall));
+      results.merge(judgeRoots(analysis, wanted, recall));
   memory.rootsWithWarnings.clear();
   memory.hasWarningOnOrder = false;
   for (const auto &[key, result] : results)

@@ -11,8 +11,12 @@ struct SummaryDigest {
   Digest effects = 0;
   /// Of what the rulings on functions other than its callers may ask.
   Digest evidence = 0;
+  /// Or else they leave something out, and show no summary to be the same.
+  bool isWhole = true;
 
-  bool operator==(const SummaryDigest &) const = default;
+  bool operator==(const SummaryDigest &other) const {
+    return isWhole && other.isWhole && effects == other.effects;
+  }
 };
 
 SummaryDigest digestOfSummary(const Summary &summary, CodeDigester &names);

@@ -382,6 +382,7 @@ Summarised summarise(Analysis &analysis, const SummaryKey &key,
              : inlines && made.kind == Summarised::OutOfBudget)
     made = Summariser(analysis, key).summarise(earlier, round);
   made.summary.work = summariser.work();
+  made.hasInlined = inlines;
   return made;
 }
 

@@ -18,6 +18,8 @@ struct Summarised {
   };
   Kind kind = Done;
   Summary summary;
+  /// It has run callees in place, and so rests on their bodies too.
+  bool hasInlined = false;
 };
 
 /// For a function in a cycle, `earlier` is its summary of `round` rounds so

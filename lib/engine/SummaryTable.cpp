@@ -1,7 +1,6 @@
 #include "engine/SummaryTable.h"
 
 #include "engine/StatePropagation.h"
-#include "engine/Summarise.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace pathverify {
@@ -58,8 +57,7 @@ SummaryTable::Entry &SummaryTable::entryFor(const SummaryKey &key) {
   return *alike.emplace_back(std::make_unique<Entry>(key));
 }
 
-const Summary *SummaryTable::find(Run &caller, const SummaryKey &key) {
-  Analysis &analysis = caller.analysis;
+const Summary *SummaryTable::ask(Analysis &analysis, const SummaryKey &key) {
   if (depth == 0)
     return &summaryOf(analysis, key);
   Entry &entry = entryFor(key);
@@ -136,7 +134,7 @@ bool SummaryTable::solve(Analysis &analysis, Entry &entry) {
        !analysis.calls.areTangled(function, function)))
     return solveCycle(analysis, entry);
   entry.isOpen = true;
-  Summarised made = summarise(analysis, entry.key);
+  Summarised made = pass(analysis, entry.key, nullptr, 0);
   entry.isOpen = false;
   if (made.kind == Summarised::OutOfBudget)
     return entry.isDone = abandon(analysis, entry, made.summary, false);
@@ -178,7 +176,7 @@ bool SummaryTable::iterate(Analysis &analysis, Cycle &cycle) {
       cycle.current = &member;
       const size_t members = cycle.members.size();
       Summarised made =
-          summarise(analysis, member.key, member.summary.get(), member.rounds);
+          pass(analysis, member.key, member.summary.get(), member.rounds);
       if (made.kind == Summarised::Postponed)
         return false;
       member.work += made.summary.work;

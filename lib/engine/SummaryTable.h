@@ -2,15 +2,25 @@
 // of a recursion begin as "never returns", and grow until none changes.
 #pragma once
 
-#include "transfer/Run.h"
+#include "engine/Summarise.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace pathverify {
 
-class SummaryTable final : public Summaries {
+class SummaryTable : public Summaries {
 public:
-  const Summary *find(Run &caller, const SummaryKey &key) override;
+  const Summary *find(Run &caller, const SummaryKey &key) override {
+    return ask(caller.analysis, key);
+  }
   const Summary &summaryOf(Analysis &analysis, const SummaryKey &key) override;
+
+protected:
+  const Summary *ask(Analysis &analysis, const SummaryKey &key);
+  /// Every pass is made here, so that a subclass can know its outcome already.
+  virtual Summarised pass(Analysis &analysis, const SummaryKey &key,
+                          const Summary *earlier, unsigned round) {
+    return summarise(analysis, key, earlier, round);
+  }
 
 private:
   struct Cycle;

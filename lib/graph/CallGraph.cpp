@@ -180,6 +180,12 @@ const Reach &CallGraph::reach(FunctionId function) {
   return close(function, reaches, &CallGraph::ownReach);
 }
 
+void CallGraph::enterFromRoots() {
+  for (const Root &root : program.roots)
+    if (!root.isUnused)
+      reach(root.function);
+}
+
 const llvm::SmallBitVector &CallGraph::eventsLedTo(FunctionId function) {
   return close(function, reachesByMention, &CallGraph::ownReach).events;
 }
@@ -205,21 +211,33 @@ std::vector<FunctionId> CallGraph::calleesWithEvents(FunctionId function) {
 }
 
 std::vector<FunctionId> CallGraph::eventfulMentions(FunctionId function) {
+  std::vector<FunctionId> all;
+  findEventfulMention(function, [&](FunctionId mention) {
+    all.push_back(mention);
+    return false;
+  });
+  return all;
+}
+
+FunctionId
+CallGraph::findEventfulMention(FunctionId function,
+                               llvm::function_ref<bool(FunctionId)> suits) {
   llvm::SetVector<FunctionId> reached;
-  llvm::SetVector<FunctionId, std::vector<FunctionId>> mentioned;
+  llvm::DenseSet<FunctionId> mentioned;
   reached.insert(function);
   for (size_t next = 0; next < reached.size(); ++next) {
     if (!isSearched(reached[next]))
       continue;
     const Outline &outline = program.outline(reached[next]);
     for (const FunctionId mention : outline.mentions)
-      if (leadsToEvents(mention))
-        mentioned.insert(mention);
+      if (leadsToEvents(mention) && mentioned.insert(mention).second &&
+          suits(mention))
+        return mention;
     for (const FunctionId other : callees(reached[next], true))
       if (leadsToEvents(other))
         reached.insert(other);
   }
-  return mentioned.takeVector();
+  return {};
 }
 
 llvm::ArrayRef<FunctionId> CallGraph::cycleOf(FunctionId function) {

@@ -59,6 +59,9 @@ public:
   bool isSearched(FunctionId function);
   /// From outlines alone.
   const Reach &reach(FunctionId function);
+  /// The unseen functions that a `Reach` names depend on where its recursion is
+  /// first entered. After this, they do not depend on what is asked.
+  void enterFromRoots();
   /// The events reached if every function whose address is taken on the way is
   /// called as well.
   const llvm::SmallBitVector &eventsLedTo(FunctionId function);
@@ -73,6 +76,9 @@ public:
   /// Of the functions whose address is taken on the way, those that lead to
   /// events.
   std::vector<FunctionId> eventfulMentions(FunctionId function);
+  /// The first of those that `suits`, if any.
+  FunctionId findEventfulMention(FunctionId function,
+                                 llvm::function_ref<bool(FunctionId)> suits);
   /// The functions that it calls and that call it, directly or not. Empty if it
   /// is not recursive.
   llvm::ArrayRef<FunctionId> cycleOf(FunctionId function);

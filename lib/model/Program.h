@@ -245,6 +245,8 @@ public:
   }
   const Expr &operator[](ExprId id) const { return tables->exprs[id.index]; }
 
+  size_t cellCount() const { return tables->cells.size(); }
+
   const Outline &outline(FunctionId function);
   const Body &body(FunctionId function);
   ProgramSource &source() { return origin; }

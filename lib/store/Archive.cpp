@@ -1,6 +1,7 @@
 #include "store/Archive.h"
 
 #include "llvm/Support/LEB128.h"
+#include <cstring>
 
 namespace pathverify {
 
@@ -41,6 +42,18 @@ void Archive::number(std::optional<uint32_t> &value) {
   varint(code);
   if (isReading() && code != 0)
     value = code - 1;
+}
+
+void Archive::digest(uint64_t &value) {
+  if (output) {
+    output->append(reinterpret_cast<const char *>(&value), sizeof value);
+  } else if (input.size() < sizeof value) {
+    fail();
+    value = 0;
+  } else {
+    std::memcpy(&value, input.data(), sizeof value);
+    input = input.drop_front(sizeof value);
+  }
 }
 
 void Archive::flags(std::initializer_list<bool *> values) {

@@ -33,6 +33,8 @@ public:
       value = static_cast<Number>(wide);
   }
   void number(std::optional<uint32_t> &value);
+  /// In eight bytes, which is shorter and quicker for a hash.
+  void digest(uint64_t &value);
   /// A flag added at the end is false in what was written before.
   void flags(std::initializer_list<bool *> values);
   /// Read text points into the bytes.

@@ -56,6 +56,11 @@ Digest digestOfCell(Cell cell) {
   return digestOf(bytes);
 }
 
+Digest CodeDigester::ofOpaque(int64_t number) const {
+  const auto found = program.opaqueNames.find(number);
+  return found == program.opaqueNames.end() ? number : digestOf(found->second);
+}
+
 Digest CodeDigester::of(const Function &function) {
   std::string bytes;
   Archive archive = Archive::writing(bytes);
@@ -121,6 +126,8 @@ Digest CodeDigester::of(ExprId expr) {
     operand = of(CellId(value));
   else if (op == Op::FunctionAddress)
     operand = of(FunctionId(value));
+  else if (op == Op::Opaque)
+    operand = ofOpaque(value);
   const Digest first = of(left);
   const Digest whole = digestOf(static_cast<unsigned>(op), type.packed(),
                                 operand, first, of(right));

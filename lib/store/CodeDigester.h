@@ -33,6 +33,8 @@ public:
   Digest of(FunctionId function);
   Digest of(CellId cell);
   Digest of(ExprId expr);
+  /// Of the name of an `Op::Opaque` function.
+  Digest ofOpaque(int64_t number) const;
 
   /// All that the code has named since the last call.
   Named takeNamed();

@@ -124,6 +124,8 @@ struct StoredSilence {
 struct FileModel {
   /// Of the format in which it was found.
   unsigned version = 0;
+  /// Of the bytes that it was read from.
+  uint64_t checksum = 0;
   /// The compiler's working directory. Paths are as the compiler saw them.
   std::string directory;
   std::string source;

@@ -34,7 +34,7 @@ llvm::Expected<FileModel> readTables(const Header &header,
           header.tableBytes)) ||
       tables.size() != header.tableBytes)
     return damaged("corrupt");
-  FileModel model{.version = header.version};
+  FileModel model{.version = header.version, .checksum = header.checksum};
   Archive archive = Archive::reading(llvm::toStringRef(tables));
   describe(archive, model);
   if (!archive.isFinished() || !hasValidIndices(model))

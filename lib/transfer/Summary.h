@@ -237,6 +237,8 @@ struct Summary {
   llvm::BitVector reached;
   Notes notes;
   Locking locking;
+  /// Of all but `work`, once a table that keeps summaries has needed it.
+  mutable uint64_t digest = 0;
 
   /// What keeps its callers from being proved, whatever their objects; or null.
   const Finding *gap() const;

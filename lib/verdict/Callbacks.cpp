@@ -45,27 +45,23 @@ FunctionId findLateCallback(Analysis &analysis, FunctionId function,
   // unless a handler breaks in.
   const bool onlyIfKept =
       analysis.property.perThread && !summary.notes.has(Notes::SetsHandler);
-  std::vector callbacks(summary.notes.callbacks.begin(),
-                        summary.notes.callbacks.end());
-  if (llvm::is_contained(callbacks, FunctionId()))
-    callbacks = analysis.calls.eventfulMentions(function);
-  for (const FunctionId callback : callbacks) {
+  const auto isLate = [&](FunctionId callback) {
     if (!analysis.calls.isSearched(callback) ||
         !analysis.calls.reach(callback).hasEvents() ||
         analysis.property.isCounted || answersForItself(analysis, callback) ||
         (summary.subjects.empty() && summary.notes.holders.empty()))
-      continue;
+      return false;
     const Summary &theirs =
         analysis.summaries.summaryOf(analysis, {callback, analysis.propertyId});
     if (theirs.isGivenUp)
-      return callback;
+      return true;
     for (const Subject &wanted : theirs.subjects) {
       const auto place = placeOf(program, theirs, wanted);
       if (analysis.property.perThread && wanted.isLeftMoved &&
           llvm::any_of(summary.subjects, [&](const Subject &own) {
             return own.declared.mayBe(wanted.declared);
           }))
-        return callback;
+        return true;
       if (onlyIfKept)
         continue;
       if (const CellId field = wanted.declared.inner;
@@ -74,20 +70,25 @@ FunctionId findLateCallback(Analysis &analysis, FunctionId function,
            llvm::any_of(summary.subjects, [&](const Subject &own) {
              return own.moves && own.declared.inner == field;
            })))
-        return callback;
+        return true;
       if (wanted.isLeftMoved && theirs.dependsOnArguments(wanted.identity) &&
           handsOverSubject(summary))
-        return callback;
+        return true;
       if (place.first &&
           (llvm::is_contained(summary.notes.holders, place.first) ||
            llvm::any_of(summary.subjects, [&](const Subject &own) {
              return (own.moves || wanted.moves) &&
                     placeOf(program, summary, own) == place;
            })))
-        return callback;
+        return true;
     }
-  }
-  return {};
+    return false;
+  };
+  const auto &callbacks = summary.notes.callbacks;
+  if (llvm::is_contained(callbacks, FunctionId()))
+    return analysis.calls.findEventfulMention(function, isLate);
+  const auto *found = llvm::find_if(callbacks, isLate);
+  return found == callbacks.end() ? FunctionId() : *found;
 }
 
 } // namespace pathverify

@@ -24,13 +24,17 @@ bool LockGraph::isContext(const Root &root) {
 
 /// Most roots have locks of one property, whose summaries are there already.
 Analysis &LockGraph::analysisFor(FunctionId root) {
-  if (ofLocks.empty())
+  if (ofLocks.empty()) {
     for (const auto [index, protocol] :
          llvm::enumerate(analysis.rules.protocols))
       if (!protocol.lockEvents.empty() && !protocol.observesLocks)
         ofLocks.emplace_back(program, analysis.rules, analysis.options,
                              ProtocolId(index), analysis.graph,
                              analysis.summaries);
+    if (analysis.options.reportsProofs)
+      for (Analysis &each : ofLocks)
+        each.calls.enterFromRoots();
+  }
   Analysis *only = nullptr;
   for (Analysis &each : ofLocks)
     if (each.calls.reach(root).hasEvents() && std::exchange(only, &each))

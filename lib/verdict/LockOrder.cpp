@@ -331,16 +331,13 @@ private:
 
 } // namespace
 
-Results verifyLockOrder(Analysis &analysis, const llvm::BitVector &wanted,
-                        Qualify qualify) {
+Results verifyLockOrder(Analysis &analysis, const llvm::BitVector &wanted) {
   const llvm::TimeTraceScope scope("pathverify order");
   OrderJudge judge(analysis);
   Results results;
   for (const size_t index : wanted.set_bits()) {
     const Root &root = analysis.program.roots[index];
     std::optional<Result> result = judge.judge(root);
-    if (result && qualify)
-      qualify(root, *result);
     if (result)
       results[{index, analysis.propertyId}] =
           named(analysis, root, std::move(*result));

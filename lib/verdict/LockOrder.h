@@ -7,8 +7,7 @@
 
 namespace pathverify {
 
-Results verifyLockOrder(Analysis &analysis, const llvm::BitVector &wanted,
-                        Qualify qualify);
+Results verifyLockOrder(Analysis &analysis, const llvm::BitVector &wanted);
 
 /// Adds a node for each lock and an arrow for each nesting, unless it is there.
 /// Those of cycles that get a warning are marked.

@@ -299,6 +299,23 @@ void Rulings::addFaultsBeside(FunctionId root, std::optional<Result> &result) {
   }
 }
 
+std::vector<FunctionId> Rulings::otherHalvesOf(FunctionId function) {
+  std::vector<FunctionId> halves;
+  for (const Use &own : ownRulingOn(function).proof.uses) {
+    const auto completesIt = [&](const Use &other) {
+      return other.isMovedHere && !other.isUnclear &&
+             other.declared.inner == own.declared.inner &&
+             ((own.claims(Claim::Keeps) && other.releases) ||
+              (own.claims(Claim::Needs) && other.claims(Claim::Keeps)));
+    };
+    if (!own.kinds.empty())
+      for (const FunctionId other : analysis.users.withEvents())
+        if (llvm::any_of(proofOf(other).uses, completesIt))
+          halves.push_back(other);
+  }
+  return halves;
+}
+
 Result named(Analysis &analysis, const Root &root, Result result) {
   Program &program = analysis.program;
   result.property = analysis.property.name;

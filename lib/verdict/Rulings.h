@@ -23,6 +23,9 @@ public:
   /// declared of it, one that may lose what an unseen opener gives it, and one
   /// that ends a structure whose fields own references.
   void addFaultsBeside(FunctionId root, std::optional<Result> &result);
+  /// The functions that surely do the half of a protocol which `function`
+  /// leaves to others.
+  std::vector<FunctionId> otherHalvesOf(FunctionId function);
 
 private:
   /// A ruling, and whether it has asked about other functions than its callees.

@@ -7,10 +7,16 @@
 
 namespace pathverify {
 
-Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
-                       Recall recall, Qualify qualify) {
+void judgeSites(Analysis &analysis, Results &results) {
+  if (analysis.options.reportsProofs && !results.empty() &&
+      !analysis.property.isAcyclic && !analysis.property.observesLocks)
+    addSites(analysis, results);
+}
+
+Results judgeRoots(Analysis &analysis, const llvm::BitVector &wanted,
+                   Recall recall) {
   if (analysis.property.isAcyclic)
-    return verifyLockOrder(analysis, wanted, qualify);
+    return verifyLockOrder(analysis, wanted);
   const std::vector<Root> &roots = analysis.program.roots;
   Results results;
   if (llvm::none_of(wanted.set_bits(), [&](size_t index) {
@@ -34,14 +40,16 @@ Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
     if (mayReachEvents(analysis, root))
       result = (recall ? recall(root, judge) : judge()).result;
     rulings.addFaultsBeside(root.function, result);
-    if (result && qualify)
-      qualify(root, *result);
     if (result)
       results[{index, analysis.propertyId}] =
           named(analysis, root, std::move(*result));
   }
-  if (analysis.options.reportsProofs && !analysis.property.observesLocks)
-    addSites(analysis, results);
+  return results;
+}
+
+Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted) {
+  Results results = judgeRoots(analysis, wanted);
+  judgeSites(analysis, results);
   return results;
 }
 

@@ -18,10 +18,11 @@ struct Judgement {
 using Recall = llvm::function_ref<Judgement(
     const Root &, llvm::function_ref<Judgement()> judge)>;
 
-/// Has the last word on a result.
-using Qualify = llvm::function_ref<void(const Root &, Result &)>;
+/// The two steps of `verifyProperty`. The results of the first have no sites.
+Results judgeRoots(Analysis &analysis, const llvm::BitVector &wanted,
+                   Recall recall = {});
+void judgeSites(Analysis &analysis, Results &results);
 
-Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted,
-                       Recall recall = {}, Qualify qualify = {});
+Results verifyProperty(Analysis &analysis, const llvm::BitVector &wanted);
 
 } // namespace pathverify

@@ -28,6 +28,8 @@ struct ProgramFindings {
   std::map<std::pair<Position, std::string>, bool> entries;
   /// Of one property in one root.
   unsigned judgements = 0, judgementsFromCache = 0;
+  /// Over one function, to make a summary. Counted only with a cache.
+  unsigned passes = 0, passesFromCache = 0;
 };
 
 llvm::Expected<ProgramFindings> checkPrograms(llvm::ArrayRef<Input> inputs,

@@ -3,33 +3,23 @@
 // global that it names, directly or not. No digest depends on an id.
 #pragma once
 
-#include "link/LinkedProgram.h"
-#include "store/Digest.h"
+#include "whole/Parts.h"
 
 namespace pathverify {
 
 class Digests {
 public:
-  explicit Digests(LinkedProgram &linked);
+  Digests(LinkedProgram &linked, const Parts &parts);
 
   /// A verdict that `involvesThreads` also depends on what all other roots
   /// write and signal, if this one starts a thread.
   Digest ofRoot(FunctionId root, bool involvesThreads) const;
   Digest ofAllRoots() const { return allRoots; }
 
-  /// The same from run to run, whatever the function does.
-  Digest nameOf(FunctionId function) const { return names[function.index]; }
-
 private:
-  class Maker;
-  struct Reached {
-    Digest digest = 0;
-    bool startsThread = false;
-  };
-
-  /// By the ids of functions.
-  std::vector<Digest> names;
-  std::vector<Reached> reached;
+  /// By the places of the parts.
+  std::vector<Digest> reached;
+  llvm::BitVector startsThread;
   Digest allRoots = 0, handlers = 0;
 };
 

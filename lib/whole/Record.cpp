@@ -1,46 +1,21 @@
-// Records are taken apart by structured bindings, so that a new member does not
-// compile until it is kept. Only the program that wrote an entry reads it.
 #include "whole/Record.h"
 
+#include "store/RecordLayout.h"
 #include "store/Tables.h"
 
 namespace pathverify {
 namespace {
 
-class RecordLayout {
+class ResultLayout : public RecordLayout<ResultLayout> {
 public:
-  explicit RecordLayout(Archive &archive) : archive(archive) {}
+  explicit ResultLayout(Archive archive) : RecordLayout(archive) {}
 
+  using RecordLayout::describe;
   void describe(Judgement &judgement) {
     auto &[result, restsOnOthers] = judgement;
     all(result, restsOnOthers);
   }
-
-private:
-  template <class... Parts> void all(Parts &...parts) {
-    (describe(parts), ...);
-  }
-
-  void describe(std::integral auto &number) { archive.number(number); }
-  void describe(std::string &text) { archive.text(text); }
   void describe(Position &position) { pathverify::describe(archive, position); }
-  template <class Enum>
-    requires std::is_enum_v<Enum>
-  void describe(Enum &value) {
-    auto number = llvm::to_underlying(value);
-    archive.number(number);
-    value = static_cast<Enum>(number);
-  }
-  template <class Item> void describe(std::vector<Item> &items) {
-    archive.list(items, [&](Item &item) { describe(item); });
-  }
-  template <class Item> void describe(std::optional<Item> &item) {
-    bool exists = item.has_value();
-    describe(exists);
-    if (exists)
-      describe(item ? *item : item.emplace());
-  }
-
   void describe(Picture::Node &node) {
     auto &[text, shape, mark, group] = node;
     all(text, shape, mark, group);
@@ -72,26 +47,25 @@ private:
     all(property, function, signature, position, verdict, method, reason,
         doubtfulPath, contract, assumptions, violations, suppressed);
   }
-
-  Archive &archive;
 };
 
 } // namespace
 
-std::string writeRecord(Judgement judgement) {
+template <class Value> std::string writeRecord(Value value) {
   std::string bytes;
-  Archive archive = Archive::writing(bytes);
-  RecordLayout(archive).describe(judgement);
+  ResultLayout(Archive::writing(bytes)).describe(value);
   return bytes;
 }
 
-std::optional<Judgement> readRecord(llvm::StringRef bytes) {
-  Judgement judgement;
-  Archive archive = Archive::reading(bytes);
-  RecordLayout(archive).describe(judgement);
-  if (!archive.isFinished())
-    return std::nullopt;
-  return judgement;
+template <class Value> bool readRecord(llvm::StringRef bytes, Value &value) {
+  ResultLayout layout(Archive::reading(bytes));
+  layout.describe(value);
+  return layout.archive.isFinished();
 }
+
+template std::string writeRecord(Judgement);
+template bool readRecord(llvm::StringRef, Judgement &);
+template std::string writeRecord(ResultList);
+template bool readRecord(llvm::StringRef, ResultList &);
 
 } // namespace pathverify

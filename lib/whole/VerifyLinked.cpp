@@ -1,8 +1,7 @@
 #include "whole/VerifyLinked.h"
 
-#include "engine/SummaryTable.h"
-#include "whole/Digests.h"
-#include "whole/Record.h"
+#include "whole/CachedWork.h"
+#include "whole/FileFaults.h"
 #include "whole/Silences.h"
 #include "llvm/Support/ThreadPool.h"
 #include <atomic>
@@ -27,58 +26,20 @@ std::set<ProtocolId> propertiesToJudge(LinkedProgram &linked,
   return properties;
 }
 
-class CachedJudgements {
-public:
-  CachedJudgements(LinkedProgram &linked, const Options &options, Cache &cache)
-      : rules(linked.rules.merged), cache(cache),
-        context(digestOf("judgement", static_cast<unsigned>(options.method),
-                         options.variableConstraints, options.budget,
-                         options.loops)) {
-    if (cache.isOn())
-      digests.emplace(linked);
-    for (const RuleSet &set : linked.rules.sets)
-      for (const auto [index, part] : llvm::enumerate(set.texts))
-        context = digestOf(context, index, part.text);
-  }
-
-  Judgement recall(ProtocolId property, FunctionId root,
-                   llvm::function_ref<Judgement()> judge) {
-    ++asked;
-    if (!digests)
-      return judge();
-    const Digest key =
-        digestOf(context, property.index,
-                 digests->ofRoot(root, !rules[property].perThread));
-    const Digest wideKey = digestOf(key, digests->ofAllRoots());
-    for (const Digest each : {key, wideKey})
-      if (std::optional<Judgement> known =
-              readRecord(cache.load(each).value_or(""))) {
-        ++found;
-        return std::move(*known);
-      }
-    Judgement judgement = judge();
-    cache.store(judgement.restsOnOthers ? wideKey : key,
-                writeRecord(judgement));
-    return judgement;
-  }
-
-  std::atomic<unsigned> asked = 0, found = 0;
-
-private:
-  const RuleSet &rules;
-  Cache &cache;
-  /// Of all that every judgement depends on.
-  Digest context;
-  std::optional<Digests> digests;
-};
-
 } // namespace
 
 Results verifyLinked(LinkedProgram &linked, const Options &options,
                      const Caveats &caveats, const ProgramCheck &check,
                      ProgramFindings &findings) {
   const llvm::BitVector wanted = includedRoots(linked);
-  CachedJudgements judgements(linked, options, check.cache);
+  const Digest context = digestOfContext(linked, options);
+  const std::vector<FileFault> faults =
+      findFileFaults(linked, options, check, context);
+  std::optional<CachedWork> cached;
+  if (check.cache.isOn())
+    cached.emplace(linked, context, check.cache);
+  const auto passes = [&]() -> PassMemory & { return cached->passes(); };
+  std::atomic<unsigned> judgements = 0;
   Results results;
   std::mutex mutex;
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(check.jobs));
@@ -86,23 +47,35 @@ Results verifyLinked(LinkedProgram &linked, const Options &options,
     pool.async([&, property] {
       const RuleSet rules = independentCopy(linked.rules);
       TraceFlowGraph graph(linked.program);
-      SummaryTable summaries;
+      const std::unique_ptr<SummaryTable> summaries =
+          cached ? std::make_unique<KeptSummaries>(passes)
+                 : std::make_unique<SummaryTable>();
       Analysis analysis(linked.program, rules, options, property, graph,
-                        summaries);
-      Results own = verifyProperty(
-          analysis, wanted,
-          [&](const Root &root, auto judge) {
-            return judgements.recall(property, root.function, judge);
-          },
-          [&](const Root &root, Result &result) {
-            caveats.apply(root.function, property, result);
-          });
+                        *summaries);
+      analysis.calls.enterFromRoots();
+      const auto recall = [&](const Root &root, auto judge) {
+        ++judgements;
+        return cached ? cached->recall(property, root.function, judge)
+                      : judge();
+      };
+      const auto judgeAll = [&] {
+        return judgeRoots(analysis, wanted, recall);
+      };
+      Results own = cached && analysis.property.isAcyclic
+                        ? cached->recallAll(property, judgeAll)
+                        : judgeAll();
+      addFileFaults(linked, analysis, faults, own);
+      for (auto &[key, result] : own)
+        caveats.apply(linked.program.roots[key.first].function, property,
+                      result);
+      judgeSites(analysis, own);
       const std::lock_guard lock(mutex);
       results.merge(own);
     });
   pool.wait();
-  findings.judgements += judgements.asked;
-  findings.judgementsFromCache += judgements.found;
+  findings.judgements += judgements;
+  if (cached)
+    cached->close(findings);
   return results;
 }
 

@@ -7,6 +7,7 @@ import unittest
 
 from editor import ERROR, WARNING, Editor, Json, notes, place
 from harness import BROKEN, BUILD, CLANGD, CLANG_MAJOR, CORRECT, DECLARATIONS, RULES, PluginTest, examples
+from random_edits import Program
 
 MESSAGE = "It moves while open [pathverify-door]"
 
@@ -94,6 +95,20 @@ class Typing(ClangdTest):
         editor = self.start()
         self.assertEqual(editor.check("a.c", text), [])
         self.only(editor.check("a.c", text.replace("if (!f)", "if (!f || is_quiet)")), WARNING, 4, "never closed")
+
+    def test_random_edits_give_the_findings_of_a_file_just_opened(self) -> None:
+        editor = self.start(flags="-Wno-unused")
+        for seed in (0, 16, 25):
+            program = Program(seed)
+            for edits in range(12):
+                # clangd does not answer to the same text twice.
+                text = program.files(1)["part0.c"] + f"// {edits}\n"
+                warm, cold = (
+                    [(place(each), each["message"]) for each in editor.check(name, text)]
+                    for name in ("a.c", f"opened{seed}_{edits}.c")
+                )
+                self.assertEqual(warm, cold, f"seed {seed}, after {edits} edits")
+                program.edit()
 
     def test_a_fix_it_is_a_code_action(self) -> None:
         editor = self.start()

@@ -5,12 +5,18 @@ import re
 import subprocess
 import unittest
 
-from harness import DECLARATIONS, RULES
+from harness import DECLARATIONS, RULES, Run
 from link_harness import CAREFUL_OPENER, MAIN, OPENER, LinkTest, verdicts_in
+from random_edits import Program
 from tool_harness import TOOL, places
 
 WHOLE = ("check", "--whole-program", "-p", "build")
 STREAM = '#include <stdio.h>\nvoid save%d(void) { FILE *f = fopen("a", "w"); if (f) fclose(f); }\n'
+
+
+def redone(run: Run) -> list[int]:
+    """How many files, verdicts and summaries did not come from the cache."""
+    return [int(total) - int(kept) for kept, total in re.findall(r"(\d+) of (\d+) \w+ came", run.stderr)]
 
 
 class Databases(LinkTest):
@@ -74,6 +80,28 @@ class Databases(LinkTest):
         self.assertIn("broken.c", run.stderr)
 
 
+class Files(LinkTest):
+    """What a file shows alone stands, unless the program proves it wrong."""
+
+    LOST = '#include <stdio.h>\nint fails(void);\nvoid load(void) {\nFILE *f = fopen("a", "r");\n'
+    LOST += "if (!f || fails()) return;\nfclose(f);\n}\n"
+    # With this, `main` is not proved whatever `load` does.
+    DOUBTFUL_MAIN = "#include <stdio.h>\nvoid load(void), lend(FILE *);\n"
+    DOUBTFUL_MAIN += 'int main(void) { load(); lend(fopen("b", "r")); }\n'
+
+    def warnings(self, fails: str, status: int) -> list[str]:
+        self.project({"main.c": self.DOUBTFUL_MAIN, "load.c": self.LOST, "fails.c": fails})
+        self.assertEqual(places(self.tool("check", "-p", "build", status=1)), ["load.c:5"])
+        return places(self.tool(*WHOLE, "--no-cache", status=status))
+
+    def test_a_defect_behind_a_callee_that_no_search_gets_through(self) -> None:
+        body = "unsigned hash = more(); for (int i = 0; i < 1000; i++) hash = hash * 31 + more(); return hash == 7;"
+        self.assertEqual(self.warnings(f"unsigned more(void); int fails(void) {{ {body} }}", status=1), ["load.c:5"])
+
+    def test_a_warning_that_another_file_refutes(self) -> None:
+        self.assertEqual(self.warnings("int fails(void) { return 0; }", status=0), [])
+
+
 class Cache(LinkTest):
     def setUp(self) -> None:
         super().setUp()
@@ -92,7 +120,7 @@ class Cache(LinkTest):
         cold = self.tool(*arguments, "--no-cache", "-j1", "--", "-Iinclude", status=status)
         self.assertEqual(run.stdout, cold.stdout)
         self.verdicts = verdicts_in(json.loads(run.stdout))
-        files, verdicts = (int(total) - int(kept) for kept, total in re.findall(r"(\d+) of (\d+) \w+ came", run.stderr))
+        files, verdicts, self.summaries = redone(run)
         return files, verdicts
 
     def test_only_what_a_change_reaches_is_redone(self) -> None:
@@ -134,6 +162,48 @@ class Cache(LinkTest):
                 }
             )
             self.rerun(status)
+
+    def test_an_edit_goes_up_only_as_far_as_it_changes_summaries(self) -> None:
+        chain = "".join(f"void f{index + 1}(void) {{ f{index}(); }}\n" for index in range(20))
+        callers = "void f0(void);\n" + chain + "void enter(void) { f20(); }"
+        for status, body, most in (
+            (0, "open_door(); close_door();", 99),
+            (0, "\nopen_door(); close_door();", 0),
+            (0, "int n = 0; open_door(); n++; close_door();", 4),
+            (1, "open_door();", 99),
+        ):
+            self.project({"main.c": MAIN, "enter.c": callers, "f0.c": DECLARATIONS + f"void f0(void) {{ {body} }}"})
+            self.rerun(status)
+            self.assertIn(self.summaries, range(20 if most == 99 else 0, most + 1))
+
+    def test_a_summary_is_not_kept_past_an_initial_value(self) -> None:
+        enter = DECLARATIONS + "const int *mode(void); void enter(void) { if (*mode()) open_door(); }"
+        mode = "extern const int wide; const int *mode(void) { return &wide; }"
+        for value in (0, 1, 0):
+            self.project({"main.c": MAIN, "enter.c": enter, "mode.c": mode, "wide.c": f"const int wide = {value};"})
+            self.rerun(value)
+
+    def test_a_summary_is_not_kept_when_a_callback_gets_events(self) -> None:
+        enter = "void later(void (*)(void)), hook(void); void enter(void) { later(hook); }"
+        seen = []
+        for body in ("", "open_door();"):
+            hook = DECLARATIONS + f"static void deep(void) {{ {body} }} void hook(void) {{ deep(); }}"
+            self.project({"main.c": MAIN, "enter.c": enter, "hook.c": hook})
+            self.rerun(0)
+            seen.append(self.verdicts["main"])
+        self.assertEqual(seen, ["verified", "inconclusive"])
+
+    def test_random_edits_give_the_report_of_a_cold_run(self) -> None:
+        for seed in range(3):
+            program = Program(seed)
+            for edits in range(12):
+                self.project(program.files(3))
+                warm, cold = (
+                    self.execute(str(TOOL), *WHOLE, "--format=json", cache) for cache in ("--cache=cache", "--no-cache")
+                )
+                self.assertIn(cold.returncode, (0, 1), cold.stderr)
+                self.assertEqual(warm.stdout, cold.stdout, f"seed {seed}, after {edits} edits")
+                program.edit()
 
     def test_a_function_that_only_a_table_names(self) -> None:
         table = DECLARATIONS + "void step(void); void (*const steps[])(void) = {step};"

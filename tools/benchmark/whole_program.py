@@ -15,6 +15,7 @@ from pathlib import Path
 
 from analysis import Compiler, Result, Source, add_arguments, compiler_from, load_sources
 from cost import Cost, measure
+from edits import BODY_START, edited_texts
 
 MEGABYTE = 1024 * 1024
 
@@ -65,9 +66,11 @@ class Benchmark:
         return set(re.findall(r"^\w+ T ([^(\n]+)", symbols, re.MULTILINE))
 
     def edit_seconds(self, source: Source) -> float:
-        """Every line of the file moves, and it gets a new function."""
-        added = f"\nint added_to_file_{self.sources.index(source)}(void) {{ return 0; }}\n"
-        source.file.write_bytes(b"\n" + source.file.read_bytes() + added.encode())
+        """Every line of the file moves, it gets a new function, and one of its functions calls unseen code."""
+        number, text = self.sources.index(source), source.file.read_bytes().decode("latin-1")
+        if BODY_START.search(text):
+            *_, text = edited_texts(text, 2, seed=number)
+        source.file.write_bytes(f"\n{text}\nint added_to_file_{number}(void) {{ return 0; }}\n".encode("latin-1"))
         return self.check_whole()[0].seconds
 
 

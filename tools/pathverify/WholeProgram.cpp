@@ -56,9 +56,12 @@ WholeProgram::check(llvm::ArrayRef<Input> inputs, const ProgramCheck &job,
            "no function with a body matches '" + entry.second + "'"});
   for (const std::string &note : findings->notes)
     printNote(note);
-  if (showsReuse)
+  if (showsReuse) {
     printNote(fmt::format("{} of {} verdicts came from the cache",
                           findings->judgementsFromCache, findings->judgements));
+    printNote(fmt::format("{} of {} summaries came from the cache",
+                          findings->passesFromCache, findings->passes));
+  }
   for (UnitReport &unit : findings->units)
     unit.folder = currentFolder();
   return assemble(std::move(findings->units), std::move(failures),
