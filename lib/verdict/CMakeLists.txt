@@ -13,4 +13,5 @@ pathverify_library(verdict
           LockDoubts.cpp
           Stretches.cpp
           Releasers.cpp
+          PossibleNestings.cpp
   USES pathverify_engine pathverify_report pathverify_unfold)

@@ -1,6 +1,7 @@
 #include "verdict/LockGraph.h"
 
 #include "rules/Locks.h"
+#include "verdict/PossibleNestings.h"
 
 #include "llvm/ADT/SetOperations.h"
 
@@ -9,12 +10,42 @@ namespace pathverify {
 LockGraph::LockGraph(Analysis &analysis)
     : analysis(analysis), program(analysis.program),
       brackets(analysis, *analysis.property.acceptor, /*mayNest=*/false) {
-  for (const Root &root : program.roots)
-    if (!root.isUnused && analysis.calls.reach(root.function).hasEvents() &&
-        isContext(root))
-      addRoot(root);
+  std::vector<Root> contexts;
+  llvm::copy_if(program.roots, std::back_inserter(contexts),
+                [&](const Root &root) {
+                  return !root.isUnused &&
+                         analysis.calls.reach(root.function).hasEvents() &&
+                         isContext(root);
+                });
+  if (!contexts.empty() && !needsAllNestings()) {
+    PossibleNestings possible(analysis, contexts);
+    std::erase_if(contexts, [&](const Root &root) {
+      return !possible.mayBeOnCycle(root.function);
+    });
+  }
+  for (const Root &root : contexts)
+    addRoot(root);
   if (!edges.empty())
     addDeclarations();
+}
+
+/// A proof does, as do threads and a declared order. Otherwise only those
+/// matter that may close a cycle.
+bool LockGraph::needsAllNestings() {
+  const auto declaresOrder = [&](FunctionId function) {
+    return llvm::any_of(program.body(function).nodes, [&](const Node &node) {
+      const auto *call = node.as<Call>();
+      return call && call->callee &&
+             program[call->callee].name == DeclaresOrder;
+    });
+  };
+  return analysis.options.reportsProofs ||
+         llvm::any_of(program.roots,
+                      [&](const Root &root) {
+                        return !root.isUnused &&
+                               analysis.calls.reach(root.function).startsThread;
+                      }) ||
+         llvm::any_of(analysis.ownUsers.withEvents(), declaresOrder);
 }
 
 bool LockGraph::isContext(const Root &root) {

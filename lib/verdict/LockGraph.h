@@ -16,6 +16,7 @@ public:
   std::pair<const Summary *, Analysis *> summaryOf(const Root &root);
 
 private:
+  bool needsAllNestings();
   Analysis &analysisFor(FunctionId root);
   static std::vector<const Summary *>
   partsOf(const Summary &whole, FunctionId root, Analysis &source);
