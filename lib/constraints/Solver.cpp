@@ -35,15 +35,41 @@ static size_t gatesOf(const Terms &terms, llvm::ArrayRef<TermId> conditions) {
   return gates;
 }
 
-class Solver::Z3 {
-public:
-  explicit Z3(const Terms &terms) : terms(terms) {
+namespace {
+
+/// To make one costs as much as to verify a small file, so the solvers of a
+/// thread share it. It keeps all that it is given, and so is replaced in time.
+struct Z3Context {
+  static std::shared_ptr<Z3Context> current() {
+    constexpr size_t MaxGatesKept = 4 * MaxGates;
+    thread_local std::shared_ptr<Z3Context> shared;
+    if (!shared || shared->gates > MaxGatesKept)
+      shared = std::make_shared<Z3Context>();
+    return shared;
+  }
+
+  Z3Context() {
     Z3_config config = Z3_mk_config();
-    context = Z3_mk_context(config);
+    handle = Z3_mk_context(config);
     Z3_del_config(config);
     // Each call clears the error code of the one before, so a handler notes it.
-    Z3_set_error_handler(context,
+    Z3_set_error_handler(handle,
                          [](Z3_context, Z3_error_code) { hasFailed = true; });
+  }
+  ~Z3Context() { Z3_del_context(handle); }
+  Z3Context(const Z3Context &) = delete;
+  Z3Context &operator=(const Z3Context &) = delete;
+
+  static inline thread_local bool hasFailed = false;
+  Z3_context handle;
+  size_t gates = 0;
+};
+
+} // namespace
+
+class Solver::Z3 {
+public:
+  explicit Z3(const Terms &terms) : terms(terms), context(shared->handle) {
     solver = Z3_mk_simple_solver(context);
     Z3_solver_inc_ref(context, solver);
     Z3_params settings = Z3_mk_params(context);
@@ -54,14 +80,13 @@ public:
     Z3_solver_set_params(context, solver, settings);
     Z3_params_dec_ref(context, settings);
   }
-  ~Z3() {
-    Z3_solver_dec_ref(context, solver);
-    Z3_del_context(context);
-  }
+  ~Z3() { Z3_solver_dec_ref(context, solver); }
   Z3(const Z3 &) = delete;
   Z3 &operator=(const Z3 &) = delete;
 
-  Answer check(llvm::ArrayRef<TermId> conditions, std::vector<size_t> *core) {
+  Answer check(llvm::ArrayRef<TermId> conditions, std::vector<size_t> *core,
+               size_t gates) {
+    shared->gates += gates;
     Z3_solver_push(context, solver);
     std::vector<Z3_ast> labels;
     for (const TermId condition : conditions) {
@@ -73,7 +98,7 @@ public:
     }
     Z3_lbool outcome = Z3_solver_check_assumptions(
         context, solver, labels.size(), labels.data());
-    if (std::exchange(hasFailed, false))
+    if (std::exchange(Z3Context::hasFailed, false))
       outcome = Z3_L_UNDEF;
     if (outcome == Z3_L_FALSE && core) {
       Z3_ast_vector used = Z3_solver_get_unsat_core(context, solver);
@@ -204,8 +229,8 @@ private:
     require(Z3_mk_bvsle(context, operand, bound(all.max())));
   }
 
-  static inline thread_local bool hasFailed = false;
   const Terms &terms;
+  std::shared_ptr<Z3Context> shared = Z3Context::current();
   Z3_context context;
   Z3_solver solver;
   llvm::DenseMap<TermId, Z3_ast> translated;
@@ -240,7 +265,7 @@ Solver::Answer Solver::check(llvm::ArrayRef<TermId> conditions,
   const llvm::TimeTraceScope scope("pathverify solve");
   if (!z3)
     z3 = std::make_unique<Z3>(terms);
-  return answers[conditions.vec()] = z3->check(conditions, core);
+  return answers[conditions.vec()] = z3->check(conditions, core, gates);
 }
 
 bool Solver::allows(const Facts &facts, TermId condition, bool holds) {

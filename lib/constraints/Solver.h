@@ -29,7 +29,7 @@ private:
 
   Terms &terms;
   size_t gatesLeft;
-  /// Made on first use: a context costs as much as verifying a small file.
+  /// Made on first use.
   std::unique_ptr<Z3> z3;
   std::map<std::vector<TermId>, Answer> answers;
 };
