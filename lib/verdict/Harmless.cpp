@@ -44,6 +44,21 @@ bool Harmless::pairsUp(FunctionId function) {
                       [&](Brackets &each) { return each.pairUp(function); });
 }
 
+/// Whether every state allows all its events, and may be the last.
+static bool refusesNothing(Analysis &analysis, FunctionId root) {
+  const Protocol &property = analysis.property;
+  if (analysis.judgesEnds || analysis.calls.reach(root).takesObjects ||
+      !property.needSuccess.empty())
+    return false;
+  Acceptor &acceptor = *property.acceptor;
+  const llvm::SmallBitVector &events = analysis.calls.eventsLedTo(root);
+  return llvm::all_of(acceptor.entryCandidates(), [&](Configuration state) {
+    return llvm::all_of(events.set_bits(), [&](unsigned event) {
+      return acceptor.step(state, EventId(event)).kind == Transition::Moves;
+    });
+  });
+}
+
 bool Harmless::contains(const Root &root) {
   return analysis.rules.interrupts.empty() &&
          acceptor.power() != Acceptor::Power::General &&
@@ -51,7 +66,7 @@ bool Harmless::contains(const Root &root) {
          (analysis.property.perThread ||
           !analysis.calls.reach(root.function).startsThread) &&
          !hasPromises(analysis, root.function) &&
-         (pairsUp(root.function) ||
+         (refusesNothing(analysis, root.function) || pairsUp(root.function) ||
           (restingStates(root.function) != 0 && !leadsToDrop(root.function)));
 }
 
