@@ -470,6 +470,9 @@ bool Search::isAdmitted(const Walker &walker) {
 /// object whose end would be judged.
 bool Search::hasNothingAhead(const Walker &walker) {
   Analysis &analysis = run.analysis;
+  // No doubt is told of a nesting.
+  if (run.wanted && walker.doubt != Doubt::None)
+    return true;
   const Function &root = run.program[run.root.function];
   const bool judgesEnd =
       analysis.judgesEnds || !root.bindings.empty() || !root.promises.empty();

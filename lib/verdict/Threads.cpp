@@ -175,7 +175,9 @@ Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
   if (notes.tasks.empty() || analysis.property.isCounted ||
       analysis.property.observesLocks)
     return own;
-  if (own.result && own.result->verdict != Verdict::Violated)
+  const bool isTooLarge =
+      notes.has(Notes::RanOutOfBudget) && !own.proof.holds();
+  if (own.result && own.result->verdict != Verdict::Violated && !isTooLarge)
     if (const llvm::StringRef doubt = doubtAboutEnds(analysis, root, notes);
         !doubt.empty()) {
       own.result = Result{.reason = doubt.str()};
@@ -186,8 +188,8 @@ Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
   // Interleavings do not follow what a library throws.
   if ((notes.has(Notes::ThrowsByDesign) && own.result &&
        own.result->verdict == Verdict::Inconclusive) ||
-      (notes.has(Notes::RanOutOfBudget) && !own.proof.holds()) ||
-      isUndecidedForCallee(own, rulingOn) || areEventsInert(analysis, root))
+      isTooLarge || isUndecidedForCallee(own, rulingOn) ||
+      areEventsInert(analysis, root))
     return own;
   const bool isEventful =
       llvm::any_of(notes.tasks,
