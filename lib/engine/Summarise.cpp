@@ -19,7 +19,7 @@ constexpr size_t MaxWrites = 16, MaxTangledWrites = 4, MaxSubjects = 256;
 /// large recursion works out again and again, is worth fewer.
 constexpr size_t MaxTerms = 4096, MaxDoubtfulTerms = 256;
 /// A finer summary that may well succeed gets its allowance this many times.
-constexpr size_t PromisingAllowances = 4, CountingAllowances = 12;
+constexpr size_t PromisingAllowances = 3, CountingAllowances = 12;
 /// For each node.
 constexpr size_t EasySteps = 12;
 
