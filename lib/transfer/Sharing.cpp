@@ -128,7 +128,7 @@ bool hasEnded(Transfer &at, const Object &handle, const Effect &effect) {
              });
 }
 
-static void reportEnded(Transfer &at, Object handle) {
+static void reportEnded(Transfer &at, const Object &handle) {
   for (const Case &each : possibleCases(at, handle))
     if (hasEnded(at, handle, each.effect))
       at.report({.object = handle.identity,
