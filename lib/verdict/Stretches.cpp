@@ -25,7 +25,7 @@ struct Stretch final : Guide {
 class StretchFinder {
 public:
   StretchFinder(Analysis &analysis, FunctionId function)
-      : analysis(analysis), program(analysis.program),
+      : analysis(analysis), program(analysis.program), function(function),
         body(program.body(function)), stepsLeft(budgetFor(analysis, function)) {
   }
 
@@ -37,7 +37,8 @@ public:
     for (const Argument &argument : call->arguments)
       if (const ExprId object = program.unwrapped(argument.value);
           mayBeObject(object))
-        if (std::vector<NodeId> nodes = follow(first, object); !nodes.empty())
+        if (std::vector<NodeId> nodes = follow(first, object);
+            !nodes.empty() && !liesBehindCount(first))
           return nodes;
     return {};
   }
@@ -46,6 +47,34 @@ private:
   bool hasEvents(const Call &call) const {
     return call.callee && analysis.calls.reach(call.callee).hasEvents() &&
            !llvm::is_contained(call.mutedFor, analysis.propertyId);
+  }
+
+  /// Whether the branch that it lies in tests what an earlier loop has counted.
+  /// More work could show that nothing gets there, and take the warning back.
+  bool liesBehindCount(NodeId node) const {
+    const LoopNest &loops = analysis.graph.graphOf(function).loops;
+    llvm::SmallDenseSet<CellId> tested;
+
+    // The test that ends a loop is passed sooner or later.
+    for (NodeId back = node; loops.predecessors(back).size() == 1;) {
+      back = loops.predecessors(back).front();
+      if (const auto *test = body[back].as<Assume>();
+          test && loops.predecessors(back).size() == 1 &&
+          loops.loopOf(loops.predecessors(back).front()) == loops.loopOf(node))
+        program.walk(test->condition, [&](const Expr &expr) {
+          if (expr.op == Op::Load)
+            tested.insert(expr.cell());
+        });
+    }
+    return llvm::any_of(loops.order(), [&](NodeId id) {
+      const auto *assign = body[id].as<Assign>();
+      const NodeId head = loops.loopOf(id);
+      if (!assign || !head || loops.contains(head, node) ||
+          !tested.contains(assign->cell))
+        return false;
+      return program[program.unwrapped(assign->value)].op == Op::Add ||
+             program[program.unwrapped(assign->value)].op == Op::Subtract;
+    });
   }
 
   /// The state of a local structure is not known from the middle of a function.
@@ -125,6 +154,7 @@ private:
 
   Analysis &analysis;
   Program &program;
+  FunctionId function;
   const Body &body;
   size_t stepsLeft;
 };
