@@ -276,12 +276,35 @@ static bool isBeyondSearch(const TaskSystem &system, const Graph &graph,
           }));
 }
 
+/// Leaves out the locks that the root alone takes and releases. It could still
+/// wait for itself there, so this proves nothing.
+static Deadlock findAmongSharedLocks(const TaskSystem &system, size_t budget) {
+  llvm::BitVector isShared(system.resources.size());
+  for (const Edge &edge : system.graph.edges)
+    if (const Action &action = edge.action;
+        action.resource &&
+        (system.graph.taskOf(edge) != Graph::Root ||
+         (action.kind != Action::Lock && action.kind != Action::Unlock)))
+      isShared.set(action.resource.index);
+  const auto matters = [&](const Edge &edge) {
+    return bearsOnWaiting(edge) &&
+           (!edge.action.resource || isShared.test(edge.action.resource.index));
+  };
+  size_t steps = budget * RefiningStepsPerTuple;
+  if (const auto graph = refine(system.graph, matters, Doubts::Kept, steps))
+    if (Deadlock found =
+            Explorer(system, *graph, Doubts::Dropped, budget).run();
+        found.kind == Deadlock::Found)
+      return found;
+  return {Deadlock::OutOfBudget};
+}
+
 Deadlock findDeadlock(const TaskSystem &system, size_t budget) {
   size_t steps = budget * RefiningStepsPerTuple;
   const std::optional<Graph> graph =
       refine(system.graph, bearsOnWaiting, Doubts::Kept, steps);
   if (!graph)
-    return {Deadlock::OutOfBudget};
+    return findAmongSharedLocks(system, budget);
   const auto unknown = llvm::find_if(graph->edges, [](const Edge &edge) {
     return edge.hidesWait || edge.action.kind == Action::Lost;
   });
@@ -292,6 +315,8 @@ Deadlock findDeadlock(const TaskSystem &system, size_t budget) {
   if (keepOneOrder(*graph, system.resources.size()))
     return isComplete ? Deadlock() : unproved;
   Deadlock sure = Explorer(system, *graph, Doubts::Dropped, budget).run();
+  if (sure.kind == Deadlock::OutOfBudget)
+    return findAmongSharedLocks(system, budget);
   if (sure.kind != Deadlock::Impossible)
     return sure;
   if (!isComplete || llvm::any_of(graph->edges, [&](const Edge &edge) {

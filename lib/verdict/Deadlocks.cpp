@@ -13,7 +13,8 @@
 namespace pathverify {
 
 /// The threads of a root are followed if all the user's code that it leads to
-/// has at most one assignment or ordinary call for so many steps of the budget.
+/// has at most one assignment or call of its own for so many steps of the
+/// budget.
 constexpr size_t StepsPerNode = 100;
 /// Threads that are hard to unfold are mostly too hard to search.
 constexpr size_t UnfoldingShare = 4;
@@ -30,9 +31,10 @@ static bool isSmall(Analysis &analysis, FunctionId root) {
     const auto nodes = static_cast<size_t>(
         llvm::count_if(program.body(function).nodes, [&](const Node &node) {
           const auto *call = node.as<Call>();
-          return call
-                     ? !call->callee || program[call->callee].operations.empty()
-                     : node.as<Assign>() != nullptr;
+          return call ? !call->callee ||
+                            (program[call->callee].operations.empty() &&
+                             !program[call->callee].inSystemHeader)
+                      : node.as<Assign>() != nullptr;
         }));
     if (nodes > nodesLeft)
       return false;
@@ -83,11 +85,11 @@ std::optional<Result> judgeDeadlocks(Analysis &analysis, const Root &root,
         .reason = "its threads are too large to be searched for a deadlock"};
   const llvm::TimeTraceScope scope("pathverify deadlock",
                                    analysis.program[root.function].name);
-  Result result =
-      judgeUnfolded(analysis, root, analysis.options.budget / UnfoldingShare,
-                    [&](const threads::Unfolding &unfolding) {
-                      return judgeSystem(analysis, unfolding);
-                    });
+  Result result = judgeUnfolded(
+      analysis, root, budgetOfThreads(analysis, root) / UnfoldingShare,
+      [&](const threads::Unfolding &unfolding) {
+        return judgeSystem(analysis, unfolding);
+      });
   result.assumptions =
       describeAssumptions(analysis, root, {}, /*followsThreads=*/true);
   result.assumptions.emplace_back("a wait on a condition variable, or for a "

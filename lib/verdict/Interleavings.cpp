@@ -296,6 +296,13 @@ judgeUnfolded(Analysis &analysis, const Root &root, size_t budget,
   return result;
 }
 
+size_t budgetOfThreads(Analysis &analysis, const Root &root) {
+  constexpr size_t NodesPerBudget = 1000;
+  return analysis.options.budget *
+         (1 +
+          analysis.program.body(root.function).nodes.size() / NodesPerBudget);
+}
+
 Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget) {
   return judgeUnfolded(
       analysis, root, budget, [&](const threads::Unfolding &unfolding) {

@@ -24,4 +24,7 @@ judgeUnfolded(Analysis &analysis, const Root &root, size_t budget,
 /// The result lacks the names of the property and the root.
 Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget);
 
+/// The whole budget, and once more for each so many nodes of the root.
+size_t budgetOfThreads(Analysis &analysis, const Root &root);
+
 } // namespace pathverify

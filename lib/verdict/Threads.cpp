@@ -10,9 +10,6 @@ namespace pathverify {
 /// Where a root has a verdict without its threads, they get this part of the
 /// budget to overturn it.
 constexpr unsigned SecondOpinionShare = 8;
-/// Otherwise they get it whole, and once more for each so many nodes of the
-/// root.
-constexpr size_t NodesPerThreadBudget = 1000;
 
 /// The global that an object is read from, as `stderr` is; else none.
 static CellId globalHolding(const Proof &proof, const GivenObject &object) {
@@ -101,12 +98,6 @@ static bool testsWhatTasksWrite(Analysis &analysis, const Root &root,
                         }));
         });
   return tests;
-}
-
-static size_t budgetOfThreads(Analysis &analysis, const Root &root) {
-  return analysis.options.budget *
-         (1 + analysis.program.body(root.function).nodes.size() /
-                  NodesPerThreadBudget);
 }
 
 /// Its threads would meet the same callee, and fare no better.
