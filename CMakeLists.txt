@@ -39,7 +39,7 @@ endif()
 include(cmake/Dependencies.cmake)
 
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
-# Nothing here throws, and the code that would clean up costs time.
+# Nothing here throws, so no code is needed to clean up.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
 
 include(cmake/PrecompiledHeaders.cmake)

@@ -445,19 +445,26 @@ static bool isInStructure(const Transfer &at, const Slot &slot) {
           loadsIn(terms, slot.address) > 0);
 }
 
+bool liesIn(const Terms &terms, TermId address, const Access &bytes) {
+  const Address start = terms.address(bytes.address);
+  const Address place = terms.address(address);
+  return place.stem == start.stem && place.offset >= start.offset &&
+         (bytes.bytes == 0 ||
+          static_cast<uint64_t>(place.offset - start.offset) < bytes.bytes);
+}
+
 /// Visits the held locks that begin in those bytes, with their offsets there.
 static void forHeldLocks(
     Transfer &at, const Access &bytes,
     llvm::function_ref<void(const Object &, const Case &, int64_t)> visit) {
   if (at.tuple.objects.empty() || !at.run->analysis.property.perThread)
     return;
-  const Address start = at.run->terms.address(bytes.address);
+  const Terms &terms = at.run->terms;
   for (const Object &object : at.tuple.objects) {
-    const Address place = at.run->terms.address(object.identity);
-    const int64_t offset = place.offset - start.offset;
-    if (place.stem != start.stem || offset < 0 ||
-        (bytes.bytes != 0 && static_cast<uint64_t>(offset) >= bytes.bytes))
+    if (!liesIn(terms, object.identity, bytes))
       continue;
+    const int64_t offset = terms.address(object.identity).offset -
+                           terms.address(bytes.address).offset;
     for (const Case &each : possibleCases(at, object))
       if (!each.effect.isNeutral() && isUnfinished(at, object, each.effect))
         visit(object, each, offset);

@@ -12,6 +12,7 @@ void write(Transfer &at, Slot slot);
 void assumeUsable(Transfer &at, TermId pointer);
 /// The last addresses stand for error numbers, and no object lies there.
 void assumeNoErrorPointer(Transfer &at, TermId pointer);
+bool liesIn(const Terms &terms, TermId address, const Access &bytes);
 /// Nothing is proved of a lock that is held while those bytes are written.
 void overwriteLocks(Transfer &at, const Access &bytes);
 void overwrite(Transfer &at, const Overwrite &action);

@@ -76,7 +76,6 @@ public:
   void apply(Transfer::Sink sink) {
     allowForLibrary(at, summary, values);
     noteLibraryLoss(at, summary, values);
-
     allowForUnseen(at, summary.notes, values.arguments);
     if (!summary.notes.walked.empty())
       meetWalk(at, summary.notes, values.arguments);

@@ -30,11 +30,20 @@ bool finishes(Acceptor &acceptor, EventId event) {
   return turns(acceptor, event, Acceptance::Accepts);
 }
 
-bool mayBegin(Analysis &analysis, FunctionId function) {
+static bool reaches(Analysis &analysis, FunctionId function,
+                    bool (*turn)(Acceptor &, EventId)) {
   return llvm::any_of(
       analysis.calls.reach(function).events.set_bits(), [&](unsigned event) {
-        return begins(*analysis.property.acceptor, EventId(event));
+        return turn(*analysis.property.acceptor, EventId(event));
       });
+}
+
+bool mayBegin(Analysis &analysis, FunctionId function) {
+  return reaches(analysis, function, begins);
+}
+
+bool mayFinish(Analysis &analysis, FunctionId function) {
+  return reaches(analysis, function, finishes);
 }
 
 std::vector<Habits::CallSite> Habits::callsOf(FunctionId function) {
@@ -235,7 +244,6 @@ void Habits::learnOpening(FunctionId function) {
   Program &program = analysis.program;
   std::map<std::optional<size_t>, std::pair<Habit, size_t>> candidates;
   std::map<std::optional<size_t>, llvm::SmallSetVector<int64_t, 2>> elements;
-
   const auto consider = [&](const CallSite &site, std::optional<size_t> output,
                             ScalarType type, const Release &release) {
     const EventId event =
@@ -348,22 +356,15 @@ const std::map<FunctionId, Habit> &Habits::openers() {
 
 const Call *Habits::eventNextTo(const CallSite &site, bool isForward,
                                 bool (*turn)(Acceptor &, EventId)) {
-  const auto has = [&](const Call &call, bool (*which)(Acceptor &, EventId)) {
-    return call.callee &&
-           llvm::any_of(analysis.calls.reach(call.callee).events.set_bits(),
-                        [&](unsigned event) {
-                          return which(*analysis.property.acceptor,
-                                       EventId(event));
-                        });
-  };
   llvm::SetVector<NodeId> reached;
   reached.insert(site.node);
   for (size_t next = 0; next < reached.size(); ++next) {
     const NodeId id = reached[next];
     const auto *call = site.body[id].as<Call>();
     // A callee that has both kinds most likely pairs them.
-    if (call && has(*call, begins) != has(*call, finishes)) {
-      if (has(*call, turn))
+    if (call && call->callee &&
+        mayBegin(analysis, call->callee) != mayFinish(analysis, call->callee)) {
+      if (reaches(analysis, call->callee, turn))
         return call;
     } else if (isForward) {
       reached.set_union(site.body[id].successors);
@@ -406,14 +407,8 @@ const llvm::DenseSet<CellId> &Habits::mirrors() {
   llvm::DenseMap<CellId, ValueSet> whenTaken;
   llvm::DenseMap<CellId, ValueSet> whenReleased;
   for (const FunctionId user : analysis.ownUsers.withEvents()) {
-    const auto has = [&](bool (*turn)(Acceptor &, EventId)) {
-      return llvm::any_of(
-          analysis.calls.reach(user).events.set_bits(), [&](unsigned event) {
-            return turn(*analysis.property.acceptor, EventId(event));
-          });
-    };
-    const bool takes = has(begins);
-    if (takes == has(finishes))
+    const bool takes = mayBegin(analysis, user);
+    if (takes == mayFinish(analysis, user))
       continue;
     for (const Node &node : program.body(user).nodes)
       if (const auto *assign = node.as<Assign>();

@@ -16,8 +16,9 @@ struct Analysis;
 /// Whether the event leaves some object unfinished that was not; the reverse.
 bool begins(Acceptor &acceptor, EventId event);
 bool finishes(Acceptor &acceptor, EventId event);
-/// Whether it can reach an event that begins the protocol.
+/// Whether it can reach an event that begins the protocol; one that ends it.
 bool mayBegin(Analysis &analysis, FunctionId function);
+bool mayFinish(Analysis &analysis, FunctionId function);
 
 struct Habit {
   /// The results with which it holds; all if `isCertain`.

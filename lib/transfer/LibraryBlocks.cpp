@@ -1,4 +1,6 @@
 #include "transfer/LibraryBlocks.h"
+
+#include "transfer/Accesses.h"
 #include "transfer/Objects.h"
 #include "transfer/Sharing.h"
 
@@ -23,14 +25,6 @@ bool isHeldByLibrary(Transfer &at, TermId identity) {
     return isInLibraryBlock(at, slot.address) &&
            at.run->terms.contains(slot.value, identity);
   });
-}
-
-static bool liesIn(const Terms &terms, TermId address, const Access &bytes) {
-  const Address start = terms.address(bytes.address);
-  const Address place = terms.address(address);
-  return place.stem == start.stem && place.offset >= start.offset &&
-         (bytes.bytes == 0 ||
-          static_cast<uint64_t>(place.offset - start.offset) < bytes.bytes);
 }
 
 /// Whether `address` is read by way of a pointer in those bytes.

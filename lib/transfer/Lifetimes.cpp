@@ -399,7 +399,6 @@ private:
 
   void forgetFacts() {
     const auto isDead = [&](const Fact &fact) { return !isAlive(fact.term); };
-
     for (const SharedList<Object> all = tuple.objects; Object object : all) {
       if (llvm::none_of(object.cases, [&](const Case &each) {
             return llvm::any_of(each.guard.all(), isDead);

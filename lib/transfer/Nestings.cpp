@@ -22,11 +22,11 @@ void Locking::mapTerms(llvm::function_ref<TermId(TermId)> map) {
   }
 }
 
-namespace {
-
 bool isStorage(Program &program, Declared declared) {
   return declared.inner && !program[declared.inner].type.isPointer;
 }
+
+namespace {
 
 /// A lock with the term that the tuple knows it by.
 struct Lock {

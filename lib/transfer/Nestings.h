@@ -6,6 +6,9 @@
 
 namespace pathverify {
 
+/// Whether it declares a lock itself, and not a pointer to one.
+bool isStorage(Program &program, Declared declared);
+
 /// An argument may be the only one to say which lock a guard is given.
 void notePassedStorage(Transfer &at, const Call &call,
                        llvm::ArrayRef<TermId> arguments);

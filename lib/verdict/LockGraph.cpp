@@ -7,6 +7,11 @@
 
 namespace pathverify {
 
+static bool declaresOrder(Program &program, const Node &node) {
+  const auto *call = node.as<Call>();
+  return call && call->callee && program[call->callee].name == DeclaresOrder;
+}
+
 LockGraph::LockGraph(Analysis &analysis)
     : analysis(analysis), program(analysis.program),
       brackets(analysis, *analysis.property.acceptor, /*mayNest=*/false) {
@@ -32,11 +37,9 @@ LockGraph::LockGraph(Analysis &analysis)
 /// A proof does, as do threads and a declared order. Otherwise only those
 /// matter that may close a cycle.
 bool LockGraph::needsAllNestings() {
-  const auto declaresOrder = [&](FunctionId function) {
+  const auto hasDeclaration = [&](FunctionId function) {
     return llvm::any_of(program.body(function).nodes, [&](const Node &node) {
-      const auto *call = node.as<Call>();
-      return call && call->callee &&
-             program[call->callee].name == DeclaresOrder;
+      return declaresOrder(program, node);
     });
   };
   return analysis.options.reportsProofs ||
@@ -45,7 +48,7 @@ bool LockGraph::needsAllNestings() {
                         return !root.isUnused &&
                                analysis.calls.reach(root.function).startsThread;
                       }) ||
-         llvm::any_of(analysis.ownUsers.withEvents(), declaresOrder);
+         llvm::any_of(analysis.ownUsers.withEvents(), hasDeclaration);
 }
 
 bool LockGraph::isContext(const Root &root) {
@@ -177,9 +180,9 @@ void LockGraph::addRoot(const Root &root) {
 void LockGraph::addDeclarations() {
   for (const FunctionId function : analysis.ownUsers.withEvents())
     for (const Node &node : program.body(function).nodes) {
-      const auto *call = node.as<Call>();
-      if (!call || !call->callee || program[call->callee].name != DeclaresOrder)
+      if (!declaresOrder(program, node))
         continue;
+      const auto *call = node.as<Call>();
       const auto nameOf = [&](size_t argument) {
         return LockName{.declared = call->arguments[argument].declared};
       };

@@ -2,8 +2,8 @@
 
 #include "rules/Locks.h"
 #include "transfer/Events.h"
+#include "transfer/Nestings.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace pathverify {
@@ -165,8 +165,8 @@ PossibleNestings::Held PossibleNestings::afterCall(const Call &call,
 void PossibleNestings::addEvents(const Call &call, FunctionId target,
                                  Held &held, Behaviour &own) {
   const auto classOf = [&](const Argument &argument) {
-    const CellId lock = argument.declared.inner;
-    return lock && !program[lock].type.isPointer ? lock : CellId();
+    return isStorage(program, argument.declared) ? argument.declared.inner
+                                                 : CellId();
   };
   for (const Argument &argument : call.arguments)
     if (classOf(argument) &&

@@ -102,10 +102,8 @@ private:
       return {};
     llvm::SmallBitVector events = analysis.calls.reach(callee).events;
     // A wait gives up the lock that it takes again.
-    if (llvm::any_of(events.set_bits(), [&](unsigned event) {
-          return !analysis.calls.isSearched(callee) && !analysis.hasHandles &&
-                 finishes(*analysis.property.acceptor, EventId(event));
-        }))
+    if (!analysis.calls.isSearched(callee) && !analysis.hasHandles &&
+        mayFinish(analysis, callee))
       return {};
     events &= beginnings;
     return events.any() ? EventId(events.find_first()) : EventId();

@@ -54,7 +54,6 @@ private:
   bool liesBehindCount(NodeId node) const {
     const LoopNest &loops = analysis.graph.graphOf(function).loops;
     llvm::SmallDenseSet<CellId> tested;
-
     // The test that ends a loop is passed sooner or later.
     for (NodeId back = node; loops.predecessors(back).size() == 1;) {
       back = loops.predecessors(back).front();

@@ -85,11 +85,13 @@ void addFileFaults(const LinkedProgram &linked, Analysis &analysis,
            });
   };
   for (const auto &[function, own] : faults) {
+    if (own.property != analysis.property.name)
+      continue;
     std::vector<Violation> missing = own.violations;
     std::erase_if(missing, [&](const Violation &violation) {
       return shown.contains(violation.position);
     });
-    if (own.property != analysis.property.name || missing.empty())
+    if (missing.empty())
       continue;
     const auto callers = analysis.users.leadingTo(function);
     std::vector<Result *> unproved;
