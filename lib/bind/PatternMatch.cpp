@@ -51,6 +51,8 @@ public:
       readResult();
     else if (pattern.object == CallPattern::ObjectPlace::Receiver)
       readReceiver();
+    else if (pattern.object == CallPattern::ObjectPlace::Number)
+      addObject(Binding::Passed, build.literal(pattern.number));
     else if (pattern.object == CallPattern::ObjectPlace::None)
       addObject(Binding::NoObject, {});
     if (pattern.returnsOwner) {

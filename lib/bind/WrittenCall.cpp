@@ -1,5 +1,6 @@
 #include "bind/WrittenCall.h"
 
+#include "bind/Names.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 
@@ -41,6 +42,15 @@ static bool isUntyped(const clang::Expr &passed) {
   const QualType given = passed.IgnoreParenCasts()->getType();
   return given->isVoidPointerType() ||
          given->isPointerType() != passed.getType()->isPointerType();
+}
+
+static bool isGlobal(const clang::Expr *passed, StringRef name) {
+  const auto *reference =
+      passed ? dyn_cast<DeclRefExpr>(passed->IgnoreParenCasts()) : nullptr;
+  const auto *variable =
+      reference ? dyn_cast<VarDecl>(reference->getDecl()) : nullptr;
+  return variable && variable->isFileVarDecl() &&
+         qualifiedNameOf(*variable) == name;
 }
 
 const clang::Expr *WrittenCall::argument(StringRef name) const {
@@ -116,6 +126,10 @@ std::optional<int64_t> WrittenCall::evaluate(const Condition &condition,
   if (ask && condition.kind == Condition::Equal &&
       condition.operands.front().kind == Condition::Result)
     return truth(ask(condition));
+  if (condition.kind == Condition::Equal &&
+      isGlobal(argument(condition.operands.front().name),
+               condition.operands.back().name))
+    return 1;
   const auto left = evaluate(condition.operands.front(), ask);
   if (condition.kind == Condition::Not)
     return left ? std::optional(truth(*left == 0)) : std::nullopt;

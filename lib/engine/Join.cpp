@@ -243,7 +243,8 @@ private:
     names.loss = all.loss;
     for (const TermId name : all.all) {
       const Term &base = terms[terms.address(name).base];
-      if (base.kind == Term::Global && run.program[base.cell()].isConstant &&
+      if (!run.analysis.followsTexts && base.kind == Term::Global &&
+          run.program[base.cell()].isConstant &&
           run.program[base.cell()].type.bits == 8) {
         names.isOpen = true;
         continue;

@@ -16,11 +16,38 @@ void Lowering::coroutine(const CoroutineBodyStmt &whole) {
         storageOf(*cast<VarDecl>(cast<DeclStmt>(move)->getSingleDecl()));
   }
   statement(whole.getPromiseDeclStmt());
+  makeReturnObject(*whole.getReturnValueInit());
+  statement(whole.getInitSuspendStmt());
+  coroutineEnd = {graph.label(), scope};
+  const NodeId dispatch = graph.label();
+  scoped([&] {
+    if (whole.getExceptionHandler())
+      push({.kind = Scope::Try, .unwinding = dispatch});
+    statement(whole.getBody());
+    statement(whole.getFallthroughHandler());
+  });
+  graph.jump(coroutineEnd.node);
+  if (whole.getExceptionHandler()) {
+    graph.moveTo(dispatch);
+    graph.add(Catch{}, closingBrace);
+    statement(whole.getExceptionHandler());
+  }
+  graph.enter(coroutineEnd.node);
+  // If it stops here, its parameters and its promise are destroyed later.
+  statement(whole.getFinalSuspendStmt());
+}
+
+/// What the result holds leads to the frame, which is not followed.
+void Lowering::makeReturnObject(const clang::Expr &maker) {
+  if (resultAddress &&
+      context.hasSameUnqualifiedType(maker.getType(), decl.getReturnType()))
+    scoped([&] {
+      initialise(pointee(resultAddress, decl.getReturnType()), maker);
+    });
+  else
+    statement(&maker);
   if (resultAddress)
     forget(pointee(resultAddress, decl.getReturnType()), {});
-  statement(whole.getInitSuspendStmt());
-  statement(whole.getBody());
-  statement(whole.getFallthroughHandler());
 }
 
 void Lowering::coroutineReturn(const CoreturnStmt &exit) {
@@ -29,7 +56,7 @@ void Lowering::coroutineReturn(const CoreturnStmt &exit) {
       !isa<InitListExpr>(operand))
     statement(operand);
   statement(exit.getPromiseCall());
-  exitFunction(exit.isImplicit() ? closingBrace : spanOf(exit));
+  jumpOut(coroutineEnd, exit.isImplicit() ? closingBrace : spanOf(exit));
 }
 
 /// Returns what gives the result.

@@ -229,6 +229,7 @@ private:
 
   // LowerCoroutines.cpp
   void coroutine(const clang::CoroutineBodyStmt &whole);
+  void makeReturnObject(const clang::Expr &maker);
   void coroutineReturn(const clang::CoreturnStmt &exit);
   const clang::Expr &suspend(const clang::CoroutineSuspendExpr &expr);
 
@@ -427,6 +428,8 @@ private:
   bool triedInHandler = false;
 
   Target breakTarget, continueTarget;
+  /// Where `co_return` leads.
+  Target coroutineEnd;
   llvm::DenseMap<const clang::SwitchCase *, NodeId> cases;
   llvm::DenseMap<const clang::LabelDecl *, Target> labels;
   std::vector<Goto> gotos;

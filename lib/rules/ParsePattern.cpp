@@ -310,6 +310,11 @@ struct PatternParser {
         pattern.object != CallPattern::ObjectPlace::None)
       in.fail(word,
               "'on' is for a pattern that has an object, but does not name it");
+    if (in.atInteger()) {
+      pattern.object = CallPattern::ObjectPlace::Number;
+      pattern.number = in.expectInteger();
+      return;
+    }
     pattern.object = CallPattern::ObjectPlace::Stored;
     const bool isPointee = in.accept("*");
     if (isPointee || in.peek(1).is("->")) {
@@ -351,7 +356,8 @@ struct PatternParser {
     if (pattern.form != CallPattern::Form::Call || !in.accept("given"))
       return;
     if (pattern.object == CallPattern::ObjectPlace::Stored)
-      in.fail(word, "a pattern cannot have both 'on' and 'given'");
+      in.fail(word, "a pattern cannot have both 'on' and 'given', unless it is "
+                    "on a number");
     pattern.given = parseCondition(
         in, {PatternScope::ForGiven, scope.objectName}, pattern.arguments);
     forEachPart(*pattern.given, [&](const Condition &part) {

@@ -35,6 +35,21 @@ bool NamePattern::matches(llvm::StringRef qualifiedName) const {
   return matches(wanted) && llvm::none_of(llvm::split(leftOut, " !"), matches);
 }
 
+bool Protocol::hasPattern(
+    llvm::function_ref<bool(const CallPattern &)> isWanted) const {
+  return llvm::any_of(events, [&](const Event &event) {
+    return llvm::any_of(event.patterns, isWanted);
+  });
+}
+
+bool Protocol::matchesTexts() const {
+  return hasPattern([](const CallPattern &pattern) {
+    return llvm::any_of(pattern.arguments, [](const ArgumentPattern &each) {
+      return each.kind == ArgumentPattern::Text;
+    });
+  });
+}
+
 int32_t Interrupt::number() const {
   return static_cast<int32_t>(llvm::xxh3_64bits(handler.text) & INT32_MAX);
 }

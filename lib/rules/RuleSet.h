@@ -102,7 +102,15 @@ struct CallPattern {
     Enters,
     Leaves,
   };
-  enum class ObjectPlace : uint8_t { None, Result, Receiver, Argument, Stored };
+  enum class ObjectPlace : uint8_t {
+    None,
+    Result,
+    Receiver,
+    Argument,
+    Stored,
+    /// `on 2`: the handle that all code knows by `number`.
+    Number,
+  };
   /// `on name`, a global variable, `on holder->name`, an argument's field,
   /// `on *holder`, which has no name, or `on _`.
   struct StoredObject {
@@ -124,6 +132,7 @@ struct CallPattern {
   /// It matches only the calls whose own text shows that this holds.
   std::optional<Condition> given;
   StoredObject stored;
+  int64_t number = 0;
   /// What stands in the object's place is its owner.
   bool isOnOwner = false;
   /// After `owner`: the owner is the result, or else a named argument.
@@ -221,6 +230,8 @@ struct Protocol {
   std::string spelling;
 
   bool hasObject() const { return !objectName.empty(); }
+  bool hasPattern(llvm::function_ref<bool(const CallPattern &)> isWanted) const;
+  bool matchesTexts() const;
 };
 
 /// What a function does to memory or control flow, whatever the protocol.

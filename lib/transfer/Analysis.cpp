@@ -16,10 +16,8 @@ Automaton::Automaton(Acceptor &acceptor)
 }
 
 static bool returnsObjects(const Protocol &property) {
-  return llvm::any_of(property.events, [](const Event &event) {
-    return llvm::any_of(event.patterns, [](const CallPattern &pattern) {
-      return pattern.object == CallPattern::ObjectPlace::Result;
-    });
+  return property.hasPattern([](const CallPattern &pattern) {
+    return pattern.object == CallPattern::ObjectPlace::Result;
   });
 }
 
@@ -55,6 +53,8 @@ Analysis::Analysis(Program &program, const RuleSet &rules,
       hasHandles(returnsObjects(rules[property]) || rules[property].isCounted),
       followsLocking(hasOrderedLocks(rules, rules[property])),
       judgesEnds(mayEndWrongly(rules[property])),
+      followsTexts(
+          llvm::any_of(rules.protocols, std::mem_fn(&Protocol::matchesTexts))),
       dereference(dereferenceIn(rules[property])),
       calls(program, rules, property), graph(graph), summaries(summaries) {}
 

@@ -70,6 +70,8 @@ struct Analysis {
   bool followsLocking;
   /// The state in which an object is left can be wrong.
   bool judgesEnds;
+  /// Some property's events depend on which literal is passed.
+  bool followsTexts;
   /// The event with the pattern `[[dereferences]]`, if there is one.
   EventId dereference;
   CallGraph calls;

@@ -89,6 +89,29 @@ bool isGuessedNumber(const Terms &terms, TermId identity) {
                     (term.kind == Term::Symbol && term.loss == Loss::Joined));
 }
 
+void checkRevival(Transfer &at, const Object &object, const Cases &after) {
+  const Terms &terms = at.run->terms;
+  const auto isLive = [&](const Object &one, llvm::ArrayRef<Case> cases) {
+    return llvm::any_of(cases, [&](const Case &each) {
+      return isUnfinished(at, one, each.effect);
+    });
+  };
+  if (terms[object.identity].type.isPointer || !isLive(object, after) ||
+      llvm::none_of(object.cases,
+                    [&](const Case &each) {
+                      return hasEnded(at, object, each.effect);
+                    }) ||
+      isLive(object, object.cases.all()))
+    return;
+  if (llvm::any_of(at.tuple.objects, [&](const Object &other) {
+        return terms[other.identity].kind == Term::Handle &&
+               other.identity != object.identity &&
+               isLive(other, other.cases.all());
+      }))
+    at.report({.text = "{} has been free, so a new object may have its number",
+               .name = at.run->spellings.lookup(object.identity)});
+}
+
 void endangerHandles(Transfer &at) {
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all) {

@@ -28,4 +28,7 @@ bool isGuessedNumber(const Terms &terms, TermId identity);
 /// For an event that may happen to any object.
 void endangerHandles(Transfer &at);
 
+/// For a number that an event brings back to life, as `dup2` does.
+void checkRevival(Transfer &at, const Object &object, const Cases &after);
+
 } // namespace pathverify

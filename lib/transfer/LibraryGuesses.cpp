@@ -78,6 +78,13 @@ void allowForLibrary(Transfer &at, const Summary &summary,
   Run &run = *at.run;
   if (!run.program[at.choices.callee].inSystemHeader)
     return;
+  // It may turn a number into a text, and that back.
+  if (!run.program[at.frame->function].inSystemHeader &&
+      summary.subjects.empty())
+    for (const TermId value : values.arguments)
+      if (!run.terms[value].type.isPointer &&
+          run.terms[identityOf(run.terms, value)].kind == Term::Handle)
+        share(at, {value, Share::Shown});
   const bool isInexact = summary.notes.has(Notes::IsInexact);
   const auto isFollowed = [&](TermId name) { return name == at.followed; };
   if (isInexact && at.followed && run.analysis.hasHandles &&

@@ -510,6 +510,8 @@ private:
     noteWalk(object.identity);
     if (run.analysis.hasHandles && terms[object.identity].kind != Term::Handle)
       noteDetours(object, after);
+    if (run.analysis.hasHandles && !target.isProbe)
+      checkRevival(at, object, after);
     run.addWay(object.identity);
     if (terms[object.identity].kind == Term::Handle)
       noteHolders(object.identity);
@@ -526,6 +528,10 @@ private:
         libraryCallOf(at, rootOf(terms, object.identity)) &&
         llvm::any_of(after,
                      [](const Case &each) { return !each.effect.isNeutral(); });
+    // A stream may have that number too.
+    run.notes.set(Notes::AssumesDistinct,
+                  run.analysis.hasHandles &&
+                      terms.constantValue(object.identity));
     run.notes.set(Notes::AssumesStablePath,
                   terms.readsInitialMemory(object.identity));
     run.notes.set(Notes::AssumesTrait, object.variant != 0);

@@ -4,6 +4,12 @@
 
 namespace pathverify {
 
+static bool asksForConstant(const CallPattern &pattern) {
+  return pattern.given && pattern.given->contains([](const Condition &part) {
+    return part.kind == Condition::Name;
+  });
+}
+
 std::vector<std::string> describeAssumptions(Analysis &analysis,
                                              const Root &root,
                                              const Notes &notes,
@@ -28,6 +34,12 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   add(notes.has(Notes::RunsPhase),
       "files start in the order of linking and end in reverse, each with its "
       "'atexit' handlers first");
+  add(notes.has(Notes::RunsPhase) && !unseen.empty(),
+      "unseen code does not call 'exit'");
+  add(analysis.property.matchesTexts() ||
+          analysis.property.hasPattern(asksForConstant),
+      "a pattern that asks for a constant flag or text matches no call that "
+      "is not seen to pass it");
   add(!notes.callbacks.empty(), "a function that unseen code keeps finds its "
                                 "objects in globals and fields");
   add(notes.has(Notes::UsesOutsideStorage),

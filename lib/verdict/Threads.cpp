@@ -136,15 +136,51 @@ static Ruling withInterrupts(Analysis &analysis, const Root &root, Ruling own) {
   return own;
 }
 
-/// Empty unless a thread with events may end in a way that is not followed.
+static bool returnsNewObject(Analysis &analysis, FunctionId task) {
+  if (!analysis.calls.isSearched(task) ||
+      !analysis.calls.reach(task).makesObjects)
+    return false;
+  const Summary &summary =
+      analysis.summaries.summaryOf(analysis, {task, analysis.propertyId});
+  const auto isLeftOver = [&](const Object &object) {
+    return summary.terms[object.identity.index].kind == Term::Handle;
+  };
+  return llvm::any_of(summary.rows, [&](const Tuple &row) {
+    return llvm::any_of(row.objects, isLeftOver) &&
+           llvm::any_of(row.variables.all(), [&](const Slot &result) {
+             return result.cell &&
+                    summary.terms[result.value.index].kind != Term::Constant;
+           });
+  });
+}
+
+static bool mayEndByThrow(Analysis &analysis, FunctionId task) {
+  return analysis.calls.isSearched(task) && analysis.calls.reach(task).throws &&
+         llvm::any_of(analysis.summaries
+                          .summaryOf(analysis, {task, analysis.isEventful(task)
+                                                          ? analysis.propertyId
+                                                          : ProtocolId()})
+                          .rows,
+                      [](const Tuple &row) {
+                        return row.isAbrupt &&
+                               row.exception.kind == Exception::Thrown;
+                      });
+}
+
+/// Empty unless a thread may end in a way that is not followed.
 static llvm::StringRef doubtAboutEnds(Analysis &analysis, const Root &root,
                                       const Notes &notes) {
   CallGraph &calls = analysis.calls;
   for (const FunctionId task : notes.tasks) {
+    if (task && calls.reach(root.function).hasEvents() &&
+        mayEndByThrow(analysis, task))
+      return "a thread may throw, and a future would pass that on";
     if (task && !calls.leadsToEvents(task))
       continue;
     if (calls.reach(root.function).cancelsThread)
       return "a thread with events may be cancelled";
+    if (task && returnsNewObject(analysis, task))
+      return "a thread may return a new object, which is not followed";
     // Only that of a thread-local object is ever mentioned.
     if (llvm::any_of(calls.eventfulMentions(task ? task : root.function),
                      [&](FunctionId kept) {
@@ -168,7 +204,7 @@ Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
     return own;
   const bool isTooLarge =
       notes.has(Notes::RanOutOfBudget) && !own.proof.holds();
-  if (own.result && own.result->verdict != Verdict::Violated && !isTooLarge)
+  if ((!own.result || own.result->verdict != Verdict::Violated) && !isTooLarge)
     if (const llvm::StringRef doubt = doubtAboutEnds(analysis, root, notes);
         !doubt.empty()) {
       own.result = Result{.reason = doubt.str()};

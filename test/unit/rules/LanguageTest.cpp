@@ -238,6 +238,7 @@ TEST(GivenAndOn, SayWhatIsWrong) {
   EXPECT_EQ(
       withPattern("f(x, n) given n > 0 when result | g(s) on s->x | h() on y"),
       "");
+  EXPECT_EQ(withPattern("f(s) on 2 given s == errors"), "");
   EXPECT_THAT(withPattern("f(x) given result == 0"),
               HasSubstr("cannot test the result"));
   EXPECT_THAT(withPattern("f(x) on y"), HasSubstr("does not name it"));
