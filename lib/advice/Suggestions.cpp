@@ -49,7 +49,8 @@ tryCandidates(clang::ASTContext &context, clang::Preprocessor &preprocessor,
   wanted.reset(extraction->unusedRoots());
   std::vector<Result> results;
   const Options options{.budget = TrialBudget};
-  Analyses analyses(extraction->program(), *rules, options);
+  SummaryTable summaries;
+  Analyses analyses(extraction->program(), *rules, options, summaries);
   for (Analysis &analysis : analyses.all) {
     llvm::BitVector near = wanted;
     for (const size_t index : wanted.set_bits()) {

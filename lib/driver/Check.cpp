@@ -111,8 +111,7 @@ llvm::Error addResults(clang::ASTContext &context,
         pickUnused(*extraction, rules, sources, unused.isWanted, wanted);
   for (auto &[key, result] :
        memory && !findings.options.reportsProofs
-           ? verifyEdited(context, *extraction, rules, findings.options, wanted,
-                          *memory)
+           ? verifyEdited(*extraction, rules, findings.options, wanted, *memory)
            : verify(extraction->program(), rules, findings.options, wanted)) {
     if (const auto found = fingerprints.find(key.first);
         found != fingerprints.end())

@@ -1,37 +1,25 @@
-// Checking a file again after an edit. A change goes up the call graph only as
-// far as it changes summaries, and the roots that it does not reach stay quiet.
+// Checking a file again after an edit. Every root is judged as the compiler
+// judges it, but no pass or search whose outcome is known is repeated.
 #pragma once
 
-#include "driver/SummaryDigest.h"
 #include "extract/Extract.h"
+#include "store/Digest.h"
 #include "verdict/Verify.h"
-
-#include <set>
-#include <unordered_map>
 
 namespace pathverify {
 
-/// What one check of a file leaves to the next. Functions are known by digests
-/// of their names.
+/// What one check of a file leaves to the next.
 struct EditMemory {
-  struct Function {
-    Digest code = 0;
-    /// By property; under none if it has no events.
-    std::map<ProtocolId, SummaryDigest> summaries;
-  };
-
-  /// The front sets this; it must change when a precompiled header does.
-  Digest headers = 0;
-  /// Of all that bears on every function.
+  /// Of the rules and options that the records were made under.
   Digest context = 0;
-  std::unordered_map<Digest, Function> functions;
-  std::set<Digest> rootsWithWarnings;
-  bool hasWarningOnOrder = false;
+  /// As `KeptPasses` saves them.
+  std::string records;
 };
 
-/// Like `verify`, for warnings alone: a root that stays quiet gets no result.
-Results verifyEdited(clang::ASTContext &context, Extraction &extraction,
-                     const RuleSet &rules, const Options &options,
-                     const llvm::BitVector &wanted, EditMemory &memory);
+/// Gives the violations that `verify` does. The reasons of undecided results
+/// may name old places, so it is not for `Options::reportsProofs`.
+Results verifyEdited(Extraction &extraction, const RuleSet &rules,
+                     const Options &options, const llvm::BitVector &wanted,
+                     EditMemory &memory);
 
 } // namespace pathverify

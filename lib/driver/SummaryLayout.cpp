@@ -74,6 +74,8 @@ void SummaryLayout::describe(Term &term) {
     kind == Term::Global ? address(cell) : describe(cell);
     value = cell.index;
   } else if (kind > Term::Input) {
+    if (isForCallers && kind != Term::Handle)
+      return;
     Site origin = term.origin();
     describe(origin);
     value = origin.code();
@@ -248,9 +250,11 @@ void SummaryLayout::describe(Summary &summary) {
   [[maybe_unused]] auto &[terms, appliedTerms, subjects, findings, rows,
                           outcomes, wishes, wishesResultUse, wishesRoot,
                           makesObjects, work, isGivenUp, reached, notes,
-                          locking, digest] = summary;
-  all(terms, appliedTerms, subjects, findings, rows, outcomes, wishes, reached,
-      notes, locking);
+                          locking, digest, digestForCallers] = summary;
+  all(terms, appliedTerms, subjects, findings, rows, outcomes, wishes, notes,
+      locking);
+  if (!isForCallers)
+    all(reached);
   archive.flags({&wishesResultUse, &wishesRoot, &makesObjects, &isGivenUp});
 }
 

@@ -13,7 +13,7 @@ public:
   virtual ~SummaryLayout() = default;
 
   using RecordLayout::describe;
-  /// Without its `work` and its `digest`.
+  /// Without its `work` and its digests.
   void describe(Summary &summary);
   void describe(SummaryKey &key);
 
@@ -22,16 +22,17 @@ public:
   virtual void describe(Site &site) = 0;
   virtual void describe(Span &span) = 0;
 
+  /// Leaves out what no caller reads, and most edits change: which nodes are
+  /// reached, and which have made the leaves that `Instance` makes anew.
+  bool isForCallers = false;
+
 protected:
   explicit SummaryLayout(Archive archive) : RecordLayout(archive) {}
 
   /// A global whose address is a value, so that its contents may be read.
-  virtual void address(CellId &global) { describe(global); }
-  /// The number of one of `Program::opaqueNames`, which linking makes lasting.
-  virtual void opaque(int64_t &number) { archive.number(number); }
-  virtual void describe(TermId &term) { index(term.index); }
-  /// Of the function's own nodes, the ones that some path gets to.
-  virtual void describe(llvm::BitVector &nodes);
+  virtual void address(CellId &global) = 0;
+  /// The number of one of `Program::opaqueNames`.
+  virtual void opaque(int64_t &number) = 0;
 
 private:
   friend RecordLayout;
@@ -41,6 +42,7 @@ private:
   template <class Item> void describe(SharedList<Item> &list);
   /// For a list that is kept in the order of its ids.
   template <class List> void sorted(List &list);
+  void describe(llvm::BitVector &nodes);
   void describe(Wide &number);
   void describe(ValueSet &values);
   void describe(Term &term);

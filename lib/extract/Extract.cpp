@@ -6,7 +6,6 @@
 #include "extract/Lowering.h"
 #include "extract/Outline.h"
 #include "extract/Startup.h"
-#include "extract/StatementWalk.h"
 #include "extract/UnusedRoots.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/TargetInfo.h"
@@ -44,16 +43,7 @@ public:
   size_t fingerprint(FunctionId root) override {
     return fingerprintOf(*unit.functions.originOf(root).decl);
   }
-  size_t hashOfTexts(FunctionId function) override {
-    llvm::hash_code hash = 0;
-    if (const clang::FunctionDecl *decl =
-            unit.functions.originOf(function).decl)
-      walkStatements(*decl, [&](const clang::Stmt &statement) {
-        if (const auto *text = llvm::dyn_cast<clang::StringLiteral>(&statement))
-          hash = llvm::hash_combine(hash, text->getBytes());
-      });
-    return hash;
-  }
+  size_t originOf(CellId cell) override;
   llvm::Error takeErrors() override { return binder->takeErrors(); }
   std::vector<PatternUse> patternUses() const override {
     return binder->patternUses();
@@ -68,6 +58,7 @@ public:
     return Lowering(unit, function).run();
   }
   ExprId initialValue(CellId global, int64_t offset, ScalarType type) override {
+    model.tell({Question::InitialValue, {}, global, offset, 0, type});
     if (!startup)
       startup = startupOf(unit);
     return startup->changed.contains(global)
@@ -75,9 +66,11 @@ public:
                : unit.globals.initialValue(global, offset, type);
   }
   bool catches(TypeId handler, TypeId thrown) override {
+    model.tell({Question::Catches, {}, {}, handler.index, thrown.index});
     return unit.hierarchy.catches(handler, thrown);
   }
   bool isSetUpElsewhere(CellId declaration) override {
+    model.tell({Question::IsSetUpElsewhere, {}, declaration});
     const FieldDecl *field = unit.layout.fieldDeclaredAs(declaration);
     return field && model[declaration].isExported &&
            unit.binder.isSetUpElsewhere(*field);
@@ -145,7 +138,18 @@ void AstSource::amend(const Amendment &amendment) {
     model.roots.push_back({function});
 }
 
+size_t AstSource::originOf(CellId cell) {
+  if (const StringLiteral *literal = unit.globals.literalOf(cell))
+    return llvm::hash_value(literal->getBytes());
+  const auto [record, offset] = unit.layout.originOf(cell);
+  const VarDecl *variable = unit.globals.variableOf(cell);
+  const NamedDecl *owner =
+      variable ? dyn_cast<NamedDecl>(variable->getDeclContext()) : record;
+  return llvm::hash_combine(offset, owner ? owner->getNameAsString() : "");
+}
+
 Dispatch AstSource::dispatch(FunctionId method, TypeId dynamicType) {
+  model.tell({Question::Dispatch, method, {}, dynamicType.index});
   const auto *decl =
       dyn_cast_or_null<CXXMethodDecl>(unit.functions.originOf(method).decl);
   const Overrider found =
@@ -158,10 +162,12 @@ Dispatch AstSource::dispatch(FunctionId method, TypeId dynamicType) {
 std::vector<FunctionId> AstSource::methodsMarkedBy(CellId cell, int64_t value,
                                                    bool withDestructor) {
   std::vector<FunctionId> methods;
-  const CXXRecordDecl *record =
-      unit.context.getLangOpts().CPlusPlus && cell == unit.hierarchy.markCell()
-          ? unit.hierarchy.classMarkedBy(TypeId(value))
-          : nullptr;
+  if (!unit.context.getLangOpts().CPlusPlus ||
+      cell != unit.hierarchy.markCell())
+    return methods;
+  model.tell(
+      {Question::MethodsMarkedBy, {}, cell, value, withDestructor ? 1 : 0});
+  const CXXRecordDecl *record = unit.hierarchy.classMarkedBy(TypeId(value));
   if (!record)
     return methods;
   for (const auto &[part, offset] : unit.hierarchy.parts(*record))

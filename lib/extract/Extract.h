@@ -43,8 +43,9 @@ public:
   virtual size_t amendedRoot() = 0;
   /// The same for one root in any translation unit of this process.
   virtual size_t fingerprint(FunctionId root) = 0;
-  /// Of the string literals in a function, whose contents its body lacks.
-  virtual size_t hashOfTexts(FunctionId function) = 0;
+  /// Tells a global or a field from most others of its name and type, in any
+  /// parse of this process.
+  virtual size_t originOf(CellId cell) = 0;
   /// The `RuleError`s in annotations, and in patterns that met a call so far.
   /// Bodies are made on demand, so ask after verifying.
   virtual llvm::Error takeErrors() = 0;

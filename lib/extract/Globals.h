@@ -33,6 +33,10 @@ public:
   const clang::VarDecl *variableOf(CellId cell) const {
     return variables.lookup(cell);
   }
+  /// Null unless the cell is a string literal.
+  const clang::StringLiteral *literalOf(CellId cell) const {
+    return strings.lookup(cell);
+  }
   /// Not zero once the static local `variable` has been initialised.
   CellId guardOf(const clang::VarDecl &variable);
 

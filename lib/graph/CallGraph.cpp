@@ -304,10 +304,12 @@ Writes CallGraph::ownWrites(FunctionId id) {
 }
 
 const Writes &CallGraph::writes(FunctionId function) {
+  program.tell({Question::Writes, function});
   return close(function, written, &CallGraph::ownWrites);
 }
 
 bool CallGraph::mayReturn(FunctionId function, unsigned depth) {
+  program.tell({Question::MayReturn, function});
   if (!isSearched(function) || depth > MaxNoReturnDepth)
     return true;
   const auto [known, isNew] = returning.try_emplace(function, true);

@@ -8,6 +8,7 @@ namespace pathverify {
 constexpr unsigned MaxStarterDepth = 4;
 
 void Users::gather() {
+  program.tell({Question::Others});
   ++questions;
   if (std::exchange(isGathered, true))
     return;
@@ -109,6 +110,16 @@ bool Users::isThreadRoutine(FunctionId function) {
 }
 
 bool Users::isCalledInSight(FunctionId function) {
+  program.tell({withUnusedRoots ? Question::Others : Question::IsCalledInSight,
+                function});
+  ++questions;
+  const auto [known, isNew] = inSight.try_emplace(function);
+  if (isNew)
+    known->second = findCallInSight(function);
+  return known->second;
+}
+
+bool Users::findCallInSight(FunctionId function) {
   const auto callsIt = [&](const Node &node) {
     const auto *call = node.as<Call>();
     return call && call->callee == function && !call->dynamicType;
@@ -123,6 +134,16 @@ bool Users::isCalledInSight(FunctionId function) {
 }
 
 std::vector<ExprId> Users::threadArguments(FunctionId function) {
+  program.tell({withUnusedRoots ? Question::ThreadArguments : Question::Others,
+                function});
+  ++questions;
+  const auto [known, isNew] = passedTo.try_emplace(function);
+  if (isNew)
+    known->second = findThreadArguments(function);
+  return known->second;
+}
+
+std::vector<ExprId> Users::findThreadArguments(FunctionId function) {
   if (!isThreadRoutine(function))
     return {};
   std::vector<ExprId> passed;

@@ -29,6 +29,8 @@ public:
 
 private:
   void gather();
+  bool findCallInSight(FunctionId function);
+  std::vector<ExprId> findThreadArguments(FunctionId function);
   bool startsThreadWith(const Call &call,
                         llvm::function_ref<bool(ExprId)> isTask,
                         unsigned depth);
@@ -39,6 +41,8 @@ private:
   bool isGathered = false;
   std::vector<FunctionId> functions, eventful;
   llvm::DenseMap<FunctionId, std::vector<FunctionId>> callers, mentioners;
+  llvm::DenseMap<FunctionId, std::vector<ExprId>> passedTo;
+  llvm::DenseMap<FunctionId, bool> inSight;
 };
 
 } // namespace pathverify

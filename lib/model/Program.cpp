@@ -108,6 +108,7 @@ CellId Program::pointeeCell(ScalarType type) {
 }
 
 const Outline &Program::outline(FunctionId function) {
+  tell({Question::Code, function});
   FunctionEntry &entry = tables->functions[function.index];
   if (!entry.outline)
     entry.outline = origin.outline(function);
@@ -115,6 +116,7 @@ const Outline &Program::outline(FunctionId function) {
 }
 
 const Body &Program::body(FunctionId function) {
+  tell({Question::Code, function});
   FunctionEntry &entry = tables->functions[function.index];
   if (!entry.body)
     entry.body = origin.body(function);

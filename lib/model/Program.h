@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/Body.h"
+#include "model/Question.h"
 #include "support/Position.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
@@ -250,6 +251,10 @@ public:
   const Outline &outline(FunctionId function);
   const Body &body(FunctionId function);
   ProgramSource &source() { return origin; }
+  void tell(const Question &question) const {
+    if (listener)
+      listener->hear(question);
+  }
 
   /// Calls `visit` for `root` and all its operands, operands first.
   void walk(ExprId root, llvm::function_ref<void(const Expr &)> visit) const;
@@ -263,6 +268,8 @@ public:
   bool isBigEndian = false;
   /// What the source calls each `Op::Opaque` function, by its number.
   std::map<int64_t, std::string> opaqueNames;
+  /// Only for a program that one thread has to itself.
+  Listener *listener = nullptr;
 
 private:
   struct FunctionEntry {

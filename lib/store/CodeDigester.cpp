@@ -32,10 +32,9 @@ private:
   void event(ProtocolId &protocol, EventId &event) override {
     put(digestOf(protocol.index, event.index));
   }
-  /// Which spans are the same is part of the code.
   void span(Span &span, Quote /*quote*/) override {
-    if (!digester.countsSpans)
-      return;
+    if (digester.listsSpans)
+      return digester.named.spans.push_back(span);
     if (firstSpan == 0)
       firstSpan = span.begin;
     put(span.begin == 0 ? 0 : span.begin - firstSpan + 1);
@@ -89,15 +88,7 @@ Digest CodeDigester::of(FunctionId function) {
   if (!function)
     return 0;
   named.functions.push_back(function);
-  if (function.index >= functions.size())
-    functions.resize(function.index + 1);
-  if (functions[function.index] == 0) {
-    // Its description may name it.
-    functions[function.index] = digestOf(program[function].name);
-    const Digest described = of(program[function]);
-    functions[function.index] = described;
-  }
-  return functions[function.index];
+  return names.nameOf(function);
 }
 
 Digest CodeDigester::of(CellId cell) {
@@ -109,8 +100,8 @@ Digest CodeDigester::of(CellId cell) {
   Digest &known = cells[cell.index];
   if (known == 0) {
     const FunctionId owner = program[cell].owner;
-    known =
-        digestOf(digestOfCell(program[cell]), owner ? ++localCounts[owner] : 0);
+    known = owner ? digestOf(digestOfCell(program[cell]), ++localCounts[owner])
+                  : names.nameOf(cell);
   }
   return known;
 }

@@ -6,24 +6,33 @@
 
 namespace pathverify {
 
+/// What stands for the things that code names. No two have the same.
+class CodeNames {
+public:
+  virtual ~CodeNames() = default;
+
+  virtual Digest nameOf(FunctionId function) = 0;
+  /// Only for one without an `owner`.
+  virtual Digest nameOf(CellId cell) = 0;
+};
+
 class CodeDigester {
 public:
   /// With repeats.
   struct Named {
     std::vector<FunctionId> functions;
     std::vector<CellId> cells;
+    /// Only if it `listsSpans`.
+    std::vector<Span> spans;
   };
 
-  /// What stands for each function, and for each global and field, by their
-  /// ids. Those that are missing or zero are known by their descriptions.
-  CodeDigester(Program &program, std::vector<Digest> functions,
-               std::vector<Digest> cells)
-      : program(program), functions(std::move(functions)),
-        cells(std::move(cells)) {}
+  CodeDigester(Program &program, CodeNames &names)
+      : program(program), names(names) {}
 
-  /// Whether code differs if other spans in it are the same. Only the spans of
-  /// a linked program say that without saying where the code lies.
-  bool countsSpans = true;
+  /// Which spans are the same is part of the code. Only those of a linked
+  /// program say that without saying where the code lies, so others are left
+  /// to the caller.
+  bool listsSpans = false;
 
   /// These leave out where the code lies, and its text.
   Digest of(const Function &function);
@@ -33,8 +42,6 @@ public:
   Digest of(FunctionId function);
   Digest of(CellId cell);
   Digest of(ExprId expr);
-  /// Of the name of an `Op::Opaque` function.
-  Digest ofOpaque(int64_t number) const;
 
   /// All that the code has named since the last call.
   Named takeNamed();
@@ -42,9 +49,13 @@ public:
 private:
   class Layout;
 
+  /// Of the name of an `Op::Opaque` function.
+  Digest ofOpaque(int64_t number) const;
+
   Program &program;
-  /// Zero where none is worked out yet.
-  std::vector<Digest> functions, cells;
+  CodeNames &names;
+  /// By their ids; zero where none is worked out yet.
+  std::vector<Digest> cells;
   llvm::DenseMap<ExprId, Digest> exprs;
   Named named;
   llvm::DenseMap<FunctionId, unsigned> localCounts;

@@ -14,11 +14,15 @@ inline Digest digestOfPart(llvm::StringRef text) {
   return llvm::xxh3_64bits(text);
 }
 
+inline Digest digestOfAll(llvm::ArrayRef<Digest> all) {
+  return llvm::xxh3_64bits(
+      llvm::ArrayRef(reinterpret_cast<const uint8_t *>(all.data()),
+                     all.size() * sizeof(Digest)));
+}
+
 /// Of numbers, other digests and texts, in their order.
 template <class... Parts> Digest digestOf(const Parts &...parts) {
-  const Digest all[] = {digestOfPart(parts)...};
-  return llvm::xxh3_64bits(
-      llvm::ArrayRef(reinterpret_cast<const uint8_t *>(all), sizeof all));
+  return digestOfAll({digestOfPart(parts)...});
 }
 
 } // namespace pathverify

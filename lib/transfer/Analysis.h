@@ -13,6 +13,7 @@ namespace pathverify {
 
 struct Analysis;
 struct Run;
+class Searches;
 
 /// One of the bodies of a property.
 struct Automaton {
@@ -79,6 +80,8 @@ struct Analysis {
   Habits habits{*this};
   TraceFlowGraph &graph;
   Summaries &summaries;
+  /// If set, it may know the outcome of a search already.
+  Searches *searches = nullptr;
 
 private:
   std::vector<Automaton> automata;

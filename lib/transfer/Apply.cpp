@@ -459,7 +459,8 @@ static bool blursResult(const Transfer &at, const Summary &summary) {
 static void loseVariadic(Transfer &at, const Call &call,
                          const CallValues &values, const SummaryKey &key) {
   const Terms &terms = at.run->terms;
-  if (llvm::all_of(
+  if (llvm::none_of(call.arguments, std::mem_fn(&Argument::variadic)) ||
+      llvm::all_of(
           at.run->program.body(key.function).nodes,
           [](const Node &node) { return node.as<Skip>() || node.as<Exit>(); }))
     return;

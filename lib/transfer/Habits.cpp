@@ -199,6 +199,8 @@ std::optional<Habit> Habits::learnBorrowing(FunctionId function,
 }
 
 const Habit *Habits::borrowing(FunctionId function, size_t argument) {
+  analysis.program.tell(
+      {Question::Borrowing, function, {}, static_cast<int64_t>(argument)});
   ++analysis.users.questions;
   const auto [known, isNew] = borrowers.try_emplace({function, argument});
   std::optional<Habit> &habit = known->second;
@@ -320,6 +322,7 @@ static bool returnsUnseenResult(Program &program, const Body &body) {
 }
 
 const std::map<FunctionId, Habit> &Habits::openers() {
+  analysis.program.tell({Question::Others});
   if (knownOpeners)
     return *knownOpeners;
   knownOpeners.emplace();
@@ -381,7 +384,15 @@ bool Habits::releases(FunctionId function) {
       analysis.calls.reach(function).hasEvents() ||
       (callee.hasBody && analysis.calls.reach(function).unseen.empty()))
     return false;
+  analysis.program.tell({Question::Releases, function});
   ++analysis.users.questions;
+  const auto [known, isNew] = releasers.try_emplace(function);
+  if (isNew)
+    known->second = learnReleasing(function);
+  return known->second;
+}
+
+bool Habits::learnReleasing(FunctionId function) {
   // By the call that takes the lock, and the lock's declaration.
   std::map<std::pair<FunctionId, CellId>, llvm::DenseSet<const Body *>> takers;
   for (const CallSite &site : callsOf(function)) {
@@ -400,6 +411,7 @@ bool Habits::releases(FunctionId function) {
 }
 
 const llvm::DenseSet<CellId> &Habits::mirrors() {
+  analysis.program.tell({Question::Mirrors});
   ++analysis.users.questions;
   if (knownMirrors)
     return *knownMirrors;

@@ -237,8 +237,9 @@ struct Summary {
   llvm::BitVector reached;
   Notes notes;
   Locking locking;
-  /// Of all but `work`, once a table that keeps summaries has needed it.
-  mutable uint64_t digest = 0;
+  /// Of all but `work`, and of the part that a caller reads. A table that keeps
+  /// summaries sets each when it first needs it.
+  mutable uint64_t digest = 0, digestForCallers = 0;
 
   /// What keeps its callers from being proved, whatever their objects; or null.
   const Finding *gap() const;

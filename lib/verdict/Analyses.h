@@ -7,7 +7,8 @@
 namespace pathverify {
 
 struct Analyses {
-  Analyses(Program &program, const RuleSet &rules, const Options &options)
+  Analyses(Program &program, const RuleSet &rules, const Options &options,
+           SummaryTable &summaries)
       : graph(program) {
     for (const auto [index, protocol] : llvm::enumerate(rules.protocols))
       if (!protocol.isConstraint && !options.disables(protocol.name))
@@ -16,7 +17,6 @@ struct Analyses {
   }
 
   TraceFlowGraph graph;
-  SummaryTable summaries;
   std::deque<Analysis> all;
 };
 

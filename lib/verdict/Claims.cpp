@@ -66,6 +66,7 @@ static bool isEarlierExit(const Evidence &evidence, const Finding &kept,
            ? differInFlag(evidence.terms, kept.guard, given.guard)
            : kept.site == given.site))
     return false;
+  program.tell({Question::Order, root});
   const auto placeOf = [&](const Node &node) {
     return program.source().position(node.span);
   };

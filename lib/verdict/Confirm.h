@@ -45,6 +45,16 @@ void judgeSearch(Search &search, bool isCallee, Confirmation &confirmation);
 Confirmation confirm(Analysis &analysis, const Root &root, bool isCallee,
                      const Proof &proof, Treatments treatmentOf);
 
+class Searches {
+public:
+  virtual ~Searches() = default;
+
+  /// Returns what the function of that name would, perhaps from an earlier run.
+  virtual Confirmation confirm(Analysis &analysis, const Root &root,
+                               bool isCallee, const Proof &proof,
+                               Treatments treatmentOf) = 0;
+};
+
 /// Searches for paths that show a claim of `summary`.
 Confirmation accuse(Analysis &analysis, const Root &root, bool isCallee,
                     const Summary &summary, const Use &use,

@@ -39,7 +39,10 @@ public:
     if (!notes().has(Notes::MeetsEvent) && proof.holds() &&
         !analysis.calls.reach(root.function).hasEvents())
       return {.proof = std::move(proof)};
-    confirmation = confirm(analysis, root, isCallee, proof, treatmentOf);
+    confirmation = analysis.searches
+                       ? analysis.searches->confirm(analysis, root, isCallee,
+                                                    proof, treatmentOf)
+                       : confirm(analysis, root, isCallee, proof, treatmentOf);
     if (confirmation.violations.empty() && confirmation.neededSolver &&
         !isDear() && proof.gap.empty() && !inheritsDoubt() &&
         options.variableConstraints)

@@ -10,7 +10,8 @@ Results verify(Program &program, const RuleSet &rules, const Options &options,
   Results results;
   if (wanted.none())
     return results;
-  Analyses analyses(program, rules, options);
+  SummaryTable summaries;
+  Analyses analyses(program, rules, options, summaries);
   for (Analysis &analysis : analyses.all)
     results.merge(verifyProperty(analysis, wanted));
   return results;

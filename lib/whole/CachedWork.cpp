@@ -1,14 +1,12 @@
 #include "whole/CachedWork.h"
 
+#include "whole/LinkedStamps.h"
 #include "whole/Record.h"
 
 namespace pathverify {
 
 Digest digestOfContext(const LinkedProgram &linked, const Options &options) {
-  Digest context =
-      digestOf(static_cast<unsigned>(options.method),
-               options.variableConstraints, options.budget, options.loops,
-               linked.program.pointerBits, linked.program.isBigEndian);
+  Digest context = digestOfOptions(linked.program, options);
   for (const RuleSet &set : linked.rules.sets)
     for (const auto [index, part] : llvm::enumerate(set.texts))
       context = digestOf(context, index, part.text);
@@ -60,10 +58,14 @@ Results CachedWork::recallAll(ProtocolId property,
   return results;
 }
 
+Digest CachedWork::keyOfPasses() const {
+  return digestOf("passes", context, nameOfProgram(linked));
+}
+
 PassMemory &CachedWork::passes() {
   std::call_once(once, [&] {
-    memory.emplace(linked, parts, cache,
-                   digestOf("passes", context, nameOfProgram(linked)));
+    memory.emplace(std::make_unique<LinkedStamps>(linked, parts),
+                   cache.load(keyOfPasses()).value_or(""));
   });
   return *memory;
 }
@@ -72,7 +74,8 @@ void CachedWork::close(ProgramFindings &findings) {
   findings.judgementsFromCache += found;
   if (!memory)
     return;
-  memory->records.save();
+  if (const std::optional<std::string> saved = memory->records.save())
+    cache.store(keyOfPasses(), *saved);
   findings.passes += memory->asked;
   findings.passesFromCache += memory->found;
 }

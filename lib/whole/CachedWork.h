@@ -1,10 +1,10 @@
 // What the cache has for one linked program. Any number of threads may use it.
 #pragma once
 
+#include "driver/KeptSummaries.h"
 #include "verdict/VerifyProperty.h"
 #include "whole/CheckPrograms.h"
 #include "whole/Digests.h"
-#include "whole/KeptSummaries.h"
 
 namespace pathverify {
 
@@ -30,6 +30,8 @@ public:
   void close(ProgramFindings &findings);
 
 private:
+  Digest keyOfPasses() const;
+
   LinkedProgram &linked;
   Cache &cache;
   Digest context;

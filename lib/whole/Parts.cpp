@@ -1,6 +1,5 @@
 #include "whole/Parts.h"
 
-#include "store/CodeDigester.h"
 #include "llvm/ADT/SCCIterator.h"
 
 namespace pathverify {
@@ -31,9 +30,11 @@ class PartMaker {
 public:
   PartMaker(Parts &parts, LinkedProgram &linked)
       : parts(parts), linked(linked), program(linked.program),
-        code(program, nameFunctions(), nameCells()) {}
+        names(parts, program), code(program, names) {}
 
   void run() {
+    nameFunctions();
+    nameCells();
     for (const FunctionId function : linked.allFunctions())
       addFunction(function);
     for (const auto &[cell, image] : linked.images)
@@ -43,8 +44,8 @@ public:
 
 private:
   /// Numbers those that would otherwise be alike.
-  Digest name(size_t place, Digest name) {
-    return parts.all[place].name = digestOf(name, repeats[name]++);
+  void name(size_t place, Digest name) {
+    parts.all[place].name = digestOf(name, repeats[name]++);
   }
 
   template <class Entry>
@@ -53,28 +54,23 @@ private:
                                  : digestOf(entry->symbol);
   }
 
-  std::vector<Digest> nameCells() {
-    std::vector<Digest> all;
+  void nameCells() {
     for (const auto [index, entity] : llvm::enumerate(linked.symbols.cells)) {
       const auto &chosen = entity.chosen();
       const Cell &cell = program[CellId(index)];
       // String literals have one name, and differ in what they hold.
       const bool isLiteral = cell.isConstant && chosen->symbol.empty();
-      all.push_back(name(parts.placeOf(CellId(index)),
-                         digestOf(nameOf(chosen, cell.name), digestOfCell(cell),
-                                  isLiteral ? chosen->image.operations : "")));
+      name(parts.placeOf(CellId(index)),
+           digestOf(nameOf(chosen, cell.name), digestOfCell(cell),
+                    isLiteral ? chosen->image.operations : ""));
     }
-    return all;
   }
 
-  std::vector<Digest> nameFunctions() {
-    std::vector<Digest> all;
+  void nameFunctions() {
     for (const FunctionId function : linked.allFunctions())
-      all.push_back(
-          name(function.index,
-               nameOf(linked.symbols.functions[function.index].chosen(),
-                      program[function].name)));
-    return all;
+      name(function.index,
+           nameOf(linked.symbols.functions[function.index].chosen(),
+                  program[function].name));
   }
 
   /// Those of the code that was digested since the last call.
@@ -125,6 +121,7 @@ private:
   LinkedProgram &linked;
   Program &program;
   std::unordered_map<Digest, unsigned> repeats;
+  PartNames names;
   CodeDigester code;
 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "link/LinkedProgram.h"
-#include "store/Digest.h"
+#include "store/CodeDigester.h"
 
 namespace pathverify {
 
@@ -28,6 +28,25 @@ struct Parts {
   size_t functions = 0;
   /// Of which handlers catch which types.
   Digest handlers = 0;
+};
+
+class PartNames final : public CodeNames {
+public:
+  PartNames(const Parts &parts, Program &program)
+      : parts(parts), program(program) {}
+
+  Digest nameOf(FunctionId function) override {
+    return parts.all[function.index].name;
+  }
+  Digest nameOf(CellId cell) override {
+    return parts.placeOf(cell) < parts.all.size()
+               ? parts.all[parts.placeOf(cell)].name
+               : digestOfCell(program[cell]);
+  }
+
+private:
+  const Parts &parts;
+  Program &program;
 };
 
 /// Folds into each of `digests`, which go with `parts`, those of all that its

@@ -54,7 +54,6 @@ private:
   std::vector<Diagnostic> check(clang::ASTContext &context) {
     clang::SourceManager &sources = context.getSourceManager();
     EditMemory memory = exchangeMemory(mainFilePath(sources), {});
-    memory.headers = numberOfPreamble(preprocessor);
     llvm::Expected<Findings> findings = checkTranslationUnit(
         context, preprocessor, withPreamble(macros, preprocessor),
         settingsOfWarningFlags(context.getDiagnostics()), {.areSkipped = true},

@@ -5,15 +5,12 @@
 #include "PreambleMacros.h"
 #include "clang/Lex/Preprocessor.h"
 
-#include <atomic>
-
 using namespace clang;
 
 namespace pathverify {
 namespace {
 
 constexpr StringRef Carrier = "<pathverify macro log>";
-constexpr StringRef Stamp = "<pathverify stamp>";
 
 Token tokenAt(SourceLocation location, tok::TokenKind kind) {
   Token token;
@@ -67,21 +64,6 @@ void saveInPreamble(const MacroLog &log, Preprocessor &preprocessor) {
                      preprocessor.getPreprocessorAllocator());
   preprocessor.appendDefMacroDirective(preprocessor.getIdentifierInfo(Carrier),
                                        carrier);
-
-  static std::atomic<unsigned> preambles = 0;
-  MacroInfo *stamp =
-      preprocessor.AllocateMacroInfo(carrier->getDefinitionLoc());
-  Token number = tokenAt({}, tok::unknown);
-  number.setLength(++preambles);
-  stamp->setTokens(number, preprocessor.getPreprocessorAllocator());
-  preprocessor.appendDefMacroDirective(preprocessor.getIdentifierInfo(Stamp),
-                                       stamp);
-}
-
-unsigned numberOfPreamble(Preprocessor &preprocessor) {
-  const MacroInfo *stamp =
-      preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(Stamp));
-  return stamp ? stamp->tokens().front().getLength() : 0;
 }
 
 MacroLog withPreamble(const MacroLog &rest, Preprocessor &preprocessor) {

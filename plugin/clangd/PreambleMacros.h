@@ -9,9 +9,6 @@ namespace pathverify {
 /// Call at the end of the preamble's parse.
 void saveInPreamble(const MacroLog &log, clang::Preprocessor &preprocessor);
 
-/// Tells the preamble in use from all others of this process.
-unsigned numberOfPreamble(clang::Preprocessor &preprocessor);
-
 /// The log of the preamble, followed by `rest`.
 MacroLog withPreamble(const MacroLog &rest, clang::Preprocessor &preprocessor);
 

@@ -6,7 +6,7 @@ import re
 import unittest
 
 from editor import ERROR, WARNING, Editor, Json, notes, place
-from harness import BROKEN, BUILD, CLANGD, CLANG_MAJOR, CORRECT, DECLARATIONS, RULES, PluginTest, examples
+from harness import BROKEN, BUILD, CLANGD, CLANG_MAJOR, CORRECT, DECLARATIONS, RULES, PluginTest, examples, lines_of
 from random_edits import Program
 
 MESSAGE = "It moves while open [pathverify-door]"
@@ -24,6 +24,33 @@ struct Guard {
 };
 """
 
+HEADERS = "#include <pthread.h>\n#include <stdio.h>\n"
+LOADS = 'void load(%s) {\n  FILE *f = fopen("a", "r");\n  if (!f) return;\n  %s\n}\n'
+# In each, `[[this|that]]` is edited, far from the warning that it makes or ends.
+FAR_EDITS = {
+    "borrower.c": "void show(FILE *), tell(FILE *);\n"
+    + LOADS % ("void", "show(f);")
+    + "void last(FILE *f, FILE *g) { show([[g|f]]); show(g); tell(f); fclose(f); }\n",
+    "starter.c": "static void *run(void *is_hasty) {\n"
+    '  FILE *f = fopen("a", "r");\n  if (!f || is_hasty) return 0;\n  fclose(f);\n  return 0;\n}\n'
+    "void start(pthread_t *thread) { pthread_create(thread, 0, run, (void *)[[0|1]]); }\n",
+    "mirror.c": "pthread_mutex_t m; int is_held, is_busy;\n"
+    "void take(void) { pthread_mutex_lock(&m); is_held = 1; }\n"
+    "void give(void) { is_held = [[0|1]]; pthread_mutex_unlock(&m); }\n"
+    "void work(void) { pthread_mutex_lock(&m); if (is_held) pthread_mutex_lock(&m); pthread_mutex_unlock(&m); }\n",
+    "table.c": "static void keep(FILE *f) {}\nstatic void end(FILE *f) { fclose(f); }\n"
+    "static void (*const ways[])(FILE *) = {[[end, keep|keep, end]]};\n" + LOADS % ("void", "ways[0](f);"),
+    "text.c": 'static const char *mode(void) { return "[[y|n]]"; }\n'
+    + LOADS % ("void", "if (mode()[0] == 'y') fclose(f);"),
+    "handler.cpp": "struct Base {};\nstruct Other {};\nstruct Fault : [[Base|Other]] {};\n"
+    "static void fail() { throw Fault(); }\n"
+    + LOADS % ("", "try { fail(); } catch (Base &) { fclose(f); } catch (...) {}"),
+    "overrider.cpp": "struct Ender { virtual void end(FILE *f) { fclose(f); } };\n"
+    "struct Keeper : Ender { void end(FILE *) override {} };\n"
+    "struct Own : [[Ender|Keeper]] {};\n"
+    "static void finish(Ender &ender, FILE *f) { ender.end(f); }\n" + LOADS % ("", "Own own; finish(own, f);"),
+}
+
 
 class ClangdTest(PluginTest):
     def start(self, *arguments: str, flags: str = "", environment: dict[str, str] | None = None) -> Editor:
@@ -31,6 +58,20 @@ class ClangdTest(PluginTest):
         editor = Editor(self.folder, *arguments, server=CLANGD, environment=environment)
         self.addCleanup(editor.quit)
         return editor
+
+    def agreed_warnings(self, editor: Editor, name: str, text: str) -> list[tuple[tuple[int, int], str]]:
+        """Those of the text as an edit, which must be the compiler's."""
+        shown = [
+            (place(each), each["message"].lower().removesuffix(" (fix available)"))
+            for each in editor.check(name, text)
+            if "[pathverify" in each["message"] or each["severity"] == ERROR
+        ]
+        compiled = []
+        for line in lines_of(self.check(text, "-Wno-unused", name=name), "warning"):
+            _, row, column, _, message = line.split(":", 4)
+            compiled.append(((int(row), int(column)), message.strip().lower()))
+        self.assertEqual(sorted(shown), sorted(compiled), text)
+        return compiled
 
     def only(self, diagnostics: list[Json], severity: int, line: int, pattern: str) -> Json:
         self.assertEqual([(each["severity"], place(each)[0]) for each in diagnostics], [(severity, line)], diagnostics)
@@ -96,18 +137,23 @@ class Typing(ClangdTest):
         self.assertEqual(editor.check("a.c", text), [])
         self.only(editor.check("a.c", text.replace("if (!f)", "if (!f || is_quiet)")), WARNING, 4, "never closed")
 
-    def test_random_edits_give_the_findings_of_a_file_just_opened(self) -> None:
+    def test_an_edit_far_from_a_warning_gives_what_the_compiler_does(self) -> None:
+        editor = self.start(flags="-Wno-unused")
+        for name, text in FAR_EDITS.items():
+            with self.subTest(name):
+                counts = [
+                    len(self.agreed_warnings(editor, name, HEADERS + re.sub(r"\[\[(.*)\|(.*)\]\]", choice, text)))
+                    for choice in (r"\1", r"\2", r"\1")
+                ]
+                self.assertEqual([count > 0 for count in counts], [False, True, False])
+
+    def test_random_edits_give_what_the_compiler_does(self) -> None:
         editor = self.start(flags="-Wno-unused")
         for seed in (0, 16, 25):
             program = Program(seed)
             for edits in range(12):
                 # clangd does not answer to the same text twice.
-                text = program.files(1)["part0.c"] + f"// {edits}\n"
-                warm, cold = (
-                    [(place(each), each["message"]) for each in editor.check(name, text)]
-                    for name in ("a.c", f"opened{seed}_{edits}.c")
-                )
-                self.assertEqual(warm, cold, f"seed {seed}, after {edits} edits")
+                self.agreed_warnings(editor, "a.c", program.files(1)["part0.c"] + f"// {edits}\n")
                 program.edit()
 
     def test_a_fix_it_is_a_code_action(self) -> None:

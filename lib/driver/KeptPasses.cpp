@@ -1,4 +1,4 @@
-#include "whole/KeptPasses.h"
+#include "driver/KeptPasses.h"
 
 #include "store/Archive.h"
 
@@ -13,8 +13,7 @@ static void describeEntry(Archive &archive, Digest &key, unsigned &age,
   archive.text(record);
 }
 
-KeptPasses::KeptPasses(Cache &cache, Digest program)
-    : cache(cache), program(program), loaded(cache.load(program).value_or("")) {
+KeptPasses::KeptPasses(std::string saved) : loaded(std::move(saved)) {
   for (Archive archive = Archive::reading(loaded);
        !archive.isFinished() && !archive.failed();) {
     Digest key = 0;
@@ -38,16 +37,16 @@ void KeptPasses::add(Digest key, llvm::StringRef record) {
   entries[key] = {record.copy(added)};
 }
 
-void KeptPasses::save() {
+std::optional<std::string> KeptPasses::save() {
   if (added.getBytesAllocated() == 0)
-    return;
+    return std::nullopt;
   std::string bytes;
   bytes.reserve(loaded.size() + added.getTotalMemory());
   Archive archive = Archive::writing(bytes);
   for (auto &[known, entry] : entries)
     if (Digest key = known; entry.age <= MaxAge)
       describeEntry(archive, key, entry.age, entry.record);
-  cache.store(program, bytes);
+  return bytes;
 }
 
 } // namespace pathverify

@@ -1,23 +1,26 @@
-// The records of the passes that earlier runs made over one program, as one
-// entry of the cache. Any number of threads may use it.
+// The records of the passes that earlier runs made over one program. Any number
+// of threads may use it.
 #pragma once
 
-#include "whole/Cache.h"
+#include "store/Digest.h"
 
 #include "llvm/Support/Allocator.h"
+#include <mutex>
+#include <optional>
 #include <unordered_map>
 
 namespace pathverify {
 
 class KeptPasses {
 public:
-  KeptPasses(Cache &cache, Digest program);
+  /// From what `save` gave, or from nothing.
+  explicit KeptPasses(std::string saved);
 
   /// Empty if there is none. It lasts as long as this object.
   llvm::StringRef find(Digest key);
   void add(Digest key, llvm::StringRef record);
-  /// Stores them if any is new, but for those that have long been unused.
-  void save();
+  /// All but those that have long been unused; none unless one is new.
+  std::optional<std::string> save();
 
 private:
   struct Entry {
@@ -26,8 +29,6 @@ private:
     unsigned age = 0;
   };
 
-  Cache &cache;
-  Digest program;
   std::string loaded;
   std::mutex mutex;
   llvm::BumpPtrAllocator added;
