@@ -11,6 +11,7 @@
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/PreprocessorOptions.h"
 
+#include <list>
 #include <mutex>
 
 namespace pathverify {
@@ -31,15 +32,41 @@ public:
   }
 };
 
-/// Puts `memory` in the place of the one that is kept for a file, and returns
-/// that. So no two parses have the same.
-EditMemory exchangeMemory(const std::string &file, EditMemory memory) {
-  static std::mutex mutex;
-  // A parse may still be running when the process ends.
-  static auto *memories = new llvm::StringMap<EditMemory>;
-  const std::lock_guard lock(mutex);
-  return std::exchange((*memories)[file], std::move(memory));
-}
+/// What the latest checks have left. A plugin is not told when a file is
+/// closed, so the oldest makes room.
+class Memories {
+public:
+  /// A parse may still be running when the process ends, so it is never freed.
+  static Memories &ofProcess() {
+    static auto *memories = new Memories;
+    return *memories;
+  }
+
+  /// It is gone until it is put back, so no two parses have the same.
+  EditMemory take(const std::string &file) {
+    const std::lock_guard lock(mutex);
+    const auto found = llvm::find_if(
+        all, [&](const auto &each) { return each.first == file; });
+    if (found == all.end())
+      return {};
+    EditMemory memory = std::move(found->second);
+    all.erase(found);
+    return memory;
+  }
+
+  void put(std::string file, EditMemory memory) {
+    const std::lock_guard lock(mutex);
+    all.emplace_front(std::move(file), std::move(memory));
+    if (all.size() > MaxFiles)
+      all.pop_back();
+  }
+
+private:
+  static constexpr size_t MaxFiles = 64;
+
+  std::mutex mutex;
+  std::list<std::pair<std::string, EditMemory>> all;
+};
 
 class OpenFileConsumer : public WatchingConsumer {
 public:
@@ -53,12 +80,12 @@ public:
 private:
   std::vector<Diagnostic> check(clang::ASTContext &context) {
     clang::SourceManager &sources = context.getSourceManager();
-    EditMemory memory = exchangeMemory(mainFilePath(sources), {});
+    EditMemory memory = Memories::ofProcess().take(mainFilePath(sources));
     llvm::Expected<Findings> findings = checkTranslationUnit(
         context, preprocessor, withPreamble(macros, preprocessor),
         settingsOfWarningFlags(context.getDiagnostics()), {.areSkipped = true},
         Shown::Diagnostics, {}, &memory);
-    exchangeMemory(mainFilePath(sources), std::move(memory));
+    Memories::ofProcess().put(mainFilePath(sources), std::move(memory));
     if (!findings)
       return mistakesInOpenFile(diagnosticsFor(findings.takeError(), sources),
                                 sources);
