@@ -203,8 +203,10 @@ private:
 
   /// A helper may count on its callers, which are judged in their turn.
   bool beginsWithoutLocks() const {
-    return analysis.property.observesLocks && !evidence.isCallee &&
-           !analysis.ownUsers.isCalledInSight(evidence.root.function);
+    if (!analysis.property.observesLocks || evidence.isCallee)
+      return false;
+    ++analysis.users.questions;
+    return !analysis.ownUsers.isCalledInSight(evidence.root.function);
   }
 
   /// A stack needs at least what the paths take from it.

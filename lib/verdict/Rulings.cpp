@@ -203,10 +203,14 @@ const Ruling &Rulings::rulingOn(FunctionId function) {
 
 const Proof &Rulings::proofOf(FunctionId function) {
   const auto [known, isNew] = proofs.try_emplace(function);
+  const size_t questions = analysis.users.questions;
   if (isNew)
     known->second = readProof(analysis, {function}, !roots.contains(function),
                               analysis.summaries.summaryOf(
                                   analysis, {function, analysis.propertyId}));
+  if (analysis.users.questions != questions)
+    askingProofs.insert(function);
+  analysis.users.questions += askingProofs.count(function);
   return known->second;
 }
 

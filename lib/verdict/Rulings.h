@@ -68,6 +68,8 @@ private:
   Intent intent;
   llvm::DenseMap<FunctionId, Root::Kind> roots;
   std::map<FunctionId, Proof> proofs;
+  /// Those of the proofs that have asked about other functions.
+  llvm::DenseSet<FunctionId> askingProofs;
   std::map<FunctionId, Remembered> ownRulings, rulings;
   std::vector<Fault> faults;
   size_t checkedPromises = 0;

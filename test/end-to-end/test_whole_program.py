@@ -205,6 +205,19 @@ class Cache(LinkTest):
                 self.assertEqual(warm.stdout, cold.stdout, f"seed {seed}, after {edits} edits")
                 program.edit()
 
+    def test_a_new_caller_that_holds_the_guard(self) -> None:
+        shared = (
+            'struct __attribute__((capability("mutex"))) mutex { int word; };\n'
+            "void take(struct mutex *m) __attribute__((acquire_capability(m)));\n"
+            "void give(struct mutex *m) __attribute__((release_capability(m)));\n"
+            "extern struct mutex lock; extern int hits __attribute__((guarded_by(lock))); void bump(void);\n"
+        )
+        bump = shared + "struct mutex lock; int hits; void bump(void) { hits++; }"
+        for status, call in ((0, "bump();"), (1, ""), (0, "bump();")):
+            count = shared + f"void count(void) {{ take(&lock); {call} give(&lock); }}"
+            self.project({"bump.c": bump, "count.c": count})
+            self.rerun(status)
+
     def test_a_function_that_only_a_table_names(self) -> None:
         table = DECLARATIONS + "void step(void); void (*const steps[])(void) = {step};"
         enter = "extern void (*const steps[])(void); void enter(void) { steps[0](); }"
