@@ -3,6 +3,6 @@ pathverify_library(driver
           Store.cpp Suppression.cpp WatchedRoots.cpp
           SummaryDigest.cpp SummaryLayout.cpp
           Edits.cpp
-          NewCalls.cpp
+          FixSections.cpp FixSpellings.cpp NewCalls.cpp
   USES pathverify_verdict pathverify_extract pathverify_bind pathverify_rules pathverify_report
        clang-cpp)

@@ -2,29 +2,28 @@
 
 #include "bind/Declarations.h"
 #include "bind/Markers.h"
-#include "driver/NewCalls.h"
 #include "extract/StatementWalk.h"
-#include "verdict/Spelling.h"
-#include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/xxhash.h"
-#include <set>
 
 using namespace clang;
 
 namespace pathverify {
 
-static SourceLocation locationOf(const Position &position) {
+SourceLocation locationOf(const Position &position) {
   return SourceLocation::getFromRawEncoding(position.handle);
 }
 
-const FunctionDecl *functionAt(const Position &position,
-                               const ASTContext &context) {
-  const SourceLocation place = locationOf(position);
-  const FunctionDecl *found = nullptr;
+StringRef nameOfForgotten(const Violation &violation) {
+  const StringRef words = violation.forgotten.object;
+  return words.ends_with("'") ? words.split('\'').second.drop_back() : words;
+}
+
+std::vector<const FunctionDecl *> definitionsIn(const ASTContext &context) {
+  std::vector<const FunctionDecl *> found;
   binding::walkDeclarations(context, [&](const Decl &decl) {
     if (binding::isInSystemHeader(decl))
       return binding::Walk::Skip;
@@ -32,60 +31,90 @@ const FunctionDecl *functionAt(const Position &position,
     if (const Stmt *body = function && function->doesThisDeclarationHaveABody()
                                ? function->getBody()
                                : nullptr;
-        body && body->getBeginLoc() <= place && place <= body->getEndLoc() &&
-        body->getBeginLoc().isFileID() && body->getEndLoc().isFileID())
-      found = function;
+        body && body->getBeginLoc().isFileID() && body->getEndLoc().isFileID())
+      found.push_back(function);
     return binding::Walk::Enter;
   });
-  // An edit there would change the other instances too.
-  return found && !found->isTemplated() && !found->isTemplateInstantiation()
-             ? found
-             : nullptr;
+  return found;
+}
+
+const FunctionDecl *functionAt(const Position &position,
+                               ArrayRef<const FunctionDecl *> definitions) {
+  const SourceLocation place = locationOf(position);
+  for (const FunctionDecl *function : llvm::reverse(definitions))
+    if (const Stmt *body = function->getBody();
+        body->getBeginLoc() <= place && place <= body->getEndLoc())
+      // An edit there would change the other instances too.
+      return function->isTemplated() || function->isTemplateInstantiation()
+                 ? nullptr
+                 : function;
+  return nullptr;
+}
+
+bool anyPart(const Stmt *whole, llvm::function_ref<bool(const Stmt &)> test) {
+  bool found = false;
+  walkStatements(whole, [&](const Stmt &part) { found = found || test(part); });
+  return found;
+}
+
+bool mayBeGuarded(const Stmt &part) {
+  if (const auto *name = dyn_cast<DeclRefExpr>(&part)) {
+    const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+    return variable && !variable->getType().isConstQualified() &&
+           (!variable->hasLocalStorage() ||
+            variable->getType()->isReferenceType());
+  }
+  if (const auto *call = dyn_cast<CallExpr>(&part)) {
+    const FunctionDecl *callee = call->getDirectCallee();
+    return !callee || !(callee->isConstexpr() || callee->hasAttr<ConstAttr>());
+  }
+  if (const auto *member = dyn_cast<MemberExpr>(&part))
+    return member->isArrow();
+  if (const auto *unary = dyn_cast<UnaryOperator>(&part))
+    return unary->getOpcode() == UO_Deref;
+  return isa<ArraySubscriptExpr>(part);
+}
+
+bool hasGuardedPart(const Stmt &statement) {
+  return anyPart(&statement, mayBeGuarded);
+}
+
+/// As in `fd = -1` and `in = out = NULL`, which read nothing that a release
+/// could end.
+static bool onlyOverwrites(const Stmt &statement) {
+  const auto *assignment = dyn_cast<BinaryOperator>(&statement);
+  if (!assignment || assignment->getOpcode() != BO_Assign)
+    return false;
+  const clang::Expr *value = assignment->getRHS()->IgnoreParenImpCasts();
+  return onlyOverwrites(*value) || !hasGuardedPart(*value);
 }
 
 FixSites::FixSites(const FunctionDecl &function)
     : function(function), context(function.getASTContext()),
       sources(context.getSourceManager()), parents(function.getBody()) {}
 
-/// Whether the value is the same after a release, as a lock's data may not be.
-static bool isUnguarded(const Stmt &value) {
-  bool reads = false;
-  walkStatements(&value, [&](const Stmt &part) {
-    if (const auto *name = dyn_cast<DeclRefExpr>(&part)) {
-      const auto *variable = dyn_cast<VarDecl>(name->getDecl());
-      reads |= variable && !variable->getType().isConstQualified() &&
-               (!variable->hasLocalStorage() ||
-                variable->getType()->isReferenceType());
-    } else if (const auto *call = dyn_cast<CallExpr>(&part)) {
-      const FunctionDecl *callee = call->getDirectCallee();
-      reads |=
-          !callee || !(callee->isConstexpr() || callee->hasAttr<ConstAttr>());
-    } else if (const auto *member = dyn_cast<MemberExpr>(&part)) {
-      reads |= member->isArrow();
-    } else if (const auto *unary = dyn_cast<UnaryOperator>(&part)) {
-      reads |= unary->getOpcode() == UO_Deref;
-    } else {
-      reads |= isa<ArraySubscriptExpr>(part);
-    }
-  });
-  return !reads;
-}
-
-/// A jump, or the block whose closing brace is there.
-const Stmt *FixSites::exitAt(SourceLocation place) const {
+const Stmt *FixSites::exitAt(const Position &position) const {
+  const SourceLocation place = locationOf(position);
   const Stmt *found = nullptr;
   walkStatements(function.getBody(), [&](const Stmt &each) {
     if (isa<CompoundStmt>(each)
             ? each.getEndLoc() == place
             : isa<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt>(each) &&
-                  each.getBeginLoc() == place && isUnguarded(each))
+                  each.getBeginLoc() == place && !hasGuardedPart(each))
       found = &each;
+    if (const auto *block = dyn_cast<CompoundStmt>(&each))
+      for (const Stmt *part : block->body())
+        if (onlyOverwrites(*part) &&
+            sources.getExpansionRange(part->getSourceRange())
+                .getAsRange()
+                .fullyContains(place))
+          found = part;
   });
   return found;
 }
 
-/// The call, or all of the macro that makes it.
-const Stmt *FixSites::releaseAt(SourceLocation place) const {
+const Stmt *FixSites::callAt(const Position &position) const {
+  const SourceLocation place = locationOf(position);
   const Stmt *found = nullptr;
   walkStatements(function.getBody(), [&](const Stmt &each) {
     const SourceLocation begin = each.getBeginLoc();
@@ -104,12 +133,11 @@ const Stmt *FixSites::releaseAt(SourceLocation place) const {
   return jumps || isa_and_nonnull<DeclStmt>(found) ? nullptr : found;
 }
 
-/// The local variable that `name` means there, if any.
-const Decl *FixSites::variableAt(const Stmt &exit, StringRef name) const {
+const NamedDecl *FixSites::variableAt(const Stmt &exit, StringRef name) const {
   const Stmt *inner = isa<CompoundStmt>(exit) ? nullptr : &exit;
   for (const Stmt *outer = inner ? parents.getParent(inner) : &exit; outer;
        inner = std::exchange(outer, parents.getParent(outer))) {
-    const Decl *found = nullptr;
+    const NamedDecl *found = nullptr;
     for (const Stmt *child : outer->children()) {
       if (child && child == inner)
         break;
@@ -117,29 +145,77 @@ const Decl *FixSites::variableAt(const Stmt &exit, StringRef name) const {
         for (const Decl *declared : declarations->decls())
           if (const auto *named = dyn_cast<NamedDecl>(declared);
               named && named->getIdentifier() && named->getName() == name)
-            found = declared;
+            found = named;
     }
     if (found)
       return found;
   }
+  for (const ParmVarDecl *parameter : function.parameters())
+    if (parameter->getName() == name)
+      return parameter;
   return nullptr;
 }
 
-bool FixSites::meansTheSameAt(const Stmt &release, const Stmt &exit) const {
-  llvm::SmallPtrSet<const Decl *, 4> own;
-  bool isSame = true;
-  walkStatements(&release, [&](const Stmt &part) {
-    if (const auto *declarations = dyn_cast<DeclStmt>(&part))
-      own.insert(declarations->decl_begin(), declarations->decl_end());
-    const auto *name = dyn_cast<DeclRefExpr>(&part);
-    const ValueDecl *meant = name ? name->getDecl() : nullptr;
-    if (!meant || !meant->getIdentifier() || own.contains(meant))
+bool FixSites::isLentPast(const Stmt &exit, StringRef handle) const {
+  llvm::SmallPtrSet<const Decl *, 4> lent;
+  const auto usesLent = [&](const Stmt &whole, SourceLocation from = {}) {
+    return anyPart(&whole, [&](const Stmt &part) {
+      const auto *use = dyn_cast<DeclRefExpr>(&part);
+      return use && lent.contains(use->getDecl()) &&
+             from <= sources.getExpansionLoc(use->getLocation());
+    });
+  };
+  const auto noteStore = [&](const Decl *variable, const clang::Expr *value) {
+    if (!variable || !value || !value->getType()->isPointerType())
       return;
-    const bool isLocal =
-        meant->getLexicalDeclContext() == &function && !isa<ParmVarDecl>(meant);
-    isSame &= variableAt(exit, meant->getName()) == (isLocal ? meant : nullptr);
+    if (const auto *call = dyn_cast<CallExpr>(value->IgnoreParenCasts());
+        call ? call->getNumArgs() > 0 && textOf(*call->getArg(0)) == handle
+             : usesLent(*value))
+      lent.insert(variable);
+  };
+  walkStatements(function.getBody(), [&](const Stmt &part) {
+    if (const auto *assignment = dyn_cast<BinaryOperator>(&part);
+        assignment && assignment->getOpcode() == BO_Assign)
+      noteStore(assignment->getLHS()->getReferencedDeclOfCallee(),
+                assignment->getRHS());
+    else if (const auto *declarations = dyn_cast<DeclStmt>(&part))
+      for (const Decl *declared : declarations->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(declared))
+          noteStore(variable, variable->getInit());
   });
-  return isSame;
+  if (isa<ReturnStmt>(exit))
+    return usesLent(exit);
+  return usesLent(*function.getBody(), isa<CompoundStmt>(exit)
+                                           ? exit.getEndLoc()
+                                           : exit.getBeginLoc());
+}
+
+bool FixSites::isNeverTested(const clang::Expr &handle) const {
+  const auto *variable =
+      dyn_cast_or_null<VarDecl>(handle.getReferencedDeclOfCallee());
+  const auto isCall = [](const clang::Expr *value) {
+    return isa<CallExpr>(value->IgnoreParenCasts());
+  };
+  if (!variable || !variable->isLocalVarDecl() || variable->isStaticLocal() ||
+      (variable->hasInit() && !isCall(variable->getInit())))
+    return false;
+  return !anyPart(function.getBody(), [&](const Stmt &part) {
+    const auto *use = dyn_cast<DeclRefExpr>(&part);
+    if (!use || use->getDecl() != variable)
+      return false;
+    const Stmt *user = parents.getParentIgnoreParenCasts(use);
+    const auto *store = dyn_cast_or_null<BinaryOperator>(user);
+    return store
+               ? store->getOpcode() != BO_Assign || !isCall(store->getRHS()) ||
+                     !isa<CompoundStmt>(parents.getParent(store))
+               : !isa_and_nonnull<CallExpr>(user);
+  });
+}
+
+StringRef FixSites::textOf(const Stmt &statement) const {
+  return Lexer::getSourceText(
+      CharSourceRange::getTokenRange(statement.getSourceRange()), sources,
+      context.getLangOpts());
 }
 
 Insertion FixSites::insertion(SourceLocation place, std::string text) const {
@@ -153,7 +229,8 @@ std::vector<Insertion> FixSites::insertionsOf(const std::string &statement,
   const auto *block = dyn_cast<CompoundStmt>(&exit);
   const SourceLocation place = block ? exit.getEndLoc() : exit.getBeginLoc();
   // After `#line`, a position does not say where the text is.
-  if (sources.getPresumedLineNumber(place) !=
+  if (place.isMacroID() ||
+      sources.getPresumedLineNumber(place) !=
           sources.getSpellingLineNumber(place) ||
       sources.getPresumedLoc(place).getFilename() != sources.getFilename(place))
     return {};
@@ -181,46 +258,6 @@ std::vector<Insertion> FixSites::insertionsOf(const std::string &statement,
       sources.getExpansionLoc(block->body_front()->getBeginLoc()), sources);
   return {insertion(place.getLocWithOffset(-static_cast<int>(before.size())),
                     indent.str() + statement + lineEnd)};
-}
-
-std::vector<Mending> FixSites::mendingsOf(const Violation &violation) const {
-  const Stmt *exit = exitAt(locationOf(violation.position));
-  if (!exit)
-    return {};
-  const StringRef object = StringRef(violation.forgotten.object).trim('\'');
-  std::multimap<int, Mending> byRank;
-  std::set<StringRef> seen;
-  for (const Position &position : violation.forgotten.releases) {
-    const Stmt *release = releaseAt(locationOf(position));
-    const StringRef text =
-        release ? Lexer::getSourceText(
-                      CharSourceRange::getTokenRange(release->getSourceRange()),
-                      sources, context.getLangOpts())
-                : "";
-    if (text.empty() || text.contains('\n') ||
-        !meansTheSameAt(*release, *exit) || !seen.insert(text).second)
-      continue;
-    const StringRef arguments = text.split('(').second;
-    const auto hasEnding = [&](StringRef ending) {
-      return text.contains((object + ending).str());
-    };
-    const int rank =
-        hasEnding(")") || hasEnding(",") || hasEnding(".") ? 0
-        : arguments.contains(leadingVariable(object)) || arguments.size() <= 1
-            ? 1
-            : 2;
-    if (auto insertions = insertionsOf(text.str() + ";", *exit);
-        !insertions.empty())
-      byRank.emplace(rank, Mending{{release, exit}, std::move(insertions)});
-  }
-  // They go before the function's releases of other objects.
-  for (const auto &[call, text] : newReleasesFor(function, violation))
-    if (auto insertions = insertionsOf(text + ";", *exit);
-        !insertions.empty() && meansTheSameAt(*call, *exit) &&
-        !seen.contains(text))
-      byRank.emplace(1, Mending{{call, exit}, std::move(insertions)});
-  const auto ranked = llvm::make_second_range(byRank);
-  return {ranked.begin(), ranked.end()};
 }
 
 } // namespace pathverify

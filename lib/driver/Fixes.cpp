@@ -1,23 +1,80 @@
 #include "driver/Fixes.h"
 
-#include "driver/FixSites.h"
-#include "verdict/Verify.h"
+#include "driver/FixSections.h"
+#include "verdict/Analyses.h"
+#include "verdict/VerifyProperty.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/TimeProfiler.h"
+#include <fmt/format.h>
 #include <set>
 
 namespace pathverify {
 namespace {
 
 /// Each try lowers the file's declarations again.
-constexpr size_t MaxTriesInFunction = 3, MaxTriesInFile = 48;
+constexpr size_t MaxTriesInTurn = 4, MaxTriesInFile = 48;
 
 /// One defect, however many roots reach it.
-using Fault = std::tuple<std::string, Position, std::string>;
+struct Fault {
+  std::string property;
+  Position position;
+  std::string object;
+
+  auto operator<=>(const Fault &) const = default;
+};
 
 Fault faultOf(const Result &result, const Violation &violation) {
   return {result.property, violation.position, violation.forgotten.object};
+}
+
+using Faults = std::map<Fault, const Violation *>;
+using Places = std::vector<std::pair<Fault, const clang::Stmt *>>;
+
+/// One release in one place, for the model and for the text.
+struct Edit {
+  /// The one whose warning offers it.
+  Fault fault;
+  Repetition repetition;
+  std::vector<Insertion> insertions;
+  /// The same under a test of the pointer, if the repetition has one.
+  std::vector<Insertion> testedInsertions;
+};
+
+using Mending = std::vector<Edit>;
+
+/// The faults that one opener leads to.
+struct Leak {
+  Faults faults;
+  /// The likeliest first.
+  std::vector<Mending> mendings;
+
+  const std::string &property() const { return faults.begin()->first.property; }
+};
+
+/// Whether one of the `exits` comes between the opener and the section's last
+/// release, and has none.
+bool skipsAny(const Placement &section, const clang::Stmt &opener,
+              const Places &exits) {
+  return llvm::any_of(
+      llvm::make_second_range(exits), [&](const clang::Stmt *exit) {
+        return exit && opener.getEndLoc() < exit->getBeginLoc() &&
+               exit->getBeginLoc() < section.back()->getEndLoc() &&
+               !llvm::is_contained(section, exit);
+      });
+}
+
+/// One release may mend several properties, as one that also enables interrupts
+/// does. Only one warning offers it, so that it is not written twice.
+std::vector<const Edit *> editsOf(llvm::ArrayRef<Leak> leaks, size_t turn) {
+  std::vector<const Edit *> edits;
+  std::set<Insertion> written;
+  for (const Leak &leak : leaks)
+    for (const Edit &edit :
+         leak.mendings[std::min(turn, leak.mendings.size() - 1)])
+      if (written.insert(edit.insertions.front()).second)
+        edits.push_back(&edit);
+  return edits;
 }
 
 class Mender {
@@ -28,6 +85,26 @@ public:
         rules(rules), options(options) {}
 
   void mend(std::vector<Result> &results) {
+    const auto byFunction = gather(results);
+    if (byFunction.empty())
+      return;
+    const auto unmended = extract(context, preprocessor, macros, rules);
+    Analyses analyses(unmended->program(), rules, options);
+    for (const auto &[function, faults] : byFunction)
+      if (triesLeft > 0)
+        mendFunction(FixSites(*function), faults, analyses);
+    // The first extraction has the same errors.
+    llvm::consumeError(unmended->takeErrors());
+    for (Result &result : results)
+      for (Violation &violation : result.violations)
+        if (const auto fix = fixes.find(faultOf(result, violation));
+            fix != fixes.end())
+          violation.fix = fix->second;
+  }
+
+private:
+  llvm::MapVector<const clang::FunctionDecl *, Faults>
+  gather(const std::vector<Result> &results) {
     llvm::MapVector<const clang::FunctionDecl *, Faults> byFunction;
     std::map<Position, const clang::FunctionDecl *> functions;
     for (const Result &result : results)
@@ -37,68 +114,179 @@ public:
         if (violation.suppressed || violation.forgotten.object.empty() ||
             functions.size() == MaxTriesInFile)
           continue;
+        if (functions.empty())
+          definitions = definitionsIn(context);
         const auto [found, isNew] = functions.try_emplace(violation.position);
         if (isNew)
-          found->second = functionAt(violation.position, context);
+          found->second = functionAt(violation.position, definitions);
         if (found->second)
           byFunction[found->second].emplace(faultOf(result, violation),
                                             &violation);
       }
-    for (const auto &[function, faults] : byFunction)
-      mendFunction(*function, faults);
-    for (Result &result : results)
-      for (Violation &violation : result.violations)
-        if (const auto fix = fixes.find(faultOf(result, violation));
-            fix != fixes.end())
-          violation.fix = fix->second;
+    return byFunction;
   }
 
-private:
-  using Faults = std::map<Fault, const Violation *>;
-
-  /// All its faults have to go at once, or it would not be verified.
-  void mendFunction(const clang::FunctionDecl &function, const Faults &faults) {
-    const FixSites sites(function);
-    std::map<Fault, std::vector<Mending>> choices;
-    size_t tries = 0;
-    for (const auto &[fault, violation] : faults)
-      if (std::vector<Mending> ways = sites.mendingsOf(*violation);
-          !ways.empty()) {
-        tries = std::max(tries, std::min(ways.size(), MaxTriesInFunction));
-        choices.emplace(fault, std::move(ways));
-      }
-    for (size_t turn = 0; turn < tries && triesLeft > 0; ++turn, --triesLeft) {
-      const auto choiceAmong = [&](llvm::ArrayRef<Mending> ways) {
-        return &ways[std::min(turn, ways.size() - 1)];
-      };
-      Amendment amendment{&function};
-      std::set<std::string> properties;
-      std::set<Position> roots;
-      // One release may mend several properties, as one that also enables
-      // interrupts does.
-      std::set<std::pair<const clang::Stmt *, std::string>> written;
-      for (const auto &[fault, ways] : choices) {
-        const Mending &mending = *choiceAmong(ways);
-        properties.insert(std::get<0>(fault));
-        llvm::set_union(roots, rootsReaching[std::get<1>(fault)]);
-        if (written
-                .emplace(mending.repetition.place,
-                         mending.insertions.front().text)
-                .second)
-          amendment.repetitions.push_back(mending.repetition);
-      }
-      if (!verifies(amendment, properties, roots))
+  void mendFunction(const FixSites &sites, const Faults &faults,
+                    Analyses &analyses) {
+    std::vector<Leak> leaks;
+    std::set<std::string> properties;
+    for (auto &[key, related] : byOpener(sites, faults)) {
+      const auto analysis = llvm::find_if(analyses.all, [&](Analysis &each) {
+        return each.property.name == related.begin()->first.property;
+      });
+      if (analysis == analyses.all.end())
         continue;
-      for (const auto &[fault, ways] : choices)
-        fixes.emplace(fault, choiceAmong(ways)->insertions);
+      std::vector<Mending> mendings = mendingsOf(
+          sites, related, std::get<const clang::Stmt *>(key), *analysis);
+      if (!mendings.empty())
+        properties.insert(
+            leaks.emplace_back(std::move(related), std::move(mendings))
+                .property());
+    }
+    if (mendTogether(sites.function, leaks) || properties.size() < 2)
       return;
+    // Only one, since fix-its that were not tried together may not suit.
+    for (const std::string &property : properties) {
+      std::vector<Leak> some = leaks;
+      llvm::erase_if(
+          some, [&](const Leak &leak) { return leak.property() != property; });
+      if (mendTogether(sites.function, some))
+        return;
     }
   }
 
+  /// By the property, the object and the call in this function that opens it,
+  /// if there is one.
+  using Opening = std::tuple<std::string, std::string, const clang::Stmt *>;
+
+  static llvm::MapVector<Opening, Faults, std::map<Opening, unsigned>>
+  byOpener(const FixSites &sites, const Faults &faults) {
+    llvm::MapVector<Opening, Faults, std::map<Opening, unsigned>> groups;
+    for (const auto &[fault, violation] : faults) {
+      const clang::Stmt *opener = nullptr;
+      for (const Position &position : violation->forgotten.openers)
+        opener = opener ? opener : sites.callAt(position);
+      groups[{fault.property, fault.object, opener}].emplace(fault, violation);
+    }
+    return groups;
+  }
+
+  /// Empty unless the release can be written at all of them.
+  Mending mendingAt(const Places &places, const ReleaseText &release,
+                    llvm::StringRef handle, const FixSites &sites) const {
+    const clang::Expr *pointer =
+        handle.empty() ? nullptr : pointerIn(release, handle, sites);
+    const std::string plain = release.text + ";";
+    const std::string tested =
+        pointer ? fmt::format("if ({}) {{ {} }}", sites.textOf(*pointer).str(),
+                              plain)
+                : plain;
+    Mending mending;
+    for (const auto &[fault, exit] : places) {
+      if (!exit || (!handle.empty() && sites.isLentPast(*exit, handle)))
+        return {};
+      auto repetition = repetitionAt(*exit, release, sites, preprocessor);
+      std::vector<Insertion> insertions = sites.insertionsOf(plain, *exit);
+      if (!repetition || insertions.empty())
+        return {};
+      repetition->pointer = pointer;
+      mending.push_back({fault, std::move(*repetition), std::move(insertions),
+                         sites.insertionsOf(tested, *exit)});
+    }
+    return mending;
+  }
+
+  /// For each spelling the faulty exits, which are as late as can be, and then
+  /// the opener's sections.
+  std::vector<Mending> mendingsOf(const FixSites &sites, const Faults &faults,
+                                  const clang::Stmt *opener,
+                                  Analysis &analysis) const {
+    Places exits;
+    for (const auto &[fault, violation] : faults)
+      if (!violation->forgotten.isInTheWay)
+        exits.emplace_back(fault, sites.exitAt(fault.position));
+    const auto &[first, violation] = *faults.begin();
+    const llvm::StringRef object = nameOfForgotten(*violation);
+    std::vector<Mending> mendings;
+    std::set<std::pair<std::string, Places>> seen;
+    for (const ReleaseText &release :
+         spellingsFor(sites, *violation, opener, analysis, definitions)) {
+      std::vector<Places> choices{exits};
+      if (opener)
+        for (const Placement &section :
+             sectionsOf(sites, *opener, release, object, analysis))
+          if (!skipsAny(section, *opener, exits)) {
+            Places &places = choices.emplace_back();
+            for (const clang::Stmt *exit : section)
+              places.emplace_back(first, exit);
+          }
+      for (const Places &places : choices) {
+        Mending mending = mendingAt(places, release,
+                                    analysis.hasHandles ? object : "", sites);
+        if (mending.empty() || !seen.emplace(release.text, places).second)
+          continue;
+        mendings.push_back(mending);
+        // The first test would turn each use before it into a warning.
+        if (const clang::Expr *pointer = mending.front().repetition.pointer;
+            pointer && sites.isNeverTested(*pointer)) {
+          for (Edit &edit : mending) {
+            edit.repetition.pointer = nullptr;
+            edit.testedInsertions = edit.insertions;
+          }
+          mendings.push_back(std::move(mending));
+        }
+      }
+      if (mendings.size() >= MaxTriesInTurn)
+        break;
+    }
+    return mendings;
+  }
+
+  /// All faults of a property have to go at once, or it would not be verified.
+  bool mendTogether(const clang::FunctionDecl &function,
+                    llvm::ArrayRef<Leak> leaks) {
+    size_t tries = 0;
+    std::set<std::string> properties;
+    std::set<Position> roots;
+    for (const Leak &leak : leaks) {
+      tries = std::max(tries, std::min(leak.mendings.size(), MaxTriesInTurn));
+      properties.insert(leak.property());
+      for (const Fault &fault : llvm::make_first_range(leak.faults))
+        llvm::set_union(roots, rootsReaching[fault.position]);
+    }
+    for (size_t turn = 0; turn < tries && triesLeft > 0; ++turn) {
+      --triesLeft;
+      const std::vector<const Edit *> edits = editsOf(leaks, turn);
+      Amendment amendment{&function};
+      for (const Edit *edit : edits)
+        amendment.repetitions.push_back(edit->repetition);
+      if (!verifies(amendment, properties, roots))
+        continue;
+      const bool isTested = mayMeetNull(std::move(amendment), properties);
+      for (const Edit *edit : edits)
+        llvm::append_range(fixes[edit->fault], isTested ? edit->testedInsertions
+                                                        : edit->insertions);
+      return true;
+    }
+    return false;
+  }
+
+  /// An event on a null handle breaks no rule, but the call may crash.
+  bool mayMeetNull(Amendment amendment,
+                   const std::set<std::string> &properties) const {
+    bool hasPointers = false;
+    for (Repetition &repetition : amendment.repetitions) {
+      repetition.needsPointer = true;
+      hasPointers |= repetition.pointer != nullptr;
+    }
+    return hasPointers && !verifies(amendment, properties, std::nullopt);
+  }
+
   /// The `roots` are its callers, which may not suit it once it is mended.
+  /// Without them, only the proof is sought.
   bool verifies(const Amendment &amendment,
                 const std::set<std::string> &properties,
-                const std::set<Position> &roots) const {
+                const std::optional<std::set<Position>> &roots) const {
     const auto extraction =
         extractAmended(context, preprocessor, macros, rules, amendment);
     Program &program = extraction->program();
@@ -106,33 +294,33 @@ private:
     own.set(extraction->amendedRoot());
     llvm::BitVector callers(program.roots.size());
     for (const auto [index, root] : llvm::enumerate(program.roots))
-      callers[index] = !own[index] && roots.contains(program.source().position(
-                                          program[root.function].span));
-    size_t verified = 0;
+      callers[index] = !own[index] && roots &&
+                       roots->contains(program.source().position(
+                           program[root.function].span));
 
-    const auto staysQuiet = [&](const llvm::BitVector &wanted, bool areFaulty) {
-      Options some = options;
+    Analyses analyses(program, rules, options);
+    const auto isProved = [&](Analysis &analysis) {
+      if (!properties.contains(analysis.property.name))
+        return true;
+      const Results results = judgeRoots(analysis, own);
+      return !results.empty() &&
+             results.begin()->second.verdict == Verdict::Verified;
+    };
+    const auto staysQuiet = [&](Analysis &analysis) {
       // A release nests no locks, and their order is a matter of the whole
       // file.
-      for (const Protocol &protocol : rules.protocols)
-        if (protocol.isAcyclic ||
-            properties.contains(protocol.name) != areFaulty)
-          some.disabled.push_back(protocol.name);
-      const Results results = verify(program, rules, some, wanted);
-      return llvm::all_of(
-          llvm::make_second_range(results), [&](const Result &result) {
-            verified += result.verdict == Verdict::Verified ? 1 : 0;
-
-            return llvm::all_of(
-                result.violations, [&](const Violation &violation) {
-                  return known.contains({result.property, violation.position});
-                });
-          });
+      if (analysis.property.isAcyclic)
+        return true;
+      const bool isFaulty = properties.contains(analysis.property.name);
+      for (const auto &[key, result] :
+           judgeRoots(analysis, isFaulty ? callers : own))
+        for (const Violation &violation : result.violations)
+          if (!known.contains({analysis.property.name, violation.position}))
+            return false;
+      return true;
     };
-    const bool isMended = staysQuiet(own, true) &&
-                          verified == properties.size() &&
-                          staysQuiet(callers, true) && staysQuiet(own, false);
-    // The first extraction has the same errors.
+    const bool isMended = llvm::all_of(analyses.all, isProved) &&
+                          (!roots || llvm::all_of(analyses.all, staysQuiet));
     llvm::consumeError(extraction->takeErrors());
     return isMended;
   }
@@ -142,6 +330,7 @@ private:
   const MacroLog &macros;
   const RuleSet &rules;
   const Options &options;
+  std::vector<const clang::FunctionDecl *> definitions;
   std::set<std::pair<std::string, Position>> known;
   std::map<Fault, std::vector<Insertion>> fixes;
   std::map<Position, std::set<Position>> rootsReaching;

@@ -1,6 +1,7 @@
 #include "driver/NewCalls.h"
 
 #include "bind/Names.h"
+#include "driver/FixSites.h"
 #include "extract/StatementWalk.h"
 
 #include "clang/AST/ASTContext.h"
@@ -23,9 +24,8 @@ class CallMaker {
 public:
   CallMaker(const clang::FunctionDecl &function, const Violation &violation)
       : context(function.getASTContext()), sources(context.getSourceManager()),
-        place(clang::SourceLocation::getFromRawEncoding(
-            violation.position.handle)),
-        object(llvm::StringRef(violation.forgotten.object).trim('\'')) {
+        place(locationOf(violation.position)),
+        object(nameOfForgotten(violation)) {
     walkStatements(function.getBody(), [&](const clang::Stmt &statement) {
       if (const auto *call = llvm::dyn_cast<clang::CallExpr>(&statement);
           call && hasEventAt(violation, *call))
@@ -37,46 +37,40 @@ public:
     });
   }
 
-  std::optional<NewCall> callOf(const clang::FunctionDecl &releaser) const {
+  /// One for each operand, since two variables may have the same name.
+  std::vector<NewCall> callsOf(const clang::FunctionDecl &releaser) const {
     if (releaser.isTemplated() || releaser.isDeleted() ||
         releaser.getReturnType()->isPointerType() ||
         !releaser.getIdentifier() || releaser.getNumParams() > 1 ||
         !sources.isBeforeInTranslationUnit(
             releaser.getFirstDecl()->getLocation(), place))
-      return std::nullopt;
+      return {};
     const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&releaser);
     if (method && method->isInstance())
-      return callOfMethod(*method);
+      return callsOfMethod(*method);
+    const std::string name = binding::qualifiedNameOf(releaser);
     if (releaser.param_empty())
-      return NewCall{callOn(releaser, {}),
-                     binding::qualifiedNameOf(releaser) + "()"};
+      return {{callOn(releaser, {}), name + "()"}};
+    std::vector<NewCall> calls;
     for (const Operand &operand : operands)
       if (context.hasSameUnqualifiedType(operand.value->getType(),
                                          releaser.getParamDecl(0)->getType()))
-        return NewCall{callOn(releaser, operand.value),
-                       binding::qualifiedNameOf(releaser) + "(" + operand.text +
-                           ")"};
-    return std::nullopt;
+        calls.push_back(
+            {callOn(releaser, operand.value), name + "(" + operand.text + ")"});
+    return calls;
   }
-
-  /// What the function calls for the object's first event.
-  std::string opener;
 
 private:
   bool hasEventAt(const Violation &violation,
                   const clang::CallExpr &call) const {
     return llvm::any_of(violation.trace, [&](const TraceStep &step) {
-      const auto at =
-          clang::SourceLocation::getFromRawEncoding(step.position.handle);
+      const clang::SourceLocation at = locationOf(step.position);
       return at == call.getExprLoc() ||
              at == sources.getFileLoc(call.getBeginLoc());
     });
   }
 
   void addOperandsOf(const clang::CallExpr &call) {
-    if (const clang::FunctionDecl *callee = call.getDirectCallee();
-        callee && opener.empty())
-      opener = binding::qualifiedNameOf(*callee);
     // A helper may have another name for the object than the caller.
     for (const clang::Expr *argument : call.arguments())
       add(*argument, argument->getType()->isPointerType());
@@ -88,7 +82,9 @@ private:
     const llvm::StringRef text = clang::Lexer::getSourceText(
         clang::CharSourceRange::getTokenRange(value.getSourceRange()), sources,
         context.getLangOpts());
-    const bool isNamed = text.ltrim('&') == object;
+    const bool isNamed =
+        text.ltrim('&') == object ||
+        (text.ends_with("]") && text.rsplit('[').first == object);
     if (!text.empty() && (isNamed || mayHaveOtherName) &&
         !value.HasSideEffects(context))
       operands.insert(isNamed ? operands.begin() : operands.end(),
@@ -105,8 +101,8 @@ private:
                                    clang::VK_PRValue, place, {});
   }
 
-  std::optional<NewCall>
-  callOfMethod(const clang::CXXMethodDecl &method) const {
+  std::vector<NewCall> callsOfMethod(const clang::CXXMethodDecl &method) const {
+    std::vector<NewCall> calls;
     for (const Operand &operand : operands) {
       const clang::QualType type = operand.value->getType();
       if (!method.param_empty() || method.getAccess() != clang::AS_public ||
@@ -117,13 +113,13 @@ private:
           context, operand.value, type->isPointerType(),
           const_cast<clang::CXXMethodDecl *>(&method), context.BoundMemberTy,
           clang::VK_PRValue, clang::OK_Ordinary);
-      return NewCall{clang::CXXMemberCallExpr::Create(
-                         context, member, {}, method.getCallResultType(),
-                         clang::VK_PRValue, place, {}),
-                     operand.text + (type->isPointerType() ? "->" : ".") +
-                         method.getName().str() + "()"};
+      calls.push_back({clang::CXXMemberCallExpr::Create(
+                           context, member, {}, method.getCallResultType(),
+                           clang::VK_PRValue, place, {}),
+                       operand.text + (type->isPointerType() ? "->" : ".") +
+                           method.getName().str() + "()"});
     }
-    return std::nullopt;
+    return calls;
   }
 
   clang::ASTContext &context;
@@ -136,16 +132,17 @@ private:
 } // namespace
 
 std::vector<NewCall> newReleasesFor(const clang::FunctionDecl &function,
-                                    const Violation &violation) {
+                                    const Violation &violation,
+                                    llvm::ArrayRef<std::string> releasers,
+                                    llvm::StringRef opener) {
   const CallMaker maker(function, violation);
   std::multimap<unsigned, NewCall> byDistance;
-  for (const std::string &name : violation.forgotten.releasers)
+  for (const llvm::StringRef name : releasers)
     if (const auto *releaser = llvm::dyn_cast_or_null<clang::FunctionDecl>(
             binding::lookUp(name, function.getASTContext()));
         releaser && releaser->getCanonicalDecl() != function.getCanonicalDecl())
-      if (std::optional<NewCall> call = maker.callOf(*releaser))
-        byDistance.emplace(llvm::StringRef(name).edit_distance(maker.opener),
-                           std::move(*call));
+      for (NewCall &call : maker.callsOf(*releaser))
+        byDistance.emplace(name.edit_distance(opener), std::move(call));
   const auto calls = llvm::make_second_range(byDistance);
   return {calls.begin(), calls.end()};
 }

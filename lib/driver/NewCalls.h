@@ -13,8 +13,10 @@ struct NewCall {
 };
 
 /// Calls of the releasers on the forgotten object, as `function` spells that.
-/// The one whose name is nearest to the opener's comes first.
+/// The one whose name is nearest to `opener` comes first.
 std::vector<NewCall> newReleasesFor(const clang::FunctionDecl &function,
-                                    const Violation &violation);
+                                    const Violation &violation,
+                                    llvm::ArrayRef<std::string> releasers,
+                                    llvm::StringRef opener);
 
 } // namespace pathverify

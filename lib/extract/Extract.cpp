@@ -136,6 +136,8 @@ void AstSource::findRoots(bool always) {
 
 void AstSource::amend(const Amendment &amendment) {
   unit.repetitions = amendment.repetitions;
+  for (const Repetition &repetition : amendment.repetitions)
+    binder->enter(*repetition.home);
   const FunctionId function = unit.functions.idOf(*amendment.function);
   amended = llvm::find_if(
                 model.roots,

@@ -11,9 +11,11 @@
 
 namespace clang {
 class ASTContext;
+class Expr;
 class FunctionDecl;
 class Preprocessor;
 class Stmt;
+class VarDecl;
 } // namespace clang
 
 namespace pathverify {
@@ -22,6 +24,15 @@ namespace pathverify {
 /// block.
 struct Repetition {
   const clang::Stmt *statement = nullptr, *place = nullptr;
+  /// The function that it is taken from.
+  const clang::FunctionDecl *home = nullptr;
+  /// The variables of that, if it is another, and those in their stead.
+  std::vector<std::pair<const clang::VarDecl *, const clang::VarDecl *>>
+      namesakes;
+  /// If set, it is not run where this is null.
+  const clang::Expr *pointer = nullptr;
+  /// Nothing is proved of the paths on which it is.
+  bool needsPointer = false;
 };
 
 /// An edit that is tried on the model alone.

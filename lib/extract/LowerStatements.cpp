@@ -28,9 +28,25 @@ void Lowering::statement(const Stmt *statement) {
 }
 
 void Lowering::repeatAt(const Stmt &place) {
-  for (const Repetition &repetition : unit.repetitions)
-    if (repetition.place == &place)
-      statement(repetition.statement);
+  for (const Repetition &repetition : unit.repetitions) {
+    if (repetition.place != &place)
+      continue;
+    for (const auto &[foreign, own] : repetition.namesakes)
+      variables[foreign] = storageOf(*own);
+    const NodeId end = graph.label();
+    if (repetition.pointer) {
+      const NodeId isSet = graph.label();
+      const NodeId isNull = graph.label();
+      condition(*repetition.pointer, isSet, isNull);
+      graph.enter(isNull);
+      if (repetition.needsPointer)
+        unmodelled(*repetition.pointer);
+      graph.jump(end);
+      graph.enter(isSet);
+    }
+    statement(repetition.statement);
+    graph.enter(end);
+  }
 }
 
 /// Returns the statement that the labels are attached to.

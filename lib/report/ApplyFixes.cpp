@@ -14,15 +14,19 @@ using Fix = std::vector<Insertion>;
 /// Two fixes at one exit share the braces around it.
 static std::map<size_t, std::string> textsByOffset(const std::set<Fix> &fixes) {
   std::map<size_t, std::string> texts;
-  for (const Fix &fix : fixes) {
-    llvm::StringRef statement = fix.front().text;
-    std::string &text = texts[fix.front().offset];
-    if (fix.size() > 1 && !text.empty())
-      statement.consume_front("{ ");
-    else if (fix.size() > 1)
-      texts[fix.back().offset].insert(0, fix.back().text);
-    text += statement;
-  }
+  for (const Fix &fix : fixes)
+    for (auto part = fix.begin(); part != fix.end(); ++part) {
+      llvm::StringRef statement = part->text;
+      std::string &text = texts[part->offset];
+      if (statement.starts_with("{ ")) {
+        const Insertion &closing = *++part;
+        if (text.empty())
+          texts[closing.offset].insert(0, closing.text);
+        else
+          statement.consume_front("{ ");
+      }
+      text += statement;
+    }
   return texts;
 }
 

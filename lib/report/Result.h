@@ -43,13 +43,13 @@ struct Insertion {
   auto operator<=>(const Insertion &) const = default;
 };
 
-/// What an exit leaves unfinished.
+/// What is still unfinished where a path goes wrong.
 struct Forgotten {
   std::string object;
-  /// The calls of the same function that may finish such an object.
-  std::vector<Position> releases;
-  /// The qualified names of the functions that do nothing else.
-  std::vector<std::string> releasers;
+  /// The event that began it, and then the calls that led there.
+  std::vector<Position> openers;
+  /// The path does not end with it, but runs into an event.
+  bool isInTheWay = false;
 };
 
 struct Violation {
@@ -65,7 +65,8 @@ struct Violation {
   /// The thread that fails at `position`; if empty, that of the last step.
   std::string thread;
   Forgotten forgotten;
-  /// A statement, or that in an opening brace and then the closing one.
+  /// For each place a statement, or that in an opening brace and then the
+  /// closing one.
   std::vector<Insertion> fix;
 };
 

@@ -57,14 +57,13 @@ void printText(const Report &report, llvm::raw_ostream &out) {
                   {message->position, headlineOf(*message)});
     for (const Note &note : message->notes)
       printer.print(SourceMgr::DK_Note, note);
-    if (!message->fix.empty())
-      printer.print(
-          SourceMgr::DK_Note,
-          {message->position, "--fix inserts '" +
-                                  llvm::StringRef(message->fix.front().text)
-                                      .trim("{ \t\r\n")
-                                      .str() +
-                                  "' here"});
+    for (const Insertion &insertion : message->fix)
+      if (const llvm::StringRef text =
+              llvm::StringRef(insertion.text).trim("{ \t\r\n");
+          text != "}")
+        printer.print(
+            SourceMgr::DK_Note,
+            {insertion.position, "--fix inserts '" + text.str() + "' here"});
   }
   if (!shown.empty())
     out << '\n';

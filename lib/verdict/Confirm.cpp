@@ -8,7 +8,6 @@
 #include "verdict/Explain.h"
 #include "verdict/PathDoubts.h"
 #include "verdict/Promises.h"
-#include "verdict/Releasers.h"
 
 namespace pathverify {
 
@@ -263,10 +262,12 @@ private:
           return other.position == violation.position &&
                  other.message == violation.message;
         })) {
-      if (charge.main.kind >= Finding::Broken)
+      const bool isInTheWay = charge.main.kind == Finding::BadEvent &&
+                              automaton.acceptor->acceptance(
+                                  charge.main.state) == Acceptance::Rejects;
+      if (charge.main.kind >= Finding::Broken || isInTheWay)
         violation.forgotten = {nameIn(story, *charge.main.finding),
-                               story.releasesBesideEnd(),
-                               releasersOf(analysis)};
+                               story.openers(), isInTheWay};
       out.causes.push_back(
           {violation.position,
            story.calleesOfLastMove(charge.main.kind <= Finding::Taken), kept,

@@ -3,7 +3,6 @@
 #include "automata/PushdownAutomaton.h"
 #include "graph/Liveness.h"
 #include "report/AutomatonPicture.h"
-#include "verdict/Releasers.h"
 #include "verdict/Spelling.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -269,14 +268,18 @@ std::vector<FunctionId> Story::calleesOfLastMove(bool endsInEvent) const {
   return found;
 }
 
-std::vector<Position> Story::releasesBesideEnd() const {
-  Program &program = analysis.program;
+std::vector<Position> Story::openers() const {
+  size_t opener = InRoot;
+  for (const size_t step : events)
+    for (const BindingOutcome &outcome : path[step].choices.outcomes)
+      if (step + 1 < path.size() && happens(outcome) &&
+          begins(acceptor, outcome.binding->event))
+        opener = step;
+  if (const auto pushed = acceptor.asPushdown() ? lastOpener() : std::nullopt)
+    opener = pushed->first;
   std::vector<Position> found;
-  for (const Node &node : program.body(path[lastUserStep()].function).nodes)
-    if (const auto *call = node.as<Call>();
-        call && (mayOnlyRelease(analysis, call->callee) ||
-                 mayOnlyRelease(analysis, call->namedAs)))
-      found.push_back(program.source().position(node.span));
+  for (; opener != InRoot; opener = callers[opener])
+    found.push_back(positionOf(opener));
   return found;
 }
 

@@ -44,8 +44,9 @@ public:
   /// The object as the function at `step` would spell it; empty if its events
   /// do not tell.
   std::string spellingAt(size_t step) const;
-  /// The calls that may finish an object, in the function where the path ends.
-  std::vector<Position> releasesBesideEnd() const;
+  /// The last event before the end that began the object, and the calls that
+  /// were under way then.
+  std::vector<Position> openers() const;
   /// For an object with a stack, the user's step and the event that pushed the
   /// symbol which is on top at the end, if the path did.
   std::optional<std::pair<size_t, EventId>> lastOpener() const;

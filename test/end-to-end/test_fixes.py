@@ -1,6 +1,7 @@
 """Fix-its for a forgotten release."""
 
 import json
+import re
 import subprocess
 import unittest
 
@@ -96,6 +97,121 @@ class Fixes(ToolTest):
         )
         self.assert_mends(source, source.replace("9) return;", "9) { m.unlock(); return; }"), "a.cpp")
 
+    def assert_fills(self, marked: str, name: str = "a.c") -> None:
+        """What stands between `<<` and `>>` is missing, and is put back."""
+        self.assert_mends(re.sub("<<.*?>>", "", marked), marked.replace("<<", "").replace(">>", ""), name)
+
+    def test_a_variable_with_the_name_of_another(self) -> None:
+        self.assert_fills(
+            'void f(void) { { FILE *f = fopen("a", "r"); if (!f) return; fgetc(f); <<fclose(f); >>}\n'
+            "  { FILE *f = stdin; fgetc(f); } }\n"
+        )
+
+    def test_the_release_goes_before_an_overwrite(self) -> None:
+        self.assert_fills(
+            "#include <unistd.h>\n"
+            "int make(int ends[2]) {\n"
+            "  if (pipe(ends)) return -1;\n"
+            "  if (write(ends[1], 0, 0) < 0 || read(ends[0], 0, 0)) {\n"
+            "    close(ends[1]); <<close(ends[0]); >>ends[0] = ends[1] = -1; return -1; }\n"
+            "  return 0; }\n"
+        )
+
+    def test_a_macro_is_spelt_as_in_another_function(self) -> None:
+        self.write(".pathverify", "extend mutex(m) { event lock: TAKE(m, _); event unlock: GIVE(m, _); }")
+        head = (
+            "void take(void *), give(void *); struct q { void *lock; int n; };\n"
+            "#define TAKE(m, mode) do { take(m); } while (0)\n"
+            "#define GIVE(m, mode) do { void *it = m; give(it); } while (0)\n"
+            "void up(struct q *q) { TAKE(q->lock, 0); q->n++; GIVE(q->lock, 0); }\n"
+        )
+        down = "void down(struct q *q) { TAKE(q->lock, 0); q->n--; <<GIVE(q->lock, 0); >>}\n"
+        self.assert_fills(head + down)
+        self.assert_left(head + "#undef GIVE\n" + re.sub("<<.*>>", "", down))
+
+    def test_each_way_out_of_the_openers_block(self) -> None:
+        self.assert_fills(
+            "int probe(int wanted) { FILE *f;\n"
+            '  if (wanted) { f = fopen("a", "r"); if (!f) return -1;\n'
+            "    if (fgetc(f)) <<{ fclose(f); >>return 1;<< }>>\n"
+            "    if (fgetc(f)) { fclose(f); return 2; } <<fclose(f); >>}\n"
+            "  return 0; }\n"
+        )
+
+    def test_a_handle_that_may_be_null_is_tested(self) -> None:
+        for body in (
+            'FILE *f = fopen("a", "r"); if (f) fgetc(f);',
+            'FILE *f = fopen("a", "r"); if (!f) goto out; fgetc(f); out:',
+            'FILE *f = 0; if (fails()) { f = fopen("a", "r"); if (!f) return 1; }',
+        ):
+            with self.subTest(body):
+                self.assert_fills("int load(void) { " + body + " <<if (f) { fclose(f); } >>return 0; }\n")
+
+    def test_a_function_that_takes_success_for_granted_gets_no_test(self) -> None:
+        self.assert_fills('int load(void) { FILE *f = fopen("a", "r"); fgetc(f); <<fclose(f); >>return 0; }\n')
+
+    def test_the_branch_in_which_it_is_held(self) -> None:
+        self.assert_fills(
+            "struct q { pthread_mutex_t m; int n; };\n"
+            "int up(struct q *q) { if (!pthread_mutex_trylock(&q->m)) { q->n++; <<pthread_mutex_unlock(&q->m); >>}\n"
+            "  return 0; }\n"
+            "void down(struct q *q) { pthread_mutex_lock(&q->m); q->n--; pthread_mutex_unlock(&q->m); }\n"
+        )
+
+    def test_what_a_handle_has_lent_is_not_returned_after_it(self) -> None:
+        self.assert_left(
+            "#include <dirent.h>\n"
+            'char *first(void) { DIR *d = opendir("a"); if (!d) return 0;\n'
+            "  struct dirent *e = readdir(d); char *name = e->d_name; return name; }\n"
+        )
+
+    def test_each_turn_of_a_loop(self) -> None:
+        self.assert_fills(
+            "void scan(char **names) { FILE *f;\n"
+            '  for (; *names; names++) { if (!(f = fopen(*names, "r"))) continue;\n'
+            "    while (fgetc(f)) if (fails()) break;\n"
+            "    if (fails()) <<{ fclose(f); >>break;<< }>> <<fclose(f); >>}\n"
+            "  fails(); }\n"
+        )
+
+    def test_a_closer_that_is_missed_at_the_next(self) -> None:
+        self.write(".pathverify", "use imgui;")
+        self.assert_fills(
+            "namespace ImGui { bool BeginPopup(const char *), BeginMenuBar(); void EndPopup(), EndMenuBar(); }\n"
+            'void show() { if (ImGui::BeginPopup("a")) {\n'
+            "  if (ImGui::BeginMenuBar()) { fails(); <<ImGui::EndMenuBar(); >>}\n"
+            "  fails(); ImGui::EndPopup(); } }\n",
+            "a.cpp",
+        )
+
+    def test_a_lock_that_the_function_holds_briefly(self) -> None:
+        marked = (
+            "struct stats { pthread_mutex_t m; int hits, misses; };\n"
+            "void count(struct stats *s, int kind) { switch (kind) {\n"
+            "  case 0: pthread_mutex_lock(&s->m); s->misses++; <<pthread_mutex_unlock(&s->m); >>break;\n"
+            "  case 1: pthread_mutex_lock(&s->m); s->hits++; pthread_mutex_unlock(&s->m); break; }\n"
+            "  fails(); }\n"
+        )
+        self.assert_fills(marked)
+        self.assert_left(re.sub("<<.*>>", "", marked).replace("fails();", "s->hits = 0;"))
+
+    def test_a_section_is_not_cut_short(self) -> None:
+        head = (
+            "#include <dirent.h>\n#include <sys/file.h>\n"
+            "static pthread_mutex_t m; int count, waits;\n"
+            "void up(void) { pthread_mutex_lock(&m); count++; pthread_mutex_unlock(&m); }\n"
+        )
+        for body in (
+            "if (shared) { pthread_mutex_lock(&m); } count++;",
+            "if (shared) { pthread_mutex_lock(&m); waits++; } count++;",
+            "if (shared) { pthread_mutex_lock(&m); waits++; } fails();",
+            'int fd; if (shared) { fd = open("a", 0); if (fd < 0) return; flock(fd, LOCK_EX); } fails();',
+            'struct dirent *e = 0; while (shared--) { DIR *d = opendir("a"); if (!d) return; e = readdir(d); }'
+            " if (e) puts(e->d_name);",
+        ):
+            with self.subTest(body):
+                self.assert_left(head + "void f(int shared) { " + body + " }\n")
+
     def test_nothing_is_read_after_the_release(self) -> None:
         self.assert_left(LEAK.replace("return -2;", "return fgetc(f);"))
         self.assert_left(
@@ -124,6 +240,11 @@ class Fixes(ToolTest):
         log = json.loads(self.tool("check", "--format=sarif", "a.c", "--", status=1).stdout)
         (replacement,) = log["runs"][0]["results"][0]["fixes"][0]["artifactChanges"][0]["replacements"]
         self.assertEqual(replacement["deletedRegion"], {"byteOffset": offset, "byteLength": 0})
+
+    def test_the_note_stands_where_the_text_goes(self) -> None:
+        source = 'void f(int x) { FILE *f;\n  if (x) { f = fopen("a", "r"); if (!f) return; fgetc(f); }\n}\n'
+        self.write("a.c", HEAD + source)
+        self.assertIn("a.c:5:59: note: --fix inserts 'fclose(f);'", self.tool("check", "a.c", "--", status=1).stdout)
 
     def test_the_compiler_has_it(self) -> None:
         run = self.check(HEAD + LEAK, "-fdiagnostics-parseable-fixits")
