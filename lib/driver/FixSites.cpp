@@ -156,6 +156,50 @@ const NamedDecl *FixSites::variableAt(const Stmt &exit, StringRef name) const {
   return nullptr;
 }
 
+static void forEachStore(
+    const FunctionDecl &function,
+    llvm::function_ref<void(const Decl *, const clang::Expr *)> visit) {
+  walkStatements(function.getBody(), [&](const Stmt &part) {
+    if (const auto *assignment = dyn_cast<BinaryOperator>(&part);
+        assignment && assignment->getOpcode() == BO_Assign) {
+      if (const Decl *target =
+              assignment->getLHS()->getReferencedDeclOfCallee())
+        visit(target, assignment->getRHS());
+    } else if (const auto *declarations = dyn_cast<DeclStmt>(&part)) {
+      for (const Decl *declared : declarations->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(declared);
+            variable && variable->getInit())
+          visit(variable, variable->getInit());
+    }
+  });
+}
+
+static bool isCopy(const clang::Expr &whole) {
+  const clang::Expr *value = whole.IgnoreParenCasts();
+  if (const auto *choice = dyn_cast<AbstractConditionalOperator>(value))
+    return isCopy(*choice->getTrueExpr()) || isCopy(*choice->getFalseExpr());
+  if (const auto *assignment = dyn_cast<BinaryOperator>(value);
+      assignment && assignment->getOpcode() == BO_Assign)
+    return isCopy(*assignment->getRHS());
+  return !isa<CallExpr>(value) && anyPart(value, [](const Stmt &part) {
+    const auto *use = dyn_cast<DeclRefExpr>(&part);
+    return use ? isa<VarDecl>(use->getDecl()) : isa<CXXThisExpr>(part);
+  });
+}
+
+bool FixSites::mayBeBorrowed(const Stmt &exit, StringRef handle) const {
+  const auto *variable = dyn_cast_or_null<VarDecl>(variableAt(exit, handle));
+  if (!variable)
+    return false;
+  // A parameter that is never set is an array, which the function fills.
+  bool isSet = false, isCopied = false;
+  forEachStore(function, [&](const Decl *target, const clang::Expr *value) {
+    isSet |= target == variable;
+    isCopied |= target == variable && isCopy(*value);
+  });
+  return isCopied || (isSet && isa<ParmVarDecl>(variable));
+}
+
 bool FixSites::isLentPast(const Stmt &exit, StringRef handle) const {
   llvm::SmallPtrSet<const Decl *, 4> lent;
   const auto usesLent = [&](const Stmt &whole, SourceLocation from = {}) {
@@ -166,23 +210,14 @@ bool FixSites::isLentPast(const Stmt &exit, StringRef handle) const {
     });
   };
   const auto noteStore = [&](const Decl *variable, const clang::Expr *value) {
-    if (!variable || !value || !value->getType()->isPointerType())
+    if (!value->getType()->isPointerType())
       return;
     if (const auto *call = dyn_cast<CallExpr>(value->IgnoreParenCasts());
         call ? call->getNumArgs() > 0 && textOf(*call->getArg(0)) == handle
              : usesLent(*value))
       lent.insert(variable);
   };
-  walkStatements(function.getBody(), [&](const Stmt &part) {
-    if (const auto *assignment = dyn_cast<BinaryOperator>(&part);
-        assignment && assignment->getOpcode() == BO_Assign)
-      noteStore(assignment->getLHS()->getReferencedDeclOfCallee(),
-                assignment->getRHS());
-    else if (const auto *declarations = dyn_cast<DeclStmt>(&part))
-      for (const Decl *declared : declarations->decls())
-        if (const auto *variable = dyn_cast<VarDecl>(declared))
-          noteStore(variable, variable->getInit());
-  });
+  forEachStore(function, noteStore);
   if (isa<ReturnStmt>(exit))
     return usesLent(exit);
   return usesLent(*function.getBody(), isa<CompoundStmt>(exit)

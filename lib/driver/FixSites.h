@@ -47,6 +47,9 @@ public:
   /// Whether a pointer that a call has got from `handle`, and that may
   /// end with it, is used at `exit` or after it.
   bool isLentPast(const clang::Stmt &exit, llvm::StringRef handle) const;
+  /// Whether the variable that `handle` means at `exit` is a parameter, or is
+  /// ever set to a copy, so that it may hold what is another's to release.
+  bool mayBeBorrowed(const clang::Stmt &exit, llvm::StringRef handle) const;
   /// Whether it is a local variable that only gets the results of calls, and is
   /// only passed to calls.
   bool isNeverTested(const clang::Expr &handle) const;

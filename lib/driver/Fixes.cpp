@@ -183,7 +183,9 @@ private:
                 : plain;
     Mending mending;
     for (const auto &[fault, exit] : places) {
-      if (!exit || (!handle.empty() && sites.isLentPast(*exit, handle)))
+      // Closing a caller's handle too would verify, under another contract.
+      if (!exit || (!handle.empty() && (sites.isLentPast(*exit, handle) ||
+                                        sites.mayBeBorrowed(*exit, handle))))
         return {};
       auto repetition = repetitionAt(*exit, release, sites, preprocessor);
       std::vector<Insertion> insertions = sites.insertionsOf(plain, *exit);

@@ -150,6 +150,11 @@ class Fixes(ToolTest):
     def test_a_function_that_takes_success_for_granted_gets_no_test(self) -> None:
         self.assert_fills('int load(void) { FILE *f = fopen("a", "r"); fgetc(f); <<fclose(f); >>return 0; }\n')
 
+    def test_a_handle_that_may_be_the_callers_is_not_closed(self) -> None:
+        tail = "if (!f) return -1; fgetc(f); return 0; }\n"
+        self.assert_left('int load(FILE *given) { FILE *f = given ? given : fopen("a", "r"); ' + tail)
+        self.assert_left('int load(FILE *f) { if (!f) f = fopen("a", "r"); ' + tail)
+
     def test_the_branch_in_which_it_is_held(self) -> None:
         self.assert_fills(
             "struct q { pthread_mutex_t m; int n; };\n"
