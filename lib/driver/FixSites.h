@@ -3,6 +3,7 @@
 
 #include "report/Result.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
 #include "clang/AST/ParentMap.h"
 
 namespace pathverify {
