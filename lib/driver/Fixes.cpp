@@ -89,7 +89,8 @@ public:
     if (byFunction.empty())
       return;
     const auto unmended = extract(context, preprocessor, macros, rules);
-    Analyses analyses(unmended->program(), rules, options);
+    SummaryTable summaries;
+    Analyses analyses(unmended->program(), rules, options, summaries);
     for (const auto &[function, faults] : byFunction)
       if (triesLeft > 0)
         mendFunction(FixSites(*function), faults, analyses);
@@ -300,7 +301,8 @@ private:
                        roots->contains(program.source().position(
                            program[root.function].span));
 
-    Analyses analyses(program, rules, options);
+    SummaryTable summaries;
+    Analyses analyses(program, rules, options, summaries);
     const auto isProved = [&](Analysis &analysis) {
       if (!properties.contains(analysis.property.name))
         return true;

@@ -8,6 +8,7 @@
 #include "verdict/Explain.h"
 #include "verdict/PathDoubts.h"
 #include "verdict/Promises.h"
+#include <set>
 
 namespace pathverify {
 
