@@ -34,10 +34,23 @@ if(PATHVERIFY_TRAIN)
   add_custom_target(pathverify_profile DEPENDS ${profile})
 endif()
 
+# The plugin is then optimised across its files too. The objects also hold machine code, so the
+# other programs link as fast as ever.
+find_program(PATHVERIFY_LLD ld.lld HINTS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
+if(PATHVERIFY_TRAIN AND PATHVERIFY_LLD)
+  set(PATHVERIFY_LTO_FLAGS -flto=thin -ffat-lto-objects)
+endif()
+
+function(pathverify_optimise_link target)
+  if(PATHVERIFY_LTO_FLAGS)
+    target_link_options(${target} PRIVATE ${PATHVERIFY_LTO_FLAGS} --ld-path=${PATHVERIFY_LLD})
+  endif()
+endfunction()
+
 function(pathverify_use_profile target)
   if(PATHVERIFY_TRAIN)
     add_dependencies(${target} pathverify_profile)
     target_compile_options(${target} PRIVATE -fprofile-use=${profile} "SHELL:${plain_names}"
-      -Wno-backend-plugin)
+      -Wno-backend-plugin ${PATHVERIFY_LTO_FLAGS})
   endif()
 endfunction()

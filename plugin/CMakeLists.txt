@@ -16,6 +16,7 @@ endfunction()
 
 pathverify_front(pathverify_plugin pathverify Dependencies.cpp Embed.cpp Plugin.cpp ResultsFile.cpp SarifLog.cpp)
 target_link_options(pathverify_plugin PRIVATE LINKER:-z,defs)
+pathverify_optimise_link(pathverify_plugin)
 add_library(pathverify::plugin ALIAS pathverify_plugin)
 set_target_properties(pathverify_plugin PROPERTIES
   PATHVERIFY_CLANG_MAJOR ${LLVM_VERSION_MAJOR} EXPORT_PROPERTIES PATHVERIFY_CLANG_MAJOR)

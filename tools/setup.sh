@@ -11,7 +11,7 @@ fail() {
 # build_packages LLVM_VERSION
 build_packages() {
   echo cmake ninja-build make g++ libfmt-dev libz3-dev zlib1g-dev \
-    "clang-$1" "libclang-$1-dev" "libclang-cpp$1-dev" "llvm-$1-dev" "libclang-rt-$1-dev"
+    "clang-$1" "libclang-$1-dev" "libclang-cpp$1-dev" "llvm-$1-dev" "libclang-rt-$1-dev" "lld-$1"
 }
 
 # Debian's versions of libc++ exclude each other, so only the default's is used.
@@ -42,7 +42,7 @@ is_provided() {
     libnewlib-arm-none-eabi) arm-none-eabi-gcc -xc -E -include stdio.h /dev/null; return ;;
     g++) command -v c++; return ;;
     llvm-*-dev) command -v "llvm-config-$version"; return ;;
-    libclang-rt-*-dev) return 0 ;; # A build does without the profile that needs it.
+    libclang-rt-*-dev | lld-*) return 0 ;; # A build does without the optimisations that need them.
     libclang-*-dev) [[ -d $("llvm-config-$version" --includedir)/clang/AST ]]; return ;;
     libc++-*-dev) "clang-$version" -stdlib=libc++ -xc++ -E -include vector /dev/null; return ;;
     libfmt-dev) header=fmt/format.h ;;
