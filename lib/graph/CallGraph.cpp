@@ -1,5 +1,6 @@
 #include "graph/CallGraph.h"
 
+#include "rules/Origin.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -43,6 +44,27 @@ bool mayShareStorage(Program &program, CellId written, CellId read) {
          a.type.bytes(program.pointerBits) ==
              b.type.bytes(program.pointerBits) &&
          a.type.isPointer == b.type.isPointer;
+}
+
+/// To take a lock or a reference writes no data.
+static bool limitsWrites(const Protocol &protocol, const Function &function,
+                         const Binding &binding) {
+  if (protocol.isCounted)
+    return llvm::any_of(function.bindings, [&](const Binding &each) {
+      return each.protocol == binding.protocol &&
+             each.effect == Binding::Emits && each.place == Binding::Passed;
+    });
+  const bool extendsPack = binding.isPromise && isFromPack(protocol.position);
+  return protocol.perThread || !protocol.lockEvents.empty() ||
+         (protocol.hasLocalEffects && !extendsPack);
+}
+
+bool isOnlyNamed(const RuleSet &rules, const Function &function) {
+  return !function.isPure && function.role == Role::None &&
+         function.operations.empty() &&
+         !llvm::all_of(function.bindings, [&](const Binding &binding) {
+           return limitsWrites(rules[binding.protocol], function, binding);
+         });
 }
 
 bool Writes::mayChange(Program &program, CellId cell) const {
@@ -259,8 +281,9 @@ Writes CallGraph::ownWrites(FunctionId id) {
   const Function &function = program[id];
   Writes own;
   if (!isSearched(id)) {
-    const bool isUnknown = !function.isPure && function.bindings.empty() &&
-                           function.role == Role::None;
+    const bool isUnknown =
+        !function.isPure && function.role == Role::None &&
+        (function.bindings.empty() || isOnlyNamed(rules, function));
     own.anything =
         function.role == Role::Waits || (isUnknown && !function.isLeaf);
     own.anyButFields = isUnknown;

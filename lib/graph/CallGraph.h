@@ -33,6 +33,9 @@ struct Reach {
 /// Whether a write to the cell `written` can change the cell `read`.
 bool mayShareStorage(Program &program, CellId written, CellId read);
 
+/// Whether rules name it that say nothing of what it writes.
+bool isOnlyNamed(const RuleSet &rules, const Function &function);
+
 /// The memory outside its own frame that a function and its callees may write.
 struct Writes {
   /// By their indices.

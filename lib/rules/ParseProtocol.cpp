@@ -150,6 +150,9 @@ private:
     } else if (in.accept("separate")) {
       in.expect("entries");
       requireFirst(keyword, std::exchange(protocol.separatesEntries, true));
+    } else if (in.accept("local")) {
+      in.expect("effects");
+      requireFirst(keyword, std::exchange(protocol.hasLocalEffects, true));
     } else if (in.accept("acyclic")) {
       requireFirst(keyword, std::exchange(protocol.isAcyclic, true));
     } else if (in.peek(1).is("anywhere") && in.accept("unfinished")) {

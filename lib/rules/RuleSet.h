@@ -215,6 +215,8 @@ struct Protocol {
   bool isAcyclic = false;
   /// What `[[enters]]` names leaves no trace on the objects of its caller.
   bool separatesEntries = false;
+  /// The functions that it names write only to their outputs.
+  bool hasLocalEffects = false;
   /// Its body is `counted`; see Counted.h.
   bool isCounted = false;
   /// Declared as `default property`: another of its name takes its place.

@@ -418,9 +418,12 @@ public:
     if (operates(Sync::Unlock))
       clobber(at, {.isReleased = true});
     // A stream may lead to a buffer of the program's.
-    bool changesAll = role == Role::Waits ||
+    const bool writesFreely =
+        callee && isOnlyNamed(run.analysis.rules, *callee);
+    bool changesAll = role == Role::Waits || writesFreely ||
                       (isLibrary() && run.notes.has(Notes::LendsBuffer));
     const bool exposes = !isDescribed || lendsBuffer();
+    const bool mayKeep = writesFreely || givesPointerBack();
     for (const auto [index, value] : llvm::enumerate(values)) {
       if (terms.constantValue(value))
         continue;
@@ -429,11 +432,15 @@ public:
                              holdsOwnAddress(value))) &&
                            !isObject(index) &&
                            (!callee || callee->operations.empty());
-      const Share how{
-          value,
-          static_cast<uint8_t>((exposes || leadsOn ? Share::Exposed : 0) |
-                               (hands(index) ? Share::Handed : 0)),
-          id};
+      const bool isKept =
+          call.arguments[index].writable &&
+          (isObject(index) ? writesFreely && call.arguments[index].isRecord
+                           : mayKeep);
+      const Share how{value,
+                      static_cast<uint8_t>(
+                          (exposes || leadsOn || isKept ? Share::Exposed : 0) |
+                          (hands(index) ? Share::Handed : 0)),
+                      id};
       changesAll |= leadsOn && (isDescribed || call.arguments[index].isRecord);
       if (!call.arguments[index].variadic)
         checkHandOver(at, how);
@@ -561,6 +568,16 @@ private:
                     !terms.constantValue(each.value()) &&
                     !isObject(each.index());
            });
+  }
+
+  /// As a result that is used, or in an output: it may point into an argument.
+  bool givesPointerBack() const {
+    return role == Role::None && callee && callee->operations.empty() &&
+           ((call.result && run.program[call.result].type.isPointer) ||
+            llvm::any_of(call.arguments, [&](const Argument &argument) {
+              return argument.writable && !argument.isRecord &&
+                     argument.pointeeBytes * 8 == run.program.pointerBits;
+            }));
   }
 
   /// Whether it points to a variable that holds the address of another, however

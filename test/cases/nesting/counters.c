@@ -2,7 +2,7 @@
 #include <pathverify.h>
 #include <stddef.h>
 
-PV_RULES(property stack { event put: put() | reserve(n) times n; event get: get() | drop(n) times n; balanced put/get; });
+PV_RULES(property stack { event put: put() | reserve(n) times n; event get: get() | drop(n) times n; local effects; balanced put/get; });
 void put(void), get(void), reserve(int), drop(int), update(int *);
 int more(void);
 struct frame { int depth; };
