@@ -58,8 +58,8 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "a value is not written through a pointer of another type");
   add(usedMemory, "a library function that cannot throw changes fields only "
                   "through its arguments");
-  add(usedMemory, "an event of a lock, a count or a property with 'local "
-                  "effects' writes only to its outputs");
+  add(usedMemory, "an event of a lock, a count, or a property with 'per "
+                  "thread' or 'local effects' writes only to its outputs");
   add(analysis.property.isCounted,
       "a field or a global holds no reference if it is overwritten without any "
       "event on what it held");
