@@ -116,8 +116,8 @@ spellingsFor(const FixSites &sites, const Violation &violation,
   return {ranked.begin(), ranked.end()};
 }
 
-const clang::Expr *pointerIn(const ReleaseText &release, StringRef object,
-                             const FixSites &sites) {
+static const clang::Expr *handleIn(const ReleaseText &release, StringRef object,
+                                   const FixSites &sites) {
   // The warning may have a helper's name for it.
   if (const auto *call = dyn_cast<CallExpr>(release.statement);
       call && call->getNumArgs() == 1 && call->getDirectCallee() &&
@@ -126,12 +126,33 @@ const clang::Expr *pointerIn(const ReleaseText &release, StringRef object,
   const clang::Expr *found = nullptr;
   walkStatements(release.statement, [&](const Stmt &part) {
     if (const auto *read = dyn_cast<ImplicitCastExpr>(&part);
-        read && read->getCastKind() == CK_LValueToRValue &&
-        read->getType()->isPointerType() && !object.empty() &&
+        read && read->getCastKind() == CK_LValueToRValue && !object.empty() &&
         sites.textOf(part) == object)
       found = read;
   });
   return found;
+}
+
+std::optional<HandleTest> handleTestFor(const ReleaseText &release,
+                                        StringRef object,
+                                        const FixSites &sites) {
+  const clang::Expr *handle = handleIn(release, object, sites);
+  if (!handle)
+    return std::nullopt;
+  const QualType type = handle->getType();
+  const std::string text = sites.textOf(*handle).str();
+  if (type->isPointerType())
+    return HandleTest{handle, handle, text};
+  if (!type->isSignedIntegerType() || type->isEnumeralType())
+    return std::nullopt;
+  const ASTContext &context = sites.function.getASTContext();
+  const SourceLocation place = handle->getExprLoc();
+  auto *failure = IntegerLiteral::Create(
+      context, context.MakeIntValue(-1, type), type, place);
+  const auto *condition = BinaryOperator::Create(
+      context, const_cast<clang::Expr *>(handle), failure, BO_NE,
+      context.getLogicalOperationType(), VK_PRValue, OK_Ordinary, place, {});
+  return HandleTest{handle, condition, text + " != -1"};
 }
 
 /// Whether the macros in `text`, and those in theirs, are the same at both.

@@ -22,9 +22,17 @@ spellingsFor(const FixSites &sites, const Violation &violation,
              const clang::Stmt *opener, Analysis &analysis,
              llvm::ArrayRef<const clang::FunctionDecl *> definitions);
 
-/// The handle that it is given, if that is a pointer.
-const clang::Expr *pointerIn(const ReleaseText &release, llvm::StringRef object,
-                             const FixSites &sites);
+/// Whether an opener has succeeded: a pointer is not null, and a number is not
+/// -1.
+struct HandleTest {
+  const clang::Expr *handle, *condition;
+  std::string text;
+};
+
+/// None unless the release is given the handle as a pointer or a signed number.
+std::optional<HandleTest> handleTestFor(const ReleaseText &release,
+                                        llvm::StringRef object,
+                                        const FixSites &sites);
 
 /// None if the text would mean something else at `exit`.
 std::optional<Repetition> repetitionAt(const clang::Stmt &exit,

@@ -37,7 +37,7 @@ struct Edit {
   Fault fault;
   Repetition repetition;
   std::vector<Insertion> insertions;
-  /// The same under a test of the pointer, if the repetition has one.
+  /// The same under a test of the handle, if the repetition has one.
   std::vector<Insertion> testedInsertions;
 };
 
@@ -174,14 +174,12 @@ private:
 
   /// Empty unless the release can be written at all of them.
   Mending mendingAt(const Places &places, const ReleaseText &release,
-                    llvm::StringRef handle, const FixSites &sites) const {
-    const clang::Expr *pointer =
-        handle.empty() ? nullptr : pointerIn(release, handle, sites);
+                    llvm::StringRef handle,
+                    const std::optional<HandleTest> &test,
+                    const FixSites &sites) const {
     const std::string plain = release.text + ";";
     const std::string tested =
-        pointer ? fmt::format("if ({}) {{ {} }}", sites.textOf(*pointer).str(),
-                              plain)
-                : plain;
+        test ? fmt::format("if ({}) {{ {} }}", test->text, plain) : plain;
     Mending mending;
     for (const auto &[fault, exit] : places) {
       // Closing a caller's handle too would verify, under another contract.
@@ -192,7 +190,7 @@ private:
       std::vector<Insertion> insertions = sites.insertionsOf(plain, *exit);
       if (!repetition || insertions.empty())
         return {};
-      repetition->pointer = pointer;
+      repetition->test = test ? test->condition : nullptr;
       mending.push_back({fault, std::move(*repetition), std::move(insertions),
                          sites.insertionsOf(tested, *exit)});
     }
@@ -223,21 +221,20 @@ private:
             for (const clang::Stmt *exit : section)
               places.emplace_back(first, exit);
           }
+      const llvm::StringRef handle = analysis.hasHandles ? object : "";
+      const auto test =
+          handle.empty() ? std::nullopt : handleTestFor(release, handle, sites);
       for (const Places &places : choices) {
-        Mending mending = mendingAt(places, release,
-                                    analysis.hasHandles ? object : "", sites);
+        Mending mending = mendingAt(places, release, handle, test, sites);
         if (mending.empty() || !seen.emplace(release.text, places).second)
           continue;
         mendings.push_back(mending);
-        // The first test would turn each use before it into a warning.
-        if (const clang::Expr *pointer = mending.front().repetition.pointer;
-            pointer && sites.isNeverTested(*pointer)) {
-          for (Edit &edit : mending) {
-            edit.repetition.pointer = nullptr;
-            edit.testedInsertions = edit.insertions;
-          }
-          mendings.push_back(std::move(mending));
-        }
+        // The first test would turn each use before it into a warning, and
+        // some rules allow for a handle of -1.
+        if (test && (!test->handle->getType()->isPointerType() ||
+                     sites.isNeverTested(*test->handle)))
+          mendings.push_back(
+              mendingAt(places, release, handle, std::nullopt, sites));
       }
       if (mendings.size() >= MaxTriesInTurn)
         break;
@@ -265,7 +262,7 @@ private:
         amendment.repetitions.push_back(edit->repetition);
       if (!verifies(amendment, properties, roots))
         continue;
-      const bool isTested = mayMeetNull(std::move(amendment), properties);
+      const bool isTested = mayMeetFailure(std::move(amendment), properties);
       for (const Edit *edit : edits)
         llvm::append_range(fixes[edit->fault], isTested ? edit->testedInsertions
                                                         : edit->insertions);
@@ -274,15 +271,16 @@ private:
     return false;
   }
 
-  /// An event on a null handle breaks no rule, but the call may crash.
-  bool mayMeetNull(Amendment amendment,
-                   const std::set<std::string> &properties) const {
-    bool hasPointers = false;
+  /// An event on the result of a failed opener may break no rule, but the call
+  /// may crash or overwrite `errno`.
+  bool mayMeetFailure(Amendment amendment,
+                      const std::set<std::string> &properties) const {
+    bool hasTests = false;
     for (Repetition &repetition : amendment.repetitions) {
-      repetition.needsPointer = true;
-      hasPointers |= repetition.pointer != nullptr;
+      repetition.needsTestToPass = true;
+      hasTests |= repetition.test != nullptr;
     }
-    return hasPointers && !verifies(amendment, properties, std::nullopt);
+    return hasTests && !verifies(amendment, properties, std::nullopt);
   }
 
   /// The `roots` are its callers, which may not suit it once it is mended.

@@ -29,10 +29,10 @@ struct Repetition {
   /// The variables of that, if it is another, and those in their stead.
   std::vector<std::pair<const clang::VarDecl *, const clang::VarDecl *>>
       namesakes;
-  /// If set, it is not run where this is null.
-  const clang::Expr *pointer = nullptr;
-  /// Nothing is proved of the paths on which it is.
-  bool needsPointer = false;
+  /// If set, it is run only where this is true.
+  const clang::Expr *test = nullptr;
+  /// Nothing is proved of the paths on which it is not.
+  bool needsTestToPass = false;
 };
 
 /// An edit that is tried on the model alone.

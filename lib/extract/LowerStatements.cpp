@@ -34,15 +34,15 @@ void Lowering::repeatAt(const Stmt &place) {
     for (const auto &[foreign, own] : repetition.namesakes)
       variables[foreign] = storageOf(*own);
     const NodeId end = graph.label();
-    if (repetition.pointer) {
-      const NodeId isSet = graph.label();
-      const NodeId isNull = graph.label();
-      condition(*repetition.pointer, isSet, isNull);
-      graph.enter(isNull);
-      if (repetition.needsPointer)
-        unmodelled(*repetition.pointer);
+    if (repetition.test) {
+      const NodeId passes = graph.label();
+      const NodeId fails = graph.label();
+      condition(*repetition.test, passes, fails);
+      graph.enter(fails);
+      if (repetition.needsTestToPass)
+        unmodelled(*repetition.test);
       graph.jump(end);
-      graph.enter(isSet);
+      graph.enter(passes);
     }
     statement(repetition.statement);
     graph.enter(end);
