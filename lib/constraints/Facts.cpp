@@ -9,15 +9,10 @@ constexpr unsigned MaxDerivationDepth = 8;
 
 /// A new block or stream is no older one, unless both are null.
 static bool isNewerThan(const Terms &terms, TermId made, TermId other) {
-  const Term &base = terms[terms.address(made).base];
+  const TermId base = terms.address(made).base;
   const TermId otherBase = terms.address(other).base;
-  const bool isMade =
-      base.kind == Term::Allocation || base.kind == Term::Handle;
-  return isMade && base.type.isPointer &&
-         otherBase != terms.address(made).base &&
-         (terms.isStable(otherBase) ||
-          terms[otherBase].kind == Term::Allocation ||
-          terms[otherBase].kind == Term::Handle) &&
+  return terms.isNew(base) && terms[base].type.isPointer && otherBase != base &&
+         (terms.isStable(otherBase) || terms.isNew(otherBase)) &&
          terms[otherBase].kind != Term::Constant;
 }
 

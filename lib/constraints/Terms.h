@@ -127,7 +127,14 @@ using Substitution = llvm::SmallDenseMap<TermId, TermId, 16>;
 
 class Terms {
 public:
-  explicit Terms(uint8_t pointerBits = 64) : pointerBits(pointerBits) {}
+  explicit Terms(uint8_t pointerBits = 64, bool handlesAreNew = true)
+      : handlesAreNew(handlesAreNew), pointerBits(pointerBits) {}
+
+  /// Whether it is a block or an object that did not exist before.
+  bool isNew(TermId id) const {
+    return (*this)[id].kind == Term::Allocation ||
+           ((*this)[id].kind == Term::Handle && handlesAreNew);
+  }
 
   uint64_t bytesOf(ScalarType type) const { return type.bytes(pointerBits); }
   const Term &operator[](TermId id) const { return entries[id.index]->term; }
@@ -278,6 +285,8 @@ private:
     return type.isPointer ? pointerBits : type.bits;
   }
 
+  /// A new reference may be one to an old object.
+  bool handlesAreNew;
   uint8_t pointerBits;
   llvm::BumpPtrAllocator arena;
   std::vector<Entry *> entries;

@@ -175,6 +175,18 @@ private:
            terms.negate(terms.binary(Op::Or, tooMany, tooFew)));
   }
 
+  /// Whether a test has shown a new reference to be one to a known object.
+  bool hasOtherName(const Facts &guard) const {
+    return terms[identity].kind == Term::Handle &&
+           llvm::any_of(guard.all(), [&](const Fact &fact) {
+             const Term &test = terms[fact.term];
+             return test.is(Op::Equal) && !fact.values.contains(0) &&
+                    !terms.constantValue(test.right) &&
+                    (identityOf(terms, test.left) == identity ||
+                     identityOf(terms, test.right) == identity);
+           });
+  }
+
   bool mayExist(const Case &each) const {
     return each.guard.allows(terms, terms.isZero(identity), false);
   }
@@ -203,6 +215,10 @@ private:
                     !Arithmetic(terms, each.guard, at.tuple.relations)
                          .known.isSatisfiable())
       return;
+    if (surplus != 0 && hasOtherName(each.guard))
+      return doubt(
+          each,
+          "{} equals another pointer, by which its reference may be passed on");
     parting.surplus = surplus;
     if (isExit)
       at.report({.kind = Finding::Outcome,

@@ -9,7 +9,8 @@ constexpr unsigned MaxLoads = 5, MaxLoadsInCycle = 2;
 constexpr size_t MaxWishes = 12;
 
 Run::Run(Analysis &analysis, const SummaryKey &key)
-    : analysis(analysis), program(analysis.program), terms(program.pointerBits),
+    : analysis(analysis), program(analysis.program),
+      terms(program.pointerBits, !key.property || !analysis.property.isCounted),
       root{.function = key.function,
            .hasHandler = key.context.hasHandler,
            .isResultTested = key.context.isResultTested},

@@ -25,7 +25,8 @@ public:
   ProofReader(Analysis &analysis, const Root &root, bool isCallee,
               const Summary &summary)
       : analysis(analysis), program(analysis.program), root(root),
-        isCallee(isCallee), summary(summary), terms(program.pointerBits),
+        isCallee(isCallee), summary(summary),
+        terms(program.pointerBits, !analysis.property.isCounted),
         proof{&summary} {
     ids = unpack(summary.terms, terms, cells);
     const auto map = [&](TermId packed) { return ids[packed.index]; };
