@@ -166,7 +166,8 @@ bool isDeclaredBySystem(const FunctionDecl &decl) {
 }
 
 bool mayBelongToLibrary(const FunctionDecl &decl) {
-  if (decl.isExternC() || isDeclaredBySystem(decl))
+  if (decl.isExternC() || isDeclaredBySystem(decl) ||
+      decl.isReplaceableGlobalAllocationFunction())
     return true;
   const SourceManager &sources = decl.getASTContext().getSourceManager();
   // Libraries do have static inline functions, but in their headers.

@@ -117,6 +117,12 @@ Signature signatureOf(const FunctionDecl &decl, bool returnsThroughAddress,
     if (const auto *plain = dyn_cast_or_null<FunctionDecl>(
             lookUp(name.text, decl.getASTContext())))
       dropInsertedParameters(*plain, signature);
+  // The forms with `nothrow` or an alignment are the plain one with extras.
+  if (decl.isReplaceableGlobalAllocationFunction() &&
+      signature.result.isPointer && signature.parameters.size() > 1) {
+    signature.parameters.resize(1);
+    signature.firstVariadic = 1;
+  }
   return signature;
 }
 

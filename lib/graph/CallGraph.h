@@ -23,6 +23,8 @@ struct Reach {
   bool throwsUnseen = false;
   bool jumps = false;
   bool halts = false;
+  /// Calls a function without a body of which only other properties know.
+  bool callsOnlyNamed = false;
   /// The first few functions without a body, to name in an assumption.
   llvm::SmallVector<FunctionId, 4> unseen;
 

@@ -72,8 +72,10 @@ void checkArguments(Transfer &at, const Call &call,
   if (!followsBlocks(at) || call.isMacro)
     return;
   const Function *callee = call.callee ? &run.program[call.callee] : nullptr;
+  // A library does not use what it has freed itself.
   if (callee && (callee->role == Role::Frees ||
-                 (callee->inSystemHeader && callee->hasBody)))
+                 (callee->inSystemHeader && callee->hasBody &&
+                  run.program[at.frame->function].inSystemHeader)))
     return;
   for (const TermId value : arguments)
     if (run.terms[value].type.isPointer)
@@ -98,6 +100,19 @@ void checkArguments(Transfer &at, const Call &call,
                    .guard = each.guard,
                    .text = "a callee can still find {} while it is {state}"});
     }
+}
+
+void checkLoan(Transfer &at, const Share &how) {
+  if (followsBlocks(at) && how.receiver &&
+      at.run->program[how.receiver].keepsBuffer &&
+      (how.ways & Share::Exposed) != 0)
+    if (const Object *block =
+            at.tuple.find(at.run->terms.address(how.value).base))
+      at.report(
+          {.object = block->identity,
+           .variant = block->variant,
+           .text =
+               "{} is lent to a library, which may use it in any later call"});
 }
 
 bool onlyUsesBlocks(const Run &run, FunctionId receiver) {

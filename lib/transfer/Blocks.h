@@ -19,6 +19,9 @@ void checkAccess(Transfer &at, TermId address);
 void checkArguments(Transfer &at, const Call &call,
                     llvm::ArrayRef<TermId> arguments);
 
+/// Nothing shows when a function that `keeps buffer` is done with a block.
+void checkLoan(Transfer &at, const Share &how);
+
 /// Whether it is a library's function that keeps no block which it is given.
 bool onlyUsesBlocks(const Run &run, FunctionId receiver);
 

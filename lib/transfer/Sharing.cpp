@@ -197,6 +197,7 @@ static void spread(Transfer &at, Share first, Doubt doubt, bool skipsFirst) {
         record(at, how);
       if (!(isFirst && skipsFirst))
         markObjects(at, how, doubt);
+      checkLoan(at, how);
       if (terms[name].kind == Term::Handle) {
         at.tuple.hasLentHandle |= (how.ways & Share::Shown) != 0;
         at.tuple.hasFiledHandle |= isFiling(at, how);

@@ -432,10 +432,8 @@ public:
                              holdsOwnAddress(value))) &&
                            !isObject(index) &&
                            (!callee || callee->operations.empty());
-      const bool isKept =
-          call.arguments[index].writable &&
-          (isObject(index) ? writesFreely && call.arguments[index].isRecord
-                           : mayKeep);
+      const bool isKept = call.arguments[index].writable &&
+                          (isObject(index) ? writesFreely : mayKeep);
       const Share how{value,
                       static_cast<uint8_t>(
                           (exposes || leadsOn || isKept ? Share::Exposed : 0) |

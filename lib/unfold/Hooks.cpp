@@ -99,7 +99,9 @@ public:
                       }))
       return;
     memoryOf(at).escape(value);
-    if (!thread.state.hasCompany || isObject)
+    // The rules would say so if one of their own events made threads wait.
+    if (!thread.state.hasCompany || isObject ||
+        (thread.callee() && thread.callee()->isNamedBy(slice.property)))
       return;
     auto &escapes = interference.escapes;
     interference.note(escapes, std::pair(value, thread.state.thread));

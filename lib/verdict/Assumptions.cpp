@@ -24,9 +24,10 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   std::vector<std::string> unseen;
   for (const FunctionId function : reach.unseen)
     unseen.push_back("'" + analysis.program[function].name + "'");
-  add(!unseen.empty(),
-      "functions with no visible body emit no event, such as " +
-          llvm::join(unseen, ", "));
+  const bool callsUnseen = !unseen.empty() || reach.callsOnlyNamed;
+  add(callsUnseen,
+      "functions with no visible body emit no event" +
+          (unseen.empty() ? "" : ", such as " + llvm::join(unseen, ", ")));
   add(notes.has(Notes::CallsUnknownTarget),
       "a call through a pointer leads to no function with events but those "
       "that are seen to be put there");
@@ -34,7 +35,7 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   add(notes.has(Notes::RunsPhase),
       "files start in the order of linking and end in reverse, each with its "
       "'atexit' handlers first");
-  add(notes.has(Notes::RunsPhase) && !unseen.empty(),
+  add(notes.has(Notes::RunsPhase) && callsUnseen,
       "unseen code does not call 'exit'");
   add(analysis.property.matchesTexts() ||
           analysis.property.hasPattern(asksForConstant),

@@ -20,6 +20,14 @@ class Json(PluginTest):
         self.assertEqual((violation["line"], violation["column"], violation["message"]), (4, 3, "it moves while open"))
         self.assertIn(("open", 3), [(step["event"], step["line"]) for step in violation["trace"]])
 
+    def test_a_function_that_only_other_rules_name_is_assumed_to_have_no_events(self) -> None:
+        rules = "#include <pathverify.h>\nPV_RULES(property job { event run: run(); all run*; });\nvoid run(void);\n"
+        source = rules + "#include <stdio.h>\nvoid f(FILE *log) { fclose(log); run(); }\n"
+        self.check(source, option("json=out.json"))
+        assumed = {each["property"]: each["assumptions"] for each in self.results()}
+        self.assertIn("functions with no visible body emit no event", assumed["stdio"])
+        self.assertNotIn("functions with no visible body emit no event", assumed["job"])
+
     def test_a_file_without_events_replaces_old_results(self) -> None:
         self.check(BROKEN, option("json=out.json"))
         self.check("int x;", option("json=out.json"))

@@ -56,3 +56,12 @@ void frees_the_url_twice(const char *text) /* expect curl_url violated */ {
   if (curl_url_set(url, CURLUPART_URL, text, 0) != CURLUE_OK) curl_url_cleanup(url);
   curl_url_cleanup(url); /* here */
 }
+
+void leaks_on_a_message(void) /* expect curl unproved */ {
+  char message[CURL_ERROR_SIZE];
+  CURL *handle = curl_easy_init();
+  curl_easy_setopt(handle, CURLOPT_ERRORBUFFER, message);
+  message[0] = 0;
+  curl_easy_perform(handle);
+  if (!message[0]) curl_easy_cleanup(handle);
+}
