@@ -353,12 +353,21 @@ void PointerTargets::addAddressTaken(QualType pointerType,
   const QualType pointer = pointerType.getNonReferenceType();
   const QualType type =
       pointer->isFunctionType() ? pointer : pointer->getPointeeType();
-  if (type.isNull() || !type->isFunctionType() ||
-      pointer->isMemberPointerType())
+  if (type.isNull() || !type->isFunctionType())
     return;
+  const auto *member = pointer->getAs<MemberPointerType>();
+  const auto hasFittingReceiver = [&](const FunctionDecl &function) {
+    if (!member || !hasReceiver(function))
+      return !member && !hasReceiver(function);
+    const CXXRecordDecl *wanted =
+        member->getMostRecentCXXRecordDecl()->getDefinition();
+    const CXXRecordDecl *own = cast<CXXMethodDecl>(function).getParent();
+    return !wanted || wanted == own || wanted->isDerivedFrom(own) ||
+           own->isDerivedFrom(wanted);
+  };
   for (const auto &[decl, count] : escapes)
     if (const auto *function = dyn_cast<FunctionDecl>(decl);
-        function && count > 0 && !hasReceiver(*function) &&
+        function && count > 0 && hasFittingReceiver(*function) &&
         function->getASTContext().hasSameFunctionTypeIgnoringExceptionSpec(
             function->getType(), type))
       targets.functions.insert(function);
@@ -391,6 +400,9 @@ Targets PointerTargets::follow(Values pending, QualType pointerType) const {
         // A library's own variables get what `noteLibraryStores` has seen.
         mayBeAny |= !isSystemOrBuiltIn(*holder);
       }
+      // That does not follow a method through the storage of a wrapper.
+      mayBeAny |= isSystemOrBuiltIn(*holder) &&
+                  pointerType.getNonReferenceType()->isMemberPointerType();
       if (const auto found = stores.find(holder->getCanonicalDecl());
           found != stores.end())
         llvm::append_range(pending, llvm::reverse(found->second));

@@ -76,6 +76,16 @@ void planInlining(Run &run, Summary &coarse) {
   coarse.notes.flags |= Notes::DeservesInlining | Notes::IsInexact;
   for (Finding &finding : coarse.findings)
     adopt(run, finding);
+  // A handle is marked as it goes into the library, but the way to a lock is
+  // not.
+  if (run.analysis.property.perThread &&
+      coarse.notes.has(Notes::MeetsForeignObject)) {
+    Finding &gap = coarse.findings.emplace_back(
+        Finding{.text = "a lock comes out of a library's object, and may be "
+                        "one that was put there",
+                .site = {function, Body::entry()}});
+    gap.sources.add(FunctionId());
+  }
 }
 
 } // namespace pathverify
