@@ -17,7 +17,7 @@ static Cases refusingCases(Transfer &at, const Object &block) {
     return !each.effect.hasMoved || each.effect.isAbsent ||
            acceptor.step(Configuration(each.effect.to),
                          at.run->analysis.dereference)
-                   .kind != Transition::Violates;
+                   .kind == Transition::Moves;
   };
   if (llvm::all_of(block.cases, allows))
     return {};
@@ -35,7 +35,58 @@ static void check(Transfer &at, TermId identity, bool isSure) {
   for (Case &each : refusingCases(at, block)) {
     if (!isSure && each.effect.doubt == Doubt::None)
       each.effect.doubt = Doubt::Aliased;
-    stepper.report(Finding::BadEvent, each, at.run->analysis.dereference);
+    Cases after;
+    stepper.step(each, at.run->analysis.dereference,
+                 at.run->terms.constant(1, Symbols::CountType), after);
+  }
+}
+
+static void reportReach(Transfer &at, const Object &block, const Case &each,
+                        const char *text) {
+  at.report({.object = block.identity,
+             .variant = block.variant,
+             .effect = each.effect,
+             .guard = each.guard,
+             .text = text});
+}
+
+/// Whether other code has made the pointer, and so may have made it from any
+/// that it was given.
+static bool comesFromOutside(Run &run, TermId pointer) {
+  const Terms &terms = run.terms;
+  if (terms.hasAlternatives(pointer) && !terms.is(pointer, Form::Among))
+    return true;
+  return llvm::any_of(terms.leaves(pointer), [&](TermId leaf) {
+    const Term &term = terms[leaf];
+    if (term.kind != Term::Symbol || term.loss != Loss::None)
+      return term.kind == Term::Lost || term.kind == Term::Version;
+    const auto *maker =
+        run.program.body(term.origin().function)[term.origin().node].as<Call>();
+    return !(maker && maker->callee && run.program[maker->callee].isPure);
+  });
+}
+
+/// A pointer that names no block may still lead into one that has been freed.
+static void checkDetour(Transfer &at, TermId pointer) {
+  Run &run = *at.run;
+  Terms &terms = run.terms;
+  if (at.isSearch() || terms[pointer].isStorage())
+    return;
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &block : all) {
+    if (block.identity == identityOf(terms, pointer))
+      continue;
+    for (const Case &each : refusingCases(at, block)) {
+      run.notes.set(Notes::AssumesDistinct);
+      const bool isShared = (at.tuple.waysOf(block.identity) &
+                             (Share::Exposed | Share::Handed)) != 0;
+      if ((isComputed(terms, pointer) &&
+           terms.contains(pointer, block.identity)) ||
+          (isShared && comesFromOutside(run, pointer)))
+        reportReach(at, block, each,
+                    "a pointer that is not followed may lead to {} while it is "
+                    "{state}");
+    }
   }
 }
 
@@ -52,6 +103,7 @@ void checkAccess(Transfer &at, TermId address) {
   for (const Alias &alias : aliasesOf(terms, block))
     if (at.tuple.facts.allows(terms, alias.condition, true))
       check(at, terms.address(alias.term).base, false);
+  checkDetour(at, terms.address(address).base);
 }
 
 /// Whether a global still points to the block, or to what does.
@@ -94,11 +146,8 @@ void checkArguments(Transfer &at, const Call &call,
           llvm::any_of(arguments, [&](TermId value) {
             return leadsTo(at, value, block.identity);
           }))
-        at.report({.object = block.identity,
-                   .variant = block.variant,
-                   .effect = each.effect,
-                   .guard = each.guard,
-                   .text = "a callee can still find {} while it is {state}"});
+        reportReach(at, block, each,
+                    "a callee can still find {} while it is {state}");
     }
 }
 

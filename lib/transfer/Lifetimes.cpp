@@ -166,6 +166,13 @@ static void retire(Transfer &at, const Object &object, bool isExposedBlock) {
   if (isOwnerKey(terms, object.identity))
     return;
   noteLostLock(at, object);
+  at.run->notes.set(Notes::AssumesDistinct,
+                    isExposedBlock && at.run->analysis.dereference);
+  // Its owner can still find it.
+  for (const Case &each : object.cases)
+    at.tuple.hasFiledHandle |=
+        each.effect.hasMoved && !each.effect.isAbsent &&
+        mayOwnerReopen(at.run->analysis, object.variant, each.effect.to);
   if (at.run->analysis.property.isCounted)
     return countReferences(at, object, false);
   if (at.run->analysis.property.unfinishedAnywhere)

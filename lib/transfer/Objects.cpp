@@ -331,6 +331,10 @@ public:
     if (const llvm::StringRef why = whyNotAsItWas(identity); !why.empty())
       at.report({.text = why.str(), .name = run.spellings.lookup(identity)});
     if (isOwnerKey(terms, identity)) {
+      if (llvm::any_of(run.analysis.automaton(0).entries, [&](uint32_t state) {
+            return mayOwnerReopen(run.analysis, 0, state);
+          }))
+        meetLinkedObject(at, {});
       for (const Alias &owned : ownedBy(at, identity))
         apply(owned.term, owned.condition);
       return !run.isGiven(identity) || apply(identity, {});

@@ -55,6 +55,25 @@ TermId ownership(Transfer &at, TermId key, TermId identity) {
                  : TermId();
 }
 
+bool mayOwnerReopen(Analysis &analysis, uint8_t variant, uint32_t state) {
+  Acceptor &acceptor = *analysis.automaton(variant).acceptor;
+  return llvm::any_of(
+      llvm::enumerate(analysis.property.events), [&](const auto &event) {
+        if (llvm::none_of(event.value().patterns,
+                          std::mem_fn(&CallPattern::isOnOwner)))
+          return false;
+        if (acceptor.power() != Acceptor::Power::Finite)
+          return true;
+        const Transition move =
+            acceptor.step(Configuration(state), EventId(event.index()));
+        return acceptor.acceptance(Configuration(state)) ==
+                   Acceptance::Accepts &&
+               (move.kind == Transition::Violates ||
+                (move.kind == Transition::Moves &&
+                 acceptor.acceptance(move.next) != Acceptance::Accepts));
+      });
+}
+
 llvm::SmallVector<Alias, 2> ownedBy(Transfer &at, TermId key) {
   llvm::SmallVector<Alias, 2> owned;
   for (const Object &object : at.tuple.objects)

@@ -432,8 +432,14 @@ public:
                              holdsOwnAddress(value))) &&
                            !isObject(index) &&
                            (!callee || callee->operations.empty());
-      const bool isKept = call.arguments[index].writable &&
-                          (isObject(index) ? writesFreely : mayKeep);
+      // Among threads, to expose an object would give up all that lies around
+      // it.
+      const bool isOnlyWritten = run.threads && writesFreely &&
+                                 isObject(index) &&
+                                 !call.arguments[index].isRecord;
+      const bool isKept =
+          call.arguments[index].writable &&
+          (isObject(index) ? writesFreely && !isOnlyWritten : mayKeep);
       const Share how{value,
                       static_cast<uint8_t>(
                           (exposes || leadsOn || isKept ? Share::Exposed : 0) |
@@ -452,9 +458,14 @@ public:
         handOverContents(at, value, call.arguments[index].pointeeBytes, id);
       if (isShown(index))
         share(at, {value, Share::Shown});
+      if (call.arguments[index].writable && isOnlyWritten)
+        fill(at,
+             {terms.convert(value, ScalarType::pointer()),
+              call.arguments[index].pointeeBytes, Region::Changed},
+             at.tuple);
       if (call.arguments[index].writable && !isObject(index))
-        writeOutput(call.arguments[index],
-                    terms.convert(value, ScalarType::pointer()));
+        writeOutputOrCursor(call.arguments[index],
+                            terms.convert(value, ScalarType::pointer()));
       if (const TermId base = terms.address(resolve(terms, value)).base;
           !call.callbacks.empty() && terms[base].isPrivate())
         shuffle(base);
@@ -502,19 +513,46 @@ public:
 private:
   bool isLibrary() const { return callee && callee->inSystemHeader; }
 
-  /// A library's result that may point into a block which the call is given.
+  /// A pointer from a library that may lead into a block which the call is
+  /// given, directly or in a variable.
   TermId pointerIntoBlocks(ScalarType type) {
+    if (!run.analysis.dereference || !type.isPointer || !isLibrary() ||
+        (role != Role::None && role != Role::Pure))
+      return {};
+    llvm::SmallVector<TermId> given(values);
+    for (const TermId value : values)
+      if (const Slot *slot =
+              isPointerVariable(value) ? at.tuple.memory.find(value) : nullptr)
+        given.push_back(slot->value);
     TermId inside;
-    if (run.analysis.dereference && type.isPointer && isLibrary() &&
-        (role == Role::None || role == Role::Pure))
-      for (const TermId value : values)
-        if (const TermId block = identityOf(terms, terms.address(value).base);
-            terms[value].type.isPointer &&
-            (at.tuple.find(block) || terms.is(block, Form::Answer)))
-          inside = terms.make(Form::Answer,
-                              inside ? inside : at.fresh(Term::Symbol, type),
-                              block, type);
+    for (const TermId value : given)
+      if (const TermId block = identityOf(terms, terms.address(value).base);
+          terms[value].type.isPointer &&
+          (at.tuple.find(block) || terms.is(block, Form::Answer)))
+        inside = terms.make(Form::Answer,
+                            inside ? inside : at.fresh(Term::Symbol, type),
+                            block, type);
     return inside;
+  }
+
+  bool isPointerVariable(TermId address) const {
+    return terms[address].kind == Term::Local &&
+           run.program[terms[address].cell()].type.isPointer;
+  }
+
+  /// `strtol` and `strsep` leave such a pointer in an output.
+  void writeOutputOrCursor(const Argument &argument, TermId pointer) {
+    const TermId cursor = run.hasEvents && isPointerVariable(pointer) &&
+                                  !argument.isRecord && callee &&
+                                  !callee->isNamedBy(run.analysis.propertyId)
+                              ? pointerIntoBlocks(ScalarType::pointer())
+                              : TermId();
+    writeOutput(argument, pointer);
+    if (!cursor)
+      return;
+    run.addWay(cursor);
+    write(at,
+          {pointer, cursor, run.program.pointeeCell(ScalarType::pointer())});
   }
 
   /// Empty if no rule says.

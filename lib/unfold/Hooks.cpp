@@ -99,9 +99,7 @@ public:
                       }))
       return;
     memoryOf(at).escape(value);
-    // The rules would say so if one of their own events made threads wait.
-    if (!thread.state.hasCompany || isObject ||
-        (thread.callee() && thread.callee()->isNamedBy(slice.property)))
+    if (!thread.state.hasCompany || isObject)
       return;
     auto &escapes = interference.escapes;
     interference.note(escapes, std::pair(value, thread.state.thread));

@@ -10,6 +10,11 @@ static bool asksForConstant(const CallPattern &pattern) {
   });
 }
 
+static bool lendsGuardedData(const CallPattern &pattern) {
+  return pattern.form == CallPattern::Form::Attribute &&
+         pattern.name.text == "guarded_read";
+}
+
 std::vector<std::string> describeAssumptions(Analysis &analysis,
                                              const Root &root,
                                              const Notes &notes,
@@ -64,6 +69,13 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   add(analysis.property.isCounted,
       "a field or a global holds no reference if it is overwritten without any "
       "event on what it held");
+  add(analysis.property.hasObject() && !analysis.hasHandles &&
+          !analysis.property.perThread,
+      "an object that is known by its address keeps its state when its bytes "
+      "are written");
+  add(analysis.property.hasPattern(lendsGuardedData),
+      "what a call makes of guarded data, such as a reference or an iterator, "
+      "is not used after the unlock");
   add(notes.has(Notes::AssumesDistinct),
       "objects reached in different ways are different");
   add(notes.has(Notes::AssumesStablePath),

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstdint>
+#include <cstring>
 #include <dirent.h>
 #include <functional>
+#include <list>
 #include <memory>
 #include <new>
 #include <string>
@@ -31,7 +34,21 @@ int calls_late() /* expect heap unproved */ {
 int grows() /* expect heap quiet */ { std::vector<int> v{1}; v.push_back(2); return v[0]; }
 int outgrows() /* expect heap unproved */ { std::vector<int> v{1}; int &first = v[0]; v.push_back(2); return first; }
 int outlives() /* expect heap unproved */ { int *p; { std::vector<int> v(4); p = v.data(); } return *p; }
+int outlinks() /* expect heap unproved */ { std::list<int> l; l.push_back(1); int &r = l.front(); l.pop_front(); return r; }
+int lists_freed() /* expect heap unproved */ { std::list<int *> l; int *p = new int; l.push_back(p); delete p; return *l.front(); }
+int outgrows_given(std::vector<int> &v) /* expect heap unproved */ { int &first = v.front(); v.push_back(2); return first; }
+void grows_given(std::vector<int> &v) /* expect heap quiet */ { v.push_back(2); }
 size_t joins(const std::string &a) /* expect heap quiet */ { std::string s = a + "x"; std::string().swap(s); return s.size(); }
+
+int parses(const char *s) /* expect heap verified */ { char *t = strdup(s), *end; strtol(t, &end, 10); int c = *end; free(t); return c; }
+int parses_late(const char *s) /* expect heap unproved */ { char *t = strdup(s), *end; strtol(t, &end, 10); free(t); return *end; }
+int splits_late(const char *s) /* expect heap unproved */ { char *t = strdup(s), *rest = t, *word = strsep(&rest, ","); free(t); return *word; }
+void aligns_late() /* expect heap unproved */ {
+  void *block = malloc(64);
+  char *aligned = reinterpret_cast<char *>((reinterpret_cast<uintptr_t>(block) + 15) & ~uintptr_t(15));
+  free(block);
+  *aligned = 0;
+}
 
 void buffers(FILE *f) /* expect heap inconclusive */ {
   char *buffer = static_cast<char *>(malloc(BUFSIZ));

@@ -43,3 +43,13 @@ void forgets_easy(void) { /* expect curl unproved */
   curl_multi_add_handle(m, curl_easy_init());
   curl_multi_cleanup(m);
 }
+
+static void add_new(CURLM *multi) {
+  CURL *handle = curl_easy_init();
+  if (handle) curl_multi_add_handle(multi, handle);
+}
+
+void abandons_what_it_no_longer_names(CURLM *multi) /* expect curl unproved */ {
+  add_new(multi);
+  curl_multi_cleanup(multi);
+}

@@ -44,3 +44,10 @@ int main(void) /* expect zlib_file violated */ {
   gzFile file = gzopen("log.gz", "w");
   return file ? gzputs(file, "never flushed") : 1;
 }
+
+void syncs_after_gzclose(int fd) /* expect fd violated */ {
+  gzFile file = gzdopen(fd, "r");
+  if (!file) return;
+  gzclose(file);
+  fsync(fd); /* here */
+}

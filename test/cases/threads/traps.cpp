@@ -192,3 +192,10 @@ PV_ENTRY void a_static_semaphore() /* expect device verified */ {
   worker.join();
   close_device();
 }
+
+PV_ENTRY void an_event_writes_its_object() /* expect port unproved */ {
+  Port port{0};
+  port.open();
+  std::jthread(&Port::send, &port).join();
+  if (port.number == 0) port.close();
+}
