@@ -1,0 +1,1 @@
+pathverify_unit_test(driver SOURCES EditsTest.cpp USES pathverify_driver)
