@@ -122,6 +122,36 @@ Callee destructorOf(Unit &unit, const CXXDeleteExpr &deletion) {
   return callee;
 }
 
+std::vector<FunctionId> releasersOf(Unit &unit, const CXXDeleteExpr &deletion) {
+  const FunctionDecl *release = deletion.getOperatorDelete();
+  if (!release)
+    return {};
+  llvm::SetVector<FunctionId, std::vector<FunctionId>> all;
+  all.insert(unit.functions.idOf(*release));
+  const Callee destructor = deletion.isGlobalDelete() || deletion.isArrayForm()
+                                ? Callee()
+                                : destructorOf(unit, deletion);
+  const DeclarationName name =
+      unit.context.DeclarationNames.getCXXOperatorName(OO_Delete);
+  const auto addOwn = [&](const CXXRecordDecl *record) {
+    for (const NamedDecl *found : record->lookup(name))
+      if (const auto *own = dyn_cast<CXXMethodDecl>(found))
+        all.insert(unit.functions.idOf(*own));
+    return true;
+  };
+  for (const FunctionId overrider : destructor.candidates) {
+    const CXXRecordDecl *record =
+        cast<CXXMethodDecl>(unit.functions.originOf(overrider).decl)
+            ->getParent();
+    if (record->getCanonicalDecl() !=
+        deletion.getDestroyedType()->getAsCXXRecordDecl()->getCanonicalDecl()) {
+      addOwn(record);
+      record->forallBases(addOwn);
+    }
+  }
+  return all.takeVector();
+}
+
 FunctionId throwerIn(Unit &unit, const clang::Expr &expr) {
   const auto *allocation = dyn_cast<CXXNewExpr>(&expr);
   const auto *query = dyn_cast<CXXTypeidExpr>(&expr);

@@ -28,6 +28,10 @@ Callee calleeOf(Unit &unit, const clang::CallExpr &call);
 Callee overridersOf(Unit &unit, const clang::CXXMethodDecl &method);
 /// The destructor that a `delete` runs; no function if there is none.
 Callee destructorOf(Unit &unit, const clang::CXXDeleteExpr &deletion);
+/// Each `operator delete` that it may run: a virtual destructor takes that of
+/// the object's own class. The first is that of the static type.
+std::vector<FunctionId> releasersOf(Unit &unit,
+                                    const clang::CXXDeleteExpr &deletion);
 /// Stands for the check that makes `new[]` or `typeid` throw.
 FunctionId throwerIn(Unit &unit, const clang::Expr &expr);
 /// The project's own `operator delete` that runs if the constructor throws.

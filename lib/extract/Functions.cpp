@@ -204,6 +204,38 @@ static const FunctionDecl *aliaseeOf(const FunctionDecl &decl) {
   return target && target->getBody() ? target : nullptr;
 }
 
+/// The program's own `operator new` or `operator delete` that the library's
+/// form `decl` passes its work on to, if there is one.
+static const FunctionDecl *replacementOf(const FunctionDecl &decl) {
+  const Role role =
+      decl.getBuiltinID() == Builtin::BI__builtin_operator_new ||
+              decl.getBuiltinID() == Builtin::BI__builtin_operator_delete ||
+              (decl.isReplaceableGlobalAllocationFunction() && !decl.getBody())
+          ? builtInRole(decl)
+          : Role::None;
+  if (role == Role::None)
+    return nullptr;
+  const auto isAligned = [](const FunctionDecl &form) {
+    return llvm::any_of(form.parameters(), [](const ParmVarDecl *each) {
+      return each->getType()->isAlignValT();
+    });
+  };
+  ASTContext &context = decl.getASTContext();
+  for (const OverloadedOperatorKind kind :
+       {decl.getOverloadedOperator(),
+        role == Role::Allocates ? OO_New : OO_Delete})
+    if (kind != OO_None)
+      for (const NamedDecl *found : context.getTranslationUnitDecl()->lookup(
+               context.DeclarationNames.getCXXOperatorName(kind)))
+        if (const auto *basic = dyn_cast<FunctionDecl>(found);
+            basic && basic->hasBody(basic) && !isSystemOrBuiltIn(*basic) &&
+            basic->isReplaceableGlobalAllocationFunction() &&
+            isAligned(*basic) == isAligned(decl) &&
+            basic->getNumParams() == (isAligned(decl) ? 2 : 1))
+          return basic;
+  return nullptr;
+}
+
 FunctionId Functions::idOf(const FunctionDecl &decl, Extent extent) {
   if (extent == Extent::BasePart &&
       cast<CXXMethodDecl>(decl).getParent()->getNumVBases() == 0)
@@ -215,9 +247,9 @@ FunctionId Functions::idOf(const FunctionDecl &decl, Extent extent) {
   if (!decl.hasBody(definition))
     definition = &decl;
   Function function = describe(*definition);
-  if (const FunctionDecl *target = aliaseeOf(decl);
-      target && function.bindings.empty())
-    return idOf(*target);
+  for (const FunctionDecl *target : {aliaseeOf(decl), replacementOf(decl)})
+    if (target && function.bindings.empty())
+      return idOf(*target);
   if (extent >= Extent::Startup) {
     function.isPhase = true;
     function.inSystemHeader = function.mayThrow = false;

@@ -281,7 +281,15 @@ void Lowering::deleteExpression(const CXXDeleteExpr &expr) {
     finishCall(std::move(pending), false);
   }
   if (release) {
-    PendingCall pending = beginCall(unit.functions.idOf(*release), span);
+    const std::vector<FunctionId> releasers = releasersOf(unit, expr);
+    PendingCall pending = releasers.size() == 1
+                              ? beginCall(releasers.front(), span)
+                              : beginCall(Callee{.candidates = releasers,
+                                                 .candidatesComplete = true,
+                                                 .type = release->getType()},
+                                          span);
+    if (releasers.size() > 1)
+      pending.call.pointer = exprs.unknown(ScalarType::pointer());
     passAddress(pending, object, spanOf(*expr.getArgument()));
     passUnknownRest(pending, *release);
     finishCall(std::move(pending), false);

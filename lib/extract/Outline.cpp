@@ -195,7 +195,8 @@ private:
       calls(throwerIn(unit, expr));
     } else if (const auto *deletion = dyn_cast<CXXDeleteExpr>(&expr)) {
       calls(destructorOf(unit, *deletion));
-      calls(deletion->getOperatorDelete());
+      for (const FunctionId release : releasersOf(unit, *deletion))
+        calls(release);
     } else if (isa<CXXThrowExpr>(expr)) {
       outline.throws = true;
     }

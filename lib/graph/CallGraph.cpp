@@ -22,7 +22,7 @@ void Reach::merge(const Reach &other) {
   throwsUnseen |= other.throwsUnseen;
   jumps |= other.jumps;
   halts |= other.halts;
-  callsOnlyNamed |= other.callsOnlyNamed;
+  callsKnownUnseen |= other.callsKnownUnseen;
   for (const FunctionId function : other.unseen)
     if (unseen.size() < MaxUnseenNamed && !llvm::is_contained(unseen, function))
       unseen.push_back(function);
@@ -189,8 +189,10 @@ Reach CallGraph::ownReach(FunctionId id) {
   own.halts = function.role == Role::NoReturn;
   if (!isSearched(id)) {
     own.throwsUnseen = function.mayThrow;
-    own.callsOnlyNamed =
-        !function.isNamedBy(property) && isOnlyNamed(rules, function);
+    own.callsKnownUnseen =
+        !function.isNamedBy(property) &&
+        (isOnlyNamed(rules, function) || function.role == Role::Allocates ||
+         function.role == Role::Frees);
     if (function.role == Role::None && function.bindings.empty() &&
         function.operations.empty() && !function.name.empty())
       own.unseen.push_back(id);

@@ -23,8 +23,9 @@ struct Reach {
   bool throwsUnseen = false;
   bool jumps = false;
   bool halts = false;
-  /// Calls a function without a body of which only other properties know.
-  bool callsOnlyNamed = false;
+  /// Calls a function without a body that is known only to other properties, or
+  /// as an allocator.
+  bool callsKnownUnseen = false;
   /// The first few functions without a body, to name in an assumption.
   llvm::SmallVector<FunctionId, 4> unseen;
 

@@ -29,7 +29,7 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   std::vector<std::string> unseen;
   for (const FunctionId function : reach.unseen)
     unseen.push_back("'" + analysis.program[function].name + "'");
-  const bool callsUnseen = !unseen.empty() || reach.callsOnlyNamed;
+  const bool callsUnseen = !unseen.empty() || reach.callsKnownUnseen;
   add(callsUnseen,
       "functions with no visible body emit no event" +
           (unseen.empty() ? "" : ", such as " + llvm::join(unseen, ", ")));
