@@ -34,6 +34,16 @@ std::vector<FunctionId> CallEvents::all() const {
   return functionsOf(unsure, {&before, &after, &onEntry});
 }
 
+ImpliedEvents::ImpliedEvents(const ASTContext &context,
+                             const Patterns &patterns, PatternBinder &binder,
+                             Program &program, Storage &storage)
+    : context(context), patterns(patterns), binder(binder), program(program),
+      storage(storage),
+      mayHaveGuards(llvm::any_of(
+          std::array{"guarded_by", "__guarded_by__", "pt_guarded_by",
+                     "__pt_guarded_by__"},
+          [&](const char *name) { return mayBeSpelled(name, context); })) {}
+
 FunctionId ImpliedEvents::add(Function function) {
   binder.normalise(function);
   return function.bindings.empty() && function.operations.empty()
@@ -229,7 +239,7 @@ const CallEvents *ImpliedEvents::ofCallTo(const FunctionDecl &decl) {
   return entry->second ? &*entry->second : nullptr;
 }
 
-FunctionId ImpliedEvents::escapeOfPart(QualType type, bool withGuards) {
+FunctionId ImpliedEvents::escapeOfPart(QualType type) {
   const RecordDecl *record =
       context.getBaseElementType(type)->getAsRecordDecl();
   if (!record || !record->getDefinition())
@@ -238,9 +248,9 @@ FunctionId ImpliedEvents::escapeOfPart(QualType type, bool withGuards) {
     const AccessEvents *events = ofAccessTo(*field);
     if (events && events->escapes)
       return events->escapes;
-    if (events && withGuards && events->escapesGuard)
+    if (events && events->escapesGuard)
       return events->escapesGuard;
-    if (const FunctionId found = escapeOfPart(field->getType(), withGuards))
+    if (const FunctionId found = escapeOfPart(field->getType()))
       return found;
   }
   return {};
@@ -251,7 +261,7 @@ const SourceEvent *ImpliedEvents::ofWholeAccess(const Stmt &statement) {
   const bool isByMember =
       binary && binary->isPtrMemOp() &&
       binary->getRHS()->getType()->isMemberDataPointerType();
-  if (patterns.accesses.empty() && !isByMember)
+  if (patterns.accesses.empty() && !mayHaveGuards)
     return nullptr;
   FunctionId found;
   const auto *conversion = dyn_cast<ImplicitCastExpr>(&statement);
@@ -261,8 +271,8 @@ const SourceEvent *ImpliedEvents::ofWholeAccess(const Stmt &statement) {
   const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
   if (isByMember) {
     const QualType owner = binary->getLHS()->getType();
-    found = escapeOfPart(
-        owner->isPointerType() ? owner->getPointeeType() : owner, true);
+    found =
+        escapeOfPart(owner->isPointerType() ? owner->getPointeeType() : owner);
   } else if ((binary && binary->isAssignmentOp()) ||
              (conversion && conversion->getCastKind() == CK_LValueToRValue) ||
              (overloaded && callee && callee->isTrivial()) ||

@@ -45,9 +45,7 @@ struct CallEvents {
 class ImpliedEvents {
 public:
   ImpliedEvents(const clang::ASTContext &context, const Patterns &patterns,
-                PatternBinder &binder, Program &program, Storage &storage)
-      : context(context), patterns(patterns), binder(binder), program(program),
-        storage(storage) {}
+                PatternBinder &binder, Program &program, Storage &storage);
 
   /// Both are null if there are none.
   const AccessEvents *ofAccessTo(const clang::ValueDecl &decl);
@@ -73,13 +71,15 @@ private:
                  const Signature &signature);
   void addRuleEvents(const clang::ValueDecl &decl, AccessEvents &events);
   void addGuards(const clang::ValueDecl &decl, AccessEvents &events);
-  FunctionId escapeOfPart(clang::QualType type, bool withGuards = false);
+  FunctionId escapeOfPart(clang::QualType type);
 
   const clang::ASTContext &context;
   const Patterns &patterns;
   PatternBinder &binder;
   Program &program;
   Storage &storage;
+  /// False if no field can have a guard, since the attributes are never spelt.
+  bool mayHaveGuards;
   std::map<const clang::Decl *, std::optional<AccessEvents>> accesses;
   std::map<const clang::Decl *, std::optional<CallEvents>> calls;
   std::map<FunctionId, SourceEvent> wholeAccesses;

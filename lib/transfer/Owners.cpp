@@ -1,5 +1,8 @@
 #include "transfer/Owners.h"
 
+#include "transfer/Detours.h"
+#include "transfer/Objects.h"
+
 namespace pathverify {
 
 /// As `Form::Ghost` numbers them; constraints have their protocol's number.
@@ -43,14 +46,24 @@ TermId ownership(Transfer &at, TermId key, TermId identity) {
   if (!slot)
     return {};
   const TermId wanted = terms[key].right;
-  if (identityOf(terms, slot->value) == wanted)
+  const TermId owner = identityOf(terms, slot->value);
+  const auto number =
+      terms[wanted].type.isPointer ? std::nullopt : terms.constantValue(wanted);
+  // A link of 0 may also stand for paths that have made none.
+  if (number.value_or(0) != 0 && terms.constantValue(owner))
+    return number == terms.constantValue(owner) ? terms.truth(true) : TermId();
+  if (owner == wanted)
     return terms.truth(true);
   const Names owners = namesOf(terms, slot->value);
   const Names given = namesOf(terms, wanted);
-  const bool mayMeet = owners.loss != Loss::None || given.loss != Loss::None ||
-                       llvm::any_of(given.all, [&](TermId name) {
-                         return llvm::is_contained(owners.all, name);
-                       });
+  const bool mayMeet =
+      owners.loss != Loss::None || given.loss != Loss::None ||
+      (!terms[wanted].type.isPointer && (number || terms.constantValue(owner) ||
+                                         isGuessedNumber(terms, wanted))) ||
+      sameness(at, owner, wanted) || llvm::any_of(given.all, [&](TermId name) {
+        return llvm::is_contained(owners.all, name);
+      });
+  at.run->notes.set(Notes::AssumesDistinct, !mayMeet);
   return mayMeet ? terms.make(Form::Is, key, identity, ScalarType::boolean())
                  : TermId();
 }

@@ -149,12 +149,9 @@ class Fixes(ToolTest):
 
     def test_a_descriptor_that_may_be_negative_is_tested(self) -> None:
         head = '#include <fcntl.h>\n#include <unistd.h>\nint load(void) { int fd = open("a", O_RDONLY); '
-        self.assert_fills(
-            head + "if (fd < 0 || fsync(fd)) <<{ if (fd != -1) { close(fd); } >>return -1;<< }>> close(fd); return 0; }\n"
-        )
-        self.assert_fills(
-            head + "if (fd == -1) return -1; if (fsync(fd)) <<{ close(fd); >>return -1;<< }>> close(fd); return 0; }\n"
-        )
+        tail = ">>return -1;<< }>> close(fd); return 0; }\n"
+        self.assert_fills(head + "if (fd < 0 || fsync(fd)) <<{ if (fd != -1) { close(fd); } " + tail)
+        self.assert_fills(head + "if (fd == -1) return -1; if (fsync(fd)) <<{ close(fd); " + tail)
 
     def test_a_function_that_takes_success_for_granted_gets_no_test(self) -> None:
         self.assert_fills('int load(void) { FILE *f = fopen("a", "r"); fgetc(f); <<fclose(f); >>return 0; }\n')
