@@ -241,6 +241,9 @@ TermId withoutIndices(Terms &terms, TermId identity,
   const Term term = terms[identity];
   if (term.kind == Term::Initial)
     return terms.initial(withoutIndices(terms, term.left, isGone), term.type);
+  if (terms.is(identity, Form::Ghost) && term.right)
+    return terms.rebuild(term, term.left,
+                         withoutIndices(terms, term.right, isGone));
   const Address place = terms.address(identity);
   if (place.base == identity)
     return identity;

@@ -31,6 +31,10 @@ Run::Run(Analysis &analysis, const SummaryKey &key)
 /// A caller reads each step of `many` as the cell that `one` was read as.
 static TermId withCellsOf(Run &run, TermId one, TermId many) {
   const Terms &terms = run.terms;
+  if (terms.is(one, Form::Ghost) && terms.is(many, Form::Ghost)) {
+    withCellsOf(run, terms[one].right, terms[many].right);
+    return many;
+  }
   for (TermId step = many; step != one;) {
     one = terms.address(one).base;
     step = terms.address(step).base;

@@ -42,3 +42,13 @@ int untested_fdopen(char *pattern) { /* expect fd quiet */
   fputs("x", f);
   return fclose(f);
 }
+
+static void close_each(FILE **streams, int count) {
+  for (int i = 0; i < count; i++) fclose(streams[i]);
+}
+
+void writes_after_a_helpers_loop(FILE *first, int fd) /* expect fd unproved */ {
+  FILE *streams[] = {first, fdopen(fd, "w")};
+  close_each(streams, 2);
+  write(fd, "x", 1);
+}
