@@ -78,6 +78,9 @@ static void checkDetour(Transfer &at, TermId pointer) {
       continue;
     for (const Case &each : refusingCases(at, block)) {
       run.notes.set(Notes::AssumesDistinct);
+      // A caller that passes one block by both names then gets its own summary.
+      if (const TermId given = run.asGiven(identityOf(terms, pointer)))
+        run.subjectOf(given);
       const bool isShared = (at.tuple.waysOf(block.identity) &
                              (Share::Exposed | Share::Handed)) != 0;
       if ((isComputed(terms, pointer) &&

@@ -134,7 +134,9 @@ private:
 
   bool mayBeOne(TermId first, TermId second) {
     if (first == second || ownership(at, first, second) ||
-        ownership(at, second, first))
+        ownership(at, second, first) ||
+        (run.analysis.dereference &&
+         terms.address(first).base == terms.address(second).base))
       return true;
     const auto hasAlias = [&](TermId identity, TermId other) {
       return llvm::any_of(aliasesOf(terms, identity), [&](const Alias &alias) {

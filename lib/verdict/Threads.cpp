@@ -192,8 +192,8 @@ static llvm::StringRef doubtAboutEnds(Analysis &analysis, const Root &root,
   return {};
 }
 
-Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
-                        RulingOn rulingOn) {
+static Ruling withEventsOfThreads(Analysis &analysis, const Root &root,
+                                  Ruling own, RulingOn rulingOn) {
   if (!analysis.property.perThread && !analysis.property.isCounted &&
       !interruptsOf(analysis, root).empty())
     return withInterrupts(analysis, root, std::move(own));
@@ -257,6 +257,17 @@ Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
     own.result = std::move(all);
   }
   return own;
+}
+
+Ruling judgeWithThreads(Analysis &analysis, const Root &root, Ruling own,
+                        RulingOn rulingOn) {
+  const bool sharesBlocks =
+      analysis.dereference && !own.proof.summary->notes.tasks.empty();
+  Ruling all = withEventsOfThreads(analysis, root, std::move(own), rulingOn);
+  if (sharesBlocks && all.result && all.result->verdict == Verdict::Verified)
+    all.result =
+        Result{.reason = "the uses of a block are not followed across threads"};
+  return all;
 }
 
 } // namespace pathverify

@@ -34,6 +34,7 @@ int calls_late() /* expect heap unproved */ {
 int grows() /* expect heap quiet */ { std::vector<int> v{1}; v.push_back(2); return v[0]; }
 int outgrows() /* expect heap unproved */ { std::vector<int> v{1}; int &first = v[0]; v.push_back(2); return first; }
 int outlives() /* expect heap unproved */ { int *p; { std::vector<int> v(4); p = v.data(); } return *p; }
+int outshares() /* expect heap unproved */ { auto s = std::make_shared<int>(1); int &r = *s; s.reset(); return r; }
 int outlinks() /* expect heap unproved */ { std::list<int> l; l.push_back(1); int &r = l.front(); l.pop_front(); return r; }
 int lists_freed() /* expect heap unproved */ { std::list<int *> l; int *p = new int; l.push_back(p); delete p; return *l.front(); }
 int outgrows_given(std::vector<int> &v) /* expect heap unproved */ { int &first = v.front(); v.push_back(2); return first; }
