@@ -50,7 +50,8 @@ endfunction()
 function(pathverify_use_profile target)
   if(PATHVERIFY_TRAIN)
     add_dependencies(${target} pathverify_profile)
+    # Objects of two profiles cannot be optimised together, so each depends on its own.
     target_compile_options(${target} PRIVATE -fprofile-use=${profile} "SHELL:${plain_names}"
-      -Wno-backend-plugin ${PATHVERIFY_LTO_FLAGS})
+      -Xclang -fdepfile-entry=${profile} -Wno-backend-plugin ${PATHVERIFY_LTO_FLAGS})
   endif()
 endfunction()
