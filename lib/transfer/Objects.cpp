@@ -335,6 +335,7 @@ public:
             return mayOwnerReopen(run.analysis, 0, state);
           }))
         meetLinkedObject(at, {});
+      noteOwners(at);
       for (const Alias &owned : ownedBy(at, identity))
         apply(owned.term, owned.condition);
       return !run.isGiven(identity) || apply(identity, {});

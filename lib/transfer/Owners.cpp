@@ -52,7 +52,11 @@ TermId ownership(Transfer &at, TermId key, TermId identity) {
   // A link of 0 may also stand for paths that have made none.
   if (number.value_or(0) != 0 && terms.constantValue(owner))
     return number == terms.constantValue(owner) ? terms.truth(true) : TermId();
-  if (owner == wanted)
+  if (owner == wanted ||
+      (!number && terms[owner].type == terms[wanted].type &&
+       !terms.constantValue(owner) &&
+       !at.tuple.facts.allows(terms, terms.binary(Op::Equal, owner, wanted),
+                              false)))
     return terms.truth(true);
   const Names owners = namesOf(terms, slot->value);
   const Names given = namesOf(terms, wanted);
@@ -66,6 +70,14 @@ TermId ownership(Transfer &at, TermId key, TermId identity) {
   at.run->notes.set(Notes::AssumesDistinct, !mayMeet);
   return mayMeet ? terms.make(Form::Is, key, identity, ScalarType::boolean())
                  : TermId();
+}
+
+void noteOwners(Transfer &at) {
+  Run &run = *at.run;
+  for (const Slot &slot : at.tuple.variables.all())
+    if (isLink(run.terms, slot.address) && !run.terms.constantValue(slot.value))
+      if (const TermId given = run.asGiven(keyOfOwner(run.terms, slot.value)))
+        run.subjectOf(given);
 }
 
 bool mayOwnerReopen(Analysis &analysis, uint8_t variant, uint32_t state) {

@@ -18,6 +18,10 @@ TermId ownership(Transfer &at, TermId key, TermId identity);
 /// The objects that `key` may stand for, with those conditions.
 llvm::SmallVector<Alias, 2> ownedBy(Transfer &at, TermId key);
 
+/// At an event on one owner, makes subjects of the others, so that a caller
+/// sees when it passes one by two names.
+void noteOwners(Transfer &at);
+
 /// Whether an event on its owner can go wrong for an object that is finished in
 /// that state, or make it unfinished again.
 bool mayOwnerReopen(Analysis &analysis, uint8_t variant, uint32_t state);

@@ -117,6 +117,11 @@ private:
       for (size_t other = 0; other < index; ++other) {
         const Subject &earlier = summary.subjects[other];
         const TermId identity = identities[index];
+        if (identities[other] == identity && isOwnerKey(terms, identity) &&
+            equate(terms[own(earlier.identity)].right,
+                   terms[own(subject.identity)].right,
+                   areExact(earlier.identity, subject.identity)))
+          return;
         if ((!subject.moves && !earlier.moves) || isNothing(terms, identity) ||
             isNearNull(terms, identity) || terms.hasSomewhere(identity))
           continue;

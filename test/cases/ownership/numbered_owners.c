@@ -17,3 +17,6 @@ void closes_zero(void) /* expect cursor unproved */ { AROUND(0, db_close(0)) }
 void counts(int db) /* expect cursor unproved */ { AROUND(db, for (int i = 0; i < 4; i++) db_close(i)) }
 void closes_an_element(int *all, int i) /* expect cursor unproved */ { AROUND(all[1], db_close(all[i])) }
 void closes_the_next(int *all) /* expect cursor verified */ { AROUND(all[1], db_close(all[2])) }
+void closes_an_equal_one(int a, int b) /* expect cursor unproved */ { AROUND(a, if (a == b) db_close(b)) }
+static void closes_the_second(int a, int b) { AROUND(a, db_close(b)) }
+void passes_one_twice(int db) /* expect cursor unproved */ { closes_the_second(db, db); }
