@@ -270,6 +270,16 @@ void countAllReferences(Transfer &at) {
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all)
     countReferences(at, object, true);
+  // What is copied from another place into that of an object is one too.
+  Terms &terms = at.run->terms;
+  for (const Object &object : at.tuple.objects)
+    if (const Slot *home =
+            terms[object.identity].kind == Term::Initial
+                ? at.tuple.memory.find(terms[object.identity].left)
+                : nullptr;
+        home && terms[identityOf(terms, home->value)].kind == Term::Initial)
+      if (const TermId given = at.run->asGiven(identityOf(terms, home->value)))
+        at.run->subjectOf(given);
   for (const TermId identity :
        llvm::to_vector(llvm::make_first_range(at.run->subjects)))
     if (!at.tuple.find(identity))

@@ -12,3 +12,7 @@ o *returns_global(void) /* expect refs quiet */ { o *b = find(); if (b == &none)
 void skips_given(o *a) /* expect refs unproved */ { o *b = find(); if (b == a) return; unref(b); }
 void skips_global(void) /* expect refs unproved */ { o *b = find(); if (b == &none) return; unref(b); }
 void skips_twin(void) /* expect refs unproved */ { o *a = find(), *b = find(); if (b != a) unref(b); unref(a); }
+
+struct holder { o *held; };
+void shares(struct holder *to, struct holder *from) /* expect refs unproved */ { unref(to->held); to->held = from->held; }
+void moves(struct holder *to, struct holder *from) /* expect refs quiet */ { unref(to->held); to->held = from->held; from->held = 0; }
