@@ -51,3 +51,6 @@ void syncs_after_gzclose(int fd) /* expect fd violated */ {
   gzclose(file);
   fsync(fd); /* here */
 }
+
+void closes_a_writer(void) /* expect zlib_file verified */ { gzclose_w(gzopen("a", "wb")); }
+void closes_a_writer_as_a_reader(void) /* expect zlib_file violated */ { gzclose_r(gzopen("a", "wb")); }
