@@ -55,8 +55,14 @@ NameUse::Kind Uses::throughPointer(const clang::Expr &pointer) const {
   return isOnlyTested ? NameUse::None : NameUse::Escape;
 }
 
-static NameUse byOperator(const CXXOperatorCallExpr &call,
-                          const clang::Expr &operand) {
+NameUse::Kind Uses::throughAccessor(const CallExpr &call) const {
+  if (call.isGLValue())
+    return of(call).kind;
+  return call.getType()->isPointerType() ? throughPointer(call) : NameUse::Lend;
+}
+
+NameUse Uses::byOperator(const CXXOperatorCallExpr &call,
+                         const clang::Expr &operand) const {
   if (call.getArg(0) != &operand)
     return {NameUse::Lend};
   const OverloadedOperatorKind kind = call.getOperator();
@@ -64,7 +70,7 @@ static NameUse byOperator(const CXXOperatorCallExpr &call,
     return {NameUse::Update};
   return {NameUse::Lend, nullptr,
           kind == OO_Arrow || kind == OO_Star || kind == OO_Subscript
-              ? NameUse::Lend
+              ? throughAccessor(call)
               : NameUse::None};
 }
 
@@ -103,6 +109,13 @@ NameUse Uses::byUser(const Stmt *user, const clang::Expr *part) const {
     return {NameUse::Update, unary};
   if (const auto *call = dyn_cast_or_null<CXXOperatorCallExpr>(user))
     return byOperator(*call, *part);
+  // A smart pointer's method may give the plain one.
+  if (const auto *call =
+          isa_and_nonnull<MemberExpr>(user)
+              ? dyn_cast_or_null<CXXMemberCallExpr>(parents.lookup(user))
+              : nullptr;
+      call && call->isPRValue() && call->getType()->isPointerType())
+    return {NameUse::Lend, nullptr, throughPointer(*call)};
   const auto *declaration = dyn_cast_or_null<DeclStmt>(user);
   const bool isRange = declaration && declaration->isSingleDecl() &&
                        declaration->getSingleDecl()->isImplicit();

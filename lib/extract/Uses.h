@@ -41,6 +41,9 @@ public:
 
 private:
   const clang::Stmt *userOf(const clang::Expr *&part) const;
+  NameUse::Kind throughAccessor(const clang::CallExpr &call) const;
+  NameUse byOperator(const clang::CXXOperatorCallExpr &call,
+                     const clang::Expr &operand) const;
   NameUse byUser(const clang::Stmt *user, const clang::Expr *part) const;
   NameUse::Kind throughPointer(const clang::Expr &pointer) const;
 

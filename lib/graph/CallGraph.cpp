@@ -190,9 +190,10 @@ Reach CallGraph::ownReach(FunctionId id) {
   if (!isSearched(id)) {
     own.throwsUnseen = function.mayThrow;
     own.callsKnownUnseen =
-        !function.isNamedBy(property) &&
-        (isOnlyNamed(rules, function) || function.role == Role::Allocates ||
-         function.role == Role::Frees);
+        function.keepsBuffer ||
+        (!function.isNamedBy(property) &&
+         (isOnlyNamed(rules, function) || function.role == Role::Allocates ||
+          function.role == Role::Frees));
     if (function.role == Role::None && function.bindings.empty() &&
         function.operations.empty() && !function.name.empty())
       own.unseen.push_back(id);

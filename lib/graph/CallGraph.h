@@ -24,7 +24,7 @@ struct Reach {
   bool jumps = false;
   bool halts = false;
   /// Calls a function without a body that is known only to other properties, or
-  /// as an allocator.
+  /// as an allocator, or that keeps a buffer.
   bool callsKnownUnseen = false;
   /// The first few functions without a body, to name in an assumption.
   llvm::SmallVector<FunctionId, 4> unseen;

@@ -76,6 +76,8 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   add(analysis.property.hasPattern(lendsGuardedData),
       "what a call makes of guarded data, such as a reference or an iterator, "
       "is not used after the unlock");
+  add(analysis.property.hasPattern(lendsGuardedData),
+      "constructors and destructors need no lock for guarded data");
   add(notes.has(Notes::AssumesDistinct),
       "objects reached in different ways are different");
   add(notes.has(Notes::AssumesStablePath),
