@@ -241,35 +241,60 @@ static bool comeFromOneAccessor(const Transfer &at, TermId first,
   return other && one != other && one->callee == other->callee;
 }
 
+/// The address that a value was read from, if the function has not put it
+/// there.
+static TermId sourceOf(Transfer &at, TermId value) {
+  Terms &terms = at.run->terms;
+  if (terms[value].kind == Term::Initial)
+    return terms[value].left;
+  if (tagOf(terms, value) && terms[value].kind < Term::Handle)
+    for (const Slot &slot : at.tuple.memory.all())
+      if (!slot.isWritten && identityOf(terms, slot.value) == value)
+        return slot.address;
+  return {};
+}
+
+/// The places that two different values were read from, or else none.
+static std::pair<TermId, TermId> sourcesOf(Transfer &at, TermId first,
+                                           TermId second) {
+  const TermId here = sourceOf(at, first);
+  const TermId there = here ? sourceOf(at, second) : TermId();
+  return {there ? here : TermId(), there};
+}
+
 TermId sameness(Transfer &at, TermId first, TermId second) {
   Terms &terms = at.run->terms;
-  if (terms[first].type != terms[second].type ||
-      (terms[first].kind == Term::Initial) !=
-          (terms[second].kind == Term::Initial))
+  if (terms[first].type != terms[second].type)
     return {};
-  const TermId here = placeOf(terms, first);
-  const TermId there = placeOf(terms, second);
+  auto [here, there] = sourcesOf(at, first, second);
+  if (!here)
+    std::tie(here, there) = std::pair(first, second);
   const Address a = terms.address(here);
   const Address b = terms.address(there);
   const auto unknown = [&] {
     return terms.make(Form::Is, first, second, ScalarType::boolean());
   };
+  const bool hasIndex = a.hasIndex() || b.hasIndex();
+  if (!hasIndex && a.offset != b.offset)
+    return {};
+  if (const int64_t stride =
+          hasIndex ? std::gcd(strideOf(terms, terms.offsetOf(a.stem)),
+                              strideOf(terms, terms.offsetOf(b.stem)))
+                   : 0;
+      stride != 0 && (a.offset - b.offset) % stride != 0)
+    return {};
   if (a.base != b.base) {
     const bool mayMeet =
         terms.is(a.base, Form::Below)   ? liesBelow(terms, b.base, a.base)
         : terms.is(b.base, Form::Below) ? liesBelow(terms, a.base, b.base)
-                                        : terms[a.base].kind == Term::Initial &&
+                                        : sourcesOf(at, a.base, b.base).first &&
                                               sameness(at, a.base, b.base);
-    return a.offset == b.offset &&
-                   (mayMeet || comeFromOneAccessor(at, a.base, b.base))
+    return mayMeet || comeFromOneAccessor(at, first, second) ||
+                   comeFromOneAccessor(at, a.base, b.base)
                ? unknown()
                : TermId();
   }
-  if (!a.hasIndex() && !b.hasIndex())
-    return {};
-  const int64_t stride = std::gcd(strideOf(terms, terms.offsetOf(a.stem)),
-                                  strideOf(terms, terms.offsetOf(b.stem)));
-  if (stride != 0 && (a.offset - b.offset) % stride != 0)
+  if (!hasIndex)
     return {};
   if (!terms.hasSomewhere(here) && !terms.hasSomewhere(there))
     return terms.binary(Op::Equal, terms.offsetOf(here), terms.offsetOf(there));
