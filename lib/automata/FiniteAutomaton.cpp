@@ -6,11 +6,13 @@ namespace pathverify {
 
 static std::vector<bool> statesThatCanAccept(const StateDiagram &diagram) {
   std::vector<std::vector<unsigned>> predecessors(diagram.states.size());
+  std::vector<unsigned> pending;
   for (const StateDiagram::Edge &edge : diagram.edges)
     if (edge.kind == Transition::Moves)
       predecessors[edge.to].push_back(edge.from);
+    else if (edge.kind == Transition::ExceedsLimit)
+      pending.push_back(edge.from);
 
-  std::vector<unsigned> pending;
   for (unsigned state = 0; state < diagram.states.size(); ++state)
     if (diagram.states[state].accepts)
       pending.push_back(state);

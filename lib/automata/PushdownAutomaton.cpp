@@ -39,7 +39,8 @@ void PushdownAutomaton::findExits() {
   for (bool grew = true; grew;) {
     grew = false;
     for (const StateDiagram::Edge &edge : drawn.edges) {
-      if (edge.kind != Transition::Moves)
+      if (edge.kind != Transition::Moves &&
+          edge.kind != Transition::ExceedsLimit)
         continue;
       grew |= addExits(edge, edge.top);
       for (size_t top = 0; !edge.top && top < drawn.symbols.size(); ++top)
@@ -55,7 +56,9 @@ bool PushdownAutomaton::addExits(const StateDiagram::Edge &edge,
       edge.pushed ? exits(edge.to, edge.pushed) : StateSet().set(edge.to);
   StateSet &known = exits(edge.from, top);
   const StateSet before = known;
-  if (edge.pops)
+  if (edge.kind == Transition::ExceedsLimit)
+    known.set();
+  else if (edge.pops)
     known |= resumed;
   else if (!edge.pushed)
     known |= exits(edge.to, top);
