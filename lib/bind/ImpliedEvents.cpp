@@ -8,6 +8,7 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace pathverify::binding {
 
@@ -25,9 +26,10 @@ functionsOf(llvm::ArrayRef<FunctionId> singles,
 }
 
 std::vector<FunctionId> AccessEvents::all() const {
-  return functionsOf({reads, writes, escapes, escapesGuard},
-                     {&guardedReads, &guardedWrites, &pointeeReads,
-                      &pointeeWrites, &guardedLoans});
+  std::vector<FunctionId> singles = ofTargets;
+  singles.insert(singles.end(), {reads, writes, escapes, escapesGuard});
+  return functionsOf(singles, {&guardedReads, &guardedWrites, &pointeeReads,
+                               &pointeeWrites, &guardedLoans});
 }
 
 std::vector<FunctionId> CallEvents::all() const {
@@ -134,10 +136,38 @@ void ImpliedEvents::addGuards(const ValueDecl &decl, AccessEvents &events) {
                patterns.attributes.find("guarded_read"));
 }
 
+/// No statement takes these addresses, so each use of the variable stands for
+/// that.
+void ImpliedEvents::addTargets(const VarDecl &variable, AccessEvents &events) {
+  llvm::SmallSetVector<const Stmt *, 16> parts;
+  parts.insert(variable.getAnyInitializer());
+  for (size_t next = 0; next < parts.size(); ++next) {
+    const Stmt *part = parts[next];
+    const auto *load = dyn_cast_or_null<ImplicitCastExpr>(part);
+    if (!part || isa<UnaryExprOrTypeTraitExpr, LambdaExpr>(part) ||
+        (load && load->getCastKind() == CK_LValueToRValue &&
+         load->getType()->isArithmeticType()))
+      continue;
+    parts.insert(part->child_begin(), part->child_end());
+    const auto *name = dyn_cast<DeclRefExpr>(part);
+    const auto *member = dyn_cast<MemberExpr>(part);
+    const ValueDecl *target = name     ? name->getDecl()
+                              : member ? member->getMemberDecl()
+                                       : nullptr;
+    if (const auto *other = dyn_cast_or_null<VarDecl>(target))
+      parts.insert(other->getAnyInitializer());
+    if (const AccessEvents *theirs = target ? ofAccessTo(*target) : nullptr)
+      for (const FunctionId escape : {theirs->escapes, theirs->escapesGuard})
+        if (escape && !llvm::is_contained(events.ofTargets, escape))
+          events.ofTargets.push_back(escape);
+  }
+}
+
 const AccessEvents *ImpliedEvents::ofAccessTo(const ValueDecl &decl) {
-  if (patterns.accesses.empty() && !decl.hasAttrs())
-    return nullptr;
   const auto *variable = dyn_cast<VarDecl>(&decl);
+  if (patterns.accesses.empty() && !decl.hasAttrs() &&
+      !(variable && mayHaveGuards))
+    return nullptr;
   if (variable ? !variable->hasGlobalStorage() : !isa<FieldDecl>(decl))
     return nullptr;
   const auto [entry, isNew] = accesses.try_emplace(decl.getCanonicalDecl());
@@ -146,6 +176,8 @@ const AccessEvents *ImpliedEvents::ofAccessTo(const ValueDecl &decl) {
     if (!patterns.accesses.empty())
       addRuleEvents(decl, events);
     addGuards(decl, events);
+    if (variable)
+      addTargets(*variable, events);
     if (!events.all().empty())
       entry->second = std::move(events);
   }
@@ -161,7 +193,8 @@ static bool asksForLocks(const Decl &decl) {
 }
 
 bool ImpliedEvents::mayBeEvent(const Decl &decl) const {
-  return asksForLocks(decl) && decl.isReferenced() &&
+  // A field is also reached as part of its structure.
+  return asksForLocks(decl) && (decl.isReferenced() || isa<FieldDecl>(decl)) &&
          !patterns.attributes.find("guarded_read").empty();
 }
 

@@ -29,6 +29,8 @@ struct AccessEvents {
   LockChecks guardedReads, guardedWrites, pointeeReads, pointeeWrites;
   /// For a reference through which it may be read or written.
   LockChecks guardedLoans;
+  /// The escapes of what a static's initialiser points to.
+  std::vector<FunctionId> ofTargets;
 
   std::vector<FunctionId> all() const;
 };
@@ -71,6 +73,7 @@ private:
                  const Signature &signature);
   void addRuleEvents(const clang::ValueDecl &decl, AccessEvents &events);
   void addGuards(const clang::ValueDecl &decl, AccessEvents &events);
+  void addTargets(const clang::VarDecl &variable, AccessEvents &events);
   FunctionId escapeOfPart(clang::QualType type);
 
   const clang::ASTContext &context;

@@ -53,6 +53,8 @@ void Lowering::noteAccess(const clang::Expr &name, const ValueDecl &named,
     return;
   const NameUse use = (uses ? *uses : uses.emplace(decl)).of(name);
   const Span span = spanOf(name);
+  for (const FunctionId escape : events->ofTargets)
+    imply(escape, {}, span);
   Call access{.callee = events->writes, .isMacro = true, .mutedFor = muted};
   if (base) {
     access.arguments.push_back(describeArgument(*base));

@@ -160,6 +160,7 @@ ExprId Lowering::read(const clang::Expr &lvalue) {
     const auto *variable = name ? dyn_cast<VarDecl>(name->getDecl()) : nullptr;
     if (variable && variable->getType().isConstQualified() &&
         !isa<ParmVarDecl>(variable) &&
+        !unit.binder.implied().ofAccessTo(*variable) &&
         (name->isNonOdrUse() == NOUR_Constant || variable->hasGlobalStorage()))
       if (const ExprId known = folded(lvalue))
         return known;

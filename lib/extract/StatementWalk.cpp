@@ -16,7 +16,10 @@ static void addHiddenParts(const Stmt &statement, Pending &pending) {
     pending.push_back(argument->getExpr());
   else if (const auto *init = dyn_cast<CXXDefaultInitExpr>(&statement))
     pending.push_back(init->getExpr());
-  else if (const auto *list = dyn_cast<InitListExpr>(&statement))
+  else if (const auto *name = dyn_cast<DeclRefExpr>(&statement)) {
+    if (const auto *binding = dyn_cast<BindingDecl>(name->getDecl()))
+      pending.push_back(binding->getBinding());
+  } else if (const auto *list = dyn_cast<InitListExpr>(&statement))
     pending.push_back(list->getArrayFiller());
   else if (const auto *parens = dyn_cast<CXXParenListInitExpr>(&statement))
     pending.push_back(parens->getArrayFiller());

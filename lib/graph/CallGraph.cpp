@@ -175,6 +175,8 @@ Reach CallGraph::ownReach(FunctionId id) {
     if (binding.protocol == property && binding.effect == Binding::Emits &&
         binding.place != Binding::Owner)
       own.events.set(binding.event.index);
+    else if (binding.protocol == property && binding.effect == Binding::Hides)
+      own.events.set();
     else if (binding.protocol == property ||
              rules[binding.protocol].isConstraint)
       own.otherBindings = true;
