@@ -91,15 +91,19 @@ public:
 
 private:
   Parameter parameterAt(size_t index, ArgumentPattern::Kind use) const {
-    if (index < signature.parameters.size())
+    const bool isDeclared = index < signature.parameters.size();
+    if (isDeclared && !(use == ArgumentPattern::ObjectOutput &&
+                        signature.parameters[index].isUntyped()))
       return signature.parameters[index];
     // The call's own argument is converted to the type given here.
     const ScalarType object = hasNumbersAsObjects(protocol)
                                   ? ScalarType::integer()
                                   : ScalarType::pointer();
     Parameter parameter{
-        .argument = static_cast<unsigned>(signature.firstVariadic.value_or(0) +
-                                          index - signature.parameters.size()),
+        .argument = isDeclared ? signature.parameters[index].argument
+                               : static_cast<unsigned>(
+                                     signature.firstVariadic.value_or(0) +
+                                     index - signature.parameters.size()),
         .type = use == ArgumentPattern::Object ? object : ScalarType::offset()};
     if (use == ArgumentPattern::ObjectOutput) {
       parameter.type = ScalarType::pointer();

@@ -81,6 +81,8 @@ Parameter parameterOf(QualType type, unsigned argument,
   parameter.pointee = scalarTypeOf(pointee, context);
   if (parameter.pointee.bits != 0)
     parameter.pointeeBytes = context.getTypeSizeInChars(pointee).getQuantity();
+  else if (pointee->isVoidType())
+    parameter.pointeeBytes = 1;
   return parameter;
 }
 

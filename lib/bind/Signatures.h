@@ -26,6 +26,9 @@ struct Parameter {
   ScalarType pointee;
   uint64_t pointeeBytes = 0;
   bool isReference = false;
+
+  /// It is a `void *`, whose pointee counts as a byte that is no scalar.
+  bool isUntyped() const { return pointee.bits == 0 && pointeeBytes != 0; }
 };
 
 struct Signature {

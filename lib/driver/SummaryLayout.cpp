@@ -219,9 +219,9 @@ void SummaryLayout::describe(Subject &subject) {
 }
 
 void SummaryLayout::describe(Notes &notes) {
-  auto &[flags, callbacks, tasks, foundCallbacks, holders, walked, links,
-         unguarded, keptUnnamed] = notes;
-  all(flags, callbacks, tasks, foundCallbacks);
+  auto &[flags, callbacks, tasks, foundCallbacks, callbacksOnLocals, holders,
+         walked, links, unguarded, keptUnnamed] = notes;
+  all(flags, callbacks, tasks, foundCallbacks, callbacksOnLocals);
   for (auto *cells : {&holders, &walked, &links, &unguarded, &keptUnnamed})
     sorted(*cells);
 }

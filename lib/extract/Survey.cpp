@@ -163,8 +163,30 @@ static bool passesCallable(const clang::Expr *argument) {
                 : holdsFunctions(argument->getType());
 }
 
+static bool hasFunctionField(const CXXRecordDecl *record) {
+  return record && record->hasDefinition() &&
+         llvm::any_of(record->getDefinition()->fields(),
+                      [](const FieldDecl *field) {
+                        return holdsFunctions(field->getType());
+                      });
+}
+
 /// A library that is handed something to call may keep a function of its own
-/// to call it with, as `std::function` does.
+/// to call it with, as `std::function` does. A template may keep one that
+/// knows its type, as `std::any` does.
+static bool mayKeepFunction(const FunctionDecl *callee,
+                            llvm::ArrayRef<const clang::Expr *> arguments) {
+  if (!callee)
+    return false;
+  return llvm::any_of(arguments, passesCallable) ||
+         (callee->isTemplateInstantiation() &&
+          (hasFunctionField(dyn_cast<CXXRecordDecl>(callee->getParent())) ||
+           hasFunctionField(callee->getReturnType()->getAsCXXRecordDecl()) ||
+           llvm::any_of(arguments, [](const clang::Expr *argument) {
+             return hasFunctionField(argument->getType()->getAsCXXRecordDecl());
+           })));
+}
+
 void Survey::noteLibraryStores(const FunctionDecl &function) {
   for (llvm::SmallVector<const FunctionDecl *> work{&function};
        !work.empty();) {
@@ -176,10 +198,12 @@ void Survey::noteLibraryStores(const FunctionDecl &function) {
     walkStatements(*next, [&](const Stmt &statement) {
       targets.note(statement);
       if (const auto *call = dyn_cast<CallExpr>(&statement);
-          call && llvm::any_of(call->arguments(), passesCallable))
+          call && mayKeepFunction(call->getDirectCallee(),
+                                  {call->getArgs(), call->getNumArgs()}))
         work.push_back(call->getDirectCallee());
       else if (const auto *made = dyn_cast<CXXConstructExpr>(&statement);
-               made && llvm::any_of(made->arguments(), passesCallable))
+               made && mayKeepFunction(made->getConstructor(),
+                                       {made->getArgs(), made->getNumArgs()}))
         work.push_back(made->getConstructor());
     });
   }
@@ -192,7 +216,7 @@ void Survey::noteCall(const FunctionDecl *callee,
   if (callee && (callee->getBuiltinID() != 0 || callee->isDefaulted() ||
                  (callee->hasBody() && !isSystemOrBuiltIn(*callee))))
     return;
-  if (callee && llvm::any_of(arguments, passesCallable))
+  if (mayKeepFunction(callee, arguments))
     noteLibraryStores(*callee);
   if (const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
       method && isSystemOrBuiltIn(*method) &&

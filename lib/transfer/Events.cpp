@@ -149,8 +149,13 @@ private:
     if (binding.place == Binding::Written &&
         (isOwn(binding) || !outputs.contains(binding.object)))
       outputs[binding.object] = at.fresh(kind, binding.outputType);
-    if (binding.place == Binding::Written)
-      setOutput(at, binding);
+    if (binding.place != Binding::Written)
+      return;
+    setOutput(at, binding);
+    if (isOwn(binding) && analysis.dereference && !at.isSearch() &&
+        run.program[at.choices.callee].keepsBuffer)
+      at.giveUp("a new block is lent to a library, which may move it in any "
+                "later call");
   }
 
   /// A call that makes no object may still set a variable that had no value. A

@@ -83,7 +83,7 @@ private:
            llvm::all_of(body.nodes, [&](const Node &node) {
              const auto *call = node.as<Call>();
              return !call || llvm::none_of(call->arguments, mayWritePointer) ||
-                    (call->callee &&
+                    (call->callee && call->callbacks.empty() &&
                      program[call->callee].isNamedBy(run.analysis.propertyId));
            });
   }

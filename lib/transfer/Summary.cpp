@@ -43,6 +43,8 @@ void Notes::merge(const Notes &other) {
     add(callbacks, callback);
   for (const FunctionId callback : other.foundCallbacks)
     add(foundCallbacks, callback);
+  for (const FunctionId callback : other.callbacksOnLocals)
+    add(callbacksOnLocals, callback);
   for (const FunctionId task : other.tasks)
     add(tasks, task);
 }
@@ -87,6 +89,14 @@ bool Summary::dependsOnArguments(TermId packed) const {
   const Term &term = terms[packed.index];
   return term.isLeaf() || dependsOnArguments(term.left) ||
          dependsOnArguments(term.right);
+}
+
+bool Summary::mentionsHandle(TermId packed) const {
+  if (!packed)
+    return false;
+  const Term &term = terms[packed.index];
+  return term.kind == Term::Handle || mentionsHandle(term.left) ||
+         mentionsHandle(term.right);
 }
 
 static bool isNumbered(const Term &term) {

@@ -184,6 +184,8 @@ struct Notes {
   /// Those of the callbacks that were found in memory. The call graph does not
   /// show them, so no summary may wait for theirs.
   llvm::SmallVector<FunctionId, 0> foundCallbacks;
+  /// Those that may be run on a local variable.
+  llvm::SmallVector<FunctionId, 0> callbacksOnLocals;
   /// The globals and fields that held a handle of its own at an event, or were
   /// a lock of its own.
   llvm::SmallVector<CellId, 0> holders;
@@ -250,6 +252,7 @@ struct Summary {
   /// And on some path that no doubt clings to.
   bool isSurelyDelicate() const;
   bool dependsOnArguments(TermId packed) const;
+  bool mentionsHandle(TermId packed) const;
 };
 
 /// How many paths are kept apart.

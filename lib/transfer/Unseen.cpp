@@ -287,6 +287,11 @@ void allowForUnseen(Transfer &at, const Notes &notes,
                     llvm::ArrayRef<TermId> arguments) {
   Run &run = *at.run;
   run.notes.merge(notes);
+  if (!notes.callbacks.empty() && llvm::any_of(arguments, [&](TermId value) {
+        return run.terms[run.terms.address(value).base].kind == Term::Local;
+      }))
+    for (const FunctionId callback : notes.callbacks)
+      Notes::add(run.notes.callbacksOnLocals, callback);
   at.tuple.hasFailure &= !notes.has(Notes::MayReplaceGlobals);
   if (notes.has(Notes::MayReplaceGlobals) ||
       (notes.has(Notes::MayReplace) && at.tuple.hasFailedLock))

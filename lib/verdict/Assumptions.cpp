@@ -69,6 +69,9 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   add(analysis.property.isCounted,
       "a field or a global holds no reference if it is overwritten without any "
       "event on what it held");
+  add(analysis.property.isCounted,
+      "an object that is borrowed or handed over is kept alive by its holder "
+      "while it is used");
   add(analysis.property.hasObject() && !analysis.hasHandles &&
           !analysis.property.perThread,
       "an object that is known by its address keeps its state when its bytes "

@@ -38,8 +38,10 @@ static bool handsOverSubject(const Summary &summary) {
   });
 }
 
-FunctionId findLateCallback(Analysis &analysis, FunctionId function,
-                            const Summary &summary) {
+/// One that looks for its object where the summary's function has one, if one
+/// of the two moves that object; else none.
+static FunctionId findLateCallback(Analysis &analysis, FunctionId function,
+                                   const Summary &summary) {
   Program &program = analysis.program;
   // What is a thread's own is not at stake once the thread has given it back,
   // unless a handler breaks in.
@@ -89,6 +91,41 @@ FunctionId findLateCallback(Analysis &analysis, FunctionId function,
     return analysis.calls.findEventfulMention(function, isLate);
   const auto *found = llvm::find_if(callbacks, isLate);
   return found == callbacks.end() ? FunctionId() : *found;
+}
+
+static bool leavesObjectInArgument(Analysis &analysis, FunctionId callback) {
+  if (!callback || !analysis.calls.reach(callback).makesObjects)
+    return false;
+  if (!analysis.calls.isSearched(callback))
+    return llvm::any_of(analysis.program[callback].bindings,
+                        [&](const Binding &each) {
+                          return each.protocol == analysis.propertyId &&
+                                 each.place == Binding::Written;
+                        });
+  const Summary &theirs =
+      analysis.summaries.summaryOf(analysis, {callback, analysis.propertyId});
+  const auto holdsNewObject = [&](const Slot &slot) {
+    return theirs.dependsOnArguments(slot.address) &&
+           theirs.mentionsHandle(slot.value);
+  };
+  return theirs.isGivenUp ||
+         (theirs.makesObjects &&
+          llvm::any_of(theirs.rows, [&](const Tuple &row) {
+            return llvm::any_of(row.memory.all(), holdsNewObject);
+          }));
+}
+
+std::string doubtAboutCallbacks(Analysis &analysis, FunctionId function,
+                                const Summary &summary) {
+  if (const FunctionId late = findLateCallback(analysis, function, summary))
+    return "unseen code may keep '" + analysis.program[late].name +
+           "', and run it later on an object that is used here";
+  for (const FunctionId callback : summary.notes.callbacksOnLocals)
+    if (!answersForItself(analysis, callback) &&
+        leavesObjectInArgument(analysis, callback))
+      return "unseen code may run '" + analysis.program[callback].name +
+             "', which would leave a new object in a local variable";
+  return {};
 }
 
 } // namespace pathverify

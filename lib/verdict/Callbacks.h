@@ -6,9 +6,8 @@
 
 namespace pathverify {
 
-/// One that looks for its object where the summary's function has one, if one
-/// of the two moves that object; else none.
-FunctionId findLateCallback(Analysis &analysis, FunctionId function,
-                            const Summary &summary);
+/// Why the summary does not cover what its callbacks do; empty if it does.
+std::string doubtAboutCallbacks(Analysis &analysis, FunctionId function,
+                                const Summary &summary);
 
 } // namespace pathverify

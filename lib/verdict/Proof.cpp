@@ -57,11 +57,10 @@ public:
       unnamed.sources.add(FunctionId());
     }
     if (proof.holds() && unnamed.sources.all.empty())
-      if (const FunctionId callback =
-              findLateCallback(analysis, root.function, summary)) {
-        addGap("unseen code may keep '" + program[callback].name +
-                   "', and run it later on an object that is used here",
-               {}, "");
+      if (const std::string doubt =
+              doubtAboutCallbacks(analysis, root.function, summary);
+          !doubt.empty()) {
+        addGap(doubt, {}, "");
         unnamed.sources.add(FunctionId());
       }
     if (!unnamed.sources.all.empty())

@@ -45,10 +45,10 @@ bool mayReachEvents(Analysis &analysis, FunctionId root) {
   if (analysis.property.observesLocks)
     return reach.hasEvents() &&
            refusesAny(*analysis.property.acceptor, reach.events);
-  // A task's or a callback's events count only where one automaton sees all.
+  // A task's or a callback's events count where one automaton sees all, and
+  // where they may leave the root an object.
   const bool sharesEvents =
-      !analysis.property.hasObject() ||
-      (reach.startsThread && !analysis.property.perThread);
+      !analysis.property.hasObject() || !analysis.property.perThread;
   return reach.hasEvents() ||
          (sharesEvents && analysis.calls.leadsToEvents(root));
 }

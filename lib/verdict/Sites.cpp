@@ -9,8 +9,9 @@ namespace pathverify {
 Culprits culpritsOf(Analysis &analysis, FunctionId root, const Proof &proof) {
   Program &program = analysis.program;
   const Summary &summary = *proof.summary;
-  Culprits found{.areAll = summary.isGivenUp || !summary.notes.tasks.empty() ||
-                           findLateCallback(analysis, root, summary)};
+  Culprits found{.areAll =
+                     summary.isGivenUp || !summary.notes.tasks.empty() ||
+                     !doubtAboutCallbacks(analysis, root, summary).empty()};
   const auto addBirth = [&](Site birth) {
     found.areAll |= !birth.function;
     if (birth.function)

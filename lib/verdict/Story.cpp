@@ -408,6 +408,10 @@ std::string Story::nameOfCreated() const {
       name = spellingOfTarget(program, node);
   }
   const FunctionId maker = path[made].choices.callee;
+  if (const FunctionId caller = path[liftToUser(made)].choices.callee;
+      name.empty() && maker && caller && !isUsers(made) &&
+      program[maker].role == Role::Allocates)
+    return "a block made in '" + program[caller].name + "'";
   if (name.empty() && maker)
     return "the result of '" + program[maker].name + "'";
   return name.empty() ? "the object" : name;

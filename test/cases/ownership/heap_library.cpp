@@ -1,4 +1,5 @@
 // Blocks that the standard library makes, is given or keeps.
+#include <any>
 #include <pathverify.h>
 #include <algorithm>
 #include <cstdio>
@@ -65,7 +66,12 @@ void streams(int keeps) /* expect heap violated */ {
   fclose(f);
   if (!keeps) free(text);
 }
-void streams_and_frees() /* expect heap verified */ {
+void frees_before_the_stream_ends() /* expect heap unproved */ {
+  char *text;
+  size_t size;
+  if (FILE *f = open_memstream(&text, &size)) { fflush(f); free(text); fclose(f); }
+}
+void streams_and_frees() /* expect heap quiet */ {
   char *text;
   size_t size;
   if (FILE *f = open_memstream(&text, &size)) { fclose(f); puts(text); free(text); }
@@ -77,4 +83,12 @@ void lists_and_frees() /* expect heap quiet */ {
   if (count < 0) return;
   while (count--) free(names[count]);
   free(names);
+}
+
+struct Large { long words[8]; };
+long reads_emptied_any() /* expect heap violated */ {
+  std::any value = Large{};
+  const Large *inside = std::any_cast<Large>(&value);
+  value.reset();
+  return inside->words[0];
 }
