@@ -59,6 +59,9 @@ Intrinsic intrinsicOf(const CallExpr &call, const Function &function) {
   case Builtin::BI__builtin_assume:
   case Builtin::BI__builtin_is_constant_evaluated:
   case Builtin::BI__builtin_va_start:
+#if LLVM_VERSION_MAJOR >= 21
+  case Builtin::BI__builtin_c23_va_start:
+#endif
   case Builtin::BI__builtin_va_end:
   case Builtin::BI__builtin_va_copy:
     return Intrinsic::Unevaluated;

@@ -42,6 +42,7 @@ ExprId Lowering::builtin(const CallExpr &call, Intrinsic kind) {
     graph.stop();
     return {};
   case Intrinsic::Unevaluated:
+    restartArguments(call);
     // Code has to be right if the compiler finds nothing constant.
     if (call.getBuiltinCallee() == Builtin::BI__builtin_constant_p &&
         !folded(call))

@@ -66,6 +66,59 @@ void Lowering::leaveToLibrary(const Place &object, std::string keeper,
   finishCall(std::move(pending), false);
 }
 
+static bool hasThrow(const Stmt *code,
+                     llvm::function_ref<bool(const clang::Expr *)> suits) {
+  bool found = false;
+  walkStatements(code, [&](const Stmt &part) {
+    if (const auto *raising = dyn_cast<CXXThrowExpr>(&part))
+      found |= suits(raising->getSubExpr());
+  });
+  return found;
+}
+
+/// An exception that never leaves the function is a local variable of it.
+void Lowering::prepareLandings(const CXXTryStmt &attempt) {
+  for (unsigned index = 0; index < attempt.getNumHandlers(); ++index) {
+    const CXXCatchStmt &next = *attempt.getHandler(index);
+    if (!next.getExceptionDecl())
+      continue;
+    const QualType type =
+        next.getCaughtType().getNonReferenceType().getUnqualifiedType();
+    const auto isOwn = [&](const clang::Expr *thrown) {
+      return thrown && context.hasSameUnqualifiedType(thrown->getType(), type);
+    };
+    if (!hasThrow(attempt.getTryBlock(), isOwn) || type.isDestructedType() ||
+        hasThrow(next.getHandlerBlock(), std::logical_not()))
+      continue;
+    const Landing landing{temporaryObject(type, "exception"),
+                          graph.temporary(ScalarType::pointer())};
+    push({.variable = program[landing.object.address].cell(),
+          .span = spanOf(next.getEndLoc())});
+    graph.assign(landing.address, exprs.unknown(ScalarType::pointer()));
+    landings[next.getExceptionDecl()] = landing;
+  }
+}
+
+/// That of the handler which takes what is thrown here, if it has one.
+const Lowering::Landing *Lowering::landingOf(TypeId thrown) {
+  for (ScopeId id = scope; id; id = scopes[id.index].parent) {
+    const CXXTryStmt *attempt = scopes[id.index].attempt;
+    for (unsigned index = 0; attempt && index < attempt->getNumHandlers();
+         ++index) {
+      const VarDecl *caught = attempt->getHandler(index)->getExceptionDecl();
+      if (!caught)
+        return nullptr;
+      const TypeId wanted = unit.hierarchy.exceptionType(caught->getType());
+      if (!unit.hierarchy.catches(wanted, thrown))
+        continue;
+      const auto found = landings.find(caught);
+      return wanted == thrown && found != landings.end() ? &found->second
+                                                         : nullptr;
+    }
+  }
+  return nullptr;
+}
+
 void Lowering::throwExpression(const CXXThrowExpr &expr) {
   const clang::Expr *thrown = expr.getSubExpr();
   if (!thrown) {
@@ -75,35 +128,58 @@ void Lowering::throwExpression(const CXXThrowExpr &expr) {
     return;
   }
   const QualType type = thrown->getType();
+  const TypeId id = unit.hierarchy.exceptionType(type);
+  if (const Landing *found = landingOf(id)) {
+    const Landing landing = *found;
+    initialise(landing.object, *thrown);
+    graph.assign(landing.address, landing.object.address);
+    return raise(id, spanOf(expr));
+  }
+  // Nobody finishes what is left in it, as they may what is in a global.
   const Place exception =
-      variablePlace(unit.globals.unnamed(&expr, "exception", type), type);
+      program[function].inSystemHeader
+          ? variablePlace(unit.globals.unnamed(&expr, "exception", type), type)
+          : temporaryObject(type, "exception");
   initialise(exception, *thrown);
   // A handler gets unknown contents, which may be any of these.
   if (!program[function].inSystemHeader)
     loseContents(exception.address, spanOf(expr));
   // Nor is it followed when the exception is destroyed.
   leaveToLibrary(exception, "throw", spanOf(expr));
-  raise(unit.hierarchy.exceptionType(type), spanOf(expr));
+  raise(id, spanOf(expr));
 }
 
-/// The contents of the exception are not followed, but a copy of it is made and
-/// destroyed like any other object.
+/// Only a landing shows the contents of the exception, but a copy of it is made
+/// and destroyed like any other object.
 void Lowering::declareCaught(const VarDecl &caught) {
   const Place storage = storageOf(caught);
   const Span span = spanOf(caught.getLocation());
+  const CellId landed = landings.lookup(&caught).address;
   forget(storage, span);
   if (caught.getType()->isReferenceType()) {
+    if (landed) {
+      store(storage, exprs.read(landed), span);
+      // A callee may throw it again, and so get to change it.
+      store(variablePlace(
+                unit.globals.unnamed(&caught, "exception", context.VoidPtrTy),
+                context.VoidPtrTy),
+            exprs.read(landed), span);
+    }
     graph.require(load(storage));
     return;
   }
   walkStatements(caught.getInit(), [&](const Stmt &part) {
     if (const auto *thrown = dyn_cast<OpaqueValueExpr>(&part);
         thrown && !thrown->getSourceExpr())
-      sharedPlaces[thrown] = pointee(
-          graph.save(exprs.unknown(ScalarType::pointer())), thrown->getType());
+      sharedPlaces[thrown] =
+          pointee(landed ? exprs.read(landed)
+                         : graph.save(exprs.unknown(ScalarType::pointer())),
+                  thrown->getType());
   });
   if (caught.getInit())
     scoped([&] { initialise(storage, *caught.getInit()); });
+  else if (landed)
+    copy(storage, pointee(exprs.read(landed), storage.type), span);
   pushDestructor(storage, span);
 }
 
@@ -120,17 +196,27 @@ void Lowering::handler(const CXXCatchStmt &handler, bool rethrows) {
 
 void Lowering::tryStatement(const CXXTryStmt &attempt, Action body,
                             bool rethrows) {
-  const NodeId dispatch = graph.label();
-  const NodeId end = graph.label();
+  const bool isUsers =
+      !context.getSourceManager().isInSystemHeader(attempt.getTryLoc());
   scoped([&] {
-    push({.kind = Scope::Try,
-          .inUserTry =
-              !context.getSourceManager().isInSystemHeader(attempt.getTryLoc()),
-          .unwinding = dispatch});
-    body();
+    if (isUsers && !rethrows)
+      prepareLandings(attempt);
+    const NodeId dispatch = graph.label();
+    const NodeId end = graph.label();
+    scoped([&] {
+      push({.kind = Scope::Try,
+            .attempt = &attempt,
+            .inUserTry = isUsers,
+            .unwinding = dispatch});
+      body();
+    });
+    graph.jump(end);
+    handlers(attempt, dispatch, end, rethrows);
   });
-  graph.jump(end);
+}
 
+void Lowering::handlers(const CXXTryStmt &attempt, NodeId dispatch, NodeId end,
+                        bool rethrows) {
   std::vector<TypeId> earlier;
   for (unsigned index = 0; index < attempt.getNumHandlers(); ++index) {
     const CXXCatchStmt &next = *attempt.getHandler(index);

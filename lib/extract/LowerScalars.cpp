@@ -108,6 +108,7 @@ ExprId Lowering::plainValue(const clang::Expr &expr) {
     return type.bits == 0 ? ExprId()
                           : exprs.constant(Layout::zero(expr.getType()), type);
   case Stmt::VAArgExprClass:
+    return takeArgument(cast<VAArgExpr>(expr));
   case Stmt::ShuffleVectorExprClass:
   case Stmt::ConvertVectorExprClass:
   case Stmt::ExtVectorElementExprClass:

@@ -96,9 +96,10 @@ const RecordDecl *Lowering::endedRecord() {
       continue;
     const Expr &freed =
         program[program.unwrapped(call->arguments.front().value)];
-    for (const auto [parameter, cell] : llvm::zip(
-             decl.parameters(),
-             llvm::ArrayRef(body.parameters).take_back(decl.param_size())))
+    for (const auto [parameter, cell] :
+         llvm::zip(decl.parameters(), llvm::ArrayRef(body.parameters)
+                                          .drop_back(nextArguments.size())
+                                          .take_back(decl.param_size())))
       if (const RecordDecl *record = parameter->getType()
                                          ->getPointeeOrArrayElementType()
                                          ->getAsRecordDecl();
@@ -108,8 +109,9 @@ const RecordDecl *Lowering::endedRecord() {
   return nullptr;
 }
 
-CellId Lowering::hiddenParameter(std::string name) {
-  Cell cell = layout.variable(Cell::Local, std::move(name), context.VoidPtrTy);
+CellId Lowering::hiddenParameter(std::string name, QualType type) {
+  Cell cell = layout.variable(Cell::Local, std::move(name),
+                              type.isNull() ? context.VoidPtrTy : type);
   cell.owner = function;
   cell.inMemory = false;
   body.parameters.push_back(program.add(std::move(cell)));
@@ -161,6 +163,7 @@ void Lowering::declareParameters() {
       copy(own, std::exchange(variables[parameter], own), {});
     }
   }
+  declareVariadic();
   if (thisValue && decl.getOverloadedOperator() == OO_Call)
     if (const CXXRecordDecl &owner = *cast<CXXMethodDecl>(decl).getParent();
         owner.isLambda())

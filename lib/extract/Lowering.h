@@ -43,6 +43,7 @@ struct Scope {
   bool onlyOnThrow = false;
   /// The variable that is built in the place of the function's result.
   const clang::VarDecl *resultVariable = nullptr;
+  const clang::CXXTryStmt *attempt = nullptr;
 
   ScopeId parent;
   unsigned depth = 0;
@@ -100,6 +101,12 @@ private:
     NodeId continuation;
     Span span;
   };
+  /// Where a `throw` in a `try` block makes the exception for a handler of it.
+  struct Landing {
+    Place object;
+    /// The address of the exception, which is unknown if a call has thrown it.
+    CellId address;
+  };
   struct FullExpression {
     /// Runs before any of its branches.
     NodeId start;
@@ -110,7 +117,7 @@ private:
   void declareParameters();
   const clang::RecordDecl *endedRecord();
   void addEndedFields(const clang::RecordDecl &record);
-  CellId hiddenParameter(std::string name);
+  CellId hiddenParameter(std::string name, clang::QualType type = {});
   void bindCaptures(const clang::CXXRecordDecl &closure);
   void forwardCall(PendingCall pending, ExprId receiver);
   void lowerBody();
@@ -119,6 +126,11 @@ private:
                  llvm::function_ref<ExprId()> lower);
   bool isWatched(const clang::Stmt &statement);
   void unmodelled(const clang::Stmt &statement, std::string what = {});
+
+  // LowerVariadic.cpp
+  void declareVariadic();
+  void restartArguments(const clang::CallExpr &call);
+  ExprId takeArgument(const clang::VAArgExpr &expr);
 
   // LowerEvents.cpp
   const SourceEvent *eventAt(const clang::Stmt &statement);
@@ -201,6 +213,10 @@ private:
   void leaveToLibrary(const Place &object, std::string keeper, Span span);
   void tryStatement(const clang::CXXTryStmt &attempt, Action body,
                     bool rethrows);
+  void prepareLandings(const clang::CXXTryStmt &attempt);
+  const Landing *landingOf(TypeId thrown);
+  void handlers(const clang::CXXTryStmt &attempt, NodeId dispatch, NodeId end,
+                bool rethrows);
   void declareCaught(const clang::VarDecl &caught);
   void handler(const clang::CXXCatchStmt &handler, bool rethrows);
 
@@ -416,6 +432,8 @@ private:
   llvm::DenseMap<const clang::OpaqueValueExpr *, Place> sharedPlaces;
   llvm::DenseMap<const clang::OpaqueValueExpr *, ExprId> sharedValues;
   ExprId arrayIndex;
+  /// What the next uses of `va_arg` give; empty if that is not followed.
+  llvm::SmallVector<CellId, 4> nextArguments;
 
   /// The first is the function's own.
   std::vector<Scope> scopes{1};
@@ -426,6 +444,8 @@ private:
   bool isUnwinding = false;
   /// A `try` in the current handler may have replaced its exception.
   bool triedInHandler = false;
+  /// By the variables of the handlers.
+  llvm::DenseMap<const clang::VarDecl *, Landing> landings;
 
   Target breakTarget, continueTarget;
   /// Where `co_return` leads.

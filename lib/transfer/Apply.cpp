@@ -454,7 +454,7 @@ static bool blursResult(const Transfer &at, const Summary &summary) {
              ResultUse::Untested;
 }
 
-/// The callee can reach its variadic arguments only in ways that are not
+/// The callee can reach those that have no parameter only in ways that are not
 /// modelled.
 static void loseVariadic(Transfer &at, const Call &call,
                          const CallValues &values, const SummaryKey &key) {
@@ -464,8 +464,10 @@ static void loseVariadic(Transfer &at, const Call &call,
           at.run->program.body(key.function).nodes,
           [](const Node &node) { return node.as<Skip>() || node.as<Exit>(); }))
     return;
-  for (const auto [argument, value] :
-       llvm::zip(call.arguments, values.arguments))
+  for (const auto [argument, value] : llvm::drop_begin(
+           llvm::zip(call.arguments, values.arguments),
+           std::min({at.run->program.body(key.function).parameters.size(),
+                     call.arguments.size(), values.arguments.size()})))
     // A number is mostly there to be printed.
     if (argument.variadic &&
         (terms[value].type.isPointer || key.property || call.result))

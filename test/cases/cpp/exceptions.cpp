@@ -471,7 +471,7 @@ void caught_value() /* expect mutex verified */ {
   if (n == 0) unlock();
 }
 
-void caught_value_changed() /* expect mutex unproved */ {
+void caught_value_changed() /* expect mutex violated */ {
   int n = 0;
   try {
     throw &n;
@@ -479,7 +479,8 @@ void caught_value_changed() /* expect mutex unproved */ {
     *p = 1;
   }
   lock();
-  if (n == 0) unlock();
+  if (n == 1) unlock();
+  unlock();
 }
 
 void allocation_fails(unsigned long n) /* expect mutex verified */ {
