@@ -26,11 +26,34 @@ static const CXXRecordDecl *classOf(QualType type) {
       ->getAsCXXRecordDecl();
 }
 
+static bool mayPassNull(const CastExpr &cast) {
+  return cast.getType()->isPointerType() &&
+         cast.getCastKind() != CK_UncheckedDerivedToBase &&
+         !isa<CXXThisExpr>(cast.getSubExpr()->IgnoreParenImpCasts());
+}
+
+/// The cast looks into the object, which therefore has to be alive.
+void Lowering::readMark(const CastExpr &cast, ExprId address) {
+  const NodeId end = graph.label();
+  if (mayPassNull(cast)) {
+    const NodeId exists = graph.label();
+    graph.branch(address, {exists}, {end});
+    graph.enter(exists);
+  }
+  graph.assign(
+      graph.temporary(Hierarchy::MarkType),
+      exprs.load(address, unit.hierarchy.markCell(), Hierarchy::MarkType),
+      spanOf(cast));
+  graph.enter(end);
+}
+
 ExprId Lowering::convertClass(const CastExpr &cast, ExprId address) {
   const clang::Expr &operand = *cast.getSubExpr();
   const bool goesDown = cast.getCastKind() == CK_BaseToDerived;
   const CXXRecordDecl *derived =
       classOf(goesDown ? cast.getType() : operand.getType());
+  if (llvm::any_of(cast.path(), std::mem_fn(&CXXBaseSpecifier::isVirtual)))
+    readMark(cast, address = graph.pin(address));
   ExprId moved = goesDown ? exprs.null() : address;
   for (const CXXBaseSpecifier *base : cast.path()) {
     moved = toBase(moved, *derived, *base);
@@ -38,11 +61,9 @@ ExprId Lowering::convertClass(const CastExpr &cast, ExprId address) {
   }
   if (goesDown)
     moved = exprs.advance(address, -exprs.constantValue(moved).value_or(0));
-  const bool mayBeNull = cast.getType()->isPointerType() &&
-                         cast.getCastKind() != CK_UncheckedDerivedToBase &&
-                         !isa<CXXThisExpr>(operand.IgnoreParenImpCasts());
-  return mayBeNull && moved != address ? select(address, moved, exprs.null())
-                                       : moved;
+  return mayPassNull(cast) && moved != address
+             ? select(address, moved, exprs.null())
+             : moved;
 }
 
 static bool isPublicBase(const CXXRecordDecl &base,
@@ -91,6 +112,7 @@ ExprId Lowering::dynamicCast(const CastExpr &cast, ExprId address) {
                                *to, *classOf(cast.getSubExpr()->getType()))
                          : std::nullopt;
   address = graph.pin(address);
+  readMark(cast, address);
   const ExprId moved = offset
                            ? exprs.advance(address, -*offset)
                            : exprs.opaque(name, ScalarType::pointer(), address);

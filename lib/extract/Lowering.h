@@ -271,6 +271,7 @@ private:
   ExprId toBase(ExprId address, const clang::CXXRecordDecl &derived,
                 const clang::CXXBaseSpecifier &base);
   ExprId virtualBase(ExprId address, const clang::CXXRecordDecl &base);
+  void readMark(const clang::CastExpr &cast, ExprId address);
   ExprId convertClass(const clang::CastExpr &cast, ExprId address);
   ExprId downcastSucceeds(const clang::CastExpr &cast, ExprId address,
                           ExprId otherwise);

@@ -187,7 +187,8 @@ Reach CallGraph::ownReach(FunctionId id) {
     describedBodies.push_back(id);
   own.startsThread = function.role == Role::StartsThread;
   own.cancelsThread = function.role == Role::CancelsThread;
-  own.jumps = function.role == Role::Jumps || function.role == Role::EndsThread;
+  own.jumps = function.mayJump || function.role == Role::Jumps ||
+              function.role == Role::EndsThread;
   own.halts = function.role == Role::NoReturn;
   if (!isSearched(id)) {
     own.throwsUnseen = function.mayThrow;

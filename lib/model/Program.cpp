@@ -28,6 +28,9 @@ void Function::play(Role given) {
   case Role::Fails:
     throwsByDesign = given == Role::Throws;
     break;
+  case Role::Raises:
+    mayJump = true;
+    break;
   case Role::Observes:
     isObserver = true;
     break;

@@ -127,7 +127,7 @@ struct Function {
   /// Its result is 0 or -1; 0 or a negated error number; always -1.
   bool returnsStatus = false, returnsError = false, returnsFailure = false;
   bool returnsNull = false;
-  bool mayThrow = false;
+  bool mayThrow = false, mayJump = false;
   /// What it throws may reach a handler that is not in sight.
   bool throwsByDesign = false;
   /// What runs before or after `main`. It is passed over if it has no events.

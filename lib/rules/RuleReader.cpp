@@ -224,6 +224,7 @@ bool RuleReader::parseRole(TokenReader &in) {
       {"sets", "handler", Role::SetsHandler},
       {"sets", "jump", Role::SetsJump},
       {"jumps", "", Role::Jumps},
+      {"raises", "", Role::Raises},
       {"throws", "", Role::Throws},
       {"fails", "", Role::Fails},
       {"pure", "", Role::Pure},

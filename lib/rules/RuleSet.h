@@ -269,6 +269,8 @@ enum class Role : uint8_t {
   Throws,
   /// Throws only when something runs out.
   Fails,
+  /// Returns, or else `Jumps`.
+  Raises,
   /// Most likely gives equal arguments equal results.
   Observes,
   /// Has a function run at any later time, in the middle of other code.

@@ -135,8 +135,10 @@ void checkArguments(Transfer &at, const Call &call,
   for (const TermId value : arguments)
     if (run.terms[value].type.isPointer)
       checkAccess(at, value);
-  if (at.isSearch() || (callee && !run.analysis.calls.isSearched(call.callee)))
+  if (at.isSearch())
     return;
+  const bool knowsGlobals =
+      !callee || run.analysis.calls.isSearched(call.callee);
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &block : all)
     for (const Case &each : refusingCases(at, block)) {
@@ -145,13 +147,43 @@ void checkArguments(Transfer &at, const Call &call,
       if (run.terms[block.identity].kind == Term::Initial && home &&
           home->isWritten)
         continue;
-      if (isInGlobal(at, block.identity) ||
+      if ((knowsGlobals && isInGlobal(at, block.identity)) ||
           llvm::any_of(arguments, [&](TermId value) {
             return leadsTo(at, value, block.identity);
           }))
         reportReach(at, block, each,
                     "a callee can still find {} while it is {state}");
     }
+}
+
+static bool isGivenByLibrary(Run &run, TermId pointer) {
+  const Term &term = run.terms[pointer];
+  if (term.kind != Term::Symbol || term.loss != Loss::None)
+    return run.terms.is(
+        run.terms.is(pointer, Form::Stale) ? term.left : pointer, Form::Answer);
+  const auto *maker =
+      run.program.body(term.origin().function)[term.origin().node].as<Call>();
+  return maker && maker->callee && maker->result &&
+         run.program[maker->callee].inSystemHeader;
+}
+
+void checkOrigin(Transfer &at, const Object &block) {
+  Terms &terms = at.run->terms;
+  if (!at.run->analysis.dereference || at.isSearch())
+    return;
+  const TermId base = terms.unconverted(terms.address(block.identity).base);
+  // As `getcwd` makes none if it is given a buffer.
+  const auto isUnmade = [&](const Case &each) {
+    return each.effect.isAbsent && terms[base].kind == Term::Handle &&
+           terms[base].origin() != at.site() &&
+           each.guard.allows(terms, terms.isZero(base), false) &&
+           at.tuple.facts.allows(terms, terms.isZero(base), false);
+  };
+  if (isGivenByLibrary(*at.run, base) || llvm::any_of(block.cases, isUnmade))
+    at.report(
+        {.text =
+             "{} comes from a library function that is not known to allocate",
+         .name = at.run->spellings.lookup(block.identity)});
 }
 
 void checkLoan(Transfer &at, const Share &how) {

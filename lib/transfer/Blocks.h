@@ -19,6 +19,10 @@ void checkAccess(Transfer &at, TermId address);
 void checkArguments(Transfer &at, const Call &call,
                     llvm::ArrayRef<TermId> arguments);
 
+/// For an event on a pointer that no event has made. What `strchr` or `strcpy`
+/// gives may lead into any storage.
+void checkOrigin(Transfer &at, const Object &block);
+
 /// Nothing shows when a function that `keeps buffer` is done with a block.
 void checkLoan(Transfer &at, const Share &how);
 

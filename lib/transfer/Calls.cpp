@@ -314,7 +314,8 @@ static void endAbruptly(const Transfer &at, const Call &call,
     endBy(Exception::Thrown, true);
   if (callee && callee->role == Role::Jumps)
     return;
-  if ((callsBack && someCallback(call.callbacks, &Reach::jumps)) ||
+  if ((callee && callee->mayJump) ||
+      (callsBack && someCallback(call.callbacks, &Reach::jumps)) ||
       (call.onJump &&
        (!isLibrary || (notes.has(Notes::SetsHandler) &&
                        someCallback(notes.callbacks, &Reach::jumps)))))

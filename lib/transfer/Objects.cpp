@@ -542,6 +542,8 @@ private:
       noteDetours(object, after);
     if (run.analysis.hasHandles && !target.isProbe)
       checkRevival(at, object, after);
+    if (!target.isProbe)
+      checkOrigin(at, object);
     run.addWay(object.identity);
     if (terms[object.identity].kind == Term::Handle)
       noteHolders(object.identity);

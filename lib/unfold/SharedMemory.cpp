@@ -209,8 +209,11 @@ void SharedMemory::announceValues(const Access &access, TermId replaces) {
   for (auto &[address, variable] : interference.variables)
     if (overlap(program, terms,
                 {address, names.blank(variable.type), variable.cell},
-                access) == Overlap::Certain)
+                access) == Overlap::Certain) {
       announceValue(address, variable, replaces);
+      if (program[variable.cell].isGuard)
+        openGate(address);
+    }
 }
 
 SharedValue SharedMemory::ownValue(TermId address,
@@ -262,7 +265,11 @@ TermId SharedMemory::readShared(const Slot &read) {
       state.published.insert(leaf);
   const bool initialises =
       program[read.cell].isGuard && terms.constantValue(value) == 0;
+  if (program[read.cell].isGuard)
+    closeGate(read.address);
   change(read.address, number, initialises ? Initialising : number);
+  if (program[read.cell].isGuard && !initialises)
+    openGate(read.address);
   noteOrder(read.address);
   progress.hasReadVariable = true;
   return value;

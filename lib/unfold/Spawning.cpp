@@ -222,12 +222,17 @@ void Spawning::once(const Binding &operation, TermId flag) {
   const unsigned way = choose(mayBeDoneBefore ? 3 : 2);
   if (way == 2)
     return doubt("a bad path exists only if a call was made before");
-  if (way == 1)
-    return change(flag, OnceDone, OnceDone);
+  closeGate(flag);
+  if (way == 1) {
+    change(flag, OnceDone, OnceDone);
+    return openGate(flag);
+  }
   interference.note(interference.onceFlags, flag);
   change(flag, OnceToCome, OnceUnderWay);
-  if (!slice.isVisible(function))
-    return change(flag, std::nullopt, OnceDone);
+  if (!slice.isVisible(function)) {
+    change(flag, std::nullopt, OnceDone);
+    return openGate(flag);
+  }
   progress.task = frameOf(function, {}, flag);
   progress.call.result = terms.constant(0, ScalarType::integer());
 }

@@ -152,6 +152,26 @@ void Thread::change(TermId key, std::optional<int32_t> expected,
         .value = value});
 }
 
+void Thread::closeGate(TermId flag) {
+  if (!slice.analysis.property.isAcyclic ||
+      llvm::is_contained(state.locks, flag))
+    return;
+  state.locks.insert(llvm::upper_bound(state.locks, flag), flag);
+  const ResourceId gate = builder.resource(Resource::Lock, flag);
+  if (terms[flag].kind == Term::Global)
+    builder[gate].name = program[terms[flag].cell()].name;
+  emit({.kind = Action::Lock, .resource = gate, .waits = true});
+}
+
+void Thread::openGate(TermId flag) {
+  const auto held = llvm::find(state.locks, flag);
+  if (held == state.locks.end())
+    return;
+  state.locks.erase(held);
+  emit({.kind = Action::Unlock,
+        .resource = builder.resource(Resource::Lock, flag)});
+}
+
 void Thread::renew(TermId identity) {
   emit({.kind = Action::Renew, .object = builder.object(identity)});
 }

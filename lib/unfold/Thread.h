@@ -131,6 +131,10 @@ public:
 
   void emit(Action action, Span name = {});
   void change(TermId key, std::optional<int32_t> expected, int32_t value);
+  /// While one thread does something once, others wait at its flag. Only a
+  /// deadlock can tell that from a test of the flag that never passes.
+  void closeGate(TermId flag);
+  void openGate(TermId flag);
   void renew(TermId identity);
   DoubtId doubtAbout(llvm::StringRef reason);
   /// No warning may rest on what follows.

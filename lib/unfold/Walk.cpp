@@ -212,8 +212,10 @@ private:
         doubt("a bad path exists only if an exception may leave a thread");
       return Spawning(*this).endThread(false);
     }
-    if (left.once)
+    if (left.once) {
       change(left.once, std::nullopt, tuple.isAbrupt ? OnceToCome : OnceDone);
+      openGate(left.once);
+    }
     progress.loops.leave(left.id);
     at.frame = left.caller;
     at.node = left.call;

@@ -37,6 +37,7 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "a call through a pointer leads to no function with events but those "
       "that are seen to be put there");
   add(reach.throwsUnseen, "unseen code throws only into a visible handler");
+  add(!unseen.empty(), "unseen code jumps only to a visible 'setjmp'");
   add(notes.has(Notes::RunsPhase),
       "files start in the order of linking and end in reverse, each with its "
       "'atexit' handlers first");
@@ -71,7 +72,9 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "event on what it held");
   add(analysis.property.isCounted,
       "an object that is borrowed or handed over is kept alive by its holder "
-      "while it is used");
+      "while it is used, and so is one whose bytes are read");
+  add(analysis.dereference && notes.has(Notes::CallsUnknownTarget),
+      "what a caller's 'shared_ptr' lets go of has another owner");
   add(analysis.property.hasObject() && !analysis.hasHandles &&
           !analysis.property.perThread,
       "an object that is known by its address keeps its state when its bytes "

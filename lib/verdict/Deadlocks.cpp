@@ -76,9 +76,9 @@ std::optional<Result> judgeDeadlocks(Analysis &analysis, const Root &root,
   };
   if ((!isFollowed && !analysis.options.reportsProofs) ||
       !(leadsTo({Sync::Wait, Sync::AwaitZero, Sync::Meet, Sync::Rendezvous,
-                 Sync::Promise}) ||
+                 Sync::Promise, Sync::Once}) ||
         (leadsTo({Sync::Lock, Sync::LockShared}) &&
-         (mayHaveCycle || leadsTo({Sync::Join, Sync::Await, Sync::Once})))))
+         (mayHaveCycle || leadsTo({Sync::Join, Sync::Await})))))
     return std::nullopt;
   if (!isFollowed)
     return Result{
