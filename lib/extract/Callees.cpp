@@ -335,13 +335,50 @@ void addCallbacks(Unit &unit, const clang::Expr &argument,
       addOwnCallbacks(unit, *inner, callbacks);
 }
 
+/// What can be called on the elements of a library's container, by their types.
+static void addElementCallbacks(Unit &unit, QualType container,
+                                std::vector<FunctionId> &callbacks) {
+  const auto *record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      container->getPointeeOrArrayElementType()->getAsCXXRecordDecl());
+  if (!record || !isSystemOrBuiltIn(*record))
+    return;
+  llvm::SetVector<FunctionId, std::vector<FunctionId>> found(callbacks.begin(),
+                                                             callbacks.end());
+  const auto add = [&](const FunctionDecl *function) {
+    found.insert(unit.functions.pointerTo(*function));
+  };
+  std::vector<FunctionId> inner;
+  for (const TemplateArgument &each : record->getTemplateArgs().asArray()) {
+    if (each.getKind() != TemplateArgument::Type)
+      continue;
+    const QualType type = each.getAsType();
+    const CXXRecordDecl *element =
+        type->getPointeeOrArrayElementType()->getAsCXXRecordDecl();
+    if (type->isFunctionPointerType())
+      llvm::for_each(unit.survey.pointers().ofType(type).functions, add);
+    if (!element || !element->hasDefinition())
+      continue;
+    for (const clang::Expr *wrapped : unit.survey.callablesIn(*element))
+      addOwnCallbacks(unit, *wrapped, inner);
+    addElementCallbacks(unit, type, inner);
+    for (const CXXMethodDecl *method : element->getDefinition()->methods())
+      if (method->isVirtual() && !isa<CXXDestructorDecl>(method) &&
+          !isSystemOrBuiltIn(*element))
+        llvm::for_each(unit.hierarchy.overriders(*method), add);
+  }
+  found.insert(inner.begin(), inner.end());
+  callbacks = found.takeVector();
+}
+
 void addWrappedCallbacks(Unit &unit, FunctionId callee,
                          const clang::Expr &argument,
                          std::vector<FunctionId> &callbacks) {
-  const CXXRecordDecl *wrapper = wrapperOf(argument);
-  if (!wrapper || (callee && (unit.program[callee].hasBody ||
-                              unit.program[callee].inSystemHeader)))
+  if (callee &&
+      (unit.program[callee].hasBody || unit.program[callee].inSystemHeader))
     return;
+  const CXXRecordDecl *wrapper = wrapperOf(argument);
+  if (!wrapper)
+    return addElementCallbacks(unit, argument.getType(), callbacks);
   std::vector<FunctionId> shown;
   addCallbacks(unit, argument, shown);
   if (shown.empty())

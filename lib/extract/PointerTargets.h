@@ -45,6 +45,12 @@ public:
 
   /// These once everything is noted.
   Targets of(const clang::Expr &pointer) const;
+  /// Those whose address is taken, and that such a pointer may hold.
+  Targets ofType(clang::QualType pointerType) const {
+    Targets targets;
+    addAddressTaken(pointerType, targets);
+    return targets;
+  }
   Origins originsOf(const clang::Expr &pointer) const;
   bool isAddressTaken(const clang::FunctionDecl &function) const;
   /// What this file puts into a shared holder.

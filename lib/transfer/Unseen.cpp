@@ -329,6 +329,9 @@ void allowForUnseen(Transfer &at, const Notes &notes,
     at.doubt = Doubt::Unmodelled;
 }
 
+/// How far a table is searched for functions.
+constexpr int64_t MaxTableEntries = 64;
+
 void findCallbacks(Transfer &at, const Share &how) {
   Run &run = *at.run;
   Terms &terms = run.terms;
@@ -347,11 +350,25 @@ void findCallbacks(Transfer &at, const Share &how) {
     const TermId base = terms.address(identityOf(terms, value)).base;
     if (terms[base].kind == Term::Function)
       add(FunctionId(terms[base].value));
-    else if (terms[base].isPrivate())
+    else if (terms[base].isPrivate() ||
+             (terms[base].kind == Term::Global &&
+              run.program[terms[base].cell()].isConstant &&
+              run.program[terms[base].cell()].type.bits != 8))
       blocks.insert(base);
   };
+  // A constant, such as a table of operations, holds what it began with.
+  const auto visitConstant = [&](TermId table) {
+    const auto step =
+        static_cast<int64_t>(terms.bytesOf(ScalarType::pointer()));
+    for (int64_t entry = 0; entry < MaxTableEntries; ++entry)
+      if (const TermId value = at.staticValue(
+              terms.advance(table, entry * step), ScalarType::pointer()))
+        visit(value);
+  };
   visit(how.value);
-  for (size_t next = 0; next < blocks.size(); ++next)
+  for (size_t next = 0; next < blocks.size(); ++next) {
+    if (!terms[blocks[next]].isPrivate())
+      visitConstant(blocks[next]);
     for (const Slot &slot : at.tuple.memory.all()) {
       if (!slot.isWritten || terms.address(slot.address).base != blocks[next])
         continue;
@@ -362,6 +379,7 @@ void findCallbacks(Transfer &at, const Share &how) {
                 slot.cell, *mark, terms[blocks[next]].kind == Term::Allocation),
             add);
     }
+  }
   llvm::erase_if(notes.callbacks, [&](FunctionId callback) {
     return llvm::is_contained(at.current().as<Call>()->callbacks, callback) &&
            how.receiver == at.choices.callee;

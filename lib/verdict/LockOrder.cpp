@@ -54,6 +54,9 @@ public:
         "has no other callers");
     result->assumptions.emplace_back(
         "each thread releases its locks, which their own properties check");
+    if (!analysis.calls.reach(root.function).startsThread)
+      result->assumptions.emplace_back("a function that starts no thread waits "
+                                       "for ever for nothing but a lock");
     if (const Finding *gap = summary->isGivenUp ? summary->gap() : nullptr)
       leaveOpen(*result, gap->text);
     const bool isContext = !root.isUnused && graph.isContext(root);

@@ -24,5 +24,11 @@ PyObject *sends(PyObject *self, PyObject *x) /* expect cpython violated */ {
   if (PyIter_Send(x, Py_None, &next) == PYGEN_ERROR) return NULL;
   Py_RETURN_NONE;
 }
+PyObject *appends(PyObject *self, PyObject *x) /* expect cpython quiet */ {
+  PyObject *text = PyUnicode_FromString("a");
+  if (!text) return NULL;
+  PyUnicode_Append(&text, x);
+  return text;
+}
 
-PyMethodDef methods[] = {{"a", converts, METH_O}, {"b", parses_and_leaks, METH_VARARGS}, {"c", parses, METH_VARARGS}, {"d", sends, METH_O}, {NULL}};
+PyMethodDef methods[] = {{"e", appends, METH_O}, {"a", converts, METH_O}, {"b", parses_and_leaks, METH_VARARGS}, {"c", parses, METH_VARARGS}, {"d", sends, METH_O}, {NULL}};
