@@ -209,6 +209,12 @@ Names namesOf(Terms &terms, TermId value) {
   return names;
 }
 
+bool mayName(Terms &terms, TermId value, TermId name) {
+  return terms.contains(value, name) &&
+         (identityOf(terms, value) == name ||
+          llvm::is_contained(namesOf(terms, value).all, name));
+}
+
 llvm::ArrayRef<Alias> aliasesOf(Terms &terms, TermId identity) {
   if (!terms.hasAlternatives(identity))
     return {};

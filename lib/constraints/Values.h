@@ -32,6 +32,7 @@ struct Names {
 };
 
 Names namesOf(Terms &terms, TermId value);
+bool mayName(Terms &terms, TermId value, TermId name);
 
 /// A null pointer or a negative number.
 bool isNothing(const Terms &terms, TermId value);

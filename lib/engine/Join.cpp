@@ -38,6 +38,9 @@ public:
         a{std::move(first)} {}
 
   Tuple join() {
+    if (run.hasEvents && a.at.tuple.memory != b.at.tuple.memory)
+      for (Side *side : {&a, &b})
+        keepCopiedReads(side->at);
     while (unify())
       continue;
     followJoinedPointers();
@@ -118,6 +121,10 @@ private:
     const auto counts = differingCounts();
     if (differences.empty() && counts.empty())
       return false;
+    for (const Difference &each : differences) {
+      pinForeignNames(a, each.first);
+      pinForeignNames(b, each.second);
+    }
     // Whole values come before those that are made from them.
     llvm::SmallVector<TermId, 8> values(differences.size());
     for (const bool isWhole : {true, false})
@@ -235,6 +242,29 @@ private:
     return term.kind == Term::Handle || term.kind == Term::Allocation;
   }
 
+  /// A value from unseen code keeps its name if it has a second holder, or a
+  /// state that renaming `value` would leave behind.
+  void pinForeignNames(const Side &side, TermId value) {
+    const Tuple &tuple = side.at.tuple;
+    if (!run.hasEvents || terms.isLasting(value) ||
+        !(terms[value].type.isPointer || run.analysis.hasHandles))
+      return;
+    for (const TermId name : namesOf(terms, value).all) {
+      const auto isMoved = [&](const Object &object) {
+        return terms.contains(object.identity, name) && !object.isNeutral();
+      };
+      const auto holds = [&](const Slot &slot) {
+        return mayName(terms, slot.value, name);
+      };
+      if (terms[rootOf(terms, name)].kind == Term::Symbol &&
+          ((name != value && llvm::any_of(tuple.objects, isMoved)) ||
+           llvm::count_if(tuple.variables.all(), holds) +
+                   llvm::count_if(tuple.memory.all(), holds) >
+               1))
+        pin(name);
+    }
+  }
+
   /// The names that the joined value has to allow for on one side.
   Names namesOn(Side &side, TermId value) {
     Names names;
@@ -331,6 +361,11 @@ private:
              terms[stale].left ==
                  (terms.is(other, Form::Stale) ? terms[other].left : other);
     };
+    // The object goes on by the name that it has, so that is not renamed.
+    for (const auto &[stale, other] :
+         {std::pair(first, second), {second, first}})
+      if (terms.is(stale, Form::Stale) && terms[stale].left == other)
+        pin(other);
     if (isStaleOf(first, second) && isFree(a, first))
       return adopt(a, first, second);
     if (isStaleOf(second, first) && isFree(b, second))

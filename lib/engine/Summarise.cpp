@@ -254,6 +254,7 @@ private:
   void addRow(Transfer &&at) {
     Tuple &tuple = at.tuple;
     at.ordinal = run.nextOrdinal;
+    keepCopiedReads(at);
     for (const Memory known = tuple.memory; const Slot &slot : known.all())
       if (slot.isWritten && (!isForCallers(run, slot.address) ||
                              (!isForCallers(run, slot.value) &&

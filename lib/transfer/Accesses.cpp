@@ -353,9 +353,45 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
                 ? reader.others.front()
                 : at.oneOf(names, type, Loss::Index);
   }
+  if (const TermId name = identityOf(terms, value);
+      at.run->hasEvents && !at.isSearch() && terms[name].kind == Term::Symbol)
+    at.run->sources.try_emplace(name, address);
   if (tagOf(terms, value) && isOnePlace && !hasSlot)
     at.tuple.memory.put({address, value, cell, /*isWritten=*/false});
   return value;
+}
+
+static void keepReads(Transfer &at, llvm::function_ref<bool(TermId)> matters) {
+  Terms &terms = at.run->terms;
+  // To a count, a written slot is one more holder.
+  if (at.isSearch() || at.run->threads ||
+      (at.run->hasEvents && at.run->analysis.property.isCounted))
+    return;
+  for (size_t index = 0; index < at.tuple.memory.all().size(); ++index) {
+    const Slot &slot = at.tuple.memory.all()[index];
+    if (slot.isWritten || terms[slot.value].type.bits < 32)
+      continue;
+    if (const TermId name = identityOf(terms, slot.value);
+        terms[name].kind == Term::Symbol && matters(name))
+      at.tuple.memory.edit()[index].isWritten = true;
+  }
+}
+
+void keepReadsIn(Transfer &at, TermId term) {
+  if (!at.run->terms.isLasting(term))
+    keepReads(
+        at, [&](TermId value) { return at.run->terms.contains(term, value); });
+}
+
+void keepCopiedReads(Transfer &at) {
+  keepReads(at, [&](TermId value) {
+    return llvm::any_of(llvm::concat<const Slot>(at.tuple.variables.all(),
+                                                 at.tuple.memory.all()),
+                        [&](const Slot &slot) {
+                          return slot.isWritten &&
+                                 mayName(at.run->terms, slot.value, value);
+                        });
+  });
 }
 
 static TermId eitherOf(Transfer &at, TermId old, TermId value) {

@@ -8,6 +8,12 @@ namespace pathverify {
 
 TermId read(Transfer &at, TermId address, CellId cell, ScalarType type);
 void write(Transfer &at, Slot slot);
+/// Only its slot says where a value that unseen code has left was read, and
+/// another read would give it another name. This makes the slots of such values
+/// as lasting as written ones: those in `term`, or those that are held
+/// elsewhere too.
+void keepReadsIn(Transfer &at, TermId term);
+void keepCopiedReads(Transfer &at);
 /// Notes that `pointer` is not null, unless it is known to be.
 void assumeUsable(Transfer &at, TermId pointer);
 /// The last addresses stand for error numbers, and no object lies there.

@@ -291,7 +291,8 @@ private:
   TermId ownPartOf(TermId value) {
     for (const TermId leaf : terms.leaves(value))
       if (terms[leaf].kind == Term::Handle ||
-          terms[leaf].kind == Term::Allocation)
+          terms[leaf].kind == Term::Allocation ||
+          (terms[leaf].kind == Term::Symbol && tuple.find(leaf)))
         alive.insert(leaf);
     return terms.truth(true);
   }

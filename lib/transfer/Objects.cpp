@@ -1,5 +1,6 @@
 #include "transfer/Objects.h"
 
+#include "transfer/Accesses.h"
 #include "transfer/Blocks.h"
 #include "transfer/Detours.h"
 #include "transfer/Owners.h"
@@ -241,25 +242,35 @@ static bool comeFromOneAccessor(const Transfer &at, TermId first,
   return other && one != other && one->callee == other->callee;
 }
 
-/// The address that a value was read from, if the function has not put it
-/// there.
-static TermId sourceOf(Transfer &at, TermId value) {
+/// The addresses that a value from outside was read from, or lies at.
+static llvm::SmallVector<TermId, 2> placesOf(Transfer &at, TermId value) {
   Terms &terms = at.run->terms;
   if (terms[value].kind == Term::Initial)
-    return terms[value].left;
+    return {terms[value].left};
+  llvm::SmallVector<TermId, 2> places;
   if (tagOf(terms, value) && terms[value].kind < Term::Handle)
     for (const Slot &slot : at.tuple.memory.all())
-      if (!slot.isWritten && identityOf(terms, slot.value) == value)
-        return slot.address;
-  return {};
+      if (mayName(terms, slot.value, value))
+        places.push_back(slot.address);
+  // The index may stand for another turn of a loop by now.
+  if (const TermId source = at.run->sources.lookup(value);
+      source && !llvm::is_contained(places, source))
+    places.insert(places.begin(),
+                  withoutIndices(terms, source, [](TermId) { return true; }));
+  return places;
 }
 
-/// The places that two different values were read from, or else none.
+/// One for each of two values, in one array if they have such; or else none.
 static std::pair<TermId, TermId> sourcesOf(Transfer &at, TermId first,
                                            TermId second) {
-  const TermId here = sourceOf(at, first);
-  const TermId there = here ? sourceOf(at, second) : TermId();
-  return {there ? here : TermId(), there};
+  const Terms &terms = at.run->terms;
+  std::pair<TermId, TermId> found;
+  for (const TermId here : placesOf(at, first))
+    for (const TermId there : placesOf(at, second))
+      if (const Address a = terms.address(here), b = terms.address(there);
+          !found.first || (a.base == b.base && (a.hasIndex() || b.hasIndex())))
+        found = {here, there};
+  return found;
 }
 
 TermId sameness(Transfer &at, TermId first, TermId second) {
@@ -475,6 +486,7 @@ private:
     llvm::SmallVector<Alias, 2> others(aliasesOf(terms, identity));
     for (Alias &alias : others)
       alias.term = identityOf(terms, alias.term);
+    const size_t named = others.size();
     for (const Object &object : at.tuple.objects) {
       if (object.identity == identity)
         continue;
@@ -485,9 +497,25 @@ private:
               !(terms[terms.address(identity).base].isStorage() &&
                 terms[terms.address(object.identity).base].isStorage()));
       // One that is as it was found is checked against this at its next event.
-      if (const TermId same = object.isNeutral()
-                                  ? TermId()
-                                  : sameness(at, object.identity, identity))
+      if (object.isNeutral())
+        continue;
+      const auto aliases = llvm::MutableArrayRef(others).take_front(named);
+      const auto mayBeIt = [&](const Alias &alias) {
+        return alias.term != object.identity &&
+               sameness(at, object.identity, alias.term);
+      };
+      auto *own = llvm::find_if(aliases, [&](const Alias &alias) {
+        return alias.term == object.identity;
+      });
+      TermId same = own == aliases.end()
+                        ? sameness(at, object.identity, identity)
+                        : TermId();
+      if (!at.isSearch() && llvm::any_of(aliases, mayBeIt))
+        same = terms.make(Form::Is, object.identity, identity,
+                          ScalarType::boolean());
+      if (same && own != aliases.end())
+        own->condition = same;
+      else if (same)
         others.push_back({object.identity, same});
     }
     return others;
@@ -545,6 +573,9 @@ private:
     if (!target.isProbe)
       checkOrigin(at, object);
     run.addWay(object.identity);
+    if (llvm::any_of(after,
+                     [](const Case &each) { return !each.effect.isNeutral(); }))
+      keepReadsIn(at, object.identity);
     if (terms[object.identity].kind == Term::Handle)
       noteHolders(object.identity);
     else if (isForeign(terms, object.identity))

@@ -114,6 +114,8 @@ struct Run {
   llvm::DenseMap<TermId, TermId> presets;
   /// The cell that each `Initial` term was first read as.
   llvm::DenseMap<TermId, CellId> cells;
+  /// Where the values that unseen code has left in memory were first read.
+  llvm::DenseMap<TermId, TermId> sources;
   llvm::DenseMap<TermId, uint8_t> variants;
   /// The objects that may have a trait, unless `variants` says.
   llvm::DenseSet<TermId> mixed;
