@@ -122,8 +122,8 @@ private:
     if (differences.empty() && counts.empty())
       return false;
     for (const Difference &each : differences) {
-      pinForeignNames(a, each.first);
-      pinForeignNames(b, each.second);
+      pinForeignNames(a, each.first, each.second);
+      pinForeignNames(b, each.second, each.first);
     }
     // Whole values come before those that are made from them.
     llvm::SmallVector<TermId, 8> values(differences.size());
@@ -243,12 +243,15 @@ private:
   }
 
   /// A value from unseen code keeps its name if it has a second holder, or a
-  /// state that renaming `value` would leave behind.
-  void pinForeignNames(const Side &side, TermId value) {
+  /// state that joining `value` with `other` would leave behind.
+  void pinForeignNames(const Side &side, TermId value, TermId other) {
     const Tuple &tuple = side.at.tuple;
     if (!run.hasEvents || terms.isLasting(value) ||
         !(terms[value].type.isPointer || run.analysis.hasHandles))
       return;
+    // A later join would keep the names in a list, but not the list's own.
+    const bool meetsName =
+        terms[other].kind != Term::Symbol && !namesOf(terms, other).all.empty();
     for (const TermId name : namesOf(terms, value).all) {
       const auto isMoved = [&](const Object &object) {
         return terms.contains(object.identity, name) && !object.isNeutral();
@@ -257,7 +260,8 @@ private:
         return mayName(terms, slot.value, name);
       };
       if (terms[rootOf(terms, name)].kind == Term::Symbol &&
-          ((name != value && llvm::any_of(tuple.objects, isMoved)) ||
+          (((name != value || meetsName) &&
+            llvm::any_of(tuple.objects, isMoved)) ||
            llvm::count_if(tuple.variables.all(), holds) +
                    llvm::count_if(tuple.memory.all(), holds) >
                1))

@@ -273,9 +273,14 @@ static std::pair<TermId, TermId> sourcesOf(Transfer &at, TermId first,
   return found;
 }
 
-TermId sameness(Transfer &at, TermId first, TermId second) {
+using Compared = llvm::SmallDenseSet<std::pair<TermId, TermId>, 4>;
+
+static TermId sameness(Transfer &at, TermId first, TermId second,
+                       Compared &compared) {
   Terms &terms = at.run->terms;
-  if (terms[first].type != terms[second].type)
+  // Blocks may hold each other.
+  if (terms[first].type != terms[second].type ||
+      !compared.insert({first, second}).second)
     return {};
   auto [here, there] = sourcesOf(at, first, second);
   if (!here)
@@ -295,11 +300,12 @@ TermId sameness(Transfer &at, TermId first, TermId second) {
       stride != 0 && (a.offset - b.offset) % stride != 0)
     return {};
   if (a.base != b.base) {
-    const bool mayMeet =
-        terms.is(a.base, Form::Below)   ? liesBelow(terms, b.base, a.base)
-        : terms.is(b.base, Form::Below) ? liesBelow(terms, a.base, b.base)
-                                        : sourcesOf(at, a.base, b.base).first &&
-                                              sameness(at, a.base, b.base);
+    const bool mayMeet = terms.is(a.base, Form::Below)
+                             ? liesBelow(terms, b.base, a.base)
+                         : terms.is(b.base, Form::Below)
+                             ? liesBelow(terms, a.base, b.base)
+                             : sourcesOf(at, a.base, b.base).first &&
+                                   sameness(at, a.base, b.base, compared);
     return mayMeet || comeFromOneAccessor(at, first, second) ||
                    comeFromOneAccessor(at, a.base, b.base)
                ? unknown()
@@ -314,6 +320,11 @@ TermId sameness(Transfer &at, TermId first, TermId second) {
   return withoutIndices(terms, first, all) == withoutIndices(terms, second, all)
              ? TermId()
              : unknown();
+}
+
+TermId sameness(Transfer &at, TermId first, TermId second) {
+  Compared compared;
+  return sameness(at, first, second, compared);
 }
 
 /// Whether it is a value that unseen code has given, or is read by way of one.

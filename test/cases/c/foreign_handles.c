@@ -22,6 +22,17 @@ void looked_up(void) /* expect stdio unproved */ { struct pair *p = look(); FILE
 void copied_element(FILE **a, int i) /* expect stdio unproved */ { a[1] = give(); a[1] = a[i & 1]; for (i = 0; i < 2; i++) fclose(a[i]); }
 void either_element(FILE **a, int i) /* expect stdio unproved */ { if (more()) { fclose(a[0]); a[0] = give(); } else fclose(a[i]); fclose(a[0]); }
 void place_refilled(FILE **a, int i) /* expect stdio unproved */ { fill(a); FILE *f = a[i]; fclose(a[0]); get(&a[0]); fclose(f); }
+void joined_twice(FILE **a, int c) /* expect stdio unproved */ { FILE *f = give(), *g = give(); fclose(f); if (more()) *a = f; if (c) g = *a; fclose(g); }
+void swapped_back(FILE **a, int c) /* expect stdio unproved */ {
+  struct pair p;
+  fill_pair(&p);
+  fclose(p.f);
+  if (more()) { FILE *t = p.f; p.f = *a; *a = t; } else get(&p.f);
+  if (c) p.f = *a;
+  fclose(p.f);
+}
+struct ring { struct ring *next; FILE *f; } *find(void);
+void in_a_ring(void) /* expect stdio verified */ { struct ring *a = find(), *b = find(); a->next = b; b->next = a; fclose(a->f); fclose(b->f); }
 
 void each_anew(void) /* expect stdio verified */ { FILE *f; while (more()) { get(&f); fclose(f); } }
 void on_both_branches(void) /* expect stdio verified */ { struct pair p; fill_pair(&p); if (more()) fclose(p.f); else fclose(p.f); }
