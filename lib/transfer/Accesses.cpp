@@ -353,9 +353,10 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
                 ? reader.others.front()
                 : at.oneOf(names, type, Loss::Index);
   }
-  if (const TermId name = identityOf(terms, value);
-      at.run->hasEvents && !at.isSearch() && terms[name].kind == Term::Symbol)
-    at.run->sources.try_emplace(name, address);
+  if (at.run->hasEvents && !at.isSearch() && !terms.isLasting(value))
+    if (const TermId name = identityOf(terms, value);
+        terms[name].kind == Term::Symbol)
+      at.run->sources.try_emplace(name, address);
   if (tagOf(terms, value) && isOnePlace && !hasSlot)
     at.tuple.memory.put({address, value, cell, /*isWritten=*/false});
   return value;

@@ -152,9 +152,13 @@ static void reportUnfinished(Transfer &at, const Object &object,
 
 /// No contract can say in which state an object is that no caller can name.
 static void requireStart(Transfer &at, const Object &object) {
+  const auto needsStack = [](const Case &each) {
+    return !each.effect.popped.empty();
+  };
   if (!at.isSearch() &&
-      isRefuted(object,
-                at.run->analysis.automaton(object.variant).entries.front()))
+      (llvm::any_of(object.cases, needsStack) ||
+       isRefuted(object,
+                 at.run->analysis.automaton(object.variant).entries.front())))
     at.report({.text = "{} is looked up, and is not seen to be in the state "
                        "that it needs",
                .name = at.run->spellings.lookup(object.identity)});

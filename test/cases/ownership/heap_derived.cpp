@@ -18,3 +18,4 @@ void in_an_array() /* expect heap unproved */ { char *s = strdup("a"); char *all
 void in_a_structure() /* expect heap unproved */ { Request request{strdup("a")}; free(request.name); run(&request); }
 bool casts_to_whole() /* expect heap violated */ { Base *b = new Base; delete b; return dynamic_cast<void *>(b); }
 bool casts_to_virtual_base() /* expect heap violated */ { Derived *d = new Derived; delete d; Base *b = d; return b; }
+char second_token() /* expect heap unproved */ { char *s = strdup("a,b"); if (!s) return 0; strtok(s, ","); char *t = strtok(nullptr, ","); free(s); return *t; }
