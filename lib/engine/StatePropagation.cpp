@@ -68,7 +68,7 @@ StatePropagation::StatePropagation(Run &run, Transfer::Sink leave)
 }
 
 bool StatePropagation::isSpent() const {
-  constexpr size_t HopelessShare = 16;
+  constexpr size_t HopelessShare = 64;
   return run.work() > budget / (run.isHopeless ? HopelessShare : 1) ||
          run.isPostponed;
 }

@@ -12,8 +12,6 @@ constexpr unsigned MaxNesting = 48;
 /// or if it needs this many specialised ones for each function.
 constexpr unsigned MaxRounds = 16;
 constexpr size_t MaxContextsPerMember = 16;
-/// For all the rounds of one function together.
-constexpr size_t BudgetsPerMember = 4;
 
 /// The functions of a cycle, each before those that it calls but for the calls
 /// that close the cycle.
@@ -180,8 +178,8 @@ bool SummaryTable::iterate(Analysis &analysis, Cycle &cycle) {
       if (made.kind == Summarised::Postponed)
         return false;
       member.work += made.summary.work;
-      if (member.work >
-          BudgetsPerMember * budgetFor(analysis, member.key.function))
+      // All the rounds of one function share its budget.
+      if (member.work > budgetFor(analysis, member.key.function))
         made.kind = Summarised::OutOfBudget;
       const bool isEndless =
           made.kind == Summarised::Done &&
