@@ -27,3 +27,6 @@ void sixth(void) /* expect fd unproved */ { OPEN(a); closes_last(6, 0, 0, 0, 0, 
 void second(void) /* expect fd unproved */ { OPEN(a); OPEN(b); closes_second(0, a, b); close(b); }
 void copied(void) /* expect fd unproved */ { OPEN(a); OPEN(b); copies(0, a, b); }
 void written(void) /* expect fd violated */ { OPEN(a); int done = 0; writes(0, &done); if (!done) close(a); }
+
+static int last_of(int count, ...) { va_list v; va_start(v, count); int last = -1; while (count--) last = va_arg(v, int); va_end(v); return last; }
+void passed_twice(void) /* expect fd quiet */ { OPEN(a); close(last_of(2, a, a)); }
