@@ -4,6 +4,7 @@
 
 #include "extract/StatementWalk.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/ADT/SmallPtrSet.h"
 
 using namespace clang;
 
