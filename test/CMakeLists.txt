@@ -85,7 +85,7 @@ add_test(NAME random/invariance
     --seed 2 --count 4 --build ${PROJECT_BINARY_DIR} --clang ${PATHVERIFY_CLANG})
 
 # Programs with pointers, wrap-around, exceptions, random properties, libraries and threads, labelled by running them.
-foreach(family aliases arithmetic languages libc libstdcxx threads unwinding)
+foreach(family aliases arithmetic foreign languages libc libstdcxx threads unwinding)
   add_test(NAME differential/${family}
     COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/differential/run.py --family ${family} --count 40
       --build ${PROJECT_BINARY_DIR} --clang ${PATHVERIFY_CLANG})

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import aliases
 import arithmetic
+import foreign
 import languages
 import libc
 import libstdcxx
@@ -26,6 +27,7 @@ from trial import FAULTS, Compiler, Outcome, try_batch
 FAMILIES = {
     "aliases": aliases.generate,
     "arithmetic": arithmetic.generate,
+    "foreign": foreign.generate,
     "languages": languages.generate,
     "libc": libc.generate,
     "libstdcxx": libstdcxx.generate,
