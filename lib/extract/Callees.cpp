@@ -293,12 +293,14 @@ wrappedBy(const clang::Expr &argument) {
   return {made};
 }
 
+static void addOnce(FunctionId function, std::vector<FunctionId> &callbacks) {
+  if (!llvm::is_contained(callbacks, function))
+    callbacks.push_back(function);
+}
+
 static void addOwnCallbacks(Unit &unit, const clang::Expr &argument,
                             std::vector<FunctionId> &callbacks) {
-  const auto add = [&](FunctionId id) {
-    if (!llvm::is_contained(callbacks, id))
-      callbacks.push_back(id);
-  };
+  const auto add = [&](FunctionId id) { addOnce(id, callbacks); };
   const QualType type = argument.IgnoreParenCasts()->getType();
   for (const FunctionDecl *method : overridersIn(argument))
     add(unit.functions.idOf(*method));
@@ -342,12 +344,9 @@ static void addElementCallbacks(Unit &unit, QualType container,
       container->getPointeeOrArrayElementType()->getAsCXXRecordDecl());
   if (!record || !isSystemOrBuiltIn(*record))
     return;
-  llvm::SetVector<FunctionId, std::vector<FunctionId>> found(callbacks.begin(),
-                                                             callbacks.end());
   const auto add = [&](const FunctionDecl *function) {
-    found.insert(unit.functions.pointerTo(*function));
+    addOnce(unit.functions.pointerTo(*function), callbacks);
   };
-  std::vector<FunctionId> inner;
   for (const TemplateArgument &each : record->getTemplateArgs().asArray()) {
     if (each.getKind() != TemplateArgument::Type)
       continue;
@@ -359,15 +358,13 @@ static void addElementCallbacks(Unit &unit, QualType container,
     if (!element || !element->hasDefinition())
       continue;
     for (const clang::Expr *wrapped : unit.survey.callablesIn(*element))
-      addOwnCallbacks(unit, *wrapped, inner);
-    addElementCallbacks(unit, type, inner);
+      addOwnCallbacks(unit, *wrapped, callbacks);
+    addElementCallbacks(unit, type, callbacks);
     for (const CXXMethodDecl *method : element->getDefinition()->methods())
       if (method->isVirtual() && !isa<CXXDestructorDecl>(method) &&
           !isSystemOrBuiltIn(*element))
         llvm::for_each(unit.hierarchy.overriders(*method), add);
   }
-  found.insert(inner.begin(), inner.end());
-  callbacks = found.takeVector();
 }
 
 void addWrappedCallbacks(Unit &unit, FunctionId callee,

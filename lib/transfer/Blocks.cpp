@@ -60,8 +60,7 @@ static bool comesFromOutside(Run &run, TermId pointer) {
     const Term &term = terms[leaf];
     if (term.kind != Term::Symbol || term.loss != Loss::None)
       return term.kind == Term::Lost || term.kind == Term::Version;
-    const auto *maker =
-        run.program.body(term.origin().function)[term.origin().node].as<Call>();
+    const Call *maker = run.makerOf(leaf);
     return !(maker && maker->callee && run.program[maker->callee].isPure);
   });
 }
@@ -161,8 +160,7 @@ static bool isGivenByLibrary(Run &run, TermId pointer) {
   if (term.kind != Term::Symbol || term.loss != Loss::None)
     return run.terms.is(
         run.terms.is(pointer, Form::Stale) ? term.left : pointer, Form::Answer);
-  const auto *maker =
-      run.program.body(term.origin().function)[term.origin().node].as<Call>();
+  const Call *maker = run.makerOf(pointer);
   return maker && maker->callee && maker->result &&
          run.program[maker->callee].inSystemHeader;
 }

@@ -9,12 +9,11 @@ namespace pathverify {
 bool isInLibraryBlock(Transfer &at, TermId address) {
   const Terms &terms = at.run->terms;
   Program &program = at.run->program;
-  const Term &block = terms[terms.address(address).base];
-  if (!at.run->inlinesCalls || block.kind != Term::Allocation)
+  const TermId block = terms.address(address).base;
+  if (!at.run->inlinesCalls || terms[block].kind != Term::Allocation)
     return false;
-  const Site origin = block.origin();
-  const auto *call = program.body(origin.function)[origin.node].as<Call>();
-  return program[origin.function].inSystemHeader && call &&
+  const Call *call = at.run->makerOf(block);
+  return program[terms[block].origin().function].inSystemHeader && call &&
          llvm::any_of(call->arguments, [&](const Argument &size) {
            return program[size.value].op != Op::Constant;
          });

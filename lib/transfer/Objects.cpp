@@ -226,8 +226,7 @@ static const Call *libraryCallOf(const Transfer &at, TermId pointer) {
   const TermId tag = tagOf(terms, terms.unconverted(pointer));
   if (!tag || terms[tag].kind != Term::Symbol)
     return nullptr;
-  const Site origin = terms[tag].origin();
-  const auto *call = program.body(origin.function)[origin.node].as<Call>();
+  const Call *call = at.run->makerOf(tag);
   return call && call->callee && program[call->callee].inSystemHeader &&
                  program[call->callee].hasBody
              ? call
@@ -265,8 +264,12 @@ static std::pair<TermId, TermId> sourcesOf(Transfer &at, TermId first,
                                            TermId second) {
   const Terms &terms = at.run->terms;
   std::pair<TermId, TermId> found;
-  for (const TermId here : placesOf(at, first))
-    for (const TermId there : placesOf(at, second))
+  const auto places = placesOf(at, first);
+  if (places.empty())
+    return found;
+  const auto others = placesOf(at, second);
+  for (const TermId here : places)
+    for (const TermId there : others)
       if (const Address a = terms.address(here), b = terms.address(there);
           !found.first || (a.base == b.base && (a.hasIndex() || b.hasIndex())))
         found = {here, there};

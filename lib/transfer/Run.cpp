@@ -122,6 +122,11 @@ static bool keepsSomeBits(const Program &program, const Assign &assign) {
          (value.op == Op::Or && program[value.left].op == Op::And);
 }
 
+const Call *Run::makerOf(TermId leaf) const {
+  const Site origin = terms[leaf].origin();
+  return program.body(origin.function)[origin.node].as<Call>();
+}
+
 const CellSet &Run::ownWrites() {
   if (written)
     return *written;

@@ -71,6 +71,8 @@ struct Run {
   void wishFor(TermId value);
   /// By the arguments that it was passed as, or else by the global it lies in.
   Declared declaredOf(TermId identity) const;
+  /// The call at which a leaf was made; null if it was made elsewhere.
+  const Call *makerOf(TermId leaf) const;
   Solver &solver();
   /// The globals and fields that the root's own code assigns to.
   const CellSet &ownWrites();

@@ -156,11 +156,7 @@ void Synchronisation::lock(TermId key, Action::Kind kind, Span name) {
     emit({});
     progress.edges.back().hidesWait = true;
   } else if (depth == 0) {
-    const ResourceId id = builder.resource(Resource::Lock, key);
-    if (key &&
-        (terms[key].kind == Term::Global || names.is(key, Name::Variables)))
-      builder[id].name = program[terms[key].cell()].name;
-    emit({.kind = kind, .resource = id, .waits = !mayGiveUp()}, name);
+    emit({.kind = kind, .resource = lockAt(key), .waits = !mayGiveUp()}, name);
   }
 }
 

@@ -152,15 +152,20 @@ void Thread::change(TermId key, std::optional<int32_t> expected,
         .value = value});
 }
 
+ResourceId Thread::lockAt(TermId key) {
+  const ResourceId id = builder.resource(Resource::Lock, key);
+  if (key &&
+      (terms[key].kind == Term::Global || names.is(key, Name::Variables)))
+    builder[id].name = program[terms[key].cell()].name;
+  return id;
+}
+
 void Thread::closeGate(TermId flag) {
   if (!slice.analysis.property.isAcyclic ||
       llvm::is_contained(state.locks, flag))
     return;
   state.locks.insert(llvm::upper_bound(state.locks, flag), flag);
-  const ResourceId gate = builder.resource(Resource::Lock, flag);
-  if (terms[flag].kind == Term::Global)
-    builder[gate].name = program[terms[flag].cell()].name;
-  emit({.kind = Action::Lock, .resource = gate, .waits = true});
+  emit({.kind = Action::Lock, .resource = lockAt(flag), .waits = true});
 }
 
 void Thread::openGate(TermId flag) {
@@ -168,8 +173,7 @@ void Thread::openGate(TermId flag) {
   if (held == state.locks.end())
     return;
   state.locks.erase(held);
-  emit({.kind = Action::Unlock,
-        .resource = builder.resource(Resource::Lock, flag)});
+  emit({.kind = Action::Unlock, .resource = lockAt(flag)});
 }
 
 void Thread::renew(TermId identity) {

@@ -131,6 +131,8 @@ public:
 
   void emit(Action action, Span name = {});
   void change(TermId key, std::optional<int32_t> expected, int32_t value);
+  /// The resource for a lock, named after its variable if it has one.
+  ResourceId lockAt(TermId key);
   /// While one thread does something once, others wait at its flag. Only a
   /// deadlock can tell that from a test of the flag that never passes.
   void closeGate(TermId flag);

@@ -117,9 +117,7 @@ private:
     if (finding.kind != Finding::Lost ||
         terms[finding.object].kind != Term::Handle)
       return false;
-    const Site origin = terms[finding.object].origin();
-    const auto *call =
-        run.program.body(origin.function)[origin.node].as<Call>();
+    const Call *call = run.makerOf(finding.object);
     return call && analysis.habits.openers().contains(call->callee);
   }
 
