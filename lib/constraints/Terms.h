@@ -48,6 +48,19 @@ enum class Loss : uint8_t {
   Limit,
 };
 
+/// The operations that the analysis adds to the model's, as `Op::Opaque` ones.
+/// Values.h says what they mean.
+enum class Form : int8_t {
+  Answer = -1,
+  Pair = -2,
+  Is = -3,
+  Ghost = -4,
+  Below = -5,
+  Same = -6,
+  Stale = -7,
+  Among = -8,
+};
+
 struct Term {
   enum Kind : uint8_t {
     Constant,
@@ -84,6 +97,9 @@ struct Term {
   Loss loss = Loss::None;
 
   bool is(Op wanted) const { return kind == Operation && op == wanted; }
+  bool is(Form form) const {
+    return is(Op::Opaque) && value == static_cast<int64_t>(form);
+  }
   bool isLeaf() const { return kind >= Input; }
   /// Storage that the run itself made, which outside code cannot know at first.
   bool isPrivate() const { return kind == Allocation || kind == Local; }
@@ -95,19 +111,6 @@ struct Term {
 
 /// Nothing lies in the last page, so programs keep error codes there.
 constexpr uint64_t LastAddress = UINT64_MAX - 4096;
-
-/// The operations that the analysis adds to the model's, as `Op::Opaque` ones.
-/// Values.h says what they mean.
-enum class Form : int8_t {
-  Answer = -1,
-  Pair = -2,
-  Is = -3,
-  Ghost = -4,
-  Below = -5,
-  Same = -6,
-  Stale = -7,
-  Among = -8,
-};
 
 /// An address as `base + index + offset`, where `stem` is `base + index`.
 struct Address {
@@ -169,10 +172,7 @@ public:
                     uint64_t sketch = UINT64_MAX);
   TermId replace(TermId root, TermId part, TermId by);
 
-  bool is(TermId id, Form form) const {
-    return (*this)[id].is(Op::Opaque) &&
-           (*this)[id].value == static_cast<int64_t>(form);
-  }
+  bool is(TermId id, Form form) const { return (*this)[id].is(form); }
   std::optional<int64_t> constantValue(TermId id) const {
     if (id && (*this)[id].kind == Term::Constant)
       return (*this)[id].value;

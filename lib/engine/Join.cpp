@@ -426,8 +426,7 @@ private:
 
   void loseAll(Side &side, const Names &names) {
     for (const TermId name : names.all)
-      if (terms[name].type.isPointer || !terms.isLasting(name))
-        lose(numbered(side), name);
+      lose(numbered(side), name);
   }
 
   /// Whether the block that `address` lies in exists on a side.

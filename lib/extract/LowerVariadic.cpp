@@ -32,14 +32,12 @@ static QualType typeOfArguments(const FunctionDecl &function,
   llvm::SmallDenseMap<const Decl *, int> otherUses;
   llvm::SmallPtrSet<const Decl *, 2> lists;
   QualType common;
-  bool isStarted = false, areScalars = true, hasLoop = false;
+  bool isStarted = false, areScalars = true;
   const auto use = [&](const clang::Expr &list) {
     lists.insert(listIn(list));
     --otherUses[listIn(list)];
   };
   walkStatements(function, [&](const Stmt &statement) {
-    // A loop would only join the arguments.
-    hasLoop |= isa<ForStmt, WhileStmt, DoStmt, GotoStmt>(statement);
     if (const auto *name = dyn_cast<DeclRefExpr>(&statement)) {
       ++otherUses[name->getDecl()];
     } else if (const auto *next = dyn_cast<VAArgExpr>(&statement)) {
@@ -61,8 +59,8 @@ static QualType typeOfArguments(const FunctionDecl &function,
   });
   const auto *list =
       dyn_cast_or_null<VarDecl>(lists.size() == 1 ? *lists.begin() : nullptr);
-  return list && list->hasLocalStorage() && otherUses[list] == 0 && !hasLoop &&
-                 isStarted && areScalars
+  return list && list->hasLocalStorage() && otherUses[list] == 0 && isStarted &&
+                 areScalars
              ? common
              : QualType();
 }

@@ -447,11 +447,20 @@ static bool deservesPrecision(Transfer &at, const Call &call,
 /// What a library's summary blurs is a guess from the start.
 static bool blursResult(const Transfer &at, const Summary &summary) {
   Program &program = at.run->program;
+  // An event on such a result tests which object it is.
+  const auto isChoice = [&](const Slot &result) {
+    const Term &term = summary.terms[result.value.index];
+    return term.is(Form::Same) || term.is(Form::Among);
+  };
+  const auto returnsChoice = [&](const Tuple &row) {
+    return llvm::any_of(row.variables.all(), isChoice);
+  };
   return summary.notes.has(Notes::IsInexact) && !summary.isGivenUp &&
          !summary.notes.has(Notes::Suspends) &&
          !program[at.choices.callee].inSystemHeader &&
-         useOfResult(program, program.body(at.frame->function), at.node) !=
-             ResultUse::Untested;
+         (llvm::any_of(summary.rows, returnsChoice) ||
+          useOfResult(program, program.body(at.frame->function), at.node) !=
+              ResultUse::Untested);
 }
 
 /// The callee can reach those that have no parameter only in ways that are not

@@ -23,15 +23,11 @@ TermId Instance::operator()(TermId packed) {
   return mapped[packed.index];
 }
 
-static bool isForm(const Term &term, Form form) {
-  return term.is(Op::Opaque) && term.value == static_cast<int64_t>(form);
-}
-
 void Instance::complete() {
   for (size_t index = 0; index < mapped.size(); ++index)
     if (const Term &term = summary.terms[index]; term.kind != Term::Version &&
                                                  term.kind != Term::Local &&
-                                                 !isForm(term, Form::Pair))
+                                                 !term.is(Form::Pair))
       (*this)(TermId(index));
 }
 
@@ -46,7 +42,7 @@ TermId Instance::mapStale(const Term &term) {
 }
 
 TermId Instance::mapAlternatives(const Term &term) {
-  Names names{.isOpen = isForm(term, Form::Among)};
+  Names names{.isOpen = term.is(Form::Among)};
   if (!names.isOpen)
     names.add(terms, (*this)(term.left));
   else
@@ -76,11 +72,10 @@ TermId Instance::map(const Term &term) {
     const bool wasImpossible = before.isImpossible;
     // A join or an alias may make up a term that no read has given a cell. No
     // warning rests on what that is.
-    const CellId cell =
-        term.cell() || before.isSearch() ||
-                isForm(summary.terms[term.left.index], Form::Ghost)
-            ? term.cell()
-            : before.run->program.pointeeCell(term.type);
+    const CellId cell = term.cell() || before.isSearch() ||
+                                summary.terms[term.left.index].is(Form::Ghost)
+                            ? term.cell()
+                            : before.run->program.pointeeCell(term.type);
     const TermId value = read(before, (*this)(term.left), cell, term.type);
     before.tuple.facts = facts;
     before.choices.tests.truncate(tests);
@@ -103,14 +98,13 @@ TermId Instance::map(const Term &term) {
     return terms.leaf(leaf);
   }
   }
-  if (isForm(term, Form::Stale))
+  if (term.is(Form::Stale))
     return mapStale(term);
-  if (isForm(term, Form::Same) || isForm(term, Form::Among))
+  if (term.is(Form::Same) || term.is(Form::Among))
     return mapAlternatives(term);
   const TermId left = (*this)(term.left);
   const TermId right = (*this)(term.right);
-  if (isForm(term, Form::Is) || isForm(term, Form::Below) ||
-      isForm(term, Form::Ghost))
+  if (term.is(Form::Is) || term.is(Form::Below) || term.is(Form::Ghost))
     return terms.rebuild(term, identityOf(terms, left),
                          right ? identityOf(terms, right) : right);
   return before.bounded(terms.rebuild(term, left, right));

@@ -170,7 +170,9 @@ void LockGraph::addRoot(const Root &root) {
         continue;
       OrderEdge edge{nesting, source};
       edge.contexts.insert(root.function);
-      edge.isSymmetric = staysInClass(nesting) && nesting.held.identity &&
+      // What a part is passed is for its caller to say.
+      edge.isSymmetric = summary == whole && staysInClass(nesting) &&
+                         nesting.held.identity &&
                          areAlike(summary->terms, nesting.held.identity,
                                   nesting.taken.lock.identity);
       add(std::move(edge));

@@ -30,3 +30,10 @@ void written(void) /* expect fd violated */ { OPEN(a); int done = 0; writes(0, &
 
 static int last_of(int count, ...) { va_list v; va_start(v, count); int last = -1; while (count--) last = va_arg(v, int); va_end(v); return last; }
 void passed_twice(void) /* expect fd quiet */ { OPEN(a); close(last_of(2, a, a)); }
+
+// A number that is joined with an unknown one is lost like a pointer.
+static int last_read(int count, int first, const int *more) { int last = first; while (count--) { int row[4]; __builtin_memcpy(row, more, count); last = row[count & 3]; } return last; }
+void kept_by_no_turn(const int *more) /* expect fd quiet */ { OPEN(a); close(last_read(0, a, more)); }
+
+static int unless_no_turn(int count, int given) { int last = -1; while (count--) last = given; return last; }
+void returned_by_a_turn(void) /* expect fd quiet */ { OPEN(a); close(unless_no_turn(2, a)); }
