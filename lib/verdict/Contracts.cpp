@@ -403,10 +403,13 @@ private:
   /// Reports the errors of the state that explains the most events. A lock is
   /// taken to begin in the first state that suits the events that come first.
   void blame(Errors chosen) {
+    const auto eventsBefore = [&](const Instanced &error) {
+      return evidence.eventsOf(*error.finding) +
+             (error.kind == Finding::BadEvent ? 0 : 1);
+    };
     const auto progress = [&](const Instanced &error) {
-      return std::pair(error.kind != Finding::Vacuous,
-                       evidence.eventsOf(*error.finding) +
-                           (error.kind == Finding::BadEvent ? 0 : 1));
+      return std::tuple(error.kind != Finding::Vacuous, eventsBefore(error),
+                        isOfOwnMaking(error));
     };
     size_t worst = llvm::max_element(chosen,
                                      [&](const auto &a, const auto &b) {
@@ -435,7 +438,7 @@ private:
       if (error.finding != first.finding && error.kind != Finding::Vacuous &&
           (beginsWithoutLocks() ||
            (error.finding->effect.hasMoved &&
-            progress(error).second >= progress(first).second)))
+            eventsBefore(error) >= eventsBefore(first))))
         opinion.charges.push_back({Charge::Error, error, {}, {}});
   }
 
