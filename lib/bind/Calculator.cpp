@@ -158,6 +158,8 @@ private:
   Value unary() {
     if (skip("("))
       return parenthesised();
+    if (skip("sizeof"))
+      return skip("(") ? sizeOf() : std::nullopt;
     if (skip("static_cast") || skip("reinterpret_cast"))
       return skip("<") ? cast(typeName(), ">") : std::nullopt;
     if (!llvm::is_contained({"+", "-", "~", "!"}, peek()))
@@ -184,6 +186,27 @@ private:
       return std::nullopt;
     return wrappedTo(*type, type->bits == 1 ? truth(value->value != 0).value
                                             : value->value);
+  }
+
+  /// The numbers of `ioctl` hold the size of a type.
+  Value sizeOf() {
+    const ArrayRef<std::string> start = words;
+    uint64_t bits = 0;
+    if (const auto scalar = typeName(); scalar && scalar->bits != 0) {
+      bits = scalar->isPointer ? context.getTypeSize(context.VoidPtrTy)
+                               : scalar->bits;
+    } else {
+      words = start.drop_while(
+          [](StringRef word) { return word == "struct" || word == "union"; });
+      const auto *decl =
+          dyn_cast_or_null<TypeDecl>(lookUp(qualifiedName(), context));
+      if (decl && !context.getTypeDeclType(decl)->isIncompleteType())
+        bits = context.getTypeSize(context.getTypeDeclType(decl));
+    }
+    if (bits == 0 || !skip(")"))
+      return std::nullopt;
+    return wrappedTo(scalarTypeOf(context.getSizeType(), context),
+                     llvm::divideCeil(bits, 8));
   }
 
   /// Takes a type off the front, if one is there.

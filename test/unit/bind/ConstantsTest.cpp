@@ -45,6 +45,14 @@ TEST(Constants, ComeFromMacros) {
   EXPECT_THAT(withConstant("#define K 6\n#undef K"), is("6"));
 }
 
+TEST(Constants, HoldTheSizesOfTypes) {
+  EXPECT_THAT(withConstant("#define K (int)(sizeof(short) << 1)"), is("4"));
+  EXPECT_THAT(
+      withConstant("struct s { int a[3]; };\n#define K (int)sizeof(struct s)"),
+      is("12"));
+  EXPECT_THAT(withConstant("struct s;\n#define K sizeof(struct s)"), IsEmpty());
+}
+
 TEST(Constants, RefuseWhatIsNoInteger) {
   for (const char *body :
        {"1.5", "\"text\"", "(1 / 0)", "(1 << 99)", "(1", "", "g()"})
