@@ -1,4 +1,5 @@
 #include "extract/Lowering.h"
+#include "extract/Overruns.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 
@@ -130,6 +131,8 @@ Argument Lowering::describeArgument(const clang::Expr &argument) {
     described.pointeeBytes = layout.bytes(type);
     described.writable = argument.isGLValue() && !type.isConstant(context) &&
                          !type->isFunctionType();
+    described.holdsPointers =
+        !argument.isGLValue() && type.isPODType(context) && holdsPointers(type);
   } else if (type->isPointerType()) {
     const QualType target = type->getPointeeType();
     described.writable =
@@ -170,11 +173,30 @@ void Lowering::pass(PendingCall &pending, const clang::Expr &argument,
                       pending.call.callbacks);
 }
 
+/// A parameter that is a transparent union takes any of its members as it is.
+static const clang::Expr &withoutTransparentUnion(const clang::Expr &argument) {
+  const auto *literal = dyn_cast<CompoundLiteralExpr>(&argument);
+  const auto *list = literal && literal->getLParenLoc().isInvalid()
+                         ? dyn_cast<InitListExpr>(literal->getInitializer())
+                         : nullptr;
+  return list ? *list->getInit(0) : argument;
+}
+
 void Lowering::passAll(PendingCall &pending, QualType functionType,
                        llvm::ArrayRef<const clang::Expr *> arguments) {
   const auto *prototype = functionType->getAs<FunctionProtoType>();
-  for (const auto [index, argument] : llvm::enumerate(arguments))
-    pass(pending, *argument, prototype && index >= prototype->getNumParams());
+  const FunctionId callee = pending.call.callee;
+  const bool isLibrary =
+      callee && program[callee].inSystemHeader && !program[callee].hasBody;
+  for (const auto [index, written] : llvm::enumerate(arguments)) {
+    const clang::Expr &argument =
+        isLibrary ? withoutTransparentUnion(*written) : *written;
+    pass(pending, argument, prototype && index >= prototype->getNumParams());
+    if (Argument &passed = pending.operands.back().argument;
+        passed.writable &&
+        mayRunPastMember(argument, arguments.drop_front(index + 1), context))
+      passed.pointeeBytes = 0;
+  }
 }
 
 void Lowering::forwardParameters(PendingCall &pending) {
