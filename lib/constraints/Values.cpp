@@ -95,6 +95,23 @@ TermId identityOf(Terms &terms, TermId value) {
                         : value;
 }
 
+bool mayBeCutOff(Terms &terms, TermId value) {
+  // A descriptor may well come as a `long` or as a thread's argument.
+  constexpr uint8_t NumberBits = 32;
+  const Term &whole = terms[identityOf(terms, value)];
+  const bool isAddress =
+      whole.type.isPointer && (whole.isStorage() || whole.kind == Term::Handle);
+  const uint8_t needed =
+      isAddress ? whole.type.bits
+                : std::min(whole.type.bits,
+                           std::max(terms[value].type.bits, NumberBits));
+  for (; value; value = terms[value].is(Op::Convert) ? terms[value].left
+                                                     : formerOf(terms, value))
+    if (terms[value].type.bits < needed)
+      return true;
+  return false;
+}
+
 TermId placeOf(const Terms &terms, TermId identity) {
   return terms[identity].kind == Term::Initial ? terms[identity].left
                                                : identity;

@@ -34,6 +34,9 @@ struct Names {
 Names namesOf(Terms &terms, TermId value);
 bool mayName(Terms &terms, TermId value, TermId name);
 
+/// Whether a conversion may have lost bits of the object that a value names.
+bool mayBeCutOff(Terms &terms, TermId value);
+
 /// A null pointer or a negative number.
 bool isNothing(const Terms &terms, TermId value);
 /// Whether `address` lies in the first page, or was read from there.

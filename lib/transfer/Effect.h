@@ -45,6 +45,8 @@ enum class Doubt : uint8_t {
   UntestedFailure,
   /// Releasing a lock fails on the path.
   FailedRelease,
+  /// The path has an event twice, since two arguments are one object.
+  PassedTwice,
   /// Too few callers show that unseen code opens the object.
   GuessedOpener,
   /// A function that says whether to have events says both yes and no.

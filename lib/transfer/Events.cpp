@@ -180,16 +180,25 @@ private:
         {&binding, kind, identityOf(terms, object), times});
   }
 
-  /// An event happens once for each object, however many patterns match.
-  bool hasHappened(const Transfer &at, const Binding &binding,
-                   TermId object) const {
-    return llvm::any_of(at.choices.outcomes, [&](const BindingOutcome &each) {
-      return each.kind == BindingOutcome::Happens &&
-             each.object == identityOf(terms, object) &&
-             each.binding->protocol == binding.protocol &&
-             each.binding->event == binding.event &&
-             each.binding->effect == binding.effect;
-    });
+  enum class Repeat : uint8_t { None, InOtherArgument, Exact };
+
+  /// Whether the call has had this event on the object, by another pattern.
+  Repeat repeatOf(const Transfer &at, const Binding &binding,
+                  TermId object) const {
+    Repeat repeat = Repeat::None;
+    for (const BindingOutcome &each : at.choices.outcomes) {
+      const Binding &other = *each.binding;
+      if (each.kind != BindingOutcome::Happens ||
+          each.object != identityOf(terms, object) ||
+          other.protocol != binding.protocol || other.event != binding.event ||
+          other.effect != binding.effect)
+        continue;
+      if (other.object == binding.object || other.place != Binding::Passed ||
+          binding.place != Binding::Passed)
+        return Repeat::Exact;
+      repeat = Repeat::InOtherArgument;
+    }
+    return repeat;
   }
 
   TermId objectOf(Transfer &at, const Binding &binding) {
@@ -333,8 +342,15 @@ private:
         giveOwner(at, binding, object);
       return emit(std::move(at), index + 1);
     }
-    if (hasHappened(at, binding, object) || makesNothing(at, binding, object))
+    const Repeat repeat = repeatOf(at, binding, object);
+    if (repeat == Repeat::Exact || makesNothing(at, binding, object))
       return emit(std::move(at), index + 1);
+    // Each argument has its own reference. Else the callee may notice, or not.
+    if (repeat == Repeat::InOtherArgument && !analysis.property.isCounted) {
+      emit(Transfer(at), index + 1);
+      if (at.doubt == Doubt::None)
+        at.doubt = Doubt::PassedTwice;
+    }
     // Sends on the paths on which `condition` is false.
     const auto holds = [&](TermId condition, BindingOutcome::Kind otherwise) {
       if (!condition)
@@ -571,6 +587,11 @@ private:
             if (each.effect.isAbsent)
               out.push_back(std::move(each));
           } else if (binding.effect == Binding::Takes) {
+            if (each.effect.isDisowned)
+              at.report({.object = identityOf(terms, object),
+                         .effect = each.effect,
+                         .guard = each.guard,
+                         .text = "{} is taken over twice"});
             each.effect.isTaken = !each.effect.isAbsent;
             each.effect.isDisowned |=
                 each.effect.isTaken && !isAlsoEvent(binding);

@@ -380,6 +380,9 @@ public:
       meetLost(identity, loss);
     if (const llvm::StringRef why = whyNotAsItWas(identity); !why.empty())
       at.report({.text = why.str(), .name = run.spellings.lookup(identity)});
+    if (mayBeCutOff(terms, target.value))
+      at.giveUp("{} has been held in a type that may be too narrow for it",
+                identity);
     if (isOwnerKey(terms, identity)) {
       if (llvm::any_of(run.analysis.automaton(0).entries, [&](uint32_t state) {
             return mayOwnerReopen(run.analysis, 0, state);

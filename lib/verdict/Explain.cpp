@@ -281,6 +281,8 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
     return "a call may put another object in the place of {}";
   case Doubt::Aliased:
     return "{} may be the same object as another, and it matters";
+  case Doubt::PassedTwice:
+    return "{} is in two arguments of a call, which may act on it twice";
   case Doubt::Blurred:
     return "{} is kept where it cannot be told from its neighbours";
   case Doubt::GuessedTarget:

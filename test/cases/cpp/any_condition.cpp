@@ -10,3 +10,4 @@ void plain_locked(std::condition_variable_any &c, std::mutex &m) { m.lock(); c.w
 void own_unlocked(std::condition_variable_any &c) { Lockable l; c.wait_for(l, std::chrono::seconds(1)); } /* expect mutex unproved */
 void waits_locked(std::condition_variable_any &c, std::mutex &m) { std::unique_lock guard(m); c.wait(guard); } /* expect mutex verified */
 void waits_shared(std::condition_variable_any &c, std::shared_mutex &m) { std::shared_lock guard(m); c.wait_for(guard, std::chrono::seconds(1)); } /* expect mutex quiet */
+void waits_recursive(std::condition_variable_any &c) { static std::recursive_mutex m; std::unique_lock guard(m); c.wait(guard); } /* expect mutex quiet */
