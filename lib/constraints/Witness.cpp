@@ -111,11 +111,17 @@ private:
     return values[conditions[index]] != 0;
   }
 
-  /// Values near those that occur in the condition.
+  /// Values near those that occur in the condition, or in the last few that
+  /// have the unknown too.
   llvm::SmallVector<int64_t, 32> guessesFor(size_t index, TermId unknown) {
+    constexpr size_t MaxEarlier = 3;
     llvm::SmallVector<uint64_t, 16> marks{0};
     const auto own = static_cast<uint64_t>(values[unknown]);
-    for (const TermId part : parts[index]) {
+    auto near = parts[index];
+    for (const size_t earlier :
+         llvm::ArrayRef(satisfied[unknown]).take_back(MaxEarlier))
+      near.set_union(parts[earlier]);
+    for (const TermId part : near) {
       const Term &term = terms[part];
       const auto left = static_cast<uint64_t>(values.lookup(term.left));
       const auto right = static_cast<uint64_t>(values.lookup(term.right));
@@ -130,9 +136,9 @@ private:
     }
     llvm::SmallVector<int64_t, 32> guesses;
     for (const uint64_t mark : marks)
-      for (const uint64_t near : {mark, mark + 1, mark - 1})
+      for (const uint64_t beside : {mark, mark + 1, mark - 1})
         if (const int64_t guess =
-                terms[unknown].type.wrap(static_cast<int64_t>(near));
+                terms[unknown].type.wrap(static_cast<int64_t>(beside));
             !llvm::is_contained(guesses, guess))
           guesses.push_back(guess);
     return guesses;
@@ -174,7 +180,16 @@ private:
 
 std::vector<size_t> withoutWitness(const Terms &terms,
                                    llvm::ArrayRef<TermId> conditions) {
-  return Guesser(terms, conditions).run();
+  const std::vector<size_t> open = Guesser(terms, conditions).run();
+  // An early guess may stand in the way of a later condition.
+  std::vector<TermId> backwards;
+  for (const size_t index : llvm::reverse(open))
+    backwards.push_back(conditions[index]);
+  std::vector<size_t> still = Guesser(terms, backwards).run();
+  for (size_t &index : still)
+    index = open[open.size() - 1 - index];
+  std::ranges::reverse(still);
+  return still;
 }
 
 } // namespace pathverify

@@ -121,7 +121,7 @@ private:
   /// The one whose node is being run, and how.
   const Walker *current = nullptr;
   Step::Kind currentKind = Step::Executes;
-  std::vector<std::pair<Step, StepId>> steps;
+  std::deque<std::pair<Step, StepId>> steps;
   std::map<std::tuple<const Frame *, NodeId, FunctionId>, Frame> frames;
   llvm::DenseMap<uint64_t, unsigned> arrivals;
 };

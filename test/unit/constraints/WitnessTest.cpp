@@ -37,6 +37,14 @@ TEST_F(Witness, OnlyWhatBearsOnAFailureIsLeftAndTheCoreKeepsItsPlace) {
   EXPECT_THAT(core, testing::UnorderedElementsAre(1, 2));
 }
 
+TEST_F(Witness, AnEarlyGuessDoesNotStandInTheWay) {
+  const TermId seven = terms.constant(7, ScalarType::integer());
+  EXPECT_THAT(
+      withoutWitness(terms, {terms.binary(Op::Equal, symbol(0), symbol(1)),
+                             less(seven, symbol(0))}),
+      testing::IsEmpty());
+}
+
 TEST_F(Witness, ASignedOverflowIsNoWitness) {
   const TermId sum = terms.binary(Op::Add, symbol(0), symbol(1));
   const TermId zero = terms.constant(0, ScalarType::integer());
