@@ -134,32 +134,52 @@ void Lowering::lowerShutdown() {
   const auto run = [&](const FunctionDecl &handler, Span span) {
     finishCall(beginCall(unit.functions.idOf(handler), span), false);
   };
+  const auto when = [&](ExprId condition, Action action) {
+    const NodeId runs = graph.label();
+    const NodeId end = graph.label();
+    graph.branch(condition, {runs}, {end});
+    graph.enter(runs);
+    action();
+    graph.enter(end);
+  };
+  const auto requireOrder = [&](ExprId holds) {
+    when(exprs.isFalse(holds), [&] {
+      graph.add(Unmodelled{"this order of exit handlers and static objects"});
+    });
+  };
   const auto finish = [&](ExitOrder::Entry entry) {
     if (const auto *call = dyn_cast<const CallExpr *>(entry))
       return whenFlagIs(unit.globals.flag(call), true, [&] {
         run(*exitHandlerOf(unit, *call), spanOf(*call));
       });
     const VarDecl &variable = *cast<const VarDecl *>(entry);
-    whenFlagIs(existenceOf(unit, variable), true, [&] {
+    const CellId exists = existenceOf(unit, variable);
+    const auto end = [&] {
       destroy(storageOf(variable),
               unit.functions.destructorOf(variable.getType()),
               spanOf(variable.getLocation()));
-    });
+    };
+    if (!exists || !program[exists].isGuard)
+      return whenFlagIs(exists, true, end);
+    // A guard stays set, so that a later use finds what has been destroyed.
+    when(exprs.read(exists), end);
   };
   const ExitOrder &order = exitOrderOf(unit);
   // A handler may have a path that exits, which does not begin this again.
   whenFlagIs(unit.globals.flag(&decl), false, [&] {
-    if (order.mayBeBroken) {
-      const NodeId broken = graph.label();
-      const NodeId end = graph.label();
-      graph.branch(exprs.binary(Op::Less, exprs.read(unit.globals.exitRank()),
-                                OutOfOrder),
-                   {end}, {broken});
-      graph.enter(broken);
-      graph.add(Unmodelled{"this order of exit handlers and static objects"});
-      graph.enter(end);
-    }
+    if (order.mayBeBroken)
+      requireOrder(exprs.binary(Op::Less, exprs.read(unit.globals.exitRank()),
+                                OutOfOrder));
+    std::vector<ExprId> guardsKept;
+    for (const ExitOrder::Entry entry : order.entries)
+      if (const auto *variable = dyn_cast<const VarDecl *>(entry);
+          variable && variable->isStaticLocal()) {
+        const ExprId guard = exprs.read(unit.globals.guardOf(*variable));
+        guardsKept.push_back(exprs.binary(Op::Equal, graph.save(guard), guard));
+      }
     llvm::for_each(llvm::reverse(order.entries), finish);
+    // What is made during the shut-down ends out of turn.
+    llvm::for_each(guardsKept, requireOrder);
     for (const FunctionDecl *each : listedFor(unit, Extent::Shutdown))
       run(*each, spanOf(each->getLocation()));
     const std::vector<const FunctionDecl *> last =
