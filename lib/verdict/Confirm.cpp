@@ -101,7 +101,8 @@ public:
                        [&](const Finding &one) {
                          return storyOf({&one}).eventSteps().size();
                        },
-                       brief.promises});
+                       brief.promises,
+                       [&](TermId value) { return isOwnFlag(value); }});
       for (const Claim &claim : opinion.claims)
         judgeClaim(automaton, claim);
       for (const Charge &charge : opinion.charges)
@@ -112,6 +113,13 @@ public:
   }
 
 private:
+  bool isOwnFlag(TermId value) const {
+    const CellId cell = run.cells.lookup(terms.unconverted(value));
+    return cell && !analysis.property.perThread &&
+           analysis.calls.writes(run.root.function)
+               .mayChange(run.program, cell);
+  }
+
   bool isLossOfLearned(const Charge &charge) const {
     const Finding &finding = *charge.main.finding;
     if (finding.kind != Finding::Lost ||

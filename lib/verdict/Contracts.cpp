@@ -83,7 +83,7 @@ public:
       }
     Errors chosen;
     if (findRefutation(chosen, {}))
-      blame(chosen);
+      blameUnlessMirrored(std::move(chosen));
     else if (combinations > MaxCombinations || jointChecks > MaxJointChecks)
       leaveOpen("the contract of {} has too many cases", errors[0][0]);
     else
@@ -362,7 +362,8 @@ private:
 
   bool addFlags(Facts &flags, const Finding &error) const {
     return llvm::all_of(error.guard.all(), [&](const Fact &fact) {
-      return !isAboutFlag(terms, fact) ||
+      return !(isAboutFlag(terms, fact) ||
+               (heedsOwnFlags && evidence.isOwnFlag(fact.term))) ||
              flags.restrict(terms, fact.term, fact.values);
     });
   }
@@ -394,6 +395,24 @@ private:
       chosen.pop_back();
     }
     return false;
+  }
+
+  /// A flag that the function keeps, as in `if (!ready) start();`, may well say
+  /// which state the object is in.
+  void blameUnlessMirrored(Errors chosen) {
+    if (!evidence.isOwnFlag)
+      return blame(std::move(chosen));
+    heedsOwnFlags = true;
+    Facts flags;
+    if (llvm::all_of(chosen, [&](const Instanced &error) {
+          return addFlags(flags, *error.finding);
+        }))
+      return blame(std::move(chosen));
+    if (Errors others; findRefutation(others, {}))
+      return blame(std::move(others));
+    leaveOpen(
+        "the state that {} needs depends on a flag that the function sets",
+        chosen.front());
   }
 
   static bool isOfOwnMaking(const Instanced &error) {
@@ -451,6 +470,7 @@ private:
   std::vector<Configuration> entries;
   /// Deeper entries may suit.
   bool isCut = false;
+  bool heedsOwnFlags = false;
   /// In the order of the entries.
   std::vector<Errors> errors;
   unsigned combinations = 0, jointChecks = 0;

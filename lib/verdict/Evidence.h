@@ -30,6 +30,8 @@ struct Evidence {
   /// How many events the path has.
   llvm::function_ref<size_t(const Finding &)> eventsOf;
   llvm::ArrayRef<Promise> promises;
+  /// Whether it is a value in memory that the function may set. May be null.
+  llvm::function_ref<bool(TermId)> isOwnFlag;
 };
 
 /// A finding, for an object that began in one configuration.
