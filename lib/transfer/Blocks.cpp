@@ -98,6 +98,14 @@ void checkAccess(Transfer &at, TermId address) {
   Terms &terms = at.run->terms;
   const TermId block = identityOf(terms, terms.address(address).base);
   check(at, terms.address(block).base, true);
+  // A block may begin before the pointer that it is known by, with a header.
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &each : all)
+    if (const Address start = terms.address(each.identity);
+        start.base == terms.address(block).base &&
+        start.base != each.identity &&
+        (start.hasIndex() || start.offset <= terms.address(address).offset))
+      check(at, each.identity, !start.hasIndex());
   // What a library says about a block may point into it.
   if (terms.is(block, Form::Answer))
     for (const TermId leaf : llvm::to_vector(terms.leaves(block)))

@@ -1,5 +1,6 @@
 #include <pathverify.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <sys/socket.h>
 #include <unistd.h>
 PV_RULES(use blocking; extend blocking { event wait: fetch(_); });
@@ -19,3 +20,4 @@ void waits_with_another(void) /* expect blocking violated */ {
   pthread_cond_wait(&changed, &a); /* here */
   pthread_mutex_unlock(&a); pthread_mutex_unlock(&b);
 }
+void awaits_child(FILE *child) /* expect blocking violated */ { pthread_mutex_lock(&a); pclose(child); pthread_mutex_unlock(&a); }
