@@ -125,6 +125,11 @@ void Lowering::buildSpecial(const Place &object, const clang::Expr &init) {
   }
   case Stmt::InitListExprClass: {
     const auto &list = cast<InitListExpr>(init);
+    // The elements of the range share one expression, which runs once.
+    if (list.hadArrayRangeDesignator()) {
+      unmodelled(init, "a range designator with side effects");
+      return forget(object, span);
+    }
     return buildFromList(object, list, list.inits(), list.getArrayFiller(),
                          list.getInitializedFieldInUnion());
   }

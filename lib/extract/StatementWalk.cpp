@@ -58,7 +58,8 @@ static void addParts(const Stmt &statement, Pending &pending) {
 
 void forEachBound(QualType type, StatementVisitor visit) {
   while (!type.isNull() && type->isVariablyModifiedType() &&
-         !type->getAs<TypedefType>()) {
+         !type->getAs<TypedefType>() && !type->getAs<TypeOfExprType>() &&
+         !type->getAs<DecltypeType>() && !type->getAs<AutoType>()) {
     const ArrayType *array = type->getAsArrayTypeUnsafe();
     if (const auto *variable = dyn_cast_or_null<VariableArrayType>(array);
         variable && variable->getSizeExpr())

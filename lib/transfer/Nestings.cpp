@@ -237,8 +237,14 @@ private:
       if (!llvm::is_contained(names, name))
         names.push_back(name);
     };
+    // One that each thread has for itself keeps no other out.
+    const auto addGate = [&](const LockName &gate) {
+      if (!gate.variable || (run.program[gate.variable].kind == Cell::Global &&
+                             !run.program[gate.variable].isThreadLocal))
+        insert(taking.gates, gate);
+    };
     for (const LockName &name : inner.gates)
-      insert(taking.gates, inCaller(*instance, name).name);
+      addGate(inCaller(*instance, name).name);
     for (const LockName &name : inner.released)
       if (const LockName own = inCaller(*instance, name).name; own.identity)
         insert(taking.released, own);
@@ -248,7 +254,7 @@ private:
       if (outer.term == lock.term)
         return std::nullopt;
       if (!outer.mayBeShared)
-        insert(taking.gates, outer.name);
+        addGate(outer.name);
     }
     return taking;
   }

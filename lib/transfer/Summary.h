@@ -129,7 +129,7 @@ struct Subject {
 
 /// What holds for the function as a whole, with its callees.
 struct Notes {
-  enum Flag : uint32_t {
+  enum Flag : uint64_t {
     AssumesDistinct = 1U << 0U,
     AssumesStablePath = 1U << 1U,
     AssumesSuccess = 1U << 2U,
@@ -176,8 +176,10 @@ struct Notes {
     /// An event is on what a walk through memory has found.
     MeetsLinkedObject = 1U << 30U,
     AssumesResumption = 1U << 31U,
+    /// A path passes a construct that is not modelled.
+    SkipsCode = uint64_t{1} << 32U,
   };
-  uint32_t flags = 0;
+  uint64_t flags = 0;
   /// Functions that unseen code is given to call, and to run in a new thread.
   /// None stands for any whose address is taken.
   llvm::SmallVector<FunctionId, 0> callbacks, tasks;

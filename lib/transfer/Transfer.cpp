@@ -431,6 +431,7 @@ bool Transfer::handle(const Catch &handler) {
 /// after it.
 void Transfer::skip(const Unmodelled &construct) {
   giveUp(construct.what + " is not modelled");
+  run->notes.set(Notes::SkipsCode);
   for (const Slot &slot : tuple.variables.all().vec())
     if (slot.cell)
       lose(*this, slot.value);

@@ -59,7 +59,7 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "memory is sequentially consistent, and no other thread "
       "changes a tested value without a wait or an unlock in between");
   add(followsThreads, "memory is sequentially consistent, and only the threads "
-                      "that are seen to start take part");
+                      "that are seen to start take part, all in one process");
   add(followsThreads, "unseen code releases no lock that it did not take");
   add(usedMemory || followsThreads,
       "a value is not written through a pointer of another type");

@@ -87,7 +87,9 @@ std::pair<const Summary *, Analysis *> LockGraph::summaryOf(const Root &root) {
                                           chosen.propertyId,
                                           Precision::Coarse,
                                           {.kind = root.kind}});
-  return {summary.locking.nestings.empty() ? nullptr : &summary, &chosen};
+  const bool mayNest =
+      !summary.locking.nestings.empty() || summary.notes.has(Notes::SkipsCode);
+  return {mayNest ? &summary : nullptr, &chosen};
 }
 
 /// Whether the two differ only in which parameters they are reached by.

@@ -54,10 +54,15 @@ public:
         "has no other callers");
     result->assumptions.emplace_back(
         "each thread releases its locks, which their own properties check");
+    result->assumptions.emplace_back(
+        "no other process takes part, and no try is repeated for ever");
     if (!analysis.calls.reach(root.function).startsThread)
       result->assumptions.emplace_back("a function that starts no thread waits "
                                        "for ever for nothing but a lock");
-    if (const Finding *gap = summary->isGivenUp ? summary->gap() : nullptr)
+    if (const Finding *gap =
+            summary->isGivenUp || summary->notes.has(Notes::SkipsCode)
+                ? summary->gap()
+                : nullptr)
       leaveOpen(*result, gap->text);
     const bool isContext = !root.isUnused && graph.isContext(root);
     for (const auto [index, edge] : llvm::enumerate(graph.edges))
