@@ -145,6 +145,9 @@ void Lowering::lowerShutdown() {
   const auto requireOrder = [&](ExprId holds) {
     when(exprs.isFalse(holds), [&] {
       graph.add(Unmodelled{"this order of exit handlers and static objects"});
+      // No warning may rest on the wrong order, so the path ends.
+      graph.add(Skip{});
+      graph.stop();
     });
   };
   const auto finish = [&](ExitOrder::Entry entry) {

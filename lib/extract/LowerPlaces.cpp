@@ -266,10 +266,12 @@ Place Lowering::unaryPlace(const UnaryOperator &unary) {
   if (unary.isIncrementDecrementOp())
     return update(unary, true).place;
   // Any call may change it, but a write to it changes nothing of the user's.
-  if (const FunctionDecl *accessor = libraryVariableAt(unit, unary))
-    return variablePlace(
-        unit.globals.shared(accessor->getNameAsString(), unary.getType()),
-        unary.getType().withVolatile());
+  if (const FunctionDecl *accessor = libraryVariableAt(unit, unary)) {
+    const CellId cell =
+        unit.globals.shared(accessor->getNameAsString(), unary.getType());
+    program[cell].isErrorNumber = true;
+    return variablePlace(cell, unary.getType().withVolatile());
+  }
   if (unary.getOpcode() == UO_Deref)
     return pointee(value(operand), unary.getType());
   const bool isSecond = unary.getOpcode() == UO_Imag;

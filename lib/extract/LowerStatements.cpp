@@ -266,6 +266,8 @@ void Lowering::chooseCase(const SwitchStmt &choice, ExprId chosen, NodeId end) {
     else
       otherwise.target = cases[option];
   }
+  if (otherwise.target == end && choice.isAllEnumCasesCovered())
+    otherwise.wording = Assume::TakesNoEnumerator;
   std::ranges::reverse(options);
   if (options.size() > MaxCasesInRow)
     llvm::sort(options, [&](const CaseStmt *first, const CaseStmt *second) {

@@ -10,7 +10,10 @@ using namespace clang;
 namespace pathverify {
 
 void Lowering::evaluateBounds(QualType type) {
-  forEachBound(type, [&](const Stmt &bound) { statement(&bound); });
+  forEachBound(type, [&](const Stmt &bound) {
+    if (evaluatedBounds.insert(&bound).second)
+      statement(&bound);
+  });
 }
 
 void Lowering::declare(const Decl &decl) {

@@ -467,6 +467,8 @@ private:
   llvm::DenseMap<const clang::Stmt *, size_t> mutedOutside;
   /// The temporaries for those of their arguments that have side effects.
   llvm::DenseMap<const clang::Stmt *, CellId> watchedArguments;
+  /// With `typeof`, several variables may share the bound of an array.
+  llvm::SmallPtrSet<const clang::Stmt *, 2> evaluatedBounds;
   /// Made when a name with events is first met.
   std::optional<Uses> uses;
   /// The events that wait for the value that an assignment writes.

@@ -58,8 +58,7 @@ static void addParts(const Stmt &statement, Pending &pending) {
 
 void forEachBound(QualType type, StatementVisitor visit) {
   while (!type.isNull() && type->isVariablyModifiedType() &&
-         !type->getAs<TypedefType>() && !type->getAs<TypeOfExprType>() &&
-         !type->getAs<DecltypeType>() && !type->getAs<AutoType>()) {
+         !type->getAs<TypedefType>()) {
     const ArrayType *array = type->getAsArrayTypeUnsafe();
     if (const auto *variable = dyn_cast_or_null<VariableArrayType>(array);
         variable && variable->getSizeExpr())

@@ -152,6 +152,7 @@ std::string labelOfEdge(const ExpandedCfg &cfg, Vertex from, Vertex to) {
   case Assume::IsFalse:
     return "false";
   case Assume::TakesDefault:
+  case Assume::TakesNoEnumerator:
     return "default";
   case Assume::Silent:
     break;

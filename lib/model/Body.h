@@ -38,7 +38,15 @@ struct Assign {
 /// a branch share one `condition`, which is never a mere negation.
 struct Assume {
   /// How a note words the step; the node's span is the text it quotes.
-  enum Wording : uint8_t { Silent, IsTrue, IsFalse, TakesCase, TakesDefault };
+  enum Wording : uint8_t {
+    Silent,
+    IsTrue,
+    IsFalse,
+    TakesCase,
+    TakesDefault,
+    /// A switch has a case for each enumerator, and no default.
+    TakesNoEnumerator,
+  };
   ExprId condition;
   bool holds = true;
   Wording wording = Silent;

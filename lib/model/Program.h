@@ -43,6 +43,8 @@ struct Cell {
   bool isGuard = false;
   /// A made-up global, which no pointer and no unseen code can reach.
   bool isHidden = false;
+  /// A number that the library keeps, as it does that of the last error.
+  bool isErrorNumber = false;
   /// What a global semaphore, latch or barrier is constructed with.
   std::optional<int64_t> startCount;
 

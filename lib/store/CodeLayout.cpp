@@ -12,9 +12,9 @@ constexpr Binding::Effect Effects[] = {Binding::Emits, Binding::Borrows,
 constexpr Binding::Place Places[] = {Binding::NoObject, Binding::Passed,
                                      Binding::Returned, Binding::Written,
                                      Binding::Owner};
-constexpr Assume::Wording Wordings[] = {Assume::Silent, Assume::IsTrue,
-                                        Assume::IsFalse, Assume::TakesCase,
-                                        Assume::TakesDefault};
+constexpr Assume::Wording Wordings[] = {
+    Assume::Silent,    Assume::IsTrue,       Assume::IsFalse,
+    Assume::TakesCase, Assume::TakesDefault, Assume::TakesNoEnumerator};
 
 /// An empty action of each kind, in the order of their codes.
 static llvm::ArrayRef<Node::Action> blankActions() {

@@ -51,11 +51,12 @@ void describe(Archive &archive, Position &position) {
 void describe(Archive &archive, Cell &cell) {
   [[maybe_unused]] auto &[kind, name, type, bytes, owner, inMemory, isTemporary,
                           isConstant, isExported, isScoped, isThreadLocal,
-                          isGuard, isHidden, startCount] = cell;
+                          isGuard, isHidden, isErrorNumber, startCount] = cell;
   archive.choice(kind, CellKinds);
   bool hasCount = startCount.has_value();
   archive.flags({&inMemory, &isTemporary, &isConstant, &isExported,
-                 &isThreadLocal, &isGuard, &hasCount, &isHidden, &isScoped});
+                 &isThreadLocal, &isGuard, &hasCount, &isHidden, &isScoped,
+                 &isErrorNumber});
   if (hasCount)
     archive.number(startCount ? *startCount : startCount.emplace());
   describe(archive, type);

@@ -146,8 +146,10 @@ public:
         others.push_back(slot.value);
       else if (how != Overlap::None)
         pieces.push_back(slot.value);
-      mayBeRelinked |= how == Overlap::ByPointer && slot.cell == cell &&
-                       type.isPointer && isExposed(at, slot.address);
+      mayBeRelinked |=
+          how == Overlap::ByPointer &&
+          (slot.cell == cell || run.program[slot.cell].kind == Cell::Pointee) &&
+          type.isPointer && isExposed(at, slot.address);
       meetsMany |= how == Overlap::ByIndex && terms.hasSomewhere(slot.address);
     }
     if (!pieces.empty()) {
@@ -164,7 +166,7 @@ public:
   /// The other values that it may hold.
   llvm::SmallVector<TermId, 4> others;
   bool meetsMany = false;
-  /// The same field has been written through another pointer.
+  /// The same field, or any, has been written through another pointer.
   bool mayBeRelinked = false;
 
 private:
@@ -293,6 +295,15 @@ static TermId readSlot(Transfer &at, Slot slot, ScalarType type) {
                                      : terms.convert(slot.value, type);
 }
 
+/// Another object may have been put in its place.
+static void doubtIfFinished(Transfer &at, const Object &object) {
+  changeEffects(at, object, [&](Effect &effect) {
+    if (effect.hasMoved && effect.doubt == Doubt::None &&
+        !isUnfinished(at, object, effect))
+      effect.doubt = Doubt::Replaced;
+  });
+}
+
 TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
   Terms &terms = at.run->terms;
   if (!cell)
@@ -318,11 +329,7 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
     for (const SharedList<Object> all = at.tuple.objects;
          const Object &object : all)
       if (terms.contains(object.identity, value))
-        changeEffects(at, object, [&](Effect &effect) {
-          if (effect.hasMoved && effect.doubt == Doubt::None &&
-              !isUnfinished(at, object, effect))
-            effect.doubt = Doubt::Replaced;
-        });
+        doubtIfFinished(at, object);
   for (const Alias &alias : aliasesOf(terms, address)) {
     if (!at.tuple.facts.allows(terms, alias.condition, true))
       continue;
@@ -595,6 +602,16 @@ static void addRegion(Transfer &at, const Region &region) {
 /// The slots in the region get other numbers, and keep their objects.
 static void changeSlots(Transfer &at, const Region &region) {
   Terms &terms = at.run->terms;
+  if (at.isSearch() && at.run->analysis.hasHandles)
+    for (const SharedList<Object> all = at.tuple.objects;
+         const Object &object : all) {
+      const auto isHolder = [&](const Slot &slot) {
+        return identityOf(terms, slot.value) == object.identity &&
+               relate(at, slot, region) != Overlap::None;
+      };
+      if (llvm::any_of(at.tuple.memory.all(), isHolder))
+        doubtIfFinished(at, object);
+    }
   for (const Memory known = at.tuple.memory; Slot slot : known.all()) {
     if (relate(at, slot, region) == Overlap::None || at.run->isWay(slot.value))
       continue;

@@ -47,6 +47,8 @@ enum class Doubt : uint8_t {
   FailedRelease,
   /// The path has an event twice, since two arguments are one object.
   PassedTwice,
+  /// The path needs a value that the code most likely never sees.
+  UnlikelyValue,
   /// Too few callers show that unseen code opens the object.
   GuessedOpener,
   /// A function that says whether to have events says both yes and no.

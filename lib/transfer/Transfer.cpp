@@ -117,7 +117,14 @@ TermId Transfer::unstable(const Expr &read) {
   // No warning may rest on its having lost what the function put there.
   Names names = namesOf(*terms, plain);
   names.isOpen |= !names.all.empty() && !terms->readsInitialMemory(plain);
-  return oneOf(names, read.type, Loss::None);
+  const TermId value = oneOf(names, read.type, Loss::None);
+  // It is read after a failure, unless the code has cleared it to find out.
+  if (const Expr &load = (*program)[read.left];
+      isSearch() && load.op == Op::Load &&
+      (*program)[load.cell()].isErrorNumber)
+    std::ignore = restrict(value, {terms->constantValue(plain) == 0 ? 0 : 1,
+                                   ValueSet::allOf(read.type).max()});
+  return value;
 }
 
 void Transfer::noteTraits(TermId object, int64_t traits) {
@@ -379,6 +386,9 @@ bool Transfer::pass(const Assume &test) {
   if (isSearch() && doubt == Doubt::None &&
       tuple.facts.allows(*terms, condition, !test.holds) && skipsScope(test))
     doubt = Doubt::SkippedLoop;
+  if (isSearch() && doubt == Doubt::None &&
+      test.wording == Assume::TakesNoEnumerator)
+    doubt = Doubt::UnlikelyValue;
   if (isSearch() && test.holds)
     noteOtherName(test.condition, condition);
   if (decide(condition, test.holds))

@@ -518,8 +518,9 @@ public:
     }
     if (const TermId inside = pointerIntoBlocks(type))
       return inside;
-    if (!values.empty() && callee && callee->bindings.empty() &&
-        (role == Role::Pure || callee->isPure || callee->isObserver))
+    if (callee && callee->bindings.empty() &&
+        (callee->isObserver ||
+         (!values.empty() && (role == Role::Pure || callee->isPure))))
       return answer(type);
     if (callee && callee->returnsNull)
       return terms.constant(0, type);
@@ -711,8 +712,13 @@ private:
 
   bool hands(size_t index) const {
     const TermId value = identityOf(terms, values[index]);
+    // A library may keep a message that holds a handle, or pass it on.
     if (callee && callee->isNamedBy(run.analysis.propertyId))
-      return false;
+      return isLibrary() && role == Role::None && run.analysis.hasHandles &&
+             !run.analysis.dereference && terms[value].kind == Term::Local &&
+             !isObject(index) &&
+             call.arguments[index].pointeeBytes ==
+                 run.program[terms[value].cell()].bytes;
     // A number is mostly there to be printed.
     if (!terms[value].type.isPointer)
       return !call.arguments[index].variadic && terms[value].type.bits >= 32;

@@ -1,7 +1,7 @@
 pathverify_library(verdict
   SOURCES Assumptions.cpp Brackets.cpp Callbacks.cpp Claims.cpp Confirm.cpp Contracts.cpp Explain.cpp Harmless.cpp
           Holders.cpp Intent.cpp Interleavings.cpp Judge.cpp PathDoubts.cpp PathTesting.cpp Promises.cpp Proof.cpp
-          Rulings.cpp ScheduleStory.cpp Sites.cpp Spelling.cpp Story.cpp Threads.cpp Verify.cpp VerifyProperty.cpp Wrappers.cpp
+          Rulings.cpp ScheduleStory.cpp Sites.cpp Spelling.cpp Story.cpp Threads.cpp UnlikelyValues.cpp Verify.cpp VerifyProperty.cpp Wrappers.cpp
           Interrupts.cpp
           Counts.cpp
           LockCycles.cpp

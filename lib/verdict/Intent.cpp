@@ -222,7 +222,12 @@ bool Intent::isPrivate(const Use &use) const {
 }
 
 bool Intent::canBeCompleted(const Case &one) {
-  return !isPrivate(*one.use) || hasPartner(one) ||
+  // Who has handed it a structure may well hold the lock in that.
+  const CellId outer = one.use->declared.outer;
+  const bool isLent = one.kind == Claim::Needs && !one.use->releases &&
+                      !one.use->isOutOfReach && outer &&
+                      program[outer].kind == Cell::Field;
+  return isLent || !isPrivate(*one.use) || hasPartner(one) ||
          (one.kind == Claim::Keeps && hasUnnamedReleaser(one.use->declared));
 }
 

@@ -1,5 +1,6 @@
 #include "verdict/LockGraph.h"
 
+#include "model/MemberNames.h"
 #include "rules/Locks.h"
 #include "verdict/PossibleNestings.h"
 
@@ -172,9 +173,11 @@ void LockGraph::addRoot(const Root &root) {
         continue;
       OrderEdge edge{nesting, source};
       edge.contexts.insert(root.function);
-      // What a part is passed is for its caller to say.
-      edge.isSymmetric = summary == whole && staysInClass(nesting) &&
-                         nesting.held.identity &&
+      // What a part is passed is for its caller to say, and no caller can pass
+      // what is still being constructed.
+      edge.isSymmetric = summary == whole &&
+                         !isConstructor(program[root.function].name) &&
+                         staysInClass(nesting) && nesting.held.identity &&
                          areAlike(summary->terms, nesting.held.identity,
                                   nesting.taken.lock.identity);
       add(std::move(edge));

@@ -4,6 +4,7 @@
 #include "transfer/Habits.h"
 #include "transfer/ResultWalk.h"
 #include "verdict/LockDoubts.h"
+#include "verdict/UnlikelyValues.h"
 
 namespace pathverify {
 
@@ -68,8 +69,6 @@ static bool switchesEvent(Analysis &analysis, const Step &step, NodeId later) {
 static bool isOpenQuestion(Analysis &analysis, const Terms &terms,
                            const Step &step) {
   const Choices &choices = step.choices;
-  if (!choices.answer)
-    return false;
   // A summary forgets the tests that only lead to a constant.
   if (terms.constantValue(choices.answer) && choices.tests.empty() &&
       analysis.calls.isSearched(choices.callee) &&
@@ -90,18 +89,22 @@ static bool isOpenQuestion(Analysis &analysis, const Terms &terms,
 /// both taken and released under `if (is_threaded())`.
 static bool changesAnswer(Search &search, const Witness &witness) {
   Run &run = search.run;
-  if (!run.analysis.property.perThread)
-    return false;
   const Path path = search.pathTo(witness.last);
   std::vector<TermId> conditions = search.conditionsOf(witness);
   const size_t tests = conditions.size();
   llvm::DenseMap<uint64_t, const Step *> asked;
   for (const Step &step : path) {
     const Choices &choices = step.choices;
-    if (!isOpenQuestion(run.analysis, run.terms, step))
+    if (!choices.answer)
+      continue;
+    // But for a lock, your own function may well be meant to sense a change.
+    const bool isOpen = isOpenQuestion(run.analysis, run.terms, step);
+    if (!run.program[choices.callee].inSystemHeader &&
+        !(isOpen && run.analysis.property.perThread))
       continue;
     const Step *earlier = std::exchange(asked[choices.question >> 2U], &step);
-    if (!earlier || earlier->choices.answer == choices.answer)
+    if (!earlier || earlier->choices.answer == choices.answer ||
+        !(isOpen || isOpenQuestion(run.analysis, run.terms, *earlier)))
       continue;
     if (earlier->function == step.function
             ? earlier->node != step.node &&
@@ -242,6 +245,8 @@ Doubt doubtAbout(Search &search, const Witness &witness) {
     return Doubt::Unshared;
   if (testsMirror(search, witness))
     return Doubt::Mirrored;
+  if (needsUnlikelyValue(search, witness))
+    return Doubt::UnlikelyValue;
   if (hasUntestedFailure(search, witness))
     return Doubt::UntestedFailure;
   if (changesAnswer(search, witness))

@@ -24,7 +24,7 @@ std::string quoteObject(Program &program, Span argument) {
 
 std::string describeBranch(Program &program, Assume::Wording wording,
                            Span test) {
-  if (wording == Assume::TakesDefault)
+  if (wording >= Assume::TakesDefault)
     return "no other case matches";
   const std::string text =
       wording == Assume::Silent ? "" : program.source().text(test);

@@ -6,5 +6,6 @@ void bound(void) /* expect fd verified */ {
   int n = 1, fd = dup(0);
   char first[n++];
   __typeof__(first) second;
-  if (n == 2) close(fd);
+  __typeof__(char[n++]) third, fourth;
+  if (n == 3) close(fd);
 }
