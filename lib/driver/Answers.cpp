@@ -54,6 +54,8 @@ public:
       return writeSet(analysis.habits.mirrors());
     case Question::Releases:
       return out.write(analysis.habits.releases(function));
+    case Question::EndsBranches:
+      return out.write(analysis.habits.endsBranches(function));
     case Question::Treatment:
       return out.write(asker.treatmentOf(function));
     case Question::Others:

@@ -47,6 +47,9 @@ void Function::play(Role given) {
   case Role::ReturnsError:
     (given == Role::ReturnsStatus ? returnsStatus : returnsError) = true;
     break;
+  case Role::ReturnsCount:
+    returnsCount = true;
+    break;
   case Role::ReturnsNull:
     returnsNull = true;
     break;

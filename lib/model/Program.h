@@ -128,7 +128,7 @@ struct Function {
   bool keepsCallbacks = false;
   /// Its result is 0 or -1; 0 or a negated error number; always -1.
   bool returnsStatus = false, returnsError = false, returnsFailure = false;
-  bool returnsNull = false;
+  bool returnsNull = false, returnsCount = false;
   bool mayThrow = false, mayJump = false;
   /// What it throws may reach a handler that is not in sight.
   bool throwsByDesign = false;

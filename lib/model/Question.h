@@ -27,6 +27,7 @@ struct Question {
     Borrowing,
     Mirrors,
     Releases,
+    EndsBranches,
     /// How a search is to treat a callee.
     Treatment,
     /// Anything else about the users. It cannot be asked again.

@@ -233,6 +233,7 @@ bool RuleReader::parseRole(TokenReader &in) {
       {"returns", "error", Role::ReturnsError},
       {"returns", "failure", Role::ReturnsFailure},
       {"returns", "null", Role::ReturnsNull},
+      {"returns", "count", Role::ReturnsCount},
       {"returns", "status", Role::ReturnsStatus},
       {"observes", "", Role::Observes},
   };
@@ -244,7 +245,7 @@ bool RuleReader::parseRole(TokenReader &in) {
         role == Role::AllocatesZeroed || role == Role::SetsCleanup ||
         role == Role::SetsHandler || role == Role::ReturnsError ||
         role == Role::ReturnsFailure || role == Role::ReturnsNull ||
-        role == Role::KeepsCallbacks;
+        role == Role::ReturnsCount || role == Role::KeepsCallbacks;
     if (!in.peek().is(verb) || (hasSibling && !hasSecond))
       continue;
     in.take();

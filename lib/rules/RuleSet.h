@@ -281,6 +281,7 @@ enum class Role : uint8_t {
   ReturnsError,
   ReturnsFailure,
   ReturnsNull,
+  ReturnsCount,
   /// A call of which it is not known whether it `Exits`.
   MayExit,
   /// Does what `RoleRule::model` says.

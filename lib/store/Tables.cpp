@@ -68,16 +68,16 @@ void describe(Archive &archive, Function &function) {
   [[maybe_unused]] auto &[name, span, resultType, hasBody, inSystemHeader,
                           isPure, isLeaf, isObserver, setsHandler, keepsBuffer,
                           keepsCallbacks, returnsStatus, returnsError,
-                          returnsFailure, returnsNull, mayThrow, mayJump,
-                          throwsByDesign, isPhase, role, loweredAs, model,
-                          thrown, bindings, promises, operations, invocation] =
-      function;
+                          returnsFailure, returnsNull, returnsCount, mayThrow,
+                          mayJump, throwsByDesign, isPhase, role, loweredAs,
+                          model, thrown, bindings, promises, operations,
+                          invocation] = function;
   archive.text(name);
   describe(archive, resultType);
   archive.flags({&hasBody, &inSystemHeader, &isPure, &isLeaf, &isObserver,
                  &mayThrow, &throwsByDesign, &isPhase, &setsHandler,
                  &keepsBuffer, &returnsStatus, &returnsError, &returnsFailure,
-                 &keepsCallbacks, &returnsNull, &mayJump});
+                 &keepsCallbacks, &returnsNull, &mayJump, &returnsCount});
   archive.choice(role, Roles);
 }
 

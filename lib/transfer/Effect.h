@@ -49,6 +49,8 @@ enum class Doubt : uint8_t {
   PassedTwice,
   /// The path needs a value that the code most likely never sees.
   UnlikelyValue,
+  /// The path goes on after unseen code that may never return.
+  MayNotReturn,
   /// Too few callers show that unseen code opens the object.
   GuessedOpener,
   /// A function that says whether to have events says both yes and no.

@@ -392,6 +392,26 @@ bool Habits::releases(FunctionId function) {
   return known->second;
 }
 
+bool Habits::endsBranches(FunctionId function) {
+  const Function &callee = analysis.program[function];
+  if (callee.hasBody || callee.inSystemHeader || callee.resultType.bits != 0 ||
+      !callee.bindings.empty())
+    return false;
+  analysis.program.tell({Question::EndsBranches, function});
+  ++analysis.users.questions;
+  const std::vector<CallSite> sites = callsOf(function);
+  return sites.size() > 1 && llvm::all_of(sites, [](const CallSite &site) {
+           for (NodeId id = site.node; site.body[id].successors.size() == 1;) {
+             id = site.body[id].successors.front();
+             if (site.loops.predecessors(id).size() > 1)
+               return !site.loops.isHead(id) && !site.body[id].as<Exit>();
+             if (!site.body[id].as<Skip>())
+               break;
+           }
+           return false;
+         });
+}
+
 bool Habits::learnReleasing(FunctionId function) {
   // By the call that takes the lock, and the lock's declaration.
   std::map<std::pair<FunctionId, CellId>, llvm::DenseSet<const Body *>> takers;

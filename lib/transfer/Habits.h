@@ -53,6 +53,9 @@ public:
   /// its callers, and more than one, take one lock first, and none releases one
   /// after it.
   bool releases(FunctionId function);
+  /// Whether it is unseen code that the file treats as the end: it has several
+  /// calls, and each is the last thing in its branch.
+  bool endsBranches(FunctionId function);
 
 private:
   struct CallSite {

@@ -528,7 +528,8 @@ public:
     const TermId value = isStandIn
                              ? at.fresh(Term::Lost, type, Loss::Unmodelled)
                              : at.fresh(Term::Symbol, type);
-    if (const ValueSet results = type.isSigned ? statedResults() : ValueSet();
+    if (const ValueSet results =
+            type.isSigned ? statedResults(type) : ValueSet();
         !results.empty())
       std::ignore = at.restrict(value, results);
     return value;
@@ -580,13 +581,15 @@ private:
   }
 
   /// Empty if no rule says.
-  ValueSet statedResults() const {
+  ValueSet statedResults(ScalarType type) const {
     constexpr int LastError = 4095;
 
     if (callee && callee->returnsError)
       return {-LastError, 0};
     if (isLibrary() && (callee->returnsStatus || callee->returnsFailure))
       return {-1, callee->returnsFailure ? -1 : 0};
+    if (isLibrary() && callee->returnsCount)
+      return {-1, ValueSet::allOf(type).max()};
     return {};
   }
 

@@ -285,6 +285,8 @@ std::string describeDoubt(Program &program, Doubt doubt, FunctionId receiver) {
     return "{} is in two arguments of a call, which may act on it twice";
   case Doubt::UnlikelyValue:
     return "a bad path needs a value that the code is unlikely to see";
+  case Doubt::MayNotReturn:
+    return "a bad path goes on after a call that may never return";
   case Doubt::Blurred:
     return "{} is kept where it cannot be told from its neighbours";
   case Doubt::GuessedTarget:

@@ -27,6 +27,25 @@ static bool testsMirror(Search &search, const Witness &witness) {
   return false;
 }
 
+/// Whether the path goes on after `close(fd); die();`.
+static bool passesEnd(Search &search, const Witness &witness) {
+  if (witness.finding.kind != Finding::BadEvent)
+    return false;
+  bool followsEvent = false;
+  for (const Step &step : search.pathTo(witness.last)) {
+    const Choices &choices = step.choices;
+    if (followsEvent && choices.callee &&
+        search.run.analysis.habits.endsBranches(choices.callee))
+      return true;
+    followsEvent =
+        (followsEvent && choices.tests.empty()) ||
+        llvm::any_of(choices.outcomes, [&](const BindingOutcome &each) {
+          return each.object == witness.finding.object;
+        });
+  }
+  return false;
+}
+
 bool hasUntestedFailure(Search &search, const Witness &witness) {
   if (!search.run.hasFailedLock)
     return false;
@@ -247,6 +266,8 @@ Doubt doubtAbout(Search &search, const Witness &witness) {
     return Doubt::Mirrored;
   if (needsUnlikelyValue(search, witness))
     return Doubt::UnlikelyValue;
+  if (passesEnd(search, witness))
+    return Doubt::MayNotReturn;
   if (hasUntestedFailure(search, witness))
     return Doubt::UntestedFailure;
   if (changesAnswer(search, witness))

@@ -56,3 +56,14 @@ void never_advances(struct entries *all) /* expect fd violated */ { while (TAILQ
 
 struct queue { pthread_mutex_t lock; pthread_cond_t filled; int count; };
 void waits_for_its_caller(struct queue *queue) /* expect mutex quiet */ { while (!queue->count) pthread_cond_wait(&queue->filled, &queue->lock); }
+
+void die(const char *), complain(const char *);
+void dies(int fd) /* expect fd quiet */ { if (ftruncate(fd, 0)) { close(fd); die("a"); } if (fsync(fd)) die("b"); close(fd); }
+void goes_on(int fd) /* expect fd violated */ { complain("a"); if (ftruncate(fd, 0)) { close(fd); complain("b"); } close(fd); }
+
+void three_results(char *text) /* expect fd verified */ {
+  int fd = dup(0);
+  if (fd < 0) return;
+  long count = read(fd, text, 1);
+  if (count == -1 || count == 0 || count > 0) close(fd);
+}
