@@ -24,7 +24,9 @@ public:
     if (const VarDecl *variable = unit.globals.variableOf(global))
       addParts(variable->getType(), 0);
     else if (cell.type.bits >= 8)
-      for (uint64_t at = 0; at < std::min(cell.bytes, MaxCharacters);
+      for (uint64_t at = 0;
+           at <
+           (keepsTexts() ? cell.bytes : std::min(cell.bytes, MaxCharacters));
            at += cell.type.bits / 8)
         add(static_cast<int64_t>(at), cell.type);
     image.scalars.assign(llvm::make_second_range(scalars).begin(),
@@ -33,6 +35,13 @@ public:
   }
 
 private:
+  /// Whether a pattern looks at the letters of a literal.
+  bool keepsTexts() const {
+    return llvm::any_of(
+        llvm::make_second_range(unit.program.opaqueNames),
+        [](StringRef name) { return name.starts_with(MatchesText); });
+  }
+
   void add(int64_t offset, ScalarType type, CellId cell = {}) {
     ++attempts;
     if (const ExprId value = unit.globals.initialValue(global, offset, type))

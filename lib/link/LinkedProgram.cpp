@@ -223,7 +223,8 @@ private:
       if (!program[function].hasBody)
         continue;
       forEachExpr(program, program.body(function), [&](const Expr &expr) {
-        if (expr.op == Op::VariableAddress && !program[expr.cell()].isConstant)
+        if (expr.op == Op::VariableAddress &&
+            !program[expr.cell()].isConstant && !program[expr.cell()].isHidden)
           linked.images.erase(expr.cell());
       });
     }

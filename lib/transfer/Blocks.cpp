@@ -93,9 +93,14 @@ static void checkDetour(Transfer &at, TermId pointer) {
 }
 
 void checkAccess(Transfer &at, TermId address) {
-  if (!followsBlocks(at))
+  if (!at.run->analysis.dereference || !at.run->hasEvents)
     return;
   Terms &terms = at.run->terms;
+  if (!at.isSearch() && terms[rootOf(terms, address)].loss == Loss::Unset)
+    at.giveUp(
+        "a pointer is used that may not be set, or whose variable has ended");
+  if (!followsBlocks(at))
+    return;
   const TermId block = identityOf(terms, terms.address(address).base);
   check(at, terms.address(block).base, true);
   // A block may begin before the pointer that it is known by, with a header.
@@ -178,6 +183,10 @@ void checkOrigin(Transfer &at, const Object &block) {
   if (!at.run->analysis.dereference || at.isSearch())
     return;
   const TermId base = terms.unconverted(terms.address(block.identity).base);
+  if (const Address place = terms.address(block.identity);
+      terms[base].kind == Term::Global || place.offset > 0)
+    at.report({.text = "{} is most likely not the start of a block",
+               .name = at.run->spellings.lookup(block.identity)});
   // As `getcwd` makes none if it is given a buffer.
   const auto isUnmade = [&](const Case &each) {
     return each.effect.isAbsent && terms[base].kind == Term::Handle &&

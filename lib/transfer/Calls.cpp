@@ -385,11 +385,21 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
   finishCall(std::move(at), call, std::move(values), sink);
 }
 
+/// What start-up writes is unknown in `main` anyway, but for the guards of
+/// static locals. Those must be set, or `main` would make the objects anew.
+static bool phaseMatters(Analysis &analysis, FunctionId phase) {
+  return analysis.isEventful(phase) || analysis.calls.leadsToEvents(phase) ||
+         llvm::any_of(analysis.calls.writes(phase).cells.set_bits(),
+                      [&](unsigned cell) {
+                        return analysis.program[CellId(cell)].isGuard;
+                      });
+}
+
 void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
   if (call.callee && at.run->program[call.callee].isPhase) {
-    if (!at.run->hasEvents ||
-        !(at.run->analysis.isEventful(call.callee) ||
-          at.run->analysis.calls.leadsToEvents(call.callee)))
+    // That of a whole program is made of those of its files.
+    if (!(at.run->hasEvents || at.run->program[at.frame->function].isPhase) ||
+        !phaseMatters(at.run->analysis, call.callee))
       return sink(std::move(at));
     at.run->notes.set(Notes::RunsPhase);
   }

@@ -26,6 +26,8 @@ static bool matches(Transfer &at, TermId pointer, llvm::StringRef glob) {
   for (int64_t index = 0; index < MaxTextLength; ++index) {
     const auto letter =
         terms.constantValue(at.staticValue(terms.advance(pointer, index), {8}));
+    if (!letter && index > 0)
+      at.giveUp("a text is not known to its end");
     if (letter.value_or(0) == 0)
       break;
     text += static_cast<char>(*letter);

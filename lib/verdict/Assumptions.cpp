@@ -102,6 +102,8 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "a callback runs on a held lock only in the call that it is given to");
   add(!notes.tasks.empty() && analysis.property.perThread,
       "no thread destroys or sets up a lock while another uses it");
+  add(analysis.property.perThread && root.kind == Root::Callable,
+      "no handler breaks in that another function has installed");
   add(!analysis.rules.interrupts.empty() && !followsThreads,
       "no interrupt handler changes what the function works on");
   add(notes.has(Notes::AssumesResumption),

@@ -20,6 +20,12 @@ class Json(PluginTest):
         self.assertEqual((violation["line"], violation["column"], violation["message"]), (4, 3, "it moves while open"))
         self.assertIn(("open", 3), [(step["event"], step["line"]) for step in violation["trace"]])
 
+    def test_a_range_designator_with_side_effects_is_not_proved(self) -> None:
+        # This is no case, since Clang cannot compile it into an object file.
+        body = "int both[2] = {[0 ... 1] = dup(0)}; close(both[0]); close(both[1]);"
+        self.check(f"#include <unistd.h>\nvoid f(void) {{ {body} }}\n", option("json=out.json"))
+        self.assertEqual([each["verdict"] for each in self.results() if each["property"] == "fd"], ["inconclusive"])
+
     def test_a_function_that_only_other_rules_name_is_assumed_to_have_no_events(self) -> None:
         rules = "#include <pathverify.h>\nPV_RULES(property job { event run: run(); all run*; });\nvoid run(void);\n"
         source = rules + "#include <stdio.h>\nvoid f(FILE *log) { fclose(log); run(); }\n"
