@@ -24,10 +24,10 @@ public:
     if (const VarDecl *variable = unit.globals.variableOf(global))
       addParts(variable->getType(), 0);
     else if (cell.type.bits >= 8)
-      for (uint64_t at = 0;
-           at <
-           (keepsTexts() ? cell.bytes : std::min(cell.bytes, MaxCharacters));
-           at += cell.type.bits / 8)
+      for (uint64_t at = 0, end = keepsTexts()
+                                      ? cell.bytes
+                                      : std::min(cell.bytes, MaxCharacters);
+           at < end; at += cell.type.bits / 8)
         add(static_cast<int64_t>(at), cell.type);
     image.scalars.assign(llvm::make_second_range(scalars).begin(),
                          llvm::make_second_range(scalars).end());

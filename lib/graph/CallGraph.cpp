@@ -34,6 +34,12 @@ void Writes::merge(const Writes &other) {
   cells |= other.cells;
 }
 
+bool Writes::setsGuard(Program &program) const {
+  return llvm::any_of(cells.set_bits(), [&](unsigned cell) {
+    return program[CellId(cell)].isGuard;
+  });
+}
+
 bool mayShareStorage(Program &program, CellId written, CellId read) {
   if (written == read)
     return true;

@@ -51,6 +51,8 @@ struct Writes {
   void merge(const Writes &other);
   /// By a write that can be seen, whatever `anything` says.
   bool mayChange(Program &program, CellId cell) const;
+  /// Whether it initialises a static local variable.
+  bool setsGuard(Program &program) const;
 };
 
 class CallGraph {

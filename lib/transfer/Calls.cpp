@@ -389,10 +389,7 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
 /// static locals. Those must be set, or `main` would make the objects anew.
 static bool phaseMatters(Analysis &analysis, FunctionId phase) {
   return analysis.isEventful(phase) || analysis.calls.leadsToEvents(phase) ||
-         llvm::any_of(analysis.calls.writes(phase).cells.set_bits(),
-                      [&](unsigned cell) {
-                        return analysis.program[CellId(cell)].isGuard;
-                      });
+         analysis.calls.writes(phase).setsGuard(analysis.program);
 }
 
 void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {

@@ -48,6 +48,13 @@ struct Choices {
   bool onlyBorrows = false;
   /// What shows that, or that it opens an object; may be null.
   const Habit *habit = nullptr;
+
+  /// Whether the call has, or might have had, an event on the object.
+  bool concerns(TermId object) const {
+    return llvm::any_of(outcomes, [&](const BindingOutcome &each) {
+      return each.object == object;
+    });
+  }
 };
 
 struct Step {

@@ -37,11 +37,8 @@ static bool passesEnd(Search &search, const Witness &witness) {
     if (followsEvent && choices.callee &&
         search.run.analysis.habits.endsBranches(choices.callee))
       return true;
-    followsEvent =
-        (followsEvent && choices.tests.empty()) ||
-        llvm::any_of(choices.outcomes, [&](const BindingOutcome &each) {
-          return each.object == witness.finding.object;
-        });
+    followsEvent = (followsEvent && choices.tests.empty()) ||
+                   choices.concerns(witness.finding.object);
   }
   return false;
 }

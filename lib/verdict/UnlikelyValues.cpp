@@ -54,9 +54,6 @@ static bool trustsErrorValue(Search &search, const Witness &witness) {
   Run &run = search.run;
   if (!run.analysis.hasHandles || witness.finding.kind != Finding::BadEvent)
     return false;
-  const auto isOnIt = [&](const BindingOutcome &each) {
-    return each.object == witness.finding.object;
-  };
   llvm::SmallVector<Site> makers;
   FunctionId lastUser;
   for (const Step &step : search.pathTo(witness.last)) {
@@ -66,7 +63,7 @@ static bool trustsErrorValue(Search &search, const Witness &witness) {
             llvm::is_contained(makers, run.terms[leaf].origin()))
           return true;
     const FunctionId callee = step.choices.callee;
-    if (llvm::any_of(step.choices.outcomes, isOnIt))
+    if (step.choices.concerns(witness.finding.object))
       lastUser = step.function;
     else if (callee && step.function == lastUser &&
              !run.program[callee].hasBody &&

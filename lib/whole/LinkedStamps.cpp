@@ -2,9 +2,12 @@
 
 namespace pathverify {
 
-/// A pass asks whether such a function writes, and which it may keep.
+/// A pass asks whether such a function writes, and which it may keep; and of
+/// a phase, whether it makes a static local.
 static Digest digestOfLibraryBody(Program &program, CallGraph &calls,
                                   CodeNames &names, FunctionId function) {
+  if (program[function].isPhase)
+    return digestOf(calls.writes(function).setsGuard(program));
   if (!program[function].inSystemHeader || !program[function].hasBody)
     return 0;
   const Writes &writes = calls.writes(function);
