@@ -174,12 +174,12 @@ void Lowering::pass(PendingCall &pending, const clang::Expr &argument,
 }
 
 /// A parameter that is a transparent union takes any of its members as it is.
-static const clang::Expr &withoutTransparentUnion(const clang::Expr &argument) {
-  const auto *literal = dyn_cast<CompoundLiteralExpr>(&argument);
+static const clang::Expr *withoutTransparentUnion(const clang::Expr *argument) {
+  const auto *literal = dyn_cast<CompoundLiteralExpr>(argument);
   const auto *list = literal && literal->getLParenLoc().isInvalid()
                          ? dyn_cast<InitListExpr>(literal->getInitializer())
                          : nullptr;
-  return list ? *list->getInit(0) : argument;
+  return list ? list->getInit(0) : argument;
 }
 
 void Lowering::passAll(PendingCall &pending, QualType functionType,
@@ -190,7 +190,7 @@ void Lowering::passAll(PendingCall &pending, QualType functionType,
       callee && program[callee].inSystemHeader && !program[callee].hasBody;
   for (const auto [index, written] : llvm::enumerate(arguments)) {
     const clang::Expr &argument =
-        isLibrary ? withoutTransparentUnion(*written) : *written;
+        *(isLibrary ? withoutTransparentUnion(written) : written);
     pass(pending, argument, prototype && index >= prototype->getNumParams());
     if (Argument &passed = pending.operands.back().argument;
         passed.writable &&

@@ -23,7 +23,7 @@ H give(void) { return (H)((uintptr_t)++handle_count * 16); }
 void get(H *place) { *place = give(); }
 void fill_row(H *places) { get(places); get(places + 1); }
 void fill_node(struct node *node) { get(&node->first); get(&node->second); }
-static struct node *chain(struct node *node) { node->next = node + 1; fill_node(node); fill_node(node + 1); return node; }
+static struct node *chain(struct node *n) { n->next = n + 1; fill_node(n); fill_node(n + 1); return n; }
 struct node *look_up(void) { return chain(nodes + 2); }
 #define AS_THE_CALLER_LEFT_IT (get(&global), fill_row(row), chain(shared))
 #else
