@@ -120,6 +120,8 @@ Vertex ExpandedCfg::landingOfJump(Vertex vertex) const {
 
 std::vector<Vertex> ExpandedCfg::successorsOfCall(Vertex vertex,
                                                   const Call &call) {
+  if (call.isForRoots && (callerOf(vertex) || !analysis->isEventful(call)))
+    return following(vertex);
   std::vector<Vertex> next;
   for (const FunctionId callee : calleesOf(call)) {
     if (deservesCopy(vertex, callee)) {

@@ -172,6 +172,14 @@ FunctionId throwerIn(Unit &unit, const clang::Expr &expr) {
                                     unit.context.getTypeDeclType(record))}});
 }
 
+FunctionId destructorOfParameter(Unit &unit, FunctionId function,
+                                 const ParmVarDecl &parameter) {
+  return unit.program[function].inSystemHeader ||
+                 unit.functions.originOf(function).extent > Extent::BasePart
+             ? FunctionId()
+             : unit.functions.destructorOf(parameter.getType());
+}
+
 FunctionId undoerOf(Unit &unit, const CXXNewExpr &allocation) {
   const FunctionDecl *release = allocation.getOperatorDelete();
   return release && allocation.hasInitializer() && !isSystemOrBuiltIn(*release)

@@ -34,6 +34,10 @@ std::vector<FunctionId> releasersOf(Unit &unit,
                                     const clang::CXXDeleteExpr &deletion);
 /// Stands for the check that makes `new[]` or `typeid` throw.
 FunctionId throwerIn(Unit &unit, const clang::Expr &expr);
+/// What ends a parameter of `function` after each call; none unless that may be
+/// a root.
+FunctionId destructorOfParameter(Unit &unit, FunctionId function,
+                                 const clang::ParmVarDecl &parameter);
 /// The project's own `operator delete` that runs if the constructor throws.
 FunctionId undoerOf(Unit &unit, const clang::CXXNewExpr &allocation);
 /// Stands for that end of a root; none if no pattern names it.

@@ -59,10 +59,12 @@ void Lowering::passUnknownRest(PendingCall &pending,
          {}});
 }
 
-void Lowering::destroy(const Place &object, FunctionId destructor, Span span) {
+void Lowering::destroy(const Place &object, FunctionId destructor, Span span,
+                       bool isForRoots) {
   const FunctionDecl &callee = *unit.functions.originOf(destructor).decl;
   const auto callOn = [&](const Place &element) {
     PendingCall pending = beginCall(destructor, span);
+    pending.call.isForRoots = isForRoots;
     passAddress(pending, element, span);
     if (callee.getNumParams() > 1)
       passUnknownRest(pending, callee);

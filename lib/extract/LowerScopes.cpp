@@ -55,7 +55,7 @@ void Lowering::runCleanup(ScopeId id, Span span) {
     graph.branch(exprs.read(cleanup.wasMade), {made}, {end});
     graph.enter(made);
   }
-  destroy(cleanup.object, cleanup.function, span);
+  destroy(cleanup.object, cleanup.function, span, cleanup.isForRoots);
   graph.enter(end);
 }
 

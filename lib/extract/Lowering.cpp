@@ -155,6 +155,13 @@ void Lowering::declareParameters() {
     }
     const CellId address = hiddenParameter(parameter->getNameAsString());
     variables[parameter] = pointee(exprs.read(address), parameter->getType());
+    if (const FunctionId destructor =
+            destructorOfParameter(unit, function, *parameter))
+      push({.kind = Scope::Destroys,
+            .function = destructor,
+            .object = variables[parameter],
+            .span = closingBrace,
+            .isForRoots = true});
     // What is stored in it goes out of reach with the call.
     if (!program[function].inSystemHeader && isAssigned(*parameter, decl) &&
         parameter->getType().isTriviallyCopyableType(context)) {

@@ -41,6 +41,8 @@ struct Scope {
   CellId wasMade;
   /// The object is part of one that is still under construction.
   bool onlyOnThrow = false;
+  /// As `Call::isForRoots`.
+  bool isForRoots = false;
   /// The variable that is built in the place of the function's result.
   const clang::VarDecl *resultVariable = nullptr;
   const clang::CXXTryStmt *attempt = nullptr;
@@ -347,7 +349,8 @@ private:
   void construct(const Place &object, const clang::CXXConstructExpr &made);
   void passUnknownRest(PendingCall &pending,
                        const clang::FunctionDecl &release);
-  void destroy(const Place &object, FunctionId destructor, Span span);
+  void destroy(const Place &object, FunctionId destructor, Span span,
+               bool isForRoots = false);
   Place self();
   Place basePlace(const Place &object, const clang::CXXBaseSpecifier &base);
   void markDynamicType();

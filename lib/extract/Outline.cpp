@@ -35,6 +35,8 @@ public:
     unit.binder.enter(*origin.decl);
     walkStatements(*origin.decl, [&](const Stmt &part) { visit(part); });
     calls(invokedOperator(*origin.decl));
+    for (const ParmVarDecl *parameter : origin.decl->parameters())
+      calls(destructorOfParameter(unit, function, *parameter));
     implies(unit.binder.implied().ofCallTo(*origin.decl));
     for (const auto end :
          {CallPattern::Form::Enters, CallPattern::Form::Leaves})

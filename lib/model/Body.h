@@ -121,6 +121,9 @@ struct Call {
   /// The call marks the end of a macro's expansion, and `result` already holds
   /// the macro's value.
   bool isMacro = false;
+  /// It destroys a parameter. A caller does that itself, so it counts only
+  /// where its function is judged as a root.
+  bool isForRoots = false;
   /// Protocols for which the call is part of a macro that is itself an event.
   std::vector<ProtocolId> mutedFor;
 

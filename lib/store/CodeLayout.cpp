@@ -107,13 +107,13 @@ void CodeLayout::describe(Argument &argument) {
 
 void CodeLayout::describe(Call &call) {
   auto &[callee, pointer, dynamicType, receiver, candidates, candidatesComplete,
-         namedAs, callbacks, arguments, result, isMacro, mutedFor, onThrow,
-         hasHandler, onJump] = call;
+         namedAs, callbacks, arguments, result, isMacro, isForRoots, mutedFor,
+         onThrow, hasHandler, onJump] = call;
   bool isIndirect = pointer || dynamicType;
   bool hasRareParts = !callbacks.empty() || !mutedFor.empty() || onJump;
   function(callee);
-  operations.flags(
-      {&isIndirect, &hasRareParts, &candidatesComplete, &isMacro, &hasHandler});
+  operations.flags({&isIndirect, &hasRareParts, &candidatesComplete, &isMacro,
+                    &hasHandler, &isForRoots});
   operations.list(arguments, [&](Argument &each) { describe(each); });
   cell(result);
   edge(onThrow);

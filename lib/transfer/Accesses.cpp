@@ -334,6 +334,9 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
     if (!at.tuple.facts.allows(terms, alias.condition, true))
       continue;
     const TermId other = read(at, alias.term, cell, type);
+    // A choice of values does not keep that one of them is not set.
+    if (type.isPointer)
+      checkIsSet(at, other);
     const TermId first = terms.initial(alias.term, type);
     if (type.isPointer && terms.contains(address, first))
       Notes::add(at.run->notes.links, cell);

@@ -92,15 +92,19 @@ static void checkDetour(Transfer &at, TermId pointer) {
   }
 }
 
-void checkAccess(Transfer &at, TermId address) {
-  if (!at.run->analysis.dereference || !at.run->hasEvents)
-    return;
+void checkIsSet(Transfer &at, TermId pointer) {
   Terms &terms = at.run->terms;
-  if (!at.isSearch() && terms[rootOf(terms, address)].loss == Loss::Unset)
+  if (at.run->analysis.dereference && at.run->hasEvents && !at.isSearch() &&
+      terms[rootOf(terms, pointer)].loss == Loss::Unset)
     at.giveUp(
         "a pointer is used that may not be set, or whose variable has ended");
+}
+
+void checkAccess(Transfer &at, TermId address) {
+  checkIsSet(at, address);
   if (!followsBlocks(at))
     return;
+  Terms &terms = at.run->terms;
   const TermId block = identityOf(terms, terms.address(address).base);
   check(at, terms.address(block).base, true);
   // A block may begin before the pointer that it is known by, with a header.

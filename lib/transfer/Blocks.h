@@ -13,6 +13,9 @@ inline bool isFollowedBlock(const Run &run, TermId identity) {
 
 /// Reports an access to a block whose state refuses that.
 void checkAccess(Transfer &at, TermId address);
+/// The part of that which needs no block: one that is out of reach is
+/// forgotten.
+void checkIsSet(Transfer &at, TermId pointer);
 
 /// A callee is taken to access the blocks that it is given, and may do so with
 /// those that it can find.

@@ -8,6 +8,7 @@
 #include "transfer/Lifetimes.h"
 #include "transfer/Models.h"
 #include "transfer/Nestings.h"
+#include "transfer/Sharing.h"
 #include "transfer/ThreadHooks.h"
 #include "transfer/Unseen.h"
 
@@ -195,6 +196,12 @@ static bool mayBeSwitch(const Function &callee, const Call &call) {
          (!call.arguments.empty() || callee.resultType.bits == 1);
 }
 
+/// Whether what is only for roots counts here. If not, a root has to ask again.
+static bool isInRoot(const Transfer &at) {
+  at.run->wishesRoot = true;
+  return at.run->isRoot && !at.frame->caller;
+}
+
 static void finishCall(Transfer &&at, const Call &call, CallValues values,
                        Transfer::Sink sink) {
   Run &run = *at.run;
@@ -202,8 +209,7 @@ static void finishCall(Transfer &&at, const Call &call, CallValues values,
   auto bindings = run.hasEvents ? bindingsAt(run.analysis, call, callee)
                                 : llvm::SmallVector<const Binding *, 2>();
   llvm::erase_if(bindings, [&](const Binding *binding) {
-    run.wishesRoot |= binding->isForRoots;
-    return binding->isForRoots && (!run.isRoot || at.frame->caller);
+    return binding->isForRoots && !isInRoot(at);
   });
   const ScalarType type =
       call.result ? run.program[call.result].type : ScalarType::integer();
@@ -392,7 +398,33 @@ static bool phaseMatters(Analysis &analysis, FunctionId phase) {
          analysis.calls.writes(phase).setsGuard(analysis.program);
 }
 
+/// Whether the call counts here. A template's destructor has no body in a file
+/// that only receives such objects, and may still expect them as they came.
+static bool destroysParameter(Transfer &at, const Call &call) {
+  Run &run = *at.run;
+  if (!run.hasEvents)
+    return false;
+  if (run.analysis.isEventful(call))
+    return isInRoot(at);
+  if (run.program[call.callee].hasBody || at.isSearch())
+    return false;
+  const TermId parameter = at.valueOf(call.arguments.front().value);
+  for (const SharedList<Object> all = at.tuple.objects;
+       const Object &object : all)
+    if (const Slot *home =
+            at.tuple.memory.find(placeOf(run.terms, object.identity));
+        !object.isNeutral() && !(home && home->isWritten) &&
+        leadsTo(at, parameter, object.identity))
+      at.report({.text = "{} is left to a parameter's destructor, whose body "
+                         "the file does not have",
+                 .name = run.spellings.lookup(object.identity),
+                 .isForRoots = true});
+  return false;
+}
+
 void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
+  if (call.isForRoots && !destroysParameter(at, call))
+    return sink(std::move(at));
   if (call.callee && at.run->program[call.callee].isPhase) {
     // That of a whole program is made of those of its files.
     if (!(at.run->hasEvents || at.run->program[at.frame->function].isPhase) ||

@@ -1,6 +1,7 @@
 #include "transfer/Instance.h"
 
 #include "transfer/Accesses.h"
+#include "transfer/Blocks.h"
 #include "transfer/LibraryGuesses.h"
 #include "transfer/Sharing.h"
 
@@ -76,6 +77,7 @@ TermId Instance::map(const Term &term) {
                                 summary.terms[term.left.index].is(Form::Ghost)
                             ? term.cell()
                             : before.run->program.pointeeCell(term.type);
+    checkIsSet(before, (*this)(term.left));
     const TermId value = read(before, (*this)(term.left), cell, term.type);
     before.tuple.facts = facts;
     before.choices.tests.truncate(tests);
@@ -84,13 +86,14 @@ TermId Instance::map(const Term &term) {
   }
   case Term::Somewhere:
     return terms.leaf(Term::Somewhere, before.site().code(), term.type);
+  case Term::Local:
+    return before.fresh(Term::Symbol, term.type, Loss::Unset);
   case Term::Operation:
     break;
   default: {
     const bool isLibraryJoin = term.loss == Loss::Joined && guessesForLibrary;
-    const TermId made =
-        before.fresh(term.kind == Term::Local ? Term::Symbol : term.kind,
-                     term.type, isLibraryJoin ? Loss::Library : term.loss);
+    const TermId made = before.fresh(term.kind, term.type,
+                                     isLibraryJoin ? Loss::Library : term.loss);
     if (term.kind != Term::Handle)
       return made;
     Term leaf = terms[made];

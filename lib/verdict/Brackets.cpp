@@ -137,7 +137,8 @@ bool Brackets::addAfterCall(FunctionId caller, NodeId node, const State &state,
       llvm::any_of(call.callbacks, [&](FunctionId callback) {
         return !callback || analysis.isEventful(callback);
       });
-  return !mayTakeAnother && !call.hasHandler && !call.onJump &&
+  return !mayTakeAnother && !(call.isForRoots && analysis.isEventful(call)) &&
+         !call.hasHandler && !call.onJump &&
          !(call.callee && program[call.callee].invocation) &&
          (!runsCallbacks || llvm::all_of(call.callbacks, changesNothing)) &&
          addAfter(call.callee) && llvm::all_of(call.candidates, addAfter);
