@@ -57,17 +57,23 @@ void Lowering::mayExit(Span span) {
   graph.moveTo(goesOn);
 }
 
+void Lowering::when(ExprId condition, Action action) {
+  const NodeId runs = graph.label();
+  const NodeId end = graph.label();
+  graph.branch(condition, {runs}, {end});
+  graph.enter(runs);
+  action();
+  graph.enter(end);
+}
+
 /// Turns the flag round, and runs `action`. With no flag it always does that.
 void Lowering::whenFlagIs(CellId flag, bool value, Action action) {
   if (!flag)
     return action();
-  const NodeId runs = graph.label();
-  const NodeId end = graph.label();
-  graph.branch(exprs.read(flag), {value ? runs : end}, {value ? end : runs});
-  graph.enter(runs);
-  graph.assign(flag, exprs.offset(value ? 0 : 1));
-  action();
-  graph.enter(end);
+  when(value ? exprs.read(flag) : exprs.isFalse(exprs.read(flag)), [&] {
+    graph.assign(flag, exprs.offset(value ? 0 : 1));
+    action();
+  });
 }
 
 /// A rank that nothing has, since the order has been broken.
@@ -133,14 +139,6 @@ void Lowering::lowerThreadStart() {
 void Lowering::lowerShutdown() {
   const auto run = [&](const FunctionDecl &handler, Span span) {
     finishCall(beginCall(unit.functions.idOf(handler), span), false);
-  };
-  const auto when = [&](ExprId condition, Action action) {
-    const NodeId runs = graph.label();
-    const NodeId end = graph.label();
-    graph.branch(condition, {runs}, {end});
-    graph.enter(runs);
-    action();
-    graph.enter(end);
   };
   const auto requireOrder = [&](ExprId holds) {
     when(exprs.isFalse(holds), [&] {

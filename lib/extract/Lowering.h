@@ -241,6 +241,7 @@ private:
   void lowerShutdown();
   void enlistForExit(const clang::VarDecl &variable);
   void noteExitRank(size_t rank);
+  void when(ExprId condition, Action action);
   void whenFlagIs(CellId flag, bool value, Action action);
   ExprId deferToExit(const clang::CallExpr &expr, PendingCall pending,
                      bool isUsed);

@@ -45,16 +45,10 @@ void Function::play(Role given) {
     break;
   case Role::ReturnsStatus:
   case Role::ReturnsError:
-    (given == Role::ReturnsStatus ? returnsStatus : returnsError) = true;
-    break;
   case Role::ReturnsCount:
-    returnsCount = true;
-    break;
   case Role::ReturnsNull:
-    returnsNull = true;
-    break;
   case Role::ReturnsFailure:
-    returnsFailure = true;
+    returns = given;
     break;
   case Role::Exits:
   case Role::Reallocates:

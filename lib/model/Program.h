@@ -126,9 +126,8 @@ struct Function {
   bool keepsBuffer = false;
   /// It keeps the functions that it is given, or else runs those kept.
   bool keepsCallbacks = false;
-  /// Its result is 0 or -1; 0 or a negated error number; always -1.
-  bool returnsStatus = false, returnsError = false, returnsFailure = false;
-  bool returnsNull = false, returnsCount = false;
+  /// The role that says which results it has, if one does.
+  Role returns = Role::None;
   bool mayThrow = false, mayJump = false;
   /// What it throws may reach a handler that is not in sight.
   bool throwsByDesign = false;

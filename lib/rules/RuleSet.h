@@ -277,10 +277,14 @@ enum class Role : uint8_t {
   SetsHandler,
   KeepsBuffer,
   KeepsCallbacks,
+  /// 0 or -1.
   ReturnsStatus,
+  /// 0 or a negated error number.
   ReturnsError,
+  /// Always -1.
   ReturnsFailure,
   ReturnsNull,
+  /// -1 or more.
   ReturnsCount,
   /// A call of which it is not known whether it `Exits`.
   MayExit,

@@ -82,7 +82,7 @@ void CodeLayout::describe(Overwrite &overwrite) {
   operations.number(bytes);
   expr(source);
   operations.flags({&zeros, &isPartial});
-  if (version >= 3 && isPartial)
+  if (version >= 2 && isPartial)
     expr(length);
   require(address);
 }
@@ -194,7 +194,7 @@ void CodeLayout::describe(Body &body) {
     require(parameter);
   });
   cell(result);
-  if (version >= 4)
+  if (version >= 2)
     operations.list(endedFields, [&](CellId &field) {
       cell(field);
       require(field);
@@ -236,14 +236,11 @@ void CodeLayout::describe(Function &function) {
   this->function(function.invocation);
   if (version < 2)
     return;
-  TypeId onlyThrown;
-  if (version == 2)
-    type(onlyThrown);
-  if (onlyThrown)
-    function.thrown = {onlyThrown};
   operations.list(function.promises, [&](Binding &each) { describe(each); });
-  if (version < 3)
-    return;
+  constexpr Role Results[] = {Role::None,         Role::ReturnsStatus,
+                              Role::ReturnsError, Role::ReturnsFailure,
+                              Role::ReturnsNull,  Role::ReturnsCount};
+  operations.choice(function.returns, Results);
   operations.list(function.thrown, [&](TypeId &each) { type(each); });
   auto model = static_cast<size_t>(function.model);
   operations.number(model);

@@ -10,7 +10,7 @@
 
 namespace pathverify {
 
-constexpr unsigned FormatVersion = 4;
+constexpr unsigned FormatVersion = 2;
 
 /// Tight packing saves a few percent, and is worth its time beside a compile.
 /// The values are zstd's levels.

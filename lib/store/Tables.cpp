@@ -67,17 +67,15 @@ void describe(Archive &archive, Cell &cell) {
 void describe(Archive &archive, Function &function) {
   [[maybe_unused]] auto &[name, span, resultType, hasBody, inSystemHeader,
                           isPure, isLeaf, isObserver, setsHandler, keepsBuffer,
-                          keepsCallbacks, returnsStatus, returnsError,
-                          returnsFailure, returnsNull, returnsCount, mayThrow,
-                          mayJump, throwsByDesign, isPhase, role, loweredAs,
-                          model, thrown, bindings, promises, operations,
-                          invocation] = function;
+                          keepsCallbacks, returns, mayThrow, mayJump,
+                          throwsByDesign, isPhase, role, loweredAs, model,
+                          thrown, bindings, promises, operations, invocation] =
+      function;
   archive.text(name);
   describe(archive, resultType);
   archive.flags({&hasBody, &inSystemHeader, &isPure, &isLeaf, &isObserver,
                  &mayThrow, &throwsByDesign, &isPhase, &setsHandler,
-                 &keepsBuffer, &returnsStatus, &returnsError, &returnsFailure,
-                 &keepsCallbacks, &returnsNull, &mayJump, &returnsCount});
+                 &keepsBuffer, &keepsCallbacks, &mayJump});
   archive.choice(role, Roles);
 }
 

@@ -399,6 +399,13 @@ bool Habits::endsBranches(FunctionId function) {
     return false;
   analysis.program.tell({Question::EndsBranches, function});
   ++analysis.users.questions;
+  const auto [known, isNew] = enders.try_emplace(function);
+  if (isNew)
+    known->second = learnEnding(function);
+  return known->second;
+}
+
+bool Habits::learnEnding(FunctionId function) {
   const std::vector<CallSite> sites = callsOf(function);
   return sites.size() > 1 && llvm::all_of(sites, [](const CallSite &site) {
            for (NodeId id = site.node; site.body[id].successors.size() == 1;) {

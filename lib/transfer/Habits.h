@@ -83,6 +83,7 @@ private:
   std::optional<Habit> learnBorrowing(FunctionId function, size_t argument);
   void learnOpening(FunctionId function);
   bool learnReleasing(FunctionId function);
+  bool learnEnding(FunctionId function);
   /// A call with such an event that comes next on some way from the call, or
   /// last on one to it; null if there is none.
   const Call *eventNextTo(const CallSite &site, bool isForward,
@@ -90,7 +91,7 @@ private:
 
   Analysis &analysis;
   std::map<std::pair<FunctionId, size_t>, std::optional<Habit>> borrowers;
-  std::map<FunctionId, bool> releasers;
+  std::map<FunctionId, bool> releasers, enders;
   std::optional<std::map<FunctionId, Habit>> knownOpeners;
   std::optional<llvm::DenseSet<CellId>> knownMirrors;
 };

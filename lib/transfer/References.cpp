@@ -73,7 +73,7 @@ private:
              (term.kind == Term::Input && run.givesResult);
     Program &program = run.program;
     const Body &body = program.body(term.origin().function);
-    const auto *maker = body[term.origin().node].as<Call>();
+    const Call *maker = run.makerOf(identity);
     const auto mayWritePointer = [&](const Argument &argument) {
       return argument.writable && !argument.isRecord &&
              argument.pointeeBytes == terms.bytesOf(term.type);

@@ -522,7 +522,7 @@ public:
         (callee->isObserver ||
          (!values.empty() && (role == Role::Pure || callee->isPure))))
       return answer(type);
-    if (callee && callee->returnsNull)
+    if (callee && callee->returns == Role::ReturnsNull)
       return terms.constant(0, type);
     run.notes.set(Notes::IsInexact, isStandIn);
     const TermId value = isStandIn
@@ -584,13 +584,18 @@ private:
   ValueSet statedResults(ScalarType type) const {
     constexpr int LastError = 4095;
 
-    if (callee && callee->returnsError)
+    if (callee && callee->returns == Role::ReturnsError)
       return {-LastError, 0};
-    if (isLibrary() && (callee->returnsStatus || callee->returnsFailure))
-      return {-1, callee->returnsFailure ? -1 : 0};
-    if (isLibrary() && callee->returnsCount)
+    switch (isLibrary() ? callee->returns : Role::None) {
+    case Role::ReturnsStatus:
+      return {-1, 0};
+    case Role::ReturnsFailure:
+      return {-1, -1};
+    case Role::ReturnsCount:
       return {-1, ValueSet::allOf(type).max()};
-    return {};
+    default:
+      return {};
+    }
   }
 
   bool operates(Sync operation) const {
@@ -608,6 +613,8 @@ private:
   /// No warning rests on getting two answers to one question.
   TermId answer(ScalarType type) {
     TermId value = terms.leaf(Term::Function, id.index, ScalarType::pointer());
+    if (values.empty())
+      value = terms.make(Form::Answer, value, terms.truth(false), type);
     for (const TermId argument : values) {
       value = terms.make(Form::Answer, value, identityOrValue(argument), type);
       if (const Slot *version =

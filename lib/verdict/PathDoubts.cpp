@@ -28,11 +28,12 @@ static bool testsMirror(Search &search, const Witness &witness) {
 }
 
 /// Whether the path goes on after `close(fd); die();`.
-static bool passesEnd(Search &search, const Witness &witness) {
+static bool passesEnd(Search &search, const Witness &witness,
+                      const Path &path) {
   if (witness.finding.kind != Finding::BadEvent)
     return false;
   bool followsEvent = false;
-  for (const Step &step : search.pathTo(witness.last)) {
+  for (const Step &step : path) {
     const Choices &choices = step.choices;
     if (followsEvent && choices.callee &&
         search.run.analysis.habits.endsBranches(choices.callee))
@@ -103,9 +104,9 @@ static bool isOpenQuestion(Analysis &analysis, const Terms &terms,
 
 /// Whether the path needs two answers to one question, as where a lock is
 /// both taken and released under `if (is_threaded())`.
-static bool changesAnswer(Search &search, const Witness &witness) {
+static bool changesAnswer(Search &search, const Witness &witness,
+                          const Path &path) {
   Run &run = search.run;
-  const Path path = search.pathTo(witness.last);
   std::vector<TermId> conditions = search.conditionsOf(witness);
   const size_t tests = conditions.size();
   llvm::DenseMap<uint64_t, const Step *> asked;
@@ -150,13 +151,13 @@ static std::pair<TermId, bool> flagIn(const Terms &terms, TermId test) {
 
 /// Whether one field, read in two ways, chooses one call on a lock by being set
 /// and another by being clear. The two ways may lead to the same structure.
-static bool mixesModes(Search &search, const Witness &witness) {
+static bool mixesModes(Search &search, const Path &path) {
   Run &run = search.run;
   if (!run.analysis.property.perThread)
     return false;
   llvm::SmallDenseMap<CellId, bool> modes;
   const Step *lastTest = nullptr;
-  for (const Step &step : search.pathTo(witness.last)) {
+  for (const Step &step : path) {
     const auto *test = run.program.body(step.function)[step.node].as<Assume>();
     if (test && !step.choices.tests.empty())
       lastTest = &step;
@@ -175,12 +176,13 @@ static bool mixesModes(Search &search, const Witness &witness) {
 
 /// Whether the fault lies in a callee that the path has not entered, and whose
 /// summary has merged its paths.
-static bool restsOnSummary(Search &search, const Witness &witness) {
+static bool restsOnSummary(Search &search, const Witness &witness,
+                           const Path &path) {
   Analysis &analysis = search.run.analysis;
   if (witness.finding.kind != Finding::BadEvent ||
       !analysis.property.perThread || analysis.property.observesLocks)
     return false;
-  const Step last = search.pathTo(witness.last).back();
+  const Step &last = path.back();
   const FunctionId callee = last.choices.callee;
   return last.kind == Step::Executes && callee &&
          analysis.calls.isSearched(callee) &&
@@ -190,13 +192,14 @@ static bool restsOnSummary(Search &search, const Witness &witness) {
 }
 
 /// No other thread has an object yet, or any more, so its guards do not count.
-static bool endsInConstructor(Search &search, const Witness &witness) {
+static bool endsInConstructor(Search &search, const Witness &witness,
+                              const Path &path) {
   if (!search.run.analysis.property.observesLocks ||
       !search.run.analysis.property.hasObject() ||
       witness.finding.kind != Finding::BadEvent)
     return false;
   llvm::SmallVector<FunctionId> underWay{search.run.root.function};
-  for (const Step &step : search.pathTo(witness.last))
+  for (const Step &step : path)
     if (step.kind == Step::Enters)
       underWay.push_back(step.choices.callee);
     else if (step.kind == Step::Resumes)
@@ -221,14 +224,15 @@ static bool leavesLockTaken(Analysis &analysis, const Call &call) {
 
 /// Whether the path to a guarded access passes by no call that takes a lock.
 /// The lock is then free there however the path's tests turn out.
-static bool skipsNoLock(Search &search, const Witness &witness) {
+static bool skipsNoLock(Search &search, const Witness &witness,
+                        const Path &path) {
   Analysis &analysis = search.run.analysis;
   if (!analysis.property.observesLocks ||
       witness.finding.kind != Finding::BadEvent)
     return false;
   llvm::SmallVector<std::pair<FunctionId, llvm::SmallVector<NodeId>>> underWay(
       1);
-  for (const Step &step : search.pathTo(witness.last)) {
+  for (const Step &step : path) {
     if (step.kind == Step::Resumes)
       underWay.pop_back();
     underWay.back().first = step.function;
@@ -252,26 +256,27 @@ static bool skipsNoLock(Search &search, const Witness &witness) {
 }
 
 Doubt doubtAbout(Search &search, const Witness &witness) {
+  const Path path = search.pathTo(witness.last);
   const bool isOfValue = witness.doubt == Doubt::GuessedValue ||
                          witness.doubt == Doubt::SkippedLoop;
   if (witness.doubt != Doubt::None &&
-      !(isOfValue && skipsNoLock(search, witness)))
+      !(isOfValue && skipsNoLock(search, witness, path)))
     return witness.doubt;
-  if (endsInConstructor(search, witness))
+  if (endsInConstructor(search, witness, path))
     return Doubt::Unshared;
   if (testsMirror(search, witness))
     return Doubt::Mirrored;
   if (needsUnlikelyValue(search, witness))
     return Doubt::UnlikelyValue;
-  if (passesEnd(search, witness))
+  if (passesEnd(search, witness, path))
     return Doubt::MayNotReturn;
   if (hasUntestedFailure(search, witness))
     return Doubt::UntestedFailure;
-  if (changesAnswer(search, witness))
+  if (changesAnswer(search, witness, path))
     return Doubt::ChangedAnswer;
-  if (restsOnSummary(search, witness))
+  if (restsOnSummary(search, witness, path))
     return Doubt::Unproved;
-  if (mixesModes(search, witness))
+  if (mixesModes(search, path))
     return Doubt::Aliased;
   if (const Doubt doubt = doubtAboutConventions(search, witness);
       doubt != Doubt::None)
