@@ -354,6 +354,22 @@ uint32_t Traits::ofInitialiser(const clang::Expr *value) const {
   return traits;
 }
 
+Traits::Tally Traits::tallyOfInitialiser(const clang::Expr &value) const {
+  const uint32_t traits = ofInitialiser(&value);
+  Tally tally{traits};
+  if (const auto *list = dyn_cast<InitListExpr>(value.IgnoreImplicit());
+      list && list->getType()->isArrayType()) {
+    for (const clang::Expr *element : list->inits())
+      if (element)
+        tally.add(tallyOfInitialiser(*element));
+    // Mere zeros are there to be initialised by a call.
+  } else if (!value.getType()->isScalarType() &&
+             coreOf(&value)->getBeginLoc().isMacroID()) {
+    tally.withheld = ~traits & byInitialisers;
+  }
+  return tally;
+}
+
 bool Traits::give(const clang::Expr *object, const ValueDecl *decl,
                   Tally traits) {
   if (!decl || (traits.given | traits.withheld) == 0)
@@ -373,7 +389,7 @@ void Traits::search() {
                               const clang::Expr *value) {
     if (!target || !value)
       return;
-    give(nullptr, target, {ofInitialiser(value)});
+    give(nullptr, target, tallyOfInitialiser(*value));
     if (coreOf(value)->getBeginLoc().isMacroID())
       spelledOut.insert(target->getCanonicalDecl());
     if (isa<CallExpr, CXXConstructExpr>(coreOf(value)))
@@ -437,7 +453,7 @@ void Traits::giveToFields(const clang::Expr &value, const VarDecl *whole,
     if (isSpelled)
       spelledOut.insert(field->getCanonicalDecl());
     if (isSpelled && !field->getType()->isScalarType())
-      tallyOf(*field).add({traits, ~traits & byInitialisers});
+      tallyOf(*field).add(tallyOfInitialiser(*init));
     else
       give(nullptr, field, {traits});
     if (!whole || !init)
@@ -467,6 +483,13 @@ bool Traits::apply(const CallSite &call, bool withholds) {
     for (const auto [parameter, argument] :
          llvm::zip(definition->parameters(), call.arguments))
       add(argument, declarationOf(argument), known.lookup(parameter));
+  // What a factory has set up goes where its result does.
+  if (const auto *body = dyn_cast_or_null<CompoundStmt>(
+          call.callee && call.target ? call.callee->getBody() : nullptr))
+    if (const auto *exit = dyn_cast_or_null<ReturnStmt>(body->body_back()))
+      if (const ValueDecl *returned = declarationOf(exit->getRetValue());
+          returned && returned->getType()->isPointerType())
+        add(nullptr, call.target, known.lookup(returned->getCanonicalDecl()));
   return hasGrown;
 }
 
@@ -489,6 +512,8 @@ Traits::Tally Traits::outcomeOf(const Rule &rule, const CallSite &call) {
   if (text.fits(pattern.condition) &&
       (!pattern.condition || text.shows(*pattern.condition, ask)))
     return {rule.bit, isSure ? 0 : rule.bit};
+  if (text.mayFit(pattern.condition))
+    return {rule.bit, rule.bit};
   // Not to test a result says nothing of the object.
   const bool isSilent = !text.hasArity() ||
                         (pattern.condition && wantedResult(*pattern.condition));

@@ -61,6 +61,7 @@ private:
   uint32_t ofInitialiser(const clang::Expr *value) const;
   uint32_t declaredFor(const clang::ValueDecl &decl) const;
   Tally &tallyOf(const clang::ValueDecl &decl);
+  Tally tallyOfInitialiser(const clang::Expr &value) const;
   bool give(const clang::Expr *object, const clang::ValueDecl *decl,
             Tally traits);
   bool apply(const CallSite &call, bool withholds);

@@ -96,6 +96,22 @@ bool WrittenCall::fits(const std::optional<Condition> &condition) const {
   return true;
 }
 
+bool WrittenCall::mayFit(const std::optional<Condition> &condition) const {
+  return hasArity() &&
+         llvm::any_of(
+             llvm::zip(pattern.arguments, arguments), [&](const auto &pair) {
+               const auto &[written, passed] = pair;
+               const bool isAsked =
+                   written.kind == ArgumentPattern::Integer ||
+                   (written.kind == ArgumentPattern::Name &&
+                    ((condition && condition->mentions(written.name)) ||
+                     constants.find(written.name)));
+               return isAsked &&
+                      passed->getType()->isIntegralOrEnumerationType() &&
+                      !valueOf(*passed);
+             });
+}
+
 bool WrittenCall::shows(const Condition &condition, Ask ask) const {
   return evaluate(condition, ask).value_or(0) != 0;
 }

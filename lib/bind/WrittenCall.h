@@ -24,6 +24,8 @@ struct WrittenCall {
   /// Whether there are as many as the pattern wants, with the constants that it
   /// wants. A name that `condition` uses stands for any argument.
   bool fits(const std::optional<Condition> &condition) const;
+  /// Whether a number that the pattern asks about is no constant.
+  bool mayFit(const std::optional<Condition> &condition) const;
   /// False also if that depends on something that is no constant.
   bool shows(const Condition &condition, Ask ask = {}) const;
   std::optional<int64_t> evaluate(const Condition &condition,

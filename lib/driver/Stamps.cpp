@@ -39,7 +39,7 @@ static Digest digestOfBits(const llvm::SmallBitVector &bits) {
 static Digest digestOfReach(const Reach &reach) {
   const auto &[events, otherBindings, takesObjects, makesObjects, startsThread,
                cancelsThread, throws, throwsUnseen, jumps, halts,
-               callsKnownUnseen, unseen] = reach;
+               callsKnownUnseen, skipsBody, unseen] = reach;
   // Which functions are unseen matters only to the words of a result.
   return digestOf(digestOfBits(events), otherBindings, takesObjects,
                   makesObjects, startsThread, cancelsThread, throws,

@@ -21,9 +21,9 @@ NodeId GraphBuilder::add(Node::Action action, Span span) {
   return last;
 }
 
-void GraphBuilder::insertAfter(NodeId node, Node::Action action) {
+void GraphBuilder::insertAfter(NodeId node, Node::Action action, Span span) {
   const NodeId inserted(nodes.size());
-  nodes.push_back({std::move(action), {}, nodes[node.index].successors});
+  nodes.push_back({std::move(action), span, nodes[node.index].successors});
   nodes[node.index].successors = {inserted};
   if (last == node)
     last = inserted;
@@ -126,6 +126,53 @@ ExprId GraphBuilder::release(const Held &held) {
   const CellId saved = temporary(exprs.typeOf(held.value));
   nodes[held.savePoint.index].action = assignment(saved, held.value);
   return exprs.read(saved);
+}
+
+void GraphBuilder::noteRead(ExprId load, Span span) {
+  if (last)
+    reads.push_back({load, span, last, nodes.size()});
+}
+
+static void forEachOperand(const Node &node,
+                           llvm::function_ref<void(ExprId)> visit) {
+  if (const auto *assign = node.as<Assign>()) {
+    llvm::for_each(std::array{assign->address, assign->value, assign->order},
+                   visit);
+  } else if (const auto *assume = node.as<Assume>()) {
+    visit(assume->condition);
+  } else if (const auto *bytes = node.as<Overwrite>()) {
+    llvm::for_each(std::array{bytes->address, bytes->source}, visit);
+  } else if (const auto *call = node.as<Call>()) {
+    llvm::for_each(std::array{call->pointer, call->dynamicType}, visit);
+    for (const Argument &argument : call->arguments)
+      visit(argument.value);
+  }
+}
+
+void GraphBuilder::addUnusedReads() {
+  // Equal loads are one expression, so a node uses those since its last use.
+  llvm::SmallDenseMap<const Expr *, Read *> open;
+  auto next = reads.begin();
+  for (size_t index = 0; index < nodes.size(); ++index) {
+    for (; next != reads.end() && next->firstUser <= index; ++next)
+      if (Read *earlier = std::exchange(open[&program[next->load]], &*next);
+          earlier && earlier->firstUser == next->firstUser)
+        earlier->load = {};
+    if (!open.empty())
+      forEachOperand(nodes[index], [&](ExprId operand) {
+        program.walk(operand, [&](const Expr &part) {
+          if (const auto used = open.find(&part); used != open.end()) {
+            used->second->load = {};
+            open.erase(used);
+          }
+        });
+      });
+  }
+  for (const Read &read : llvm::reverse(reads))
+    if (read.load)
+      insertAfter(read.after,
+                  assignment(temporary(exprs.typeOf(read.load)), read.load),
+                  read.span);
 }
 
 /// How many edges lead to each node from reachable ones. The entry counts as
@@ -235,6 +282,7 @@ std::vector<Node> GraphBuilder::finish(llvm::ArrayRef<CellId> scalars) {
              program[function].span,
              {NodeId(2)}},
             {Exit{}, program[function].span, {}}};
+  addUnusedReads();
   std::vector<Node> kept = compact(std::move(nodes));
   AddressUses uses(program);
   for (const Node &node : kept)

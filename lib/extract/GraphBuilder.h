@@ -29,7 +29,7 @@ public:
   GraphBuilder(Program &program, ExprBuilder &exprs, FunctionId function);
 
   NodeId add(Node::Action action, Span span = {});
-  void insertAfter(NodeId node, Node::Action action);
+  void insertAfter(NodeId node, Node::Action action, Span span = {});
   /// A place to jump to, before or after it is entered.
   NodeId label();
   void enter(NodeId label);
@@ -55,12 +55,23 @@ public:
   ExprId pin(ExprId value);
   Held hold(ExprId value);
   ExprId release(const Held &held);
+  /// The load happens here, even if no node comes to need its value.
+  void noteRead(ExprId load, Span span);
 
   /// Also finds out which of `scalars` need not be in memory.
   std::vector<Node> finish(llvm::ArrayRef<CellId> scalars);
 
 private:
+  struct Read {
+    ExprId load;
+    Span span;
+    NodeId after;
+    /// The first node that can use it.
+    size_t firstUser;
+  };
+
   void link(NodeId to);
+  void addUnusedReads();
   bool isStable(ExprId value) const;
 
   Program &program;
@@ -68,6 +79,7 @@ private:
   FunctionId function;
   std::vector<Node> nodes;
   NodeId last;
+  std::vector<Read> reads;
 };
 
 } // namespace pathverify

@@ -1,5 +1,6 @@
 #include "extract/Intrinsics.h"
 
+#include "extract/StatementWalk.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
@@ -25,13 +26,24 @@ static Intrinsic familyOf(const CallExpr &call, unsigned id) {
                                                           : Intrinsic::None;
 }
 
+/// Whether its body may have events, which a role must not hide.
+static bool callsOthers(const FunctionDecl &function) {
+  bool found = false;
+  walkStatements(function.getBody(), [&](const Stmt &statement) {
+    const auto *call = dyn_cast<CallExpr>(&statement);
+    found |= call && call->getBuiltinCallee() == 0;
+  });
+  return found;
+}
+
 Intrinsic intrinsicOf(const CallExpr &call, const Function &function) {
   const FunctionDecl *callee = call.getDirectCallee();
   if (!callee || (call.isPRValue() && call.getType()->isRecordType()))
     return Intrinsic::None;
   if (llvm::is_contained({Role::Copies, Role::Fills, Role::Zeroes},
                          function.loweredAs) &&
-      call.getNumArgs() >= (function.loweredAs == Role::Zeroes ? 2 : 3))
+      call.getNumArgs() >= (function.loweredAs == Role::Zeroes ? 2 : 3) &&
+      (function.inSystemHeader || !callsOthers(*callee)))
     return Intrinsic::Memory;
   switch (const unsigned id = callee->getBuiltinID()) {
   case Builtin::NotBuiltin:

@@ -57,6 +57,19 @@ ExprId Lowering::load(const Place &place) {
   return exprs.load(place.address, place.cell, type);
 }
 
+/// It is a fault to read freed memory, whatever becomes of the value.
+ExprId Lowering::loadAsWritten(const Place &place, Span span) {
+  const ExprId value = load(place);
+  if (value && !program.variableAt(place.address))
+    graph.noteRead(program[value].left
+                       ? value
+                       : exprs.load(place.address,
+                                    program.pointeeCell(Layout::Byte),
+                                    Layout::Byte),
+                   span);
+  return value;
+}
+
 void Lowering::storeBits(const Place &place, ExprId value, Span span) {
   const auto slices = layout.slices(*place.field);
   const ExprId record =

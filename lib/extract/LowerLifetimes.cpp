@@ -270,6 +270,14 @@ void Lowering::deleteExpression(const CXXDeleteExpr &expr) {
   graph.enter(present);
   const FunctionDecl *release = expr.getOperatorDelete();
   const Callee destructor = destructorOf(unit, expr);
+  const ScopeId outer = scope;
+  // The block is freed even if the destructor throws.
+  if (release && destructor.function)
+    push({.kind = Scope::Destroys,
+          .function = unit.functions.idOf(*release),
+          .object = object,
+          .span = span,
+          .onlyOnThrow = true});
   if (!release || release->isDestroyingOperatorDelete()) {
     unmodelled(expr, "a destroying operator delete");
   } else if (destructor.function && expr.isArrayForm()) {
@@ -282,6 +290,7 @@ void Lowering::deleteExpression(const CXXDeleteExpr &expr) {
     passReceiver(pending, destructor, address);
     finishCall(std::move(pending), false);
   }
+  leaveScopes(outer);
   if (release) {
     const std::vector<FunctionId> releasers = releasersOf(unit, expr);
     PendingCall pending = releasers.size() == 1

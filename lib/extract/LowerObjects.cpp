@@ -271,6 +271,7 @@ void Lowering::buildArray(const Place &array,
         first.address, known.value_or(0) * layout.bytes(first.type), {}, true});
   } else if (filler && !isa<NoInitExpr>(filler)) {
     repeat(rest, [&](ExprId index) {
+      pushElements(elementPlace(array, exprs.offset(built)), index);
       initialise(elementPlace(array, exprs.binary(Op::Add, index, built)),
                  *filler);
     });
@@ -297,6 +298,7 @@ void Lowering::buildByLoop(const Place &array, const ArrayInitLoopExpr &loop) {
   sharedPlaces[loop.getCommonExpr()] = source;
   repeat(exprs.offset(loop.getArraySize().getSExtValue()), [&](ExprId index) {
     const llvm::SaveAndRestore inner(arrayIndex, index);
+    pushElements(elementPlace(array, exprs.offset(0)), index);
     initialise(elementPlace(array, index), *loop.getSubExpr());
   });
 }
@@ -411,6 +413,7 @@ void Lowering::forEachElement(const Place &first, ExprId count, bool backwards,
     if (backwards)
       index = exprs.binary(Op::Subtract, exprs.binary(Op::Subtract, count, 1),
                            index);
+    pushElements(first, index);
     action(pointee(step(first.address, first.type, index), first.type));
   });
 }

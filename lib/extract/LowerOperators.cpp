@@ -43,6 +43,8 @@ ExprId Lowering::addressValue(const clang::Expr &lvalue) {
 ExprId Lowering::castValue(const CastExpr &cast) {
   const clang::Expr &operand = *cast.getSubExpr();
   const QualType type = cast.getType();
+  if (isa<ExplicitCastExpr>(cast))
+    evaluateBounds(type);
   switch (cast.getCastKind()) {
   case CK_LValueToRValue:
     return read(operand);

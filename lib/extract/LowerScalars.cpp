@@ -144,7 +144,7 @@ ExprId Lowering::read(const clang::Expr &lvalue) {
   if (lvalue.isPRValue())
     return value(lvalue);
   if (isWatched(lvalue))
-    return load(place(lvalue));
+    return loadAsWritten(place(lvalue), spanOf(lvalue));
   return guarded(lvalue, [&] {
     if (const clang::Expr *inner = unwrapped(lvalue))
       return read(*inner);
@@ -165,7 +165,7 @@ ExprId Lowering::read(const clang::Expr &lvalue) {
         (name->isNonOdrUse() == NOUR_Constant || variable->hasGlobalStorage()))
       if (const ExprId known = folded(lvalue))
         return known;
-    return load(place(lvalue));
+    return loadAsWritten(place(lvalue), spanOf(lvalue));
   });
 }
 
@@ -188,7 +188,8 @@ void Lowering::discard(const clang::Expr &expr) {
     } else if (isUpdate(expr)) {
       update(expr, false);
     } else if (conversion && (conversion->getCastKind() == CK_ToVoid ||
-                              conversion->getCastKind() == CK_LValueToRValue)) {
+                              (conversion->getCastKind() == CK_LValueToRValue &&
+                               makesObject))) {
       discard(*conversion->getSubExpr());
     } else if (binary && binary->isCommaOp()) {
       discard(*binary->getLHS());

@@ -28,6 +28,17 @@ void Lowering::pushDestructor(const Place &object, Span span,
           .onlyOnThrow = onlyOnThrow});
 }
 
+void Lowering::pushElements(const Place &first, ExprId count) {
+  if (const FunctionId destructor = unit.functions.destructorOf(first.type);
+      destructor && exprs.constantValue(count) != 0)
+    push({.kind = Scope::Destroys,
+          .function = destructor,
+          .object = first,
+          .count = count,
+          .span = closingBrace,
+          .onlyOnThrow = true});
+}
+
 /// Once an object is whole, its parts are no longer destroyed one by one.
 void Lowering::dropPartialCleanups(ScopeId outer) {
   llvm::SmallVector<Scope, 2> kept;
@@ -55,7 +66,13 @@ void Lowering::runCleanup(ScopeId id, Span span) {
     graph.branch(exprs.read(cleanup.wasMade), {made}, {end});
     graph.enter(made);
   }
-  destroy(cleanup.object, cleanup.function, span, cleanup.isForRoots);
+  const auto destroyOne = [&](const Place &object) {
+    destroy(object, cleanup.function, span, cleanup.isForRoots);
+  };
+  if (cleanup.count)
+    forEachElement(cleanup.object, cleanup.count, true, destroyOne);
+  else
+    destroyOne(cleanup.object);
   graph.enter(end);
 }
 

@@ -86,7 +86,11 @@ void Lowering::restartArguments(const CallExpr &call) {
 }
 
 ExprId Lowering::takeArgument(const VAArgExpr &expr) {
-  discard(*expr.getSubExpr());
+  const clang::Expr &list = *expr.getSubExpr();
+  if (list.isPRValue() && list.getType()->isPointerType())
+    loadAsWritten(pointee(value(list), context.CharTy), spanOf(expr));
+  else
+    discard(list);
   if (nextArguments.empty())
     return {};
   const ExprId taken = graph.save(exprs.read(nextArguments.front()));

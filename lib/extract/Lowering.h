@@ -36,6 +36,8 @@ struct Scope {
   /// called on.
   FunctionId function;
   Place object;
+  /// If set, `object` is the first of so many elements.
+  ExprId count;
   Span span;
   /// A temporary that says whether the object was made, if that is in doubt.
   CellId wasMade;
@@ -282,6 +284,7 @@ private:
 
   // LowerAccesses.cpp
   ExprId load(const Place &place);
+  ExprId loadAsWritten(const Place &place, Span span);
   ExprId unstableLoad(const Place &place);
   ExprId loadBits(const Place &place);
   void store(const Place &place, ExprId value, Span span);
@@ -341,6 +344,8 @@ private:
   void zero(const Place &object, Span span);
   void forget(const Place &object, Span span);
   void repeat(ExprId count, llvm::function_ref<void(ExprId)> action);
+  /// Should the code in this scope throw, so many elements are destroyed.
+  void pushElements(const Place &first, ExprId count);
   void forEachElement(const Place &object, bool backwards,
                       llvm::function_ref<void(const Place &)> action);
   void forEachElement(const Place &first, ExprId count, bool backwards,

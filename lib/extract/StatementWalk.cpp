@@ -21,6 +21,9 @@ static void addHiddenParts(const Stmt &statement, Pending &pending) {
       pending.push_back(binding->getBinding());
   } else if (const auto *list = dyn_cast<InitListExpr>(&statement))
     pending.push_back(list->getArrayFiller());
+  else if (const auto *conversion = dyn_cast<ExplicitCastExpr>(&statement))
+    forEachBound(conversion->getType(),
+                 [&](const Stmt &bound) { pending.push_back(&bound); });
   else if (const auto *parens = dyn_cast<CXXParenListInitExpr>(&statement))
     pending.push_back(parens->getArrayFiller());
   else if (const auto *loop = dyn_cast<ArrayInitLoopExpr>(&statement))

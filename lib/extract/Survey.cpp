@@ -249,7 +249,9 @@ bool Survey::isOnlyRead(const VarDecl &variable) const {
          variable.getStorageClass() == SC_Static &&
          !variable.isExternallyVisible() && !variable.hasAttrs() &&
          !aliased.contains(variable.getName()) &&
-         variable.getType()->isIntegralOrEnumerationType() &&
+         (variable.getType()->isIntegralOrEnumerationType() ||
+          (variable.getType()->isPointerType() &&
+           variable.getAnyInitializer())) &&
          sources.isInMainFile(variable.getCanonicalDecl()->getLocation());
 }
 

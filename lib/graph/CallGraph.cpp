@@ -23,6 +23,7 @@ void Reach::merge(const Reach &other) {
   jumps |= other.jumps;
   halts |= other.halts;
   callsKnownUnseen |= other.callsKnownUnseen;
+  skipsBody |= other.skipsBody;
   for (const FunctionId function : other.unseen)
     if (unseen.size() < MaxUnseenNamed && !llvm::is_contained(unseen, function))
       unseen.push_back(function);
@@ -100,7 +101,26 @@ bool CallGraph::isSearched(FunctionId id) {
   const Function &function = program[id];
   return function.hasBody && !function.isDescribedBy(property) &&
          (function.role == Role::None || function.role == Role::NoReturn ||
-          (function.role == Role::Waits && !function.inSystemHeader));
+          (!function.inSystemHeader &&
+           (function.role == Role::Waits || hasEventsInBody(id))));
+}
+
+bool CallGraph::hasEventsInBody(FunctionId start) {
+  const auto [known, isNew] = eventfulBodies.try_emplace(start);
+  if (!isNew)
+    return known->second;
+  llvm::SetVector<FunctionId> reached;
+  reached.insert(start);
+  for (size_t next = 0; next < reached.size(); ++next) {
+    const Function &function = program[reached[next]];
+    if (function.isDescribedBy(property) ||
+        (function.hasBody && !function.inSystemHeader &&
+         program.outline(reached[next]).throws))
+      return known->second = true;
+    if (function.hasBody)
+      reached.set_union(program.outline(reached[next]).callees);
+  }
+  return false;
 }
 
 std::vector<FunctionId> CallGraph::callees(FunctionId function,
@@ -198,6 +218,7 @@ Reach CallGraph::ownReach(FunctionId id) {
   own.halts = function.role == Role::NoReturn;
   if (!isSearched(id)) {
     own.throwsUnseen = function.mayThrow;
+    own.skipsBody = function.hasBody && !function.inSystemHeader;
     own.callsKnownUnseen =
         function.keepsBuffer ||
         (!function.isNamedBy(property) &&
@@ -284,14 +305,6 @@ llvm::ArrayRef<FunctionId> CallGraph::cycleOf(FunctionId function) {
                                        : llvm::ArrayRef(found->second);
 }
 
-/// The variable that `address` certainly lies in.
-static CellId variableAt(const Program &program, ExprId address) {
-  const Expr *expr = &program[address];
-  while (expr->op == Op::Add || expr->op == Op::WithTraits)
-    expr = &program[expr->left];
-  return expr->op == Op::VariableAddress ? expr->cell() : CellId();
-}
-
 Writes CallGraph::ownWrites(FunctionId id) {
   const Function &function = program[id];
   Writes own;
@@ -305,7 +318,7 @@ Writes CallGraph::ownWrites(FunctionId id) {
     return own;
   }
   const auto isOwnLocal = [&](ExprId address) {
-    const CellId variable = variableAt(program, address);
+    const CellId variable = program.variableAt(address);
     return variable && program[variable].kind == Cell::Local;
   };
   for (const Node &node : program.body(id).nodes) {

@@ -26,6 +26,8 @@ struct Reach {
   /// Calls a function without a body that is known only to other properties, or
   /// as an allocator, or that keeps a buffer.
   bool callsKnownUnseen = false;
+  /// Calls one of the user's functions for whose body a rule stands.
+  bool skipsBody = false;
   /// The first few functions without a body, to name in an assumption.
   llvm::SmallVector<FunctionId, 4> unseen;
 
@@ -63,7 +65,8 @@ public:
   ProtocolId propertyId() const { return property; }
 
   /// Whether the function's body is analysed: it has one, and neither a role
-  /// nor a pattern of the property says what it does instead.
+  /// nor a pattern of the property says what it does instead. A role hides no
+  /// events.
   bool isSearched(FunctionId function);
   /// From outlines alone.
   const Reach &reach(FunctionId function);
@@ -108,6 +111,7 @@ public:
   std::vector<FunctionId> describedBodies;
 
 private:
+  bool hasEventsInBody(FunctionId function);
   Reach ownReach(FunctionId function);
   Writes ownWrites(FunctionId function);
   std::vector<FunctionId> callees(FunctionId function, bool withMentions);
@@ -129,7 +133,7 @@ private:
   Closure<Reach> reaches{false};
   Closure<Reach> reachesByMention{true};
   Closure<Writes> written{false};
-  llvm::DenseMap<FunctionId, bool> returning;
+  llvm::DenseMap<FunctionId, bool> returning, eventfulBodies;
 };
 
 } // namespace pathverify

@@ -129,6 +129,13 @@ ExprId Program::unwrapped(ExprId expr) const {
   return expr;
 }
 
+CellId Program::variableAt(ExprId address) const {
+  const Expr *expr = &(*this)[address];
+  while (expr->op == Op::Add || expr->op == Op::WithTraits)
+    expr = &(*this)[expr->left];
+  return expr->op == Op::VariableAddress ? expr->cell() : CellId();
+}
+
 void Program::walk(ExprId root,
                    llvm::function_ref<void(const Expr &)> visit) const {
   if (!root)

@@ -261,6 +261,8 @@ public:
   void walk(ExprId root, llvm::function_ref<void(const Expr &)> visit) const;
   /// `expr` without the conversions and traits around it.
   ExprId unwrapped(ExprId expr) const;
+  /// The variable that `address` certainly lies in, if any.
+  CellId variableAt(ExprId address) const;
 
   /// In source order.
   std::vector<Root> roots;

@@ -174,6 +174,12 @@ void checkArguments(Transfer &at, const Call &call,
 
 static bool isGivenByLibrary(Run &run, TermId pointer) {
   const Term &term = run.terms[pointer];
+  // As `alloca` gives, which no event makes.
+  if (const Call *maker =
+          term.kind == Term::Allocation ? run.makerOf(pointer) : nullptr;
+      maker && maker->callee)
+    return !run.analysis.isEventful(*maker) &&
+           !run.program[maker->callee].hasBody;
   if (term.kind != Term::Symbol || term.loss != Loss::None)
     return run.terms.is(
         run.terms.is(pointer, Form::Stale) ? term.left : pointer, Form::Answer);

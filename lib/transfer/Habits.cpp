@@ -167,6 +167,27 @@ Habits::Release Habits::releaseAfter(const CallSite &site, ExprId passed,
   return found;
 }
 
+/// Whether `call` passes 1 where all the others pass 0, or the reverse. That
+/// may say who closes the object.
+static bool differsByFlag(const Program &program, const Call &call,
+                          llvm::ArrayRef<const Call *> others) {
+  const auto passes = [&](const Call &some, size_t index, int64_t value) {
+    if (index >= some.arguments.size())
+      return false;
+    const Expr &passed = program[some.arguments[index].value];
+    return passed.op == Op::Constant && !passed.type.isPointer &&
+           passed.value == value;
+  };
+  for (size_t index = 0; index < call.arguments.size(); ++index)
+    for (const int64_t flag : {0, 1})
+      if (passes(call, index, flag) &&
+          llvm::all_of(others, [&](const Call *other) {
+            return passes(*other, index, 1 - flag);
+          }))
+        return true;
+  return false;
+}
+
 std::optional<Habit> Habits::learnBorrowing(FunctionId function,
                                             size_t argument) {
   Program &program = analysis.program;
@@ -174,6 +195,7 @@ std::optional<Habit> Habits::learnBorrowing(FunctionId function,
   const ValueSet all =
       type.bits == 0 ? ValueSet::only(0) : ValueSet::allOf(type);
   Habit habit;
+  std::vector<const Call *> lending, others;
   for (const CallSite &site : callsOf(function)) {
     if (argument >= site.call().arguments.size())
       continue;
@@ -182,6 +204,7 @@ std::optional<Habit> Habits::learnBorrowing(FunctionId function,
     if (program[passed].op == Op::Constant)
       continue;
     const Release release = releaseAfter(site, passed);
+    (release.event ? lending : others).push_back(&site.call());
     if (!release.event)
       continue;
     habit.evidence = release.place;
@@ -194,6 +217,10 @@ std::optional<Habit> Habits::learnBorrowing(FunctionId function,
              (release.failsBelowZero || release.results.contains(1)))
       habit.results = habit.results | ValueSet(all.min(), -1);
   }
+  if (llvm::any_of(others, [&](const Call *other) {
+        return differsByFlag(program, *other, lending);
+      }))
+    return std::nullopt;
   habit.isCertain = habit.results == all;
   return habit.results.empty() ? std::nullopt : std::optional(habit);
 }

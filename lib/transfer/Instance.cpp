@@ -114,9 +114,13 @@ TermId Instance::map(const Term &term) {
 }
 
 bool Instance::assume(Facts &known, const Facts &callee) {
-  return llvm::all_of(callee.all(), [&](const Fact &fact) {
+  const bool isPossible = llvm::all_of(callee.all(), [&](const Fact &fact) {
     return known.restrict(terms, (*this)(fact.term), fact.values);
   });
+  before.run->notes.set(Notes::TestsMemory,
+                        !isPossible &&
+                            summary.notes.has(Notes::BranchesOnMemory));
+  return isPossible;
 }
 
 Effect Instance::effectOf(Effect packed) {

@@ -3,6 +3,7 @@
 #include "constraints/Values.h"
 #include "rules/Locks.h"
 #include "transfer/Objects.h"
+#include "transfer/Sharing.h"
 
 namespace pathverify {
 
@@ -105,7 +106,10 @@ public:
     for (const HeldLock &outer : held) {
       if (outer.term == lock.term || isReleasedBy(inner, instance, outer))
         continue;
-      if (at.isSearch() && !instance)
+      // No other thread can be waiting for a lock that it cannot reach yet.
+      if (at.isSearch() && !instance &&
+          (isExposed(at, outer.term) ||
+           terms[terms.address(outer.term).base].kind == Term::Local))
         reportIfWanted(outer, lock, *taking);
       add({outer.name, outer.isShared, *taking, run.root.function,
            ascends(outer.term, lock.term)});

@@ -127,6 +127,8 @@ Cases possibleCases(Transfer &at, const Object &object) {
         each.guard.empty() ||
         (all.meet(at.run->terms, each.guard) && at.isConsistent(all)))
       cases.push_back({each.effect, std::move(all)});
+  if (Notes &notes = at.run->notes; cases.size() < object.cases.size())
+    notes.set(Notes::TestsMemory, notes.has(Notes::BranchesOnMemory));
   return cases;
 }
 

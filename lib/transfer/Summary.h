@@ -178,6 +178,8 @@ struct Notes {
     AssumesResumption = 1U << 31U,
     /// A path passes a construct that is not modelled.
     SkipsCode = uint64_t{1} << 32U,
+    /// A test reads memory. It is `TestsMemory` once that rules a path out.
+    BranchesOnMemory = uint64_t{1} << 33U,
   };
   uint64_t flags = 0;
   /// Functions that unseen code is given to call, and to run in a new thread.

@@ -2,6 +2,7 @@
 
 #include "constraints/Values.h"
 #include "rules/Glob.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace pathverify {
 
@@ -14,6 +15,15 @@ bool isConstantText(const Run &run, TermId pointer) {
   return base.kind == Term::Global && !place.hasIndex() &&
          run.program[base.cell()].isConstant &&
          run.program[base.cell()].type.bits == 8;
+}
+
+/// In small letters, with no space at the start of a statement.
+static std::string plainForm(llvm::StringRef text) {
+  return llvm::join(llvm::map_range(llvm::split(text, ';'),
+                                    [](llvm::StringRef statement) {
+                                      return statement.ltrim().lower();
+                                    }),
+                    ";");
 }
 
 static bool matches(Transfer &at, TermId pointer, llvm::StringRef glob) {
@@ -32,7 +42,7 @@ static bool matches(Transfer &at, TermId pointer, llvm::StringRef glob) {
       break;
     text += static_cast<char>(*letter);
   }
-  return globMatchesName(glob.lower(), llvm::StringRef(text).ltrim().lower());
+  return globMatchesName(plainForm(glob), plainForm(text));
 }
 
 TermId matchText(Transfer &at, const Expr &expr, TermId pointer) {

@@ -69,8 +69,14 @@ TermId Transfer::evaluate(ExprId id, const CallValues *call) {
     return terms->convert(call->arguments[expr.value], expr.type);
   case Op::Result:
     return terms->convert(call->result, expr.type);
-  case Op::Load:
-    return terms->convert(load(left, expr.cell(), expr.type), expr.type);
+  case Op::Load: {
+    const TermId value =
+        terms->convert(load(left, expr.cell(), expr.type), expr.type);
+    // A pointer may have been turned to another object since it got a trait.
+    if (expr.type.isPointer && (*program)[expr.left].op == Op::WithTraits)
+      noteTraits(value, MixedTraits);
+    return value;
+  }
   case Op::WithTraits:
     noteTraits(left, expr.value);
     return left;
@@ -391,17 +397,22 @@ bool Transfer::pass(const Assume &test) {
     doubt = Doubt::UnlikelyValue;
   if (isSearch() && test.holds)
     noteOtherName(test.condition, condition);
-  if (decide(condition, test.holds))
+  const bool passes = decide(condition, test.holds);
+  Notes &notes = run->notes;
+  if (passes && notes.has(Notes::BranchesOnMemory))
     return true;
-  run->notes.set(Notes::TestsMemory, terms->readsInitialMemory(condition));
+  bool readsMemory = terms->readsInitialMemory(condition);
   program->walk(test.condition, [&](const Expr &expr) {
     if (expr.op != Op::Load)
       return;
     const Cell &cell = (*program)[expr.cell()];
-    run->notes.set(Notes::AssumesNoOverflow, cell.type.isSigned);
-    run->notes.set(Notes::TestsMemory, cell.kind != Cell::Local);
+    notes.set(Notes::AssumesNoOverflow, !passes && cell.type.isSigned);
+    // A thread may have been given the address of a local.
+    readsMemory |=
+        cell.kind != Cell::Local || (cell.inMemory && !notes.tasks.empty());
   });
-  return false;
+  notes.set(passes ? Notes::BranchesOnMemory : Notes::TestsMemory, readsMemory);
+  return passes;
 }
 
 bool Transfer::raise(const Throw &thrown) {

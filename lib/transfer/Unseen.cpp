@@ -518,9 +518,11 @@ public:
     }
     if (const TermId inside = pointerIntoBlocks(type))
       return inside;
-    if (callee && callee->bindings.empty() &&
-        (callee->isObserver ||
-         (!values.empty() && (role == Role::Pure || callee->isPure))))
+    if (callee &&
+        (callee->bindings.empty()
+             ? callee->isObserver ||
+                   (!values.empty() && (role == Role::Pure || callee->isPure))
+             : callee->isObserver && isLibrary() && callee->isLeaf))
       return answer(type);
     if (callee && callee->returns == Role::ReturnsNull)
       return terms.constant(0, type);

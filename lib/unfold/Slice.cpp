@@ -57,10 +57,10 @@ void Slice::add(FunctionId root) {
 
 bool Slice::isVisible(FunctionId id) const {
   const Function &function = program[id];
-  return function.hasBody && !function.isDescribedBy(property) &&
-         function.operations.empty() &&
-         llvm::is_contained({Role::None, Role::NoReturn, Role::Waits},
-                            function.role);
+  return function.operations.empty() &&
+         (analysis.calls.isSearched(id) ||
+          (function.hasBody && !function.isDescribedBy(property) &&
+           function.role == Role::Waits));
 }
 
 bool Slice::concerns(const Binding &binding) const {

@@ -33,6 +33,8 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   add(callsUnseen,
       "functions with no visible body emit no event" +
           (unseen.empty() ? "" : ", such as " + llvm::join(unseen, ", ")));
+  add(reach.skipsBody,
+      "a function that a pattern or a role describes does only what that says");
   add(notes.has(Notes::CallsUnknownTarget),
       "a call through a pointer leads to no function with events but those "
       "that are seen to be put there");
@@ -111,7 +113,8 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   all.emplace_back(
       "the program is built for the target and with the macros that were "
       "parsed, and rests neither on undefined behaviour, nor on the order of "
-      "operands, nor on where a block lies");
+      "operands, nor on where a block lies, nor on what an optimiser finds "
+      "constant");
   for (const Protocol &protocol : analysis.rules.protocols)
     add(notes.has(Notes::UsesConstraint) && protocol.isConstraint,
         "the constraint '" + protocol.name + "' holds");

@@ -178,6 +178,7 @@ void LockGraph::addRoot(const Root &root) {
       edge.isSymmetric = summary == whole &&
                          !isConstructor(program[root.function].name) &&
                          staysInClass(nesting) && nesting.held.identity &&
+                         nesting.held.identity != nesting.taken.lock.identity &&
                          areAlike(summary->terms, nesting.held.identity,
                                   nesting.taken.lock.identity);
       add(std::move(edge));

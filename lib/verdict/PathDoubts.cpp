@@ -255,6 +255,35 @@ static bool skipsNoLock(Search &search, const Witness &witness,
   });
 }
 
+/// Whether a handle is dropped only since the loop that would release it takes
+/// no turn. There is no such element then.
+static bool skipsReleasingLoop(Search &search, const Witness &witness,
+                               const Path &path) {
+  const Finding &finding = witness.finding;
+  if (!finding.parting || !finding.parting->isDropped ||
+      finding.effect.hasMoved)
+    return false;
+  Analysis &analysis = search.run.analysis;
+  Program &program = analysis.program;
+  const auto passesHolder = [&](const Argument &argument) {
+    const Expr &read = program[program.unwrapped(argument.value)];
+    return read.op == Op::Load && read.cell() == finding.parting->holder;
+  };
+  return llvm::any_of(path, [&](const Step &step) {
+    const FunctionGraph &graph = analysis.graph.graphOf(step.function);
+    if (!graph.loops.isHead(step.node))
+      return false;
+    const unsigned first = graph.loops.placeOf(step.node);
+    return llvm::any_of(
+        graph.loops.order().slice(first, graph.loops.endOf(step.node) - first),
+        [&](NodeId id) {
+          const auto *call = graph.body[id].as<Call>();
+          return call && analysis.isEventful(*call) &&
+                 llvm::any_of(call->arguments, passesHolder);
+        });
+  });
+}
+
 Doubt doubtAbout(Search &search, const Witness &witness) {
   const Path path = search.pathTo(witness.last);
   const bool isOfValue = witness.doubt == Doubt::GuessedValue ||
@@ -264,6 +293,8 @@ Doubt doubtAbout(Search &search, const Witness &witness) {
     return witness.doubt;
   if (endsInConstructor(search, witness, path))
     return Doubt::Unshared;
+  if (skipsReleasingLoop(search, witness, path))
+    return Doubt::SkippedLoop;
   if (testsMirror(search, witness))
     return Doubt::Mirrored;
   if (needsUnlikelyValue(search, witness))

@@ -34,6 +34,12 @@ class Json(PluginTest):
         self.assertIn("functions with no visible body emit no event", assumed["stdio"])
         self.assertNotIn("functions with no visible body emit no event", assumed["job"])
 
+    def test_a_proof_that_pairs_two_tests_of_a_global_assumes_that_it_stays(self) -> None:
+        body = 'FILE *log = fopen("a", "r"); if (!log) return; if (early) fclose(log); if (!early) fclose(log);'
+        self.check(f"#include <stdio.h>\nint early;\nvoid f(void) {{ {body} }}\n", option("json=out.json"))
+        [result] = self.results()
+        self.assertIn("no other thread changes a tested value", " ".join(result["assumptions"]))
+
     def test_a_file_without_events_replaces_old_results(self) -> None:
         self.check(BROKEN, option("json=out.json"))
         self.check("int x;", option("json=out.json"))

@@ -143,6 +143,8 @@ private:
   }
 
   Outcome call(FunctionId caller, const Call &call) {
+    if (call.isForRoots)
+      return {};
     std::vector<int64_t> arguments;
     arguments.reserve(call.arguments.size());
     for (const Argument &argument : call.arguments)
