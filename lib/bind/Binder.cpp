@@ -27,9 +27,9 @@ bool mayBeCalled(const FunctionDecl &decl) {
          (method && (method->isVirtual() || isa<CXXDestructorDecl>(method)));
 }
 
-const FunctionType *calleeTypeOf(const FieldDecl &field) {
-  const QualType pointee = field.getASTContext()
-                               .getBaseElementType(field.getType())
+const FunctionType *calleeTypeOf(const ValueDecl &pointer) {
+  const QualType pointee = pointer.getASTContext()
+                               .getBaseElementType(pointer.getType())
                                ->getPointeeType();
   return pointee.isNull() ? nullptr : pointee->getAs<FunctionType>();
 }
@@ -41,7 +41,7 @@ public:
             Storage &storage)
       : context(context), rules(rules), program(program), storage(storage),
         hasMarkers(mayHaveMarkers(context)), constants(context, preprocessor),
-        patterns(rules, preprocessor),
+        patterns(rules, context, preprocessor),
         patternBinder(
             rules, program, [this](StringRef name) { return constant(name); },
             mistakes),
@@ -115,17 +115,18 @@ public:
                           program, storage);
   }
 
-  FunctionId namedField(const FieldDecl &field,
-                        bool returnsThroughAddress) override {
-    const auto [entry, isNew] = fields.try_emplace(&field);
-    const FunctionType *type = calleeTypeOf(field);
+  FunctionId namedPointer(const ValueDecl &pointer,
+                          bool returnsThroughAddress) override {
+    const auto [entry, isNew] =
+        pointers.try_emplace(pointer.getCanonicalDecl());
+    const FunctionType *type = calleeTypeOf(pointer);
     if (!isNew || !type)
       return entry->second;
     const Signature signature =
         signatureOf(*type, returnsThroughAddress, context);
-    Function function{.name = qualifiedNameOf(field),
+    Function function{.name = qualifiedNameOf(pointer),
                       .resultType = signature.result};
-    for (const std::string &name : patterns.fieldNames.of(field)) {
+    for (const std::string &name : namesOfPointer(pointer)) {
       for (const Clause &clause : patterns.calls.find(name))
         patternBinder.bind(clause, signature, true, function.bindings);
       for (const RoleRule *rule : patterns.roles.find(name))
@@ -224,6 +225,15 @@ public:
   }
 
 private:
+  llvm::SmallVector<std::string, 2>
+  namesOfPointer(const ValueDecl &pointer) const {
+    if (const auto *field = dyn_cast<FieldDecl>(&pointer))
+      return patterns.fieldNames.of(*field);
+    if (cast<VarDecl>(pointer).isFileVarDecl())
+      return {qualifiedNameOf(pointer)};
+    return {};
+  }
+
   ExprId addressOf(StringRef name) {
     const auto *variable = dyn_cast_or_null<VarDecl>(lookUp(name, context));
     return variable ? program.intern({Op::VariableAddress,
@@ -317,7 +327,9 @@ private:
         return clause.event == EventId(static_cast<size_t>(Sync::Start)) &&
                llvm::any_of(rules.protocols, std::mem_fn(&Protocol::isAcyclic));
       // A file that only prints has not touched `stdout`.
-      return clause.effect == Binding::Emits && !clause.pattern->isOnOwner &&
+      return (clause.effect == Binding::Emits ||
+              clause.effect == Binding::Hides) &&
+             !clause.pattern->isOnOwner &&
              (clause.pattern->object != CallPattern::ObjectPlace::Stored ||
               !clause.pattern->stored.holder.empty() ||
               !isFromPack(clause.pattern->name.position));
@@ -327,9 +339,10 @@ private:
   bool mayBeEvent(const Decl &decl) const {
     if (impliedEvents.mayBeEvent(decl))
       return true;
-    if (const auto *field = dyn_cast<FieldDecl>(&decl))
-      return field->isReferenced() && calleeTypeOf(*field) &&
-             llvm::any_of(patterns.fieldNames.of(*field),
+    if (const auto *pointer = dyn_cast<ValueDecl>(&decl);
+        isa<FieldDecl, VarDecl>(decl))
+      return pointer->isReferenced() && calleeTypeOf(*pointer) &&
+             llvm::any_of(namesOfPointer(*pointer),
                           [&](StringRef name) { return namesEvent(name); });
     const auto *function = dyn_cast<FunctionDecl>(&decl);
     return function && mayBeCalled(*function) &&
@@ -360,7 +373,7 @@ private:
   Traits traits;
   bool hasAnnotatedEvents;
 
-  llvm::DenseMap<const FieldDecl *, FunctionId> fields;
+  llvm::DenseMap<const Decl *, FunctionId> pointers;
   llvm::DenseMap<FunctionId, std::vector<CallForm>> emitForms;
   llvm::StringMap<SourceEvent> emits, rendezvous;
 };

@@ -79,9 +79,10 @@ public:
   /// None unless `decl` is a method of such a guard.
   virtual std::optional<GuardEffects>
   guardEffects(const clang::FunctionDecl &decl, bool returnsThroughAddress) = 0;
-  /// What stands for calls through `field`; none if no pattern names it.
-  virtual FunctionId namedField(const clang::FieldDecl &field,
-                                bool returnsThroughAddress) = 0;
+  /// What stands for calls through a field or a variable; none if no pattern
+  /// names it.
+  virtual FunctionId namedPointer(const clang::ValueDecl &pointer,
+                                  bool returnsThroughAddress) = 0;
   /// Looks for macros in the code of `decl`, which `eventAt` needs.
   virtual void enter(const clang::Decl &decl) = 0;
   /// Only for the outermost statement of an expansion. Cheap when it is null.

@@ -89,8 +89,13 @@ ExprId BindingExprs::bitAnd(ExprId left, ExprId right) {
 }
 
 ExprId BindingExprs::arithmetic(Op op, ExprId left, ExprId right) {
-  constexpr ScalarType Wide = ScalarType::offset();
-  return program.intern({op, Wide, convert(left, Wide), convert(right, Wide)});
+  // A difference may be negative, and a sum of sizes may not.
+  constexpr ScalarType Size{64};
+  const ScalarType wide =
+      op == Op::Add && (typeOf(left) == Size || typeOf(right) == Size)
+          ? Size
+          : ScalarType::offset();
+  return program.intern({op, wide, convert(left, wide), convert(right, wide)});
 }
 
 ExprId BindingExprs::matchesText(ExprId pointer, llvm::StringRef glob) {

@@ -272,21 +272,54 @@ const CallEvents *ImpliedEvents::ofCallTo(const FunctionDecl &decl) {
   return entry->second ? &*entry->second : nullptr;
 }
 
+FunctionId ImpliedEvents::escapeOf(const FieldDecl &field) {
+  const AccessEvents *events = ofAccessTo(field);
+  if (events && (events->escapes || events->escapesGuard))
+    return events->escapes ? events->escapes : events->escapesGuard;
+  return escapeOfPart(field.getType());
+}
+
 FunctionId ImpliedEvents::escapeOfPart(QualType type) {
   const RecordDecl *record =
       context.getBaseElementType(type)->getAsRecordDecl();
   if (!record || !record->getDefinition())
     return {};
-  for (const FieldDecl *field : record->getDefinition()->fields()) {
-    const AccessEvents *events = ofAccessTo(*field);
-    if (events && events->escapes)
-      return events->escapes;
-    if (events && events->escapesGuard)
-      return events->escapesGuard;
-    if (const FunctionId found = escapeOfPart(field->getType()))
+  for (const FieldDecl *field : record->getDefinition()->fields())
+    if (const FunctionId found = escapeOf(*field))
       return found;
-  }
   return {};
+}
+
+FunctionId ImpliedEvents::escapeOfPointee(const clang::Expr &pointer) {
+  const QualType type = pointer.IgnoreParenCasts()->getType();
+  return type->isPointerType() || type->isArrayType()
+             ? escapeOfPart(QualType(type->getPointeeOrArrayElementType(), 0))
+             : FunctionId();
+}
+
+/// The other members of a union share their bytes with `member`.
+FunctionId ImpliedEvents::escapeOfAlternatives(const ValueDecl &member) {
+  const auto *field = dyn_cast<FieldDecl>(&member);
+  if (field && field->getParent()->isUnion())
+    for (const FieldDecl *other : field->getParent()->fields())
+      if (const FunctionId found =
+              other == field ? FunctionId() : escapeOf(*other))
+        return found;
+  return {};
+}
+
+/// Whether it works on so many bytes of any type, as `memset` and `read` do.
+static bool takesBytes(const FunctionDecl &function) {
+  const ASTContext &context = function.getASTContext();
+  const auto takes = [&](auto suits) {
+    return llvm::any_of(function.parameters(), [&](const ParmVarDecl *each) {
+      return suits(each->getType());
+    });
+  };
+  return takes([](QualType type) { return type->isVoidPointerType(); }) &&
+         takes([&](QualType type) {
+           return context.hasSameUnqualifiedType(type, context.getSizeType());
+         });
 }
 
 const SourceEvent *ImpliedEvents::ofWholeAccess(const Stmt &statement) {
@@ -312,12 +345,15 @@ const SourceEvent *ImpliedEvents::ofWholeAccess(const Stmt &statement) {
              (made && made->getNumArgs() == 1 &&
               made->getConstructor()->isTrivial()))
     found = escapeOfPart(cast<clang::Expr>(statement).getType());
-  else if (callee && callee->getMemoryFunctionKind() != 0 &&
-           callee->getMemoryFunctionKind() != Builtin::BIfree)
+  else if (const auto *view = dyn_cast<ExplicitCastExpr>(&statement);
+           view && view->getCastKind() == CK_BitCast &&
+           !view->getType()->isVoidPointerType())
+    found = escapeOfPointee(*view);
+  else if (const auto *member = dyn_cast<MemberExpr>(&statement))
+    found = escapeOfAlternatives(*member->getMemberDecl());
+  else if (callee && takesBytes(*callee))
     for (const clang::Expr *argument : call->arguments())
-      if (const QualType type = argument->IgnoreParenCasts()->getType();
-          !found && (type->isPointerType() || type->isArrayType()))
-        found = escapeOfPart(QualType(type->getPointeeOrArrayElementType(), 0));
+      found = found ? found : escapeOfPointee(*argument);
   return found ? &wholeAccesses.try_emplace(found, SourceEvent{found})
                       .first->second
                : nullptr;

@@ -74,7 +74,10 @@ private:
   void addRuleEvents(const clang::ValueDecl &decl, AccessEvents &events);
   void addGuards(const clang::ValueDecl &decl, AccessEvents &events);
   void addTargets(const clang::VarDecl &variable, AccessEvents &events);
+  FunctionId escapeOf(const clang::FieldDecl &field);
   FunctionId escapeOfPart(clang::QualType type);
+  FunctionId escapeOfPointee(const clang::Expr &pointer);
+  FunctionId escapeOfAlternatives(const clang::ValueDecl &member);
 
   const clang::ASTContext &context;
   const Patterns &patterns;

@@ -73,7 +73,7 @@ public:
 
   void finish(bool isCalled, std::vector<Binding> &bindings) {
     for (Binding &binding : found)
-      if (fits)
+      if (fits && binding.effect != Binding::Hides)
         addConditions(binding);
     if (!fits)
       return;
@@ -119,9 +119,10 @@ private:
          argument.name == pattern.stored.holder))
       return;
     const Parameter parameter = parameterAt(index, argument.kind);
-    fits = parameter.type.bits != 0;
-    if (!fits)
-      return;
+    if (parameter.type.bits == 0 ||
+        (argument.kind == ArgumentPattern::Text && parameter.isReference &&
+         parameter.pointee.bits == 0))
+      return readUnfollowed(argument);
     const ExprId passed = build.argument(parameter.argument, parameter.type);
     if (argument.kind == ArgumentPattern::Text) {
       fits = parameter.type.isPointer || index >= signature.parameters.size();
@@ -157,17 +158,49 @@ private:
     }
   }
 
+  /// Whether a user's event still counts if a value is not followed. A pack
+  /// means another overload then.
+  bool keepsEvent() const {
+    return !isPacked && clause.protocol && clause.effect == Binding::Emits;
+  }
+
+  /// For a structure or a floating-point number.
+  void readUnfollowed(const ArgumentPattern &argument) {
+    fits = keepsEvent();
+    if (argument.kind == ArgumentPattern::Object ||
+        argument.kind == ArgumentPattern::ObjectOutput)
+      found.push_back({.protocol = clause.protocol, .effect = Binding::Hides});
+    else if (argument.kind == ArgumentPattern::Name && isUsed(argument.name))
+      named[argument.name] = build.unknown(ScalarType::offset());
+    else
+      require(build.unknown(ScalarType::boolean()));
+  }
+
+  bool isUsed(llvm::StringRef name) const {
+    return llvm::any_of(
+        std::array{&pattern.condition, &pattern.times, &pattern.given},
+        [&](const auto *clause) {
+          return *clause && (*clause)->mentions(name);
+        });
+  }
+
+  /// A call converts the constant too, as -1 to an `unsigned short`.
+  void requirePassed(ExprId value, ExprId constant) {
+    const ScalarType type = build.typeOf(value);
+    const int64_t number = binder.program[constant].value;
+    if (type.bits > 1 && type.bits < ScalarType::integer().bits &&
+        (llvm::isIntN(type.bits, number) || llvm::isUIntN(type.bits, number)))
+      constant = build.constant({number, type});
+    require(build.equal(value, constant));
+  }
+
   void readValue(const ArgumentPattern &argument, ExprId value) {
-    const auto isUsedBy = [&](const std::optional<Condition> &condition) {
-      return condition && condition->mentions(argument.name);
-    };
     if (argument.kind == ArgumentPattern::Integer)
-      require(build.equal(value, build.literal(argument.value)));
-    else if (isUsedBy(pattern.condition) || isUsedBy(pattern.times) ||
-             isUsedBy(pattern.given))
+      requirePassed(value, build.literal(argument.value));
+    else if (isUsed(argument.name))
       named[argument.name] = value;
     else if (const auto constant = binder.findConstant(argument.name))
-      require(build.equal(value, build.constant(*constant)));
+      requirePassed(value, build.constant(*constant));
     else
       undefined.emplace_back(argument.name, argument.position);
   }
@@ -240,7 +273,10 @@ private:
       binding.ignored =
           build.either(binding.ignored, build.isFalse(translate(condition)));
     } else {
-      ExprId &target = pattern.assumed ? binding.assumed : binding.condition;
+      // No test of a result that is not followed can be seen.
+      const bool isAssumed = pattern.assumed && (signature.result.bits != 0 ||
+                                                 !usesResult(condition));
+      ExprId &target = isAssumed ? binding.assumed : binding.condition;
       target = build.both(target, translateOutsideIgnore(condition, binding));
     }
   }
@@ -294,8 +330,10 @@ private:
     case Condition::Name:
       return translateName(condition);
     case Condition::Result:
-      fits &= signature.result.bits != 0;
-      return fits ? build.result(signature.result) : build.literal(0);
+      if (signature.result.bits != 0)
+        return build.result(signature.result);
+      fits &= keepsEvent();
+      return build.unknown(ScalarType::offset());
     case Condition::IsDefined:
       return build.constant(
           {binder.findConstant(condition.name) ? 1 : 0, ScalarType::boolean()});
@@ -373,9 +411,15 @@ void PatternBinder::bind(const Clause &clause, const Signature &signature,
     return;
   // The call itself must not pass for unseen code that is handed the object.
   bindings.resize(known);
+  const bool isMissed = clause.effect == Binding::Emits &&
+                        !isFromPack(clause.pattern->name.position) &&
+                        (signature.receiver || signature.constructs ||
+                         llvm::any_of(signature.parameters,
+                                      std::mem_fn(&Parameter::isReference)));
   if (clause.protocol)
     bindings.push_back(
-        {.protocol = clause.protocol, .effect = Binding::Borrows});
+        {.protocol = clause.protocol,
+         .effect = isMissed ? Binding::Hides : Binding::Borrows});
 }
 
 void PatternBinder::bindGiven(const Clause &clause, const Signature &signature,

@@ -9,7 +9,48 @@ using namespace clang;
 
 namespace pathverify::binding {
 
-Patterns::Patterns(const RuleSet &rules, clang::Preprocessor &preprocessor)
+/// A user may name a method by an alias of its class, or by a class that only
+/// inherits it. Which objects are of that class is not followed.
+static void addByClass(NameIndex<Clause> &calls, Clause clause,
+                       const ASTContext &context) {
+  const NamePattern &name = clause.pattern->name;
+  auto [owner, method] = StringRef(name.text).rsplit("::");
+  if (name.isGlob || method.empty() || isFromPack(name.position))
+    return;
+  const auto *type = dyn_cast_or_null<TypeDecl>(lookUp(owner, context));
+  const auto *alias = dyn_cast_or_null<TypedefNameDecl>(type);
+  const CXXRecordDecl *record =
+      alias ? alias->getUnderlyingType()->getAsCXXRecordDecl()
+            : dyn_cast_or_null<CXXRecordDecl>(type);
+  if (!record || !record->hasDefinition())
+    return;
+  const auto add = [&](const CXXRecordDecl &maker, StringRef member) {
+    calls.add({.text = qualifiedNameOf(maker) + "::" + member.str()}, clause);
+  };
+  const auto declares = [&](const CXXRecordDecl &some) {
+    return llvm::any_of(some.decls(), [&](const Decl *member) {
+      const FunctionDecl *function = member->getAsFunction();
+      return function && function->getNameAsString() == method;
+    });
+  };
+  if (alias && method.ltrim('~') == alias->getName())
+    return add(*record, (method.starts_with("~") ? "~" : "") +
+                            record->getNameAsString());
+  if (alias)
+    add(*record, method);
+  if (!clause.protocol || clause.effect != Binding::Emits ||
+      declares(*record->getDefinition()))
+    return;
+  clause.effect = Binding::Hides;
+  record->forallBases([&](const CXXRecordDecl *base) {
+    if (declares(*base))
+      add(*base, method);
+    return true;
+  });
+}
+
+Patterns::Patterns(const RuleSet &rules, const ASTContext &context,
+                   clang::Preprocessor &preprocessor)
     : calls(preprocessor), attributes(preprocessor), accesses(preprocessor),
       boundaries(preprocessor), roles(preprocessor), callRoles(preprocessor),
       entries(preprocessor) {
@@ -17,12 +58,15 @@ Patterns::Patterns(const RuleSet &rules, clang::Preprocessor &preprocessor)
     const Protocol &protocol = rules[id];
     const auto add = [&](const std::vector<CallPattern> &patterns,
                          Binding::Effect effect, EventId event) {
-      for (const CallPattern &pattern : patterns)
+      for (const CallPattern &pattern : patterns) {
         (pattern.form == CallPattern::Form::Attribute ? attributes
          : pattern.form >= CallPattern::Form::Enters  ? boundaries
          : pattern.form >= CallPattern::Form::Reads   ? accesses
                                                       : calls)
             .add(pattern.name, {id, effect, event, &pattern});
+        if (pattern.form == CallPattern::Form::Call)
+          addByClass(calls, {id, effect, event, &pattern}, context);
+      }
     };
     for (const auto [number, event] : llvm::enumerate(protocol.events))
       add(event.patterns, Binding::Emits, EventId(number));

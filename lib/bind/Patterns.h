@@ -12,7 +12,8 @@ class FunctionDecl;
 namespace pathverify::binding {
 
 struct Patterns {
-  Patterns(const RuleSet &rules, clang::Preprocessor &preprocessor);
+  Patterns(const RuleSet &rules, const clang::ASTContext &context,
+           clang::Preprocessor &preprocessor);
 
   NameIndex<Clause> calls;
   /// By the attribute's name.

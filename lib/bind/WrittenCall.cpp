@@ -1,6 +1,7 @@
 #include "bind/WrittenCall.h"
 
 #include "bind/Names.h"
+#include "bind/Signatures.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Expr.h"
 
@@ -150,6 +151,19 @@ std::optional<int64_t> WrittenCall::evaluate(const Condition &condition,
   if (condition.kind == Condition::Not)
     return left ? std::optional(truth(*left == 0)) : std::nullopt;
   const auto right = evaluate(condition.operands.back(), ask);
+  // The largest unsigned numbers are kept as negative ones.
+  const auto isSize = [&](const Condition &part) {
+    const clang::Expr *written =
+        part.kind == Condition::Name ? argument(part.name) : nullptr;
+    return written &&
+           scalarTypeOf(written->getType(), context) == ScalarType{64};
+  };
+  const bool isOrdering =
+      llvm::is_contained({Condition::Less, Condition::LessEqual,
+                          Condition::Greater, Condition::GreaterEqual},
+                         condition.kind);
+  if (left && right && isOrdering && llvm::any_of(condition.operands, isSize))
+    return combine(condition.kind, *left ^ INT64_MIN, *right ^ INT64_MIN);
   if (left && right)
     return combine(condition.kind, *left, *right);
   const bool isSettled =

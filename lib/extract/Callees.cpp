@@ -71,9 +71,13 @@ static void resolvePointer(Unit &unit, const CallExpr &call, Callee &callee) {
   callee.candidatesComplete =
       unit.holders ? !targets.hasUnknownSource : targets.isComplete();
   const Origins origins = unit.survey.pointers().originsOf(*callee.pointer);
+  const bool makesObject = call.isPRValue() && isAggregate(call.getType());
+  if (const auto *variable = dyn_cast_or_null<VarDecl>(call.getCalleeDecl()))
+    callee.namedAs = unit.binder.namedPointer(*variable, makesObject);
+  if (callee.namedAs)
+    return;
   for (const FieldDecl *field : origins.fields) {
-    const FunctionId named = unit.binder.namedField(
-        *field, call.isPRValue() && isAggregate(call.getType()));
+    const FunctionId named = unit.binder.namedPointer(*field, makesObject);
     if (origins.isComplete && origins.fields.size() == 1)
       callee.namedAs = named;
     else if (named)

@@ -6,7 +6,6 @@ using namespace clang;
 namespace pathverify {
 
 ExprId Lowering::loadBits(const Place &place) {
-  constexpr ScalarType Word{64, false, false};
   const ScalarType type = layout.scalar(place.type);
   ExprId bits;
   for (const BitSlice &slice : layout.slices(*place.field)) {
@@ -20,10 +19,17 @@ ExprId Lowering::loadBits(const Place &place) {
                         slice.firstBitInValue);
     bits = bits ? exprs.binary(Op::Or, bits, part) : part;
   }
+  return extendBits(bits, place);
+}
+
+/// The value of a bit-field that holds `bits`.
+ExprId Lowering::extendBits(ExprId bits, const Place &field) {
+  constexpr ScalarType Word{64, false, false};
+  const ScalarType type = layout.scalar(field.type);
   if (!type.isSigned)
     return exprs.convert(bits, type);
   const auto sign =
-      static_cast<int64_t>(uint64_t{1} << (layout.width(*place.field) - 1));
+      static_cast<int64_t>(uint64_t{1} << (layout.width(*field.field) - 1));
   bits = exprs.binary(Op::Xor, exprs.convert(bits, Word), sign);
   return exprs.convert(exprs.binary(Op::Subtract, bits, sign), type);
 }

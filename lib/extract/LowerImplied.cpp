@@ -84,10 +84,16 @@ void Lowering::noteAccess(const clang::Expr &name, const ValueDecl &named,
     imply(events->escapes, {}, span);
 }
 
-void Lowering::noteWrite(const clang::Expr &writer, ExprId value) {
+void Lowering::noteWrite(const clang::Expr &writer, const Place &target,
+                         ExprId value) {
   const auto found = pendingWrites.find(&writer);
   if (found == pendingWrites.end())
     return;
+  if (value && target.field && target.field->isBitField())
+    value = extendBits(exprs.binary(Op::And, value,
+                                    llvm::maskTrailingOnes<uint64_t>(
+                                        layout.width(*target.field))),
+                       target);
   for (Call &event : std::exchange(found->second, {})) {
     event.arguments.push_back(
         {value ? value : exprs.unknown(ScalarType::offset())});

@@ -222,7 +222,7 @@ Lowering::Update Lowering::increment(const UnaryOperator &unary, bool isUsed) {
   const ExprId next = arithmetic(unary.isIncrementOp() ? BO_Add : BO_Sub,
                                  convert(old, type, wide), wide, one, stepType);
   const ExprId stored = convert(next, wide, type);
-  noteWrite(unary, stored);
+  noteWrite(unary, target, stored);
   atomicStore(target, stored, isAtomic ? old : ExprId(), {}, spanOf(unary));
   if (yieldsOld)
     return {target, old};
@@ -264,7 +264,7 @@ Lowering::Update Lowering::update(const clang::Expr &expr, bool isUsed) {
       !target.type.isVolatileQualified() && !target.type->isAtomicType();
   if (isUsed && !readsBack)
     next = graph.pin(next);
-  noteWrite(expr, next);
+  noteWrite(expr, target, next);
   atomicStore(target, next, replaced, {}, spanOf(expr));
   return {target, readsBack ? load(target) : next};
 }

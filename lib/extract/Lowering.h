@@ -151,7 +151,7 @@ private:
   bool isUnchecked() const;
   void noteAccess(const clang::Expr &name, const clang::ValueDecl &named,
                   const clang::Expr *base, ExprId record);
-  void noteWrite(const clang::Expr &writer, ExprId value);
+  void noteWrite(const clang::Expr &writer, const Place &target, ExprId value);
   /// Returns what is to follow the call.
   std::vector<Call> checkCall(const Call &call, Span span);
   void declareOrder(const clang::Expr &lock);
@@ -286,6 +286,7 @@ private:
   ExprId load(const Place &place);
   ExprId loadAsWritten(const Place &place, Span span);
   ExprId unstableLoad(const Place &place);
+  ExprId extendBits(ExprId bits, const Place &field);
   ExprId loadBits(const Place &place);
   void store(const Place &place, ExprId value, Span span);
   void storeBits(const Place &place, ExprId value, Span span);

@@ -358,8 +358,15 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
   };
   if (id && runModel(at, values))
     return finishCall(std::move(at), call, std::move(values), sink);
-  if (id && (run.threads ? run.threads->enters(id)
-                         : run.analysis.calls.isSearched(id))) {
+  // What a `given` pattern makes of this call comes after it, in place of a
+  // body.
+  const bool isDescribed =
+      id && run.hasEvents &&
+      llvm::is_contained(call.mutedFor, run.analysis.propertyId) &&
+      run.program[id].isNamedBy(run.analysis.propertyId);
+  if (id && !isDescribed &&
+      (run.threads ? run.threads->enters(id)
+                   : run.analysis.calls.isSearched(id))) {
     // The callee may call unseen code that jumps back to here.
     if (const Reach &reach = run.analysis.calls.reach(id);
         call.onJump && !run.program[id].inSystemHeader &&

@@ -522,7 +522,10 @@ public:
         (callee->bindings.empty()
              ? callee->isObserver ||
                    (!values.empty() && (role == Role::Pure || callee->isPure))
-             : callee->isObserver && isLibrary() && callee->isLeaf))
+             : callee->isObserver && isLibrary() &&
+                   llvm::all_of(values, [&](TermId value) {
+                     return terms.constantValue(value).has_value();
+                   })))
       return answer(type);
     if (callee && callee->returns == Role::ReturnsNull)
       return terms.constant(0, type);

@@ -90,7 +90,7 @@ private:
       bound.withTraits.push_back(name);
     }
     if (const auto *field = dyn_cast<FieldDecl>(&decl))
-      if (const FunctionId id = binder->namedField(*field, false))
+      if (const FunctionId id = binder->namedPointer(*field, false))
         function = program[id];
     if (function.role != Role::None)
       bound.roles[name] = function.role;
@@ -126,7 +126,9 @@ private:
     if (binding.effect == Binding::Emits)
       text += "." + protocol.events[binding.event.index].name;
     else
-      text += binding.effect == Binding::Borrows ? " borrows" : " takes";
+      text += binding.effect == Binding::Borrows ? " borrows"
+              : binding.effect == Binding::Hides ? " hides"
+                                                 : " takes";
     if (binding.place == Binding::Passed)
       text += " on " + describe(binding.object);
     else if (binding.place == Binding::Returned)

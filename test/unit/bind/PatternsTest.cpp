@@ -22,11 +22,18 @@ TEST(Patterns, FindTheObjectInEachPlace) {
 
 TEST(Patterns, NeedAFittingSignature) {
   const Bound bound = bindC(withObject(R"(
-      event e: few(c) | many(c, _) | c = nothing() | whole(c) | flat(*c) | quiet(c) when result;)"),
+      event e: few(c) | many(c, _) | c = nothing() | flat(*c);)"),
                             R"(
-      struct s { int x; };
-      void few(int, int), many(int), nothing(void), whole(struct s), flat(int), quiet(int);)");
+      void few(int, int), many(int), nothing(void), flat(int);)");
   EXPECT_THAT(bound.functions, IsEmpty());
+}
+
+TEST(Patterns, AllowForValuesThatAreNotFollowed) {
+  const Bound bound =
+      bindC(withObject("event e: whole(c) | real(c) when result;"),
+            "struct s { int x; }; void whole(struct s); float real(int);");
+  EXPECT_THAT(bound["whole"], ElementsAre("p hides"));
+  EXPECT_THAT(bound["real"], ElementsAre("p.e on a0 if ((? == 0) == 0)"));
 }
 
 TEST(Patterns, ReachVariadicArguments) {
