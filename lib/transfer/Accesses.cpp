@@ -314,8 +314,10 @@ TermId read(Transfer &at, TermId address, CellId cell, ScalarType type) {
   }
   dereference(at, address);
   address = resolve(terms, address);
+  // A callee that reads this crashes, so no warning may rest on the value.
   if (isNearNull(terms, address))
-    return at.fresh(Term::Symbol, type);
+    return at.fresh(Term::Symbol, type,
+                    at.isSearch() ? Loss::Unset : Loss::None);
   const bool isOnePlace = !terms.hasSomewhere(address);
   const Slot *slot = isOnePlace ? at.tuple.memory.find(address) : nullptr;
   if (slot && terms.bytesOf(terms[slot->value].type) >= terms.bytesOf(type))
