@@ -29,7 +29,7 @@ std::vector<FunctionId> AccessEvents::all() const {
   std::vector<FunctionId> singles = ofTargets;
   singles.insert(singles.end(), {reads, writes, escapes, escapesGuard});
   return functionsOf(singles, {&guardedReads, &guardedWrites, &pointeeReads,
-                               &pointeeWrites, &guardedLoans});
+                               &pointeeWrites, &guardedLoans, &pointeeLoans});
 }
 
 std::vector<FunctionId> CallEvents::all() const {
@@ -128,6 +128,7 @@ void ImpliedEvents::addGuards(const ValueDecl &decl, AccessEvents &events) {
   for (const clang::Expr *lock : locksOf<PtGuardedByAttr>(decl)) {
     addChecks(events.pointeeReads, "guarded_read", decl, lock, ofField);
     addChecks(events.pointeeWrites, "guarded_write", decl, lock, ofField);
+    addChecks(events.pointeeLoans, "guarded_loan", decl, lock, ofField);
   }
   if (!events.guardedReads.empty() || !events.pointeeReads.empty())
     events.escapesGuard =
@@ -264,8 +265,8 @@ const CallEvents *ImpliedEvents::ofCallTo(const FunctionDecl &decl) {
   }
   if (!events.before.empty())
     events.unsure =
-        hiding("an indirect call may be of '" + decl.getNameAsString() +
-                   "', which demands a lock",
+        hiding("an indirect call or a new thread may run '" +
+                   decl.getNameAsString() + "', which demands a lock",
                patterns.attributes.find("requires_capability"));
   if (!events.all().empty())
     entry->second = std::move(events);

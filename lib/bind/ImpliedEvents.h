@@ -28,7 +28,7 @@ struct AccessEvents {
   FunctionId escapes, escapesGuard;
   LockChecks guardedReads, guardedWrites, pointeeReads, pointeeWrites;
   /// For a reference through which it may be read or written.
-  LockChecks guardedLoans;
+  LockChecks guardedLoans, pointeeLoans;
   /// The escapes of what a static's initialiser points to.
   std::vector<FunctionId> ofTargets;
 

@@ -76,6 +76,8 @@ void Lowering::noteAccess(const clang::Expr &name, const ValueDecl &named,
   if (use.kind == NameUse::Lend && !use.isConstant)
     check(use.kind, events->guardedLoans, {});
   check(use.ofPointee, events->pointeeReads, events->pointeeWrites);
+  if (use.ofPointee == NameUse::Lend)
+    check(use.ofPointee, events->pointeeLoans, {});
   if (use.kind == NameUse::Read || (use.kind == NameUse::Update && use.writer))
     imply(events->reads, access.arguments, span);
   if (use.writer && events->writes)
@@ -115,6 +117,11 @@ std::vector<Call> Lowering::checkCall(const Call &call, Span span) {
     for (const FunctionId candidate : call.candidates)
       if (const binding::CallEvents *possible = eventsOf(candidate))
         imply(possible->unsure, {}, span);
+  // A new thread holds no lock.
+  if (call.callee && program[call.callee].role == Role::StartsThread)
+    for (const FunctionId task : call.callbacks)
+      if (const binding::CallEvents *demands = eventsOf(task))
+        imply(demands->unsure, {}, span);
   std::vector<Call> later;
   if (!events)
     return later;

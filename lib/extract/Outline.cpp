@@ -103,10 +103,16 @@ private:
   }
   void handsOver(FunctionId callee,
                  llvm::ArrayRef<const clang::Expr *> arguments) {
+    const size_t known = outline.mentions.size();
     for (const clang::Expr *argument : arguments) {
       addCallbacks(unit, *argument, outline.mentions);
       addWrappedCallbacks(unit, callee, *argument, outline.mentions);
     }
+    if (callee && unit.program[callee].role == Role::StartsThread)
+      for (const FunctionId task : llvm::drop_begin(outline.mentions, known))
+        if (const FunctionDecl *decl =
+                task ? unit.functions.originOf(task).decl : nullptr)
+          implies(unit.binder.implied().ofCallTo(*decl));
   }
   /// The runtime keeps the destructor, to run it when the thread ends.
   void usesStatic(const VarDecl &variable) {

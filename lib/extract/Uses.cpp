@@ -37,16 +37,26 @@ const Stmt *Uses::userOf(const clang::Expr *&part) const {
   return parent;
 }
 
+static NameUse::Kind kindForPointee(const NameUse &use) {
+  return use.kind == NameUse::Lend && use.isConstant ? NameUse::Read : use.kind;
+}
+
 NameUse::Kind Uses::throughPointer(const clang::Expr &pointer) const {
   const clang::Expr *part = &pointer;
   const Stmt *user = userOf(part);
   const auto *unary = dyn_cast_or_null<UnaryOperator>(user);
   if (const auto *member = dyn_cast_or_null<MemberExpr>(user))
-    return isa<FieldDecl>(member->getMemberDecl()) ? of(*member).kind
-                                                   : NameUse::Lend;
+    return kindForPointee(
+        isa<FieldDecl>(member->getMemberDecl())
+            ? of(*member)
+            : NameUse{
+                  .kind = NameUse::Lend,
+                  .isConstant =
+                      part->getType()->isPointerType() &&
+                      part->getType()->getPointeeType().isConstQualified()});
   if (isa_and_nonnull<ArraySubscriptExpr>(user) ||
       (unary && unary->getOpcode() == UO_Deref))
-    return of(*cast<clang::Expr>(user)).kind;
+    return kindForPointee(of(*cast<clang::Expr>(user)));
   const auto *binary = dyn_cast_or_null<BinaryOperator>(user);
   const bool isOnlyTested =
       unary ||
@@ -57,7 +67,7 @@ NameUse::Kind Uses::throughPointer(const clang::Expr &pointer) const {
 
 NameUse::Kind Uses::throughAccessor(const CallExpr &call) const {
   if (call.isGLValue())
-    return of(call).kind;
+    return kindForPointee(of(call));
   return call.getType()->isPointerType() ? throughPointer(call) : NameUse::Lend;
 }
 

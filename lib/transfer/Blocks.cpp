@@ -149,8 +149,14 @@ void checkArguments(Transfer &at, const Call &call,
                   run.program[at.frame->function].inSystemHeader)))
     return;
   for (const TermId value : arguments)
-    if (run.terms[value].type.isPointer)
+    if (run.terms[value].type.isPointer) {
       checkAccess(at, value);
+      // A library goes on from where it has left a cursor, as `strsep` does.
+      if (const Slot *cursor = at.tuple.memory.find(value);
+          cursor &&
+          run.terms.is(identityOf(run.terms, cursor->value), Form::Answer))
+        checkAccess(at, cursor->value);
+    }
   if (at.isSearch())
     return;
   const bool knowsGlobals =

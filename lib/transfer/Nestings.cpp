@@ -131,10 +131,7 @@ public:
          inner.isAscending || ascends(first.term, second.term)});
   }
 
-  void add(const Nesting &nesting) {
-    Nesting own = nesting;
-    // A caller's lock matters to a nesting only as a gate.
-    own.taken.released.clear();
+  void add(const Nesting &own) {
     add(
         run.locking.nestings, own,
         [](const Nesting &each) -> const Taking & { return each.taken; },
@@ -142,7 +139,8 @@ public:
           return each.held == own.held &&
                  each.isHeldShared == own.isHeldShared &&
                  each.isAscending == own.isAscending &&
-                 each.origin == own.origin;
+                 each.origin == own.origin &&
+                 each.taken.released == own.taken.released;
         });
   }
 

@@ -106,6 +106,9 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "no thread destroys or sets up a lock while another uses it");
   add(analysis.property.perThread && root.kind == Root::Callable,
       "no handler breaks in that another function has installed");
+  add(analysis.property.observesLocks && !analysis.property.hasObject() &&
+          root.kind == Root::Callable,
+      "its callers hold no lock but those that its attributes name");
   add(!analysis.rules.interrupts.empty() && !followsThreads,
       "no interrupt handler changes what the function works on");
   add(notes.has(Notes::AssumesResumption),

@@ -23,6 +23,7 @@ std::string describeLock(Program &program, const LockName &lock) {
 }
 
 size_t LockCycles::add(OrderEdge edge) {
+  edge.nesting.taken.released.clear();
   Locking one{{}, {edge.nesting}};
   one.mapTerms([](TermId) { return TermId(); });
   edge.nesting = std::move(one.nestings.front());

@@ -70,6 +70,12 @@ Analysis &LockGraph::analysisFor(FunctionId root) {
       for (Analysis &each : ofLocks)
         each.calls.enterFromRoots();
   }
+  // No lock's own property knows what an attribute says is held.
+  if (llvm::any_of(
+          analysis.calls.reach(root).events.set_bits(), [&](unsigned event) {
+            return analysis.property.lockEvents[event] == LockEvent::None;
+          }))
+    return analysis;
   Analysis *only = nullptr;
   for (Analysis &each : ofLocks)
     if (each.calls.reach(root).hasEvents() && std::exchange(only, &each))

@@ -188,6 +188,8 @@ void PossibleNestings::addEvents(const Call &call, FunctionId target,
       addToCount(held, lock, 1);
     } else if (kind == LockEvent::Unlock && !binding->condition) {
       addToCount(held, lock, -1);
+    } else if (kind == LockEvent::None) {
+      held[lock] = std::max(held[lock], 1);
     }
   }
 }
