@@ -14,6 +14,11 @@ Constant wrappedTo(ScalarType type, uint64_t value) {
   return {type.wrap(static_cast<int64_t>(value)), type};
 }
 
+bool holdsBitsOf(ScalarType type, int64_t value) {
+  return type.bits > 1 &&
+         (llvm::isIntN(type.bits, value) || llvm::isUIntN(type.bits, value));
+}
+
 ScalarType commonType(ScalarType left, ScalarType right) {
   if (left.isPointer || right.isPointer)
     return ScalarType::pointer();

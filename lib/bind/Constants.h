@@ -19,6 +19,8 @@ struct Constant {
 };
 
 Constant wrappedTo(ScalarType type, uint64_t value);
+/// Whether the value fits that many bits, with or without a sign.
+bool holdsBitsOf(ScalarType type, int64_t value);
 
 /// The type in which C compares or combines two values.
 ScalarType commonType(ScalarType left, ScalarType right);

@@ -57,9 +57,11 @@ FunctionId ImpliedEvents::hiding(std::string why,
                                  llvm::ArrayRef<Clause> clauses) {
   Function function{.name = std::move(why)};
   for (const Clause &clause : clauses)
-    if (clause.protocol)
-      function.bindings.push_back(
-          {.protocol = clause.protocol, .effect = Binding::Hides});
+    function.bindings.push_back(
+        {.protocol = clause.protocol,
+         .effect = Binding::Hides,
+         .event = clause.protocol ? EventId()
+                                  : EventId(static_cast<size_t>(Sync::None))});
   return add(std::move(function));
 }
 
@@ -367,14 +369,17 @@ FunctionId ImpliedEvents::ofBoundary(const FunctionDecl &root,
       boundaries.try_emplace({root.getCanonicalDecl(), end});
   if (!isNew)
     return entry->second;
-  llvm::SmallVector<std::string> names{qualifiedNameOf(root)};
+  llvm::SmallVector<std::string> names;
+  for (const FunctionName &name : namesOf(root))
+    names.push_back(name.text);
   for (const FieldDecl *holder : holders)
     llvm::append_range(names, patterns.fieldNames.of(*holder));
   for (const StringRef name : patterns.boundaries.exactNames())
     if (const auto *type = dyn_cast_or_null<TypedefNameDecl>(
             isPointedTo ? lookUp(name, context) : nullptr);
-        type && context.hasSameType(type->getUnderlyingType(),
-                                    context.getPointerType(root.getType())))
+        type && type->getUnderlyingType()->isFunctionPointerType() &&
+        context.hasSameFunctionTypeIgnoringExceptionSpec(
+            type->getUnderlyingType()->getPointeeType(), root.getType()))
       names.push_back(name.str());
   const Signature signature =
       signatureOf(root, root.getReturnType()->isRecordType());

@@ -188,8 +188,7 @@ private:
   void requirePassed(ExprId value, ExprId constant) {
     const ScalarType type = build.typeOf(value);
     const int64_t number = binder.program[constant].value;
-    if (type.bits > 1 && type.bits < ScalarType::integer().bits &&
-        (llvm::isIntN(type.bits, number) || llvm::isUIntN(type.bits, number)))
+    if (type.bits < ScalarType::integer().bits && holdsBitsOf(type, number))
       constant = build.constant({number, type});
     require(build.equal(value, constant));
   }

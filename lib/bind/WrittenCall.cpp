@@ -117,6 +117,12 @@ bool WrittenCall::shows(const Condition &condition, Ask ask) const {
   return evaluate(condition, ask).value_or(0) != 0;
 }
 
+ScalarType WrittenCall::typeOf(const Condition &part) const {
+  const clang::Expr *passed =
+      part.kind == Condition::Name ? argument(part.name) : nullptr;
+  return passed ? scalarTypeOf(passed->getType(), context) : ScalarType();
+}
+
 std::optional<int64_t> WrittenCall::evaluate(const Condition &condition,
                                              Ask ask) const {
   const clang::Expr *passed = argument(condition.name);
@@ -151,12 +157,17 @@ std::optional<int64_t> WrittenCall::evaluate(const Condition &condition,
   if (condition.kind == Condition::Not)
     return left ? std::optional(truth(*left == 0)) : std::nullopt;
   const auto right = evaluate(condition.operands.back(), ask);
+  // A call converts a constant to the type of its parameter.
+  if (left && right &&
+      (condition.kind == Condition::Equal ||
+       condition.kind == Condition::NotEqual))
+    for (const Condition &part : condition.operands)
+      if (const ScalarType type = typeOf(part);
+          holdsBitsOf(type, *left) && holdsBitsOf(type, *right))
+        return combine(condition.kind, type.wrap(*left), type.wrap(*right));
   // The largest unsigned numbers are kept as negative ones.
   const auto isSize = [&](const Condition &part) {
-    const clang::Expr *written =
-        part.kind == Condition::Name ? argument(part.name) : nullptr;
-    return written &&
-           scalarTypeOf(written->getType(), context) == ScalarType{64};
+    return typeOf(part) == ScalarType{64};
   };
   const bool isOrdering =
       llvm::is_contained({Condition::Less, Condition::LessEqual,

@@ -32,6 +32,8 @@ struct WrittenCall {
                                   Ask ask = {}) const;
 
 private:
+  /// No bits unless it names an argument.
+  ScalarType typeOf(const Condition &part) const;
   std::optional<int64_t> valueOf(const clang::Expr &passed) const;
 };
 

@@ -41,6 +41,11 @@ bool mayShareStorage(Program &program, CellId written, CellId read);
 /// Whether rules name it that say nothing of what it writes.
 bool isOnlyNamed(const RuleSet &rules, const Function &function);
 
+/// Whether `function` calls or mentions, directly or not, one with such an
+/// operation.
+bool leadsToOperation(Program &program, FunctionId function,
+                      llvm::function_ref<bool(const Binding &)> isWanted);
+
 /// The memory outside its own frame that a function and its callees may write.
 struct Writes {
   /// By their indices.

@@ -400,7 +400,12 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
 
 /// What start-up writes is unknown in `main` anyway, but for the guards of
 /// static locals. Those must be set, or `main` would make the objects anew.
-static bool phaseMatters(Analysis &analysis, FunctionId phase) {
+static bool phaseMatters(Run &run, FunctionId phase) {
+  Analysis &analysis = run.analysis;
+  // It may also enable an interrupt.
+  if (run.threads && !analysis.rules.interrupts.empty() &&
+      run.threads->matters(phase))
+    return true;
   return analysis.isEventful(phase) || analysis.calls.leadsToEvents(phase) ||
          analysis.calls.writes(phase).setsGuard(analysis.program);
 }
@@ -435,7 +440,7 @@ void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
   if (call.callee && at.run->program[call.callee].isPhase) {
     // That of a whole program is made of those of its files.
     if (!(at.run->hasEvents || at.run->program[at.frame->function].isPhase) ||
-        !phaseMatters(at.run->analysis, call.callee))
+        !phaseMatters(*at.run, call.callee))
       return sink(std::move(at));
     at.run->notes.set(Notes::RunsPhase);
   }

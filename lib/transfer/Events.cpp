@@ -287,6 +287,16 @@ private:
       link(at, object, owner);
   }
 
+  /// Whether a user's pattern asks about a value that is not followed.
+  bool isGuessed(const Binding &binding) const {
+    bool isUnknown = false;
+    for (const ExprId asked : {binding.condition, binding.times})
+      run.program.walk(asked, [&](const Expr &part) {
+        isUnknown |= part.op == Op::Unknown;
+      });
+    return isUnknown && binding.isPromise;
+  }
+
   void hide(Transfer &at) {
     const std::string &name = run.program[at.choices.callee].name;
     at.giveUp(llvm::StringRef(name).contains(' ')
@@ -328,8 +338,10 @@ private:
       return sink(std::move(at), values.result);
     }
     const Binding &binding = *bindings[index];
-    if (binding.effect == Binding::Hides && isOwn(binding))
+    if (binding.effect == Binding::Hides)
       hide(at);
+    if (at.isSearch() && at.doubt == Doubt::None && isGuessed(binding))
+      at.doubt = Doubt::GuessedValue;
     if (binding.effect == Binding::Borrows || binding.effect == Binding::Hides)
       return emit(std::move(at), index + 1);
     run.notes.set(Notes::MeetsEvent,

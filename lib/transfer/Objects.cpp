@@ -1,5 +1,6 @@
 #include "transfer/Objects.h"
 
+#include "rules/Origin.h"
 #include "transfer/Accesses.h"
 #include "transfer/Blocks.h"
 #include "transfer/Detours.h"
@@ -616,6 +617,13 @@ private:
                       terms.constantValue(object.identity));
     run.notes.set(Notes::AssumesStablePath,
                   terms.readsInitialMemory(object.identity));
+    // A pack's traits only allow more, and a user's may allow less.
+    if (const Protocol &property = run.analysis.property;
+        !at.isSearch() && !property.variants.empty() &&
+        !isFromPack(property.position) && run.mixed.contains(object.identity) &&
+        !run.variants.contains(object.identity))
+      at.report({.text = "only some initialisations give {} a trait",
+                 .name = target.name});
     run.notes.set(Notes::AssumesTrait, object.variant != 0);
     run.notes.set(Notes::AssumesNoTrait,
                   object.variant == 0 &&

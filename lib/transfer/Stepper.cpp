@@ -349,6 +349,8 @@ void Stepper::step(Case before, EventId event, TermId times, Cases &out) {
 
 void Stepper::compose(Case before, const Effect &callee, Cases &out) {
   Effect &effect = before.effect;
+  if (effect.isDisowned && callee.isDisowned)
+    giveUp(before, "{} is taken over twice", false);
   if (effect.isAbsent || callee.isUntouched()) {
     effect.isTaken |= callee.isTaken && !effect.isAbsent;
     effect.isDisowned |= callee.isDisowned && !effect.isAbsent;

@@ -250,7 +250,7 @@ private:
           term.kind == Term::Function)
         callbacks.emplace_back(term.value);
     for (const FunctionId callback : callbacks) {
-      if (slice.analysis.calls.leadsToEvents(callback))
+      if (slice.mattersAsCallback(callback))
         return thread.giveUp("a function with events is handed to unseen code");
       interference.note(interference.callbacks, callback);
     }

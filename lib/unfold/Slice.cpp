@@ -259,7 +259,7 @@ Slice::Part Slice::partOfDescribed(const Call &call, FunctionId id) {
        llvm::concat<const Binding>(callee.bindings, callee.operations)) {
     if (!concerns(binding) || binding.effect == Binding::Borrows ||
         (!binding.protocol && binding.operation() == Sync::None &&
-         hiddenIn(id) == Hidden::Nothing))
+         binding.effect != Binding::Hides && hiddenIn(id) == Hidden::Nothing))
       continue;
     part = Part::Matters;
     const auto needOperands = [&](ExprId pattern, Need level) {
@@ -315,9 +315,8 @@ Slice::Part Slice::partOfUnseen(const Call &call, const Function *callee) {
   if (llvm::any_of(call.callbacks,
                    [&](FunctionId task) { return isActive(task); }))
     part = Part::Spoils;
-  return llvm::any_of(
-             call.callbacks,
-             [&](FunctionId task) { return calls.leadsToEvents(task); })
+  return llvm::any_of(call.callbacks,
+                      [&](FunctionId task) { return mattersAsCallback(task); })
              ? Part::Matters
              : part;
 }
@@ -419,6 +418,19 @@ bool Slice::isObjectOf(const Function &callee, size_t argument) const {
                      static_cast<size_t>(expr.value) == argument;
         });
   return isNamed;
+}
+
+bool Slice::mattersAsCallback(FunctionId function) const {
+  const auto does = [&](Sync operation) {
+    return leadsToOperation(program, function, [&](const Binding &each) {
+      return each.operation() == operation;
+    });
+  };
+  return calls.leadsToEvents(function) ||
+         (synchronises(function) &&
+          (does(Sync::Enable) || (does(Sync::Unmask) && !does(Sync::Mask)) ||
+           (does(Sync::Unlock) && !does(Sync::Lock) &&
+            !does(Sync::LockShared))));
 }
 
 Slice::Hidden Slice::hiddenIn(FunctionId id) {

@@ -55,6 +55,8 @@ bool Spawning::isRunnable(FunctionId task) const {
 /// and gets the next pointer.
 void Spawning::start(const Binding *operation) {
   const llvm::ArrayRef<TermId> given = progress.call.arguments;
+  if (operation && operation->times && countOf(operand(operation->times)) != 1)
+    return giveUp("one call that starts several threads is not modelled");
   TermId task, argument;
   if (operation) {
     task = operation->task ? operand(operation->task) : TermId();

@@ -298,7 +298,15 @@ void Synchronisation::meet(TermId key, Span name) {
 }
 
 void Synchronisation::operate(const Binding &operation) {
+  if (operation.effect == Binding::Hides)
+    return giveUp(callee()->name);
   const Sync kind = operation.operation();
+  if (const FunctionId id = at.choices.callee;
+      id && !operation.task && !callee()->inSystemHeader &&
+      !slice.analysis.property.perThread &&
+      !callee()->isNamedBy(slice.property) && slice.calls.reach(id).hasEvents())
+    return giveUp("the events in '" + callee()->name +
+                  "' are not followed beside other threads");
   const TermId key = keyOf(operation);
   const Span name = spellingOf(at, operation);
   switch (kind) {

@@ -33,7 +33,7 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   add(callsUnseen,
       "functions with no visible body emit no event" +
           (unseen.empty() ? "" : ", such as " + llvm::join(unseen, ", ")));
-  add(reach.skipsBody,
+  add(reach.skipsBody || followsThreads,
       "a function that a pattern or a role describes does only what that says");
   add(notes.has(Notes::CallsUnknownTarget),
       "a call through a pointer leads to no function with events but those "

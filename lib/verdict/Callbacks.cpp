@@ -120,7 +120,14 @@ std::string doubtAboutCallbacks(Analysis &analysis, FunctionId function,
   if (const FunctionId late = findLateCallback(analysis, function, summary))
     return "unseen code may keep '" + analysis.program[late].name +
            "', and run it later on an object that is used here";
-  for (const FunctionId callback : summary.notes.callbacksOnLocals)
+  const Notes &notes = summary.notes;
+  if (notes.has(Notes::UsesConstraint) &&
+      llvm::any_of(llvm::concat<const FunctionId>(notes.callbacks, notes.tasks),
+                   [&](FunctionId other) {
+                     return !other || analysis.calls.reach(other).otherBindings;
+                   }))
+    return "a callback or a thread may have events of a constraint";
+  for (const FunctionId callback : notes.callbacksOnLocals)
     if (!answersForItself(analysis, callback) &&
         leavesObjectInArgument(analysis, callback))
       return "unseen code may run '" + analysis.program[callback].name +

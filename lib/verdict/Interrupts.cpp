@@ -1,24 +1,6 @@
 #include "verdict/Interrupts.h"
 
-#include "llvm/ADT/SetVector.h"
-
 namespace pathverify {
-
-bool leadsToOperation(Program &program, FunctionId function,
-                      llvm::function_ref<bool(const Binding &)> isWanted) {
-  llvm::SetVector<FunctionId> reached;
-  reached.insert(function);
-  for (size_t next = 0; next < reached.size(); ++next) {
-    const Function &met = program[reached[next]];
-    if (llvm::any_of(met.operations, isWanted))
-      return true;
-    if (!met.hasBody || !met.operations.empty())
-      continue;
-    reached.set_union(program.outline(reached[next]).callees);
-    reached.set_union(program.outline(reached[next]).mentions);
-  }
-  return false;
-}
 
 Interrupts interruptsOf(Analysis &analysis, const Root &root) {
   Program &program = analysis.program;

@@ -12,9 +12,4 @@ using Interrupts = std::vector<std::pair<FunctionId, const Interrupt *>>;
 /// mask them, those that are always on.
 Interrupts interruptsOf(Analysis &analysis, const Root &root);
 
-/// Whether `function` calls or mentions, directly or not, one with such an
-/// operation.
-bool leadsToOperation(Program &program, FunctionId function,
-                      llvm::function_ref<bool(const Binding &)> isWanted);
-
 } // namespace pathverify

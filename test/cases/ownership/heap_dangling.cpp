@@ -1,5 +1,8 @@
 #include <pathverify.h>
 #include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <cxxabi.h>
 #include <vector>
 
 PV_RULES(use heap;);
@@ -16,4 +19,17 @@ static auto reader() {
 
 int captured_local() { /* expect heap unproved */
   return reader()();
+}
+
+bool cursor_after_free() { /* expect heap unproved */
+  char *text = strdup("a b"), *cursor = text;
+  strsep(&cursor, " ");
+  free(text);
+  return strsep(&cursor, " ");
+}
+
+void buffer_may_move(char *buffer, size_t size) { /* expect heap unproved */
+  char *name = abi::__cxa_demangle("_Z1fi", buffer, &size, nullptr);
+  free(buffer);
+  free(name);
 }
