@@ -219,8 +219,7 @@ void checkOrigin(Transfer &at, const Object &block) {
 
 void checkLoan(Transfer &at, const Share &how) {
   if (followsBlocks(at) && how.receiver &&
-      at.run->program[how.receiver].keepsBuffer &&
-      (how.ways & Share::Exposed) != 0)
+      at.run->program[how.receiver].keepsBuffer)
     if (const Object *block =
             at.tuple.find(at.run->terms.address(how.value).base))
       at.report(

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <cxxabi.h>
+#include <unistd.h>
 #include <vector>
 
 PV_RULES(use heap;);
@@ -32,4 +33,12 @@ void buffer_may_move(char *buffer, size_t size) { /* expect heap unproved */
   char *name = abi::__cxa_demangle("_Z1fi", buffer, &size, nullptr);
   free(buffer);
   free(name);
+}
+
+int option_after_free(char *name) { /* expect heap unproved */
+  char *option = strdup("-ofile");
+  char *arguments[] = {name, option, nullptr};
+  getopt(2, arguments, "o:");
+  free(option);
+  return optarg[0];
 }
