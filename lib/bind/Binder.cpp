@@ -147,8 +147,10 @@ public:
       return event;
     if (const SourceEvent *event = impliedEvents.ofWholeAccess(statement))
       return event;
-    if (const auto *call = dyn_cast<CallExpr>(&statement))
-      return givenCalls.at(*call);
+    if (const auto *call = dyn_cast<CallExpr>(&statement)) {
+      const SourceEvent *event = givenCalls.at(*call);
+      return event ? event : lostTraitsAt(*call);
+    }
     const auto marker = hasMarkers ? markerAt(statement) : std::nullopt;
     if (marker && marker->kind == Marker::Rendezvous)
       return &rendezvousCalled(marker->text);
@@ -267,6 +269,27 @@ private:
       binding.isPromise = false;
   }
 
+  /// A user's trait may allow less, so no proof can do without it.
+  const SourceEvent *lostTraitsAt(const CallExpr &call) {
+    const uint32_t lost = hasOwnVariants ? traits.lostAt(call) : 0;
+    if (lost == 0)
+      return nullptr;
+    const auto [entry, isNew] = lostTraits.try_emplace(lost);
+    if (!isNew)
+      return &entry->second;
+    Function function{.name =
+                          "a trait is given to what is no variable or field"};
+    for (const auto [index, protocol] : llvm::enumerate(rules.protocols))
+      if (protocol.mayAllowLess() &&
+          llvm::any_of(protocol.variants, [&](const Protocol::Variant &each) {
+            return (lost >> each.trait.index & 1U) != 0;
+          }))
+        function.bindings.push_back(
+            {.protocol = ProtocolId(index), .effect = Binding::Hides});
+    entry->second.function = program.add(std::move(function));
+    return &entry->second;
+  }
+
   const SourceEvent &rendezvousCalled(StringRef name) {
     const auto [entry, isNew] = rendezvous.try_emplace(name);
     if (!isNew)
@@ -372,10 +395,13 @@ private:
   ImpliedEvents impliedEvents;
   Traits traits;
   bool hasAnnotatedEvents;
+  bool hasOwnVariants =
+      llvm::any_of(rules.protocols, std::mem_fn(&Protocol::mayAllowLess));
 
   llvm::DenseMap<const Decl *, FunctionId> pointers;
   llvm::DenseMap<FunctionId, std::vector<CallForm>> emitForms;
   llvm::StringMap<SourceEvent> emits, rendezvous;
+  std::map<uint32_t, SourceEvent> lostTraits;
 };
 
 } // namespace

@@ -71,7 +71,12 @@ ScalarType BindingExprs::comparisonType(ExprId left, ExprId right) const {
 }
 
 ExprId BindingExprs::equal(ExprId left, ExprId right) {
-  const ScalarType type = comparisonType(left, right);
+  ScalarType type = comparisonType(left, right);
+  // -1 and 0xFFFF mean the same for 16 bits, whether or not they have a sign.
+  if (const Expr &number = program[right];
+      number.op == Op::Constant && !type.isPointer &&
+      typeOf(left).bits < type.bits && holdsBitsOf(typeOf(left), number.value))
+    type = typeOf(left);
   return program.intern(
       {Op::Equal, Boolean, convert(left, type), convert(right, type)});
 }

@@ -290,6 +290,10 @@ FunctionId ImpliedEvents::escapeOfPart(QualType type) {
   for (const FieldDecl *field : record->getDefinition()->fields())
     if (const FunctionId found = escapeOf(*field))
       return found;
+  if (const auto *derived = dyn_cast<CXXRecordDecl>(record->getDefinition()))
+    for (const CXXBaseSpecifier &base : derived->bases())
+      if (const FunctionId found = escapeOfPart(base.getType()))
+        return found;
   return {};
 }
 

@@ -184,22 +184,13 @@ private:
         });
   }
 
-  /// A call converts the constant too, as -1 to an `unsigned short`.
-  void requirePassed(ExprId value, ExprId constant) {
-    const ScalarType type = build.typeOf(value);
-    const int64_t number = binder.program[constant].value;
-    if (type.bits < ScalarType::integer().bits && holdsBitsOf(type, number))
-      constant = build.constant({number, type});
-    require(build.equal(value, constant));
-  }
-
   void readValue(const ArgumentPattern &argument, ExprId value) {
     if (argument.kind == ArgumentPattern::Integer)
-      requirePassed(value, build.literal(argument.value));
+      require(build.equal(value, build.literal(argument.value)));
     else if (isUsed(argument.name))
       named[argument.name] = value;
     else if (const auto constant = binder.findConstant(argument.name))
-      requirePassed(value, build.constant(*constant));
+      require(build.equal(value, build.constant(*constant)));
     else
       undefined.emplace_back(argument.name, argument.position);
   }

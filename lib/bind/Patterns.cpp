@@ -93,6 +93,11 @@ bool canMean(const CallPattern &pattern, const FunctionDecl &decl) {
   // Types no longer tell the library's `close` from the program's own.
   if (wantsUntyped(pattern) && isFromPack(pattern.name.position))
     return isDeclaredBySystem(decl);
+  // Many programs have a `warn` or an `error` of their own.
+  if (pattern.object == CallPattern::ObjectPlace::Stored &&
+      pattern.stored.holder.empty() && isFromPack(pattern.name.position) &&
+      decl.hasBody())
+    return isDeclaredBySystem(decl);
   return canMean(pattern.name, decl);
 }
 

@@ -341,6 +341,12 @@ Traits::ofMembers(const VarDecl &variable) {
   return found;
 }
 
+uint32_t Traits::lostAt(const clang::Expr &call) {
+  if (std::exchange(needsSearch, false))
+    search();
+  return givenToUnnamed.lookup(&call);
+}
+
 uint32_t Traits::ofInitialiser(const clang::Expr *value) const {
   if (!value || initialisers.empty())
     return 0;
@@ -474,9 +480,13 @@ bool Traits::apply(const CallSite &call, bool withholds) {
         give(object, decl, {traits.given, withholds ? traits.withheld : 0});
   };
   for (const Rule &rule : call.rules)
-    if (!onlyResets(*rule.pattern))
-      add(call.argumentFor(*rule.pattern), call.objectFor(*rule.pattern),
-          outcomeOf(rule, call));
+    if (!onlyResets(*rule.pattern)) {
+      const ValueDecl *object = call.objectFor(*rule.pattern);
+      const Tally outcome = outcomeOf(rule, call);
+      add(call.argumentFor(*rule.pattern), object, outcome);
+      if (!object && rule.pattern->object != CallPattern::ObjectPlace::Result)
+        givenToUnnamed[call.call] |= outcome.given;
+    }
   // What a function does to its parameter, it does to the argument.
   if (const FunctionDecl *definition =
           call.callee ? call.callee->getDefinition() : nullptr)

@@ -32,6 +32,8 @@ public:
   /// As `Binder::memberTraitsOf`.
   std::vector<std::pair<int64_t, uint32_t>>
   ofMembers(const clang::VarDecl &variable);
+  /// Those that the call gives to what is no variable or field.
+  uint32_t lostAt(const clang::Expr &call);
   /// Whether it is of a type to which some call gives a trait.
   bool mayBeGivenTo(const clang::ValueDecl &decl);
   /// Whether a call or an initialiser in the file says which traits it has.
@@ -89,6 +91,7 @@ private:
   std::map<std::pair<const clang::Decl *, int64_t>,
            std::pair<const clang::ValueDecl *, Tally>>
       members;
+  llvm::DenseMap<const clang::Expr *, uint32_t> givenToUnnamed;
   /// Those that a macro initialises.
   llvm::DenseSet<const clang::Decl *> spelledOut;
   /// While `search` runs, the calls that a rule names.

@@ -72,8 +72,13 @@ static void resolvePointer(Unit &unit, const CallExpr &call, Callee &callee) {
       unit.holders ? !targets.hasUnknownSource : targets.isComplete();
   const Origins origins = unit.survey.pointers().originsOf(*callee.pointer);
   const bool makesObject = call.isPRValue() && isAggregate(call.getType());
-  if (const auto *variable = dyn_cast_or_null<VarDecl>(call.getCalleeDecl()))
-    callee.namedAs = unit.binder.namedPointer(*variable, makesObject);
+  for (const VarDecl *variable : origins.globals)
+    if (const FunctionId named =
+            unit.binder.namedPointer(*variable, makesObject);
+        variable == call.getCalleeDecl())
+      callee.namedAs = named;
+    else if (named)
+      callee.candidates.push_back(named);
   if (callee.namedAs)
     return;
   for (const FieldDecl *field : origins.fields) {

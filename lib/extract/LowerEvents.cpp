@@ -57,6 +57,25 @@ Argument Lowering::eventArgument(const Stmt &expansion,
   return described;
 }
 
+/// Whether the statement ends with a jump, or a call that does not return.
+static bool neverCompletes(const Stmt &statement) {
+  if (const auto *block = dyn_cast<CompoundStmt>(&statement))
+    return !block->body_empty() && neverCompletes(*block->body_back());
+  if (const auto *once = dyn_cast<DoStmt>(&statement))
+    return neverCompletes(*once->getBody());
+  if (const auto *choice = dyn_cast<IfStmt>(&statement))
+    return choice->getElse() && neverCompletes(*choice->getThen()) &&
+           neverCompletes(*choice->getElse());
+  const auto *expr = dyn_cast<clang::Expr>(&statement);
+  const Stmt *core =
+      expr ? expr->IgnoreImplicit()->IgnoreParenCasts() : &statement;
+  const auto *call = dyn_cast<CallExpr>(core);
+  return isa<ReturnStmt, GotoStmt, BreakStmt, ContinueStmt, CXXThrowExpr>(
+             core) ||
+         (call && call->getDirectCallee() &&
+          call->getDirectCallee()->isNoReturn());
+}
+
 ExprId Lowering::lowerEvent(const Stmt &expansion, const SourceEvent &event,
                             llvm::function_ref<ExprId()> lower) {
   if (event.isLost) {
@@ -77,9 +96,16 @@ ExprId Lowering::lowerEvent(const Stmt &expansion, const SourceEvent &event,
         !llvm::is_contained(muted, binding.protocol) &&
         !llvm::is_contained(event.argumentCopies, &expansion))
       muted.push_back(binding.protocol);
+  const bool comesFirst = macro.role == Role::None &&
+                          macro.loweredAs == Role::None &&
+                          neverCompletes(expansion);
+  if (comesFirst)
+    graph.add(call, spanOf(expansion));
   ExprId result = lower();
   muted = call.mutedFor;
   openEvents.pop_back();
+  if (comesFirst)
+    return result;
   if (result) {
     call.result = graph.temporary(exprs.typeOf(result));
     graph.assign(call.result, result);

@@ -309,8 +309,12 @@ Origins PointerTargets::originsOf(const clang::Expr &pointer) const {
       continue;
     }
     origins.isComplete &= holder && seesAllStores(*holder);
-    if (holder && seen.insert(holder->getCanonicalDecl()).second)
-      llvm::append_range(pending, stores.lookup(holder->getCanonicalDecl()));
+    if (!holder || !seen.insert(holder->getCanonicalDecl()).second)
+      continue;
+    llvm::append_range(pending, stores.lookup(holder->getCanonicalDecl()));
+    if (const auto *variable = dyn_cast<VarDecl>(holder);
+        variable && variable->isFileVarDecl())
+      origins.globals.push_back(variable);
   }
   return origins;
 }

@@ -24,6 +24,8 @@ struct Targets {
 /// The fields that a pointer is read from, directly or through variables.
 struct Origins {
   llvm::SmallSetVector<const clang::FieldDecl *, 2> fields;
+  /// Those on the way, whose own origins count too.
+  llvm::SmallVector<const clang::VarDecl *, 1> globals;
   bool isComplete = true;
 };
 

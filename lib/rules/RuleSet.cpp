@@ -1,6 +1,7 @@
 #include "rules/RuleSet.h"
 
 #include "rules/Glob.h"
+#include "rules/Origin.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -40,6 +41,10 @@ bool Protocol::hasPattern(
   return llvm::any_of(events, [&](const Event &event) {
     return llvm::any_of(event.patterns, isWanted);
   });
+}
+
+bool Protocol::mayAllowLess() const {
+  return !variants.empty() && !isFromPack(position);
 }
 
 bool Protocol::matchesTexts() const {

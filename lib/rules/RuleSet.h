@@ -234,6 +234,8 @@ struct Protocol {
   bool hasObject() const { return !objectName.empty(); }
   bool hasPattern(llvm::function_ref<bool(const CallPattern &)> isWanted) const;
   bool matchesTexts() const;
+  /// Whether a trait may forbid something. Those of the packs only allow more.
+  bool mayAllowLess() const;
 };
 
 /// What a function does to memory or control flow, whatever the protocol.

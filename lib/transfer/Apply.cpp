@@ -324,6 +324,18 @@ private:
                std::move(cases));
   }
 
+  /// A summary does not say whether an object has left its owner in time.
+  void checkNewOwners(Transfer &after, const Tuple &row) {
+    for (const Slot &slot : row.variables.all())
+      if (!slot.cell && isLink(terms, instance(slot.address)))
+        for (const Subject &subject : summary.subjects)
+          if (const TermId object = terms[instance(slot.address)].right;
+              ownership(after, instance(subject.identity), object))
+            after.giveUp(
+                "a callee gives {} another owner, and acts on the old one",
+                object);
+  }
+
   bool applyFacts(Transfer &after, const Tuple &row) {
     for (const Fact &fact : row.facts.all()) {
       const TermId term = instance(fact.term);
@@ -373,6 +385,7 @@ private:
       return;
     if (row.hasSwept)
       endangerHandles(after);
+    checkNewOwners(after, row);
     for (const Object &object : row.objects)
       applyObject(after, object);
     applyShares(after, row,

@@ -164,11 +164,6 @@ void checkArguments(Transfer &at, const Call &call,
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &block : all)
     for (const Case &each : refusingCases(at, block)) {
-      const Slot *home =
-          at.tuple.memory.find(placeOf(run.terms, block.identity));
-      if (run.terms[block.identity].kind == Term::Initial && home &&
-          home->isWritten)
-        continue;
       if ((knowsGlobals && isInGlobal(at, block.identity)) ||
           llvm::any_of(arguments, [&](TermId value) {
             return leadsTo(at, value, block.identity);

@@ -423,10 +423,7 @@ static bool destroysParameter(Transfer &at, const Call &call) {
   const TermId parameter = at.valueOf(call.arguments.front().value);
   for (const SharedList<Object> all = at.tuple.objects;
        const Object &object : all)
-    if (const Slot *home =
-            at.tuple.memory.find(placeOf(run.terms, object.identity));
-        !object.isNeutral() && !(home && home->isWritten) &&
-        leadsTo(at, parameter, object.identity))
+    if (!object.isNeutral() && leadsTo(at, parameter, object.identity))
       at.report({.text = "{} is left to a parameter's destructor, whose body "
                          "the file does not have",
                  .name = run.spellings.lookup(object.identity),

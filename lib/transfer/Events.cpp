@@ -138,8 +138,20 @@ private:
     return binding.protocol == analysis.propertyId;
   }
 
+  bool isRuledOutByArguments(Transfer &at, const Binding &binding) {
+    bool asksArgument = false;
+    run.program.walk(binding.condition, [&](const Expr &part) {
+      asksArgument |= part.op == Op::Argument;
+    });
+    return asksArgument &&
+           !at.tuple.facts.allows(terms, valueOf(at, binding.condition), true);
+  }
+
   void makeObject(Transfer &at, const Binding &binding) {
-    if (!binding.makesObject())
+    // Otherwise the result may be an argument, as that of `getcwd` is.
+    if (!binding.makesObject() ||
+        (binding.place == Binding::Returned && !run.threads &&
+         isRuledOutByArguments(at, binding)))
       return;
     const Term::Kind kind = isOwn(binding) ? Term::Handle : Term::Symbol;
     if (binding.place == Binding::Returned && isOwn(binding) &&
@@ -387,7 +399,11 @@ private:
     };
     if (!holds(valueOf(at, binding.condition), BindingOutcome::Refused))
       return;
-    if (const TermId assumed = valueOf(at, binding.assumed)) {
+    const bool returnsNewOne =
+        terms[values.result].kind == Term::Handle && values.result != object &&
+        argumentReturned(run.program, binding) && !terms[object].type.isPointer;
+    if (const TermId assumed =
+            returnsNewOne ? TermId() : valueOf(at, binding.assumed)) {
       const bool isTested = isResultTested(at);
       run.notes.set(Notes::AssumesSuccess, !isTested && isOwn(binding));
       if (isTested && !assumeNoOverlookedError(at, binding))

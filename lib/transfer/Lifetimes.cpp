@@ -104,6 +104,7 @@ void endBlock(Transfer &at, TermId pointer, bool isSure) {
              llvm::is_contained(names.all, object.identity)) &&
            llvm::is_contained(names.all, terms.address(object.identity).base) &&
            (terms[object.identity].kind != Term::Initial ||
+            !at.run->analysis.hasHandles ||
             !llvm::is_contained(names.all, object.identity));
   };
   for (const SharedList<Object> all = at.tuple.objects;

@@ -1,6 +1,5 @@
 #include "transfer/Objects.h"
 
-#include "rules/Origin.h"
 #include "transfer/Accesses.h"
 #include "transfer/Blocks.h"
 #include "transfer/Detours.h"
@@ -394,6 +393,10 @@ public:
       noteOwners(at);
       for (const Alias &owned : ownedBy(at, identity))
         apply(owned.term, owned.condition);
+      // The callers' objects may belong to any that the owner may be.
+      for (const Alias &alias : aliasesOf(terms, terms[identity].right))
+        if (const TermId key = keyOfOwner(terms, alias.term); run.isGiven(key))
+          apply(key, alias.condition);
       return !run.isGiven(identity) || apply(identity, {});
     }
     for (const Alias &alias : othersFor(identity))
@@ -617,11 +620,9 @@ private:
                       terms.constantValue(object.identity));
     run.notes.set(Notes::AssumesStablePath,
                   terms.readsInitialMemory(object.identity));
-    // A pack's traits only allow more, and a user's may allow less.
-    if (const Protocol &property = run.analysis.property;
-        !at.isSearch() && !property.variants.empty() &&
-        !isFromPack(property.position) && run.mixed.contains(object.identity) &&
-        !run.variants.contains(object.identity))
+    if (!at.isSearch() && run.mixed.contains(object.identity) &&
+        !run.variants.contains(object.identity) &&
+        run.analysis.property.mayAllowLess())
       at.report({.text = "only some initialisations give {} a trait",
                  .name = target.name});
     run.notes.set(Notes::AssumesTrait, object.variant != 0);

@@ -101,9 +101,19 @@ bool mayOwnerReopen(Analysis &analysis, uint8_t variant, uint32_t state) {
 
 llvm::SmallVector<Alias, 2> ownedBy(Transfer &at, TermId key) {
   llvm::SmallVector<Alias, 2> owned;
-  for (const Object &object : at.tuple.objects)
-    if (const TermId condition = ownership(at, key, object.identity))
-      owned.push_back({object.identity, condition});
+  const Terms &terms = at.run->terms;
+  for (const Memory known = at.tuple.variables;
+       const Slot &slot : known.all()) {
+    if (!isLink(terms, slot.address))
+      continue;
+    // A caller's object may have had no event here yet.
+    const TermId object = terms[slot.address].right;
+    if (const TermId condition =
+            at.tuple.find(object) || at.run->isGiven(object)
+                ? ownership(at, key, object)
+                : TermId())
+      owned.push_back({object, condition});
+  }
   return owned;
 }
 

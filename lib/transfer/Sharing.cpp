@@ -264,9 +264,17 @@ bool leadsTo(Transfer &at, TermId pointer, TermId identity) {
     meetsLost |= names.loss != Loss::None && !terms.isLasting(identity) &&
                  terms[value].type == terms[identity].type;
   };
+  // Once its first place is written, only what is seen to hold it leads there.
+  const Slot *home = terms[identity].kind == Term::Initial
+                         ? at.tuple.memory.find(terms[identity].left)
+                         : nullptr;
+  const bool isAtHome = !home || !home->isWritten ||
+                        namesOf(terms, home->value).loss != Loss::None;
   add(pointer);
   for (size_t next = 0; next < reached.size(); ++next) {
-    if (isOrHolds(terms, reached[next], identity))
+    if (terms.address(reached[next]).base == identity ||
+        reached[next] == identity ||
+        (isAtHome && isOrHolds(terms, reached[next], identity)))
       return true;
     for (const Slot &slot : at.tuple.memory.all())
       if (terms.address(slot.address).base == terms.address(reached[next]).base)

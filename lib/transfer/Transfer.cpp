@@ -72,8 +72,8 @@ TermId Transfer::evaluate(ExprId id, const CallValues *call) {
   case Op::Load: {
     const TermId value =
         terms->convert(load(left, expr.cell(), expr.type), expr.type);
-    // A pointer may have been turned to another object since it got a trait.
-    if (expr.type.isPointer && (*program)[expr.left].op == Op::WithTraits)
+    // A pointer or a handle may name another object since it got a trait.
+    if ((*program)[expr.left].op == Op::WithTraits)
       noteTraits(value, MixedTraits);
     return value;
   }

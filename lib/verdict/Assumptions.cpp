@@ -91,15 +91,18 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
   add(notes.has(Notes::AssumesStablePath),
       "unseen code and other pointers do not change the "
       "way to an object");
-  add(notes.has(Notes::AssumesSuccess),
-      "a call whose result is not tested succeeds");
+  add(notes.has(Notes::AssumesSuccess), "a call succeeds if its result is only "
+                                        "stored or passed on, and not tested");
+  add(analysis.hasHandles && !analysis.property.ignore &&
+          !analysis.property.isCounted,
+      "nothing happens to the result of an opener that has failed");
   for (const Protocol::Variant &variant : analysis.property.variants)
     add(notes.has(Notes::AssumesNoTrait),
         "an object is not " + analysis.rules.traits[variant.trait.index].name +
             " unless its type, its initialisation or a rule says so");
   add(notes.has(Notes::AssumesTrait),
-      "a field has a trait if all the calls that are seen to set it up give it "
-      "that");
+      "a field or a variable has a trait, from the start and in all its "
+      "elements, if all the calls that are seen to set it up give it that");
   add(!notes.callbacks.empty() && analysis.property.perThread,
       "a callback runs on a held lock only in the call that it is given to");
   add(!notes.tasks.empty() && analysis.property.perThread,
