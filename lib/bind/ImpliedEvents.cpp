@@ -27,7 +27,8 @@ functionsOf(llvm::ArrayRef<FunctionId> singles,
 
 std::vector<FunctionId> AccessEvents::all() const {
   std::vector<FunctionId> singles = ofTargets;
-  singles.insert(singles.end(), {reads, writes, escapes, escapesGuard});
+  singles.insert(singles.end(),
+                 {reads, writes, escapes, escapesGuard, escapesCall});
   return functionsOf(singles, {&guardedReads, &guardedWrites, &pointeeReads,
                                &pointeeWrites, &guardedLoans, &pointeeLoans});
 }
@@ -82,11 +83,18 @@ void ImpliedEvents::addChecks(LockChecks &checks, StringRef attribute,
 
 void ImpliedEvents::addRuleEvents(const ValueDecl &decl, AccessEvents &events) {
   const auto *field = dyn_cast<FieldDecl>(&decl);
-  llvm::SmallVector<Clause> clauses;
+  llvm::SmallVector<Clause> clauses, calls;
   for (const std::string &name :
        field ? patterns.fieldNames.of(*field)
-             : llvm::SmallVector<std::string, 2>{qualifiedNameOf(decl)})
+             : llvm::SmallVector<std::string, 2>{qualifiedNameOf(decl)}) {
     llvm::append_range(clauses, patterns.accesses.find(name));
+    if (decl.getType()->isFunctionPointerType())
+      llvm::copy_if(patterns.calls.find(name), std::back_inserter(calls),
+                    [](const Clause &each) {
+                      return each.protocol && each.effect == Binding::Emits &&
+                             !isFromPack(each.pattern->name.position);
+                    });
+  }
   Signature reading;
   if (field)
     reading.parameters.push_back({.type = ScalarType::pointer()});
@@ -108,6 +116,9 @@ void ImpliedEvents::addRuleEvents(const ValueDecl &decl, AccessEvents &events) {
       hiding("'" + decl.getNameAsString() +
                  "' is reached by its address or as part of a whole",
              clauses);
+  events.escapesCall = hiding("'" + decl.getNameAsString() +
+                                  "' may be called by way of its address",
+                              calls);
 }
 
 template <class Attribute>
@@ -168,7 +179,8 @@ void ImpliedEvents::addTargets(const VarDecl &variable, AccessEvents &events) {
 
 const AccessEvents *ImpliedEvents::ofAccessTo(const ValueDecl &decl) {
   const auto *variable = dyn_cast<VarDecl>(&decl);
-  if (patterns.accesses.empty() && !decl.hasAttrs() &&
+  const bool mayBeCalled = decl.getType()->isFunctionPointerType();
+  if (patterns.accesses.empty() && !decl.hasAttrs() && !mayBeCalled &&
       !(variable && mayHaveGuards))
     return nullptr;
   if (variable ? !variable->hasGlobalStorage() : !isa<FieldDecl>(decl))
@@ -176,7 +188,7 @@ const AccessEvents *ImpliedEvents::ofAccessTo(const ValueDecl &decl) {
   const auto [entry, isNew] = accesses.try_emplace(decl.getCanonicalDecl());
   if (isNew) {
     AccessEvents events;
-    if (!patterns.accesses.empty())
+    if (!patterns.accesses.empty() || mayBeCalled)
       addRuleEvents(decl, events);
     addGuards(decl, events);
     if (variable)

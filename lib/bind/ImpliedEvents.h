@@ -25,7 +25,7 @@ struct AccessEvents {
   /// They are given the structure, for a field, and then the value written.
   FunctionId reads, writes;
   /// For a use that may lead to accesses which are not followed.
-  FunctionId escapes, escapesGuard;
+  FunctionId escapes, escapesGuard, escapesCall;
   LockChecks guardedReads, guardedWrites, pointeeReads, pointeeWrites;
   /// For a reference through which it may be read or written.
   LockChecks guardedLoans, pointeeLoans;

@@ -83,7 +83,8 @@ void Lowering::noteAccess(const clang::Expr &name, const ValueDecl &named,
   if (use.writer && events->writes)
     pendingWrites[use.writer].push_back(std::move(access));
   else if (!use.writer && use.kind > NameUse::Read)
-    imply(events->escapes, {}, span);
+    for (const FunctionId escape : {events->escapes, events->escapesCall})
+      imply(escape, {}, span);
 }
 
 void Lowering::noteWrite(const clang::Expr &writer, const Place &target,

@@ -52,6 +52,9 @@ Place Lowering::copyForThread(const ParmVarDecl &parameter) {
     passAddress(pending, source, {});
     finishCall(std::move(pending), false);
   }
+  // A future keeps the copies for as long as it lasts.
+  if (isAggregate(decl.getReturnType()))
+    leaveToLibrary(own, "future", {});
   pushDestructor(own, {});
   return own;
 }
@@ -84,6 +87,37 @@ ExprId Lowering::partOf(const Place &object, QualType wanted) {
   return offset ? exprs.advance(object.address, *offset) : ExprId();
 }
 
+/// The address of the `wanted` that a constructor of the user's makes of
+/// `source`; none if that is a library's class.
+ExprId Lowering::convertForTask(const Place &source, QualType wanted) {
+  const CXXRecordDecl *record = wanted->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition() || isSystemOrBuiltIn(*record))
+    return {};
+  const auto converts = [&](const CXXConstructorDecl *constructor) {
+    if (!constructor->isUsed() || constructor->getNumParams() != 1 ||
+        !constructor->isConvertingConstructor(false))
+      return false;
+    const QualType taken =
+        constructor->getParamDecl(0)->getType().getNonReferenceType();
+    return context.hasSameUnqualifiedType(taken, source.type) ||
+           (taken->isScalarType() && source.type->isScalarType());
+  };
+  llvm::SmallVector<const CXXConstructorDecl *> fitting;
+  llvm::copy_if(record->ctors(), std::back_inserter(fitting), converts);
+  if (fitting.size() != 1) {
+    graph.add(Unmodelled{"this conversion of a task's argument"});
+    return {};
+  }
+  const Place made = temporaryObject(wanted.getUnqualifiedType(), "argument");
+  PendingCall pending = beginCall(unit.functions.idOf(*fitting.front()), {});
+  passAddress(pending, made, {});
+  pending.operands.push_back(
+      {{adapt(source, fitting.front()->getParamDecl(0)->getType())}, {}});
+  finishCall(std::move(pending), false);
+  pushDestructor(made, {});
+  return made.address;
+}
+
 /// `given` as the argument for a parameter of type `wanted`.
 ExprId Lowering::adapt(const Place &given, QualType wanted) {
   const QualType plain = wanted.getNonReferenceType();
@@ -91,6 +125,7 @@ ExprId Lowering::adapt(const Place &given, QualType wanted) {
   ExprId value;
   if (wanted->isReferenceType() || isAggregate(wanted)) {
     value = partOf(source, plain);
+    value = value ? value : convertForTask(source, plain);
   } else if (wanted->isPointerType() && source.type->isPointerType()) {
     const QualType target = wanted->getPointeeType();
     const Place object = pointee(load(source), source.type->getPointeeType());

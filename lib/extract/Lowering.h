@@ -416,6 +416,7 @@ private:
   void lowerInvocation();
   Place copyForThread(const clang::ParmVarDecl &parameter);
   void invoke(const Place &callable, llvm::ArrayRef<Place> arguments);
+  ExprId convertForTask(const Place &source, clang::QualType wanted);
   ExprId adapt(const Place &given, clang::QualType wanted);
   Place unwrapFor(const Place &given, clang::QualType wanted);
   ExprId partOf(const Place &object, clang::QualType wanted);

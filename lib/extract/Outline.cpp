@@ -159,9 +159,9 @@ private:
              variable && holdsFunctions(variable->getType()) &&
              variable->getType().isConstQualified())
       addCallbacks(unit, name, outline.mentions);
-    if (const auto *variable = dyn_cast<VarDecl>(&decl);
-        variable && isMadeAtFirstUse(*variable)) {
-      calls(ownPhase(unit, Extent::ThreadStart));
+    if (const auto *variable = dyn_cast<VarDecl>(&decl)) {
+      if (isMadeAtFirstUse(*variable))
+        calls(ownPhase(unit, Extent::ThreadStart));
       usesStatic(*variable);
     }
   }

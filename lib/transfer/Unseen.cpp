@@ -438,6 +438,9 @@ public:
         callee && (!callee->bindings.empty() || role != Role::None) &&
         role != Role::StartsThread;
     allowForUnseen(at, notes(isDescribed), values);
+    if (role == Role::StartsThread && run.hasEvents &&
+        run.analysis.property.perThread && copiesWithEvents())
+      at.giveUp("the copy of a thread's argument has events");
     if (operates(Sync::Unlock))
       clobber(at, {.isReleased = true});
     // A stream may lead to a buffer of the program's.
@@ -667,6 +670,23 @@ private:
            });
   }
 
+  /// Whether it has events in its own thread, before the new one begins.
+  bool copiesWithEvents() const {
+    if (!callee->invocation || !run.analysis.isEventful(callee->invocation))
+      return false;
+    for (const Node &node : run.program.body(callee->invocation).nodes)
+      if (const auto *inner = node.as<Call>(); inner && inner->callee) {
+        if (llvm::any_of(run.program[inner->callee].operations,
+                         [](const Binding &each) {
+                           return each.operation() == Sync::Fork;
+                         }))
+          return false;
+        if (run.analysis.isEventful(*inner))
+          return true;
+      }
+    return false;
+  }
+
   /// A task for which no thread is started is kept, to be run later.
   bool mayDeferTask() const {
     CallValues given;
@@ -691,6 +711,14 @@ private:
       for (const FunctionId callback : call.callbacks)
         Notes::add(role == Role::StartsThread ? found.tasks : found.callbacks,
                    callback);
+    // A thread also converts and destroys what it is given.
+    if (CallGraph &calls = run.analysis.calls;
+        role == Role::StartsThread && callee->invocation &&
+        calls.leadsToEvents(callee->invocation) &&
+        llvm::none_of(call.callbacks, [&](FunctionId task) {
+          return task && calls.leadsToEvents(task);
+        }))
+      Notes::add(found.tasks, callee->invocation);
     if (role == Role::StartsThread && mayDeferTask())
       for (const FunctionId task : found.tasks)
         Notes::add(found.callbacks, task);

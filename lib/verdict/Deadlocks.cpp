@@ -90,6 +90,9 @@ std::optional<Result> judgeDeadlocks(Analysis &analysis, const Root &root,
       [&](const threads::Unfolding &unfolding) {
         return judgeSystem(analysis, unfolding);
       });
+  if (result.verdict == Verdict::Verified &&
+      endsThreadLocal(analysis, root.function))
+    result = {.reason = EndsThreadLocal};
   result.assumptions =
       describeAssumptions(analysis, root, {}, /*followsThreads=*/true);
   result.assumptions.emplace_back("a wait on a condition variable, or for a "

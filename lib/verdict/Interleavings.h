@@ -27,4 +27,9 @@ Result judgeInterleavings(Analysis &analysis, const Root &root, size_t budget);
 /// The whole budget, and once more for each so many nodes of the root.
 size_t budgetOfThreads(Analysis &analysis, const Root &root);
 
+/// Whether it leads to a thread-local object whose destructor has events.
+bool endsThreadLocal(Analysis &analysis, FunctionId function);
+inline constexpr const char *EndsThreadLocal =
+    "a thread-local object with events is destroyed as its thread ends";
+
 } // namespace pathverify

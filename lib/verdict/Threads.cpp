@@ -167,6 +167,14 @@ static bool mayEndByThrow(Analysis &analysis, FunctionId task) {
                       });
 }
 
+bool endsThreadLocal(Analysis &analysis, FunctionId function) {
+  // No other destructor is ever mentioned.
+  return llvm::any_of(analysis.calls.eventfulMentions(function),
+                      [&](FunctionId kept) {
+                        return isDestructor(analysis.program[kept].name);
+                      });
+}
+
 /// Empty unless a thread may end in a way that is not followed.
 static llvm::StringRef doubtAboutEnds(Analysis &analysis, const Root &root,
                                       const Notes &notes) {
@@ -181,13 +189,8 @@ static llvm::StringRef doubtAboutEnds(Analysis &analysis, const Root &root,
       return "a thread with events may be cancelled";
     if (task && returnsNewObject(analysis, task))
       return "a thread may return a new object, which is not followed";
-    // Only that of a thread-local object is ever mentioned.
-    if (llvm::any_of(calls.eventfulMentions(task ? task : root.function),
-                     [&](FunctionId kept) {
-                       return isDestructor(analysis.program[kept].name);
-                     }))
-      return "a thread-local object with events is destroyed as its thread "
-             "ends";
+    if (endsThreadLocal(analysis, task ? task : root.function))
+      return EndsThreadLocal;
   }
   return {};
 }

@@ -69,3 +69,5 @@ void wrapped_count() { /* expect fifo violated */
 
 int status();
 void same_bits() { status(); } /* expect code violated */
+
+void pointer_by_its_address() { (*static_cast<void (*volatile *)()>(&hook))(); } /* expect quiet unproved */
