@@ -8,5 +8,5 @@ pathverify_library(transfer
           Nestings.cpp
           Texts.cpp
           References.cpp
-          Blocks.cpp
+          Blocks.cpp CallbackEffects.cpp
   USES pathverify_constraints pathverify_rules)

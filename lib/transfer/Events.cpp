@@ -399,6 +399,7 @@ private:
     };
     if (!holds(valueOf(at, binding.condition), BindingOutcome::Refused))
       return;
+    // `signalfd` gives its argument back only if it makes no descriptor.
     const bool returnsNewOne =
         terms[values.result].kind == Term::Handle && values.result != object &&
         argumentReturned(run.program, binding) && !terms[object].type.isPointer;

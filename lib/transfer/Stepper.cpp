@@ -340,7 +340,7 @@ void Stepper::step(Case before, EventId event, TermId times, Cases &out) {
   }
   // A size that has wrapped is large, and not negative.
   if (const auto size = terms.constantValue(times);
-      size < 0 && size && !terms[times].type.isSigned)
+      size && *size < 0 && !terms[times].type.isSigned)
     times = number(INT32_MAX);
   times = terms.convert(times, Symbols::CountType);
   if (const auto value = before.guard.valuesOf(terms, times).single())

@@ -10,9 +10,6 @@ namespace pathverify {
 TermId callUnseen(Transfer &at, const Call &call,
                   llvm::ArrayRef<TermId> arguments, bool isStandIn);
 
-/// Whether unseen code may run it without any bearing on the caller's objects.
-bool answersForItself(Analysis &analysis, FunctionId callback);
-
 /// Allows for what `notes` say that unseen code was given: functions to call or
 /// to start, and pointers to put other objects behind.
 void allowForUnseen(Transfer &at, const Notes &notes,

@@ -1,5 +1,6 @@
 #include "verdict/Callbacks.h"
-#include "transfer/Unseen.h"
+
+#include "transfer/CallbackEffects.h"
 
 namespace pathverify {
 
