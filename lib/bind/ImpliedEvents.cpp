@@ -279,7 +279,7 @@ const CallEvents *ImpliedEvents::ofCallTo(const FunctionDecl &decl) {
   }
   if (!events.before.empty())
     events.unsure =
-        hiding("an indirect call or a new thread may run '" +
+        hiding("an indirect call or unseen code may run '" +
                    decl.getNameAsString() + "', which demands a lock",
                patterns.attributes.find("requires_capability"));
   if (!events.all().empty())

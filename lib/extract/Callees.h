@@ -34,6 +34,12 @@ std::vector<FunctionId> releasersOf(Unit &unit,
                                     const clang::CXXDeleteExpr &deletion);
 /// Stands for the check that makes `new[]` or `typeid` throw.
 FunctionId throwerIn(Unit &unit, const clang::Expr &expr);
+/// Whether a function that it is given may run without the locks that it
+/// demands.
+inline bool runsUnchecked(const Function &callee) {
+  return callee.role == Role::StartsThread ||
+         (!callee.hasBody && callee.loweredAs != Role::RunsAtExit);
+}
 /// What ends a parameter of `function` after each call; none unless that may be
 /// a root.
 FunctionId destructorOfParameter(Unit &unit, FunctionId function,

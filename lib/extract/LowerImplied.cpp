@@ -73,6 +73,10 @@ void Lowering::noteAccess(const clang::Expr &name, const ValueDecl &named,
                  access, span);
   };
   check(use.kind, events->guardedReads, events->guardedWrites);
+  if (use.escapesAfter) {
+    check(NameUse::Escape, events->guardedReads, {});
+    imply(events->escapes, {}, span);
+  }
   if (use.kind == NameUse::Lend && !use.isConstant)
     check(use.kind, events->guardedLoans, {});
   check(use.ofPointee, events->pointeeReads, events->pointeeWrites);
@@ -118,8 +122,7 @@ std::vector<Call> Lowering::checkCall(const Call &call, Span span) {
     for (const FunctionId candidate : call.candidates)
       if (const binding::CallEvents *possible = eventsOf(candidate))
         imply(possible->unsure, {}, span);
-  // A new thread holds no lock.
-  if (call.callee && program[call.callee].role == Role::StartsThread)
+  if (call.callee && runsUnchecked(program[call.callee]))
     for (const FunctionId task : call.callbacks)
       if (const binding::CallEvents *demands = eventsOf(task))
         imply(demands->unsure, {}, span);
@@ -137,7 +140,8 @@ std::vector<Call> Lowering::checkCall(const Call &call, Span span) {
   return later;
 }
 
-void Lowering::declareOrder(const clang::Expr &lock) {
+void Lowering::declareOrder(const clang::Expr &lock,
+                            llvm::ArrayRef<const Decl *> underWay) {
   const clang::Expr *bare = lock.IgnoreParenImpCasts();
   if (const auto *address = dyn_cast<UnaryOperator>(bare))
     bare = address->getSubExpr()->IgnoreParenImpCasts();
@@ -146,8 +150,11 @@ void Lowering::declareOrder(const clang::Expr &lock) {
   const Decl *named = name     ? name->getDecl()
                       : member ? member->getMemberDecl()
                                : nullptr;
-  if (!named || !named->hasAttrs())
+  if (!named || !named->hasAttrs() || llvm::is_contained(underWay, named))
     return;
+  // A lock that the file never takes may be a link in the chain.
+  llvm::SmallVector<const Decl *> chain(underWay);
+  chain.push_back(named);
   const auto declare = [&](const clang::Expr &first, const clang::Expr &second,
                            const Attr &attribute) {
     imply(
@@ -156,6 +163,7 @@ void Lowering::declareOrder(const clang::Expr &lock) {
          {.value = exprs.null(),
           .declared = describeArgument(second).declared}},
         spanOf(attribute.getRange()));
+    declareOrder(&first == bare ? second : first, chain);
   };
   for (const auto *attribute : named->specific_attrs<AcquiredBeforeAttr>())
     for (const clang::Expr *later : attribute->args())

@@ -154,7 +154,8 @@ private:
   void noteWrite(const clang::Expr &writer, const Place &target, ExprId value);
   /// Returns what is to follow the call.
   std::vector<Call> checkCall(const Call &call, Span span);
-  void declareOrder(const clang::Expr &lock);
+  void declareOrder(const clang::Expr &lock,
+                    llvm::ArrayRef<const clang::Decl *> underWay = {});
   Call callOfItself();
   void beginBody();
   void endBody(Span span);

@@ -108,7 +108,7 @@ private:
       addCallbacks(unit, *argument, outline.mentions);
       addWrappedCallbacks(unit, callee, *argument, outline.mentions);
     }
-    if (callee && unit.program[callee].role == Role::StartsThread)
+    if (callee && runsUnchecked(unit.program[callee]))
       for (const FunctionId task : llvm::drop_begin(outline.mentions, known))
         if (const FunctionDecl *decl =
                 task ? unit.functions.originOf(task).decl : nullptr)

@@ -27,6 +27,8 @@ static bool isPieceOf(const Stmt &parent, const clang::Expr &part) {
     return !member->isArrow() && isa<FieldDecl>(member->getMemberDecl());
   if (const auto *choice = dyn_cast<ConditionalOperator>(&parent))
     return choice->getCond() != &part;
+  if (const auto *binary = dyn_cast<BinaryOperator>(&parent))
+    return binary->isCommaOp() && binary->getRHS() == &part;
   return isa<ParenExpr, ExprWithCleanups>(parent);
 }
 
@@ -60,7 +62,8 @@ NameUse::Kind Uses::throughPointer(const clang::Expr &pointer) const {
   const auto *binary = dyn_cast_or_null<BinaryOperator>(user);
   const bool isOnlyTested =
       unary ||
-      (binary && (binary->isComparisonOp() || binary->isLogicalOp())) ||
+      (binary && (binary->isComparisonOp() || binary->isLogicalOp() ||
+                  binary->isCommaOp())) ||
       isa_and_nonnull<CastExpr, IfStmt, ConditionalOperator>(user);
   return isOnlyTested ? NameUse::None : NameUse::Escape;
 }
@@ -77,7 +80,7 @@ NameUse Uses::byOperator(const CXXOperatorCallExpr &call,
     return {NameUse::Lend};
   const OverloadedOperatorKind kind = call.getOperator();
   if (call.isAssignmentOp() || kind == OO_PlusPlus || kind == OO_MinusMinus)
-    return {NameUse::Update};
+    return withResult({NameUse::Update}, call);
   return {NameUse::Lend, nullptr,
           kind == OO_Arrow || kind == OO_Star || kind == OO_Subscript
               ? throughAccessor(call)
@@ -92,6 +95,23 @@ NameUse Uses::of(const clang::Expr &name) const {
   return use;
 }
 
+/// Adds what is done with the value of `writer`, as in `*p++`.
+NameUse Uses::withResult(NameUse write, const clang::Expr &writer) const {
+  const clang::Expr *part = &writer;
+  const Stmt *user = userOf(part);
+  if (!isa_and_nonnull<clang::Expr, DeclStmt, ReturnStmt>(user))
+    return write;
+  if (writer.isGLValue()) {
+    const NameUse later = byUser(user, part);
+    write.ofPointee = later.ofPointee;
+    write.escapesAfter = later.kind == NameUse::Escape;
+  } else {
+    write.ofPointee = writer.getType()->isPointerType() ? throughPointer(writer)
+                                                        : NameUse::Escape;
+  }
+  return write;
+}
+
 NameUse Uses::byUser(const Stmt *user, const clang::Expr *part) const {
   if (const auto *conversion = dyn_cast_or_null<CastExpr>(user)) {
     if (conversion->getCastKind() == CK_ArrayToPointerDecay) {
@@ -99,7 +119,8 @@ NameUse Uses::byUser(const Stmt *user, const clang::Expr *part) const {
       const auto *element = dyn_cast_or_null<ArraySubscriptExpr>(userOf(first));
       return element ? of(*element) : NameUse{throughPointer(*conversion)};
     }
-    if (conversion->getCastKind() != CK_LValueToRValue)
+    if (conversion->getCastKind() != CK_LValueToRValue &&
+        conversion->getCastKind() != CK_LValueToRValueBitCast)
       return {};
     return {NameUse::Read, nullptr,
             conversion->getType()->isPointerType() ? throughPointer(*conversion)
@@ -111,12 +132,16 @@ NameUse Uses::byUser(const Stmt *user, const clang::Expr *part) const {
       binary && binary->isAssignmentOp())
     return binary->getLHS() != part
                ? NameUse{NameUse::Read}
-               : NameUse{binary->isCompoundAssignmentOp() ? NameUse::Update
-                                                          : NameUse::Write,
-                         isScalar ? binary : nullptr};
+               : withResult({binary->isCompoundAssignmentOp() ? NameUse::Update
+                                                              : NameUse::Write,
+                             isScalar ? binary : nullptr},
+                            *binary);
+  if (const auto *comma = dyn_cast_or_null<BinaryOperator>(user);
+      comma && comma->isCommaOp())
+    return {};
   if (const auto *unary = dyn_cast_or_null<UnaryOperator>(user);
       unary && unary->isIncrementDecrementOp())
-    return {NameUse::Update, unary};
+    return withResult({NameUse::Update, unary}, *unary);
   if (const auto *call = dyn_cast_or_null<CXXOperatorCallExpr>(user))
     return byOperator(*call, *part);
   // A smart pointer's method may give the plain one.
@@ -132,7 +157,10 @@ NameUse Uses::byUser(const Stmt *user, const clang::Expr *part) const {
   return {isRange || isa_and_nonnull<MemberExpr, CallExpr, CXXConstructExpr,
                                      ReturnStmt>(user)
               ? NameUse::Lend
-              : NameUse::Escape};
+              : NameUse::Escape,
+          nullptr,
+          // Whoever gets a pointer can reach what it points to.
+          isa_and_nonnull<MemberExpr>(user) ? NameUse::None : NameUse::Escape};
 }
 
 } // namespace pathverify

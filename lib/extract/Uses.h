@@ -32,6 +32,8 @@ struct NameUse {
   Kind ofPointee = None;
   /// What gets it by reference cannot change it.
   bool isConstant = false;
+  /// The result of the write is kept as a reference.
+  bool escapesAfter = false;
 };
 
 class Uses {
@@ -44,6 +46,7 @@ private:
   NameUse::Kind throughAccessor(const clang::CallExpr &call) const;
   NameUse byOperator(const clang::CXXOperatorCallExpr &call,
                      const clang::Expr &operand) const;
+  NameUse withResult(NameUse write, const clang::Expr &writer) const;
   NameUse byUser(const clang::Stmt *user, const clang::Expr *part) const;
   NameUse::Kind throughPointer(const clang::Expr &pointer) const;
 
