@@ -252,7 +252,8 @@ FunctionId Functions::idOf(const FunctionDecl &decl, Extent extent) {
       return idOf(*target);
   if (extent >= Extent::Startup) {
     function.isPhase = true;
-    function.inSystemHeader = function.mayThrow = false;
+    function.inSystemHeader = false;
+    function.mayThrow &= extent == Extent::ThreadStart;
   }
   if (extent >= Extent::Overrider) {
     function.hasBody = true;

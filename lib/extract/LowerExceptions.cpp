@@ -119,6 +119,25 @@ const Lowering::Landing *Lowering::landingOf(TypeId thrown) {
   return nullptr;
 }
 
+/// Whether to destroy one runs statements that the user has written.
+static bool endsWithOwnCode(QualType type) {
+  const CXXRecordDecl *record =
+      type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition() || record->hasTrivialDestructor() ||
+      isSystemOrBuiltIn(*record))
+    return false;
+  const CXXDestructorDecl *destructor = record->getDestructor();
+  const Stmt *code = destructor ? destructor->getBody() : nullptr;
+  return (code && !code->children().empty()) ||
+         llvm::any_of(record->bases(),
+                      [](const CXXBaseSpecifier &base) {
+                        return endsWithOwnCode(base.getType());
+                      }) ||
+         llvm::any_of(record->fields(), [](const FieldDecl *field) {
+           return endsWithOwnCode(field->getType());
+         });
+}
+
 void Lowering::throwExpression(const CXXThrowExpr &expr) {
   const clang::Expr *thrown = expr.getSubExpr();
   if (!thrown) {
@@ -146,6 +165,8 @@ void Lowering::throwExpression(const CXXThrowExpr &expr) {
     loseContents(exception.address, spanOf(expr));
   // Nor is it followed when the exception is destroyed.
   leaveToLibrary(exception, "throw", spanOf(expr));
+  if (endsWithOwnCode(type))
+    unmodelled(expr, "the destructor of an exception");
   raise(id, spanOf(expr));
 }
 

@@ -142,8 +142,8 @@ Place Lowering::namedPlace(const clang::Expr &name, const ValueDecl &named) {
   noteAccess(name, named, nullptr, {});
   if (const auto *variable = dyn_cast<VarDecl>(&named);
       variable && isMadeAtFirstUse(*variable) && extent != Extent::ThreadStart)
-    graph.add(Call{.callee = ownPhase(unit, Extent::ThreadStart)},
-              spanOf(name));
+    finishCall(beginCall(ownPhase(unit, Extent::ThreadStart), spanOf(name)),
+               false);
   if (const auto known = variables.find(&named); known != variables.end())
     return referent(known->second);
   if (const auto *target = dyn_cast<FunctionDecl>(&named))

@@ -400,8 +400,12 @@ static void callOne(Transfer &&at, const Call &call, const Callee &callee,
 
 /// What start-up writes is unknown in `main` anyway, but for the guards of
 /// static locals. Those must be set, or `main` would make the objects anew.
-static bool phaseMatters(Run &run, FunctionId phase) {
+static bool phaseMatters(Run &run, const Call &call) {
   Analysis &analysis = run.analysis;
+  const FunctionId phase = call.callee;
+  // Compilers let an exception out of the initialiser of a thread-local.
+  if (call.onThrow && analysis.calls.reach(phase).throws)
+    return true;
   // It may also enable an interrupt.
   if (run.threads && !analysis.rules.interrupts.empty() &&
       run.threads->matters(phase))
@@ -437,7 +441,7 @@ void makeCall(Transfer &&at, const Call &call, Transfer::Sink sink) {
   if (call.callee && at.run->program[call.callee].isPhase) {
     // That of a whole program is made of those of its files.
     if (!(at.run->hasEvents || at.run->program[at.frame->function].isPhase) ||
-        !phaseMatters(*at.run, call.callee))
+        !phaseMatters(*at.run, call))
       return sink(std::move(at));
     at.run->notes.set(Notes::RunsPhase);
   }
