@@ -406,8 +406,9 @@ static bool phaseMatters(Run &run, const Call &call) {
   // Compilers let an exception out of the initialiser of a thread-local.
   if (call.onThrow && analysis.calls.reach(phase).throws)
     return true;
-  // It may also enable an interrupt.
-  if (run.threads && !analysis.rules.interrupts.empty() &&
+  // It may also enable an interrupt, or wait for a thread.
+  if (run.threads &&
+      (!analysis.rules.interrupts.empty() || analysis.property.isAcyclic) &&
       run.threads->matters(phase))
     return true;
   return analysis.isEventful(phase) || analysis.calls.leadsToEvents(phase) ||

@@ -428,7 +428,12 @@ bool Slice::mattersAsCallback(FunctionId function) const {
   };
   return calls.leadsToEvents(function) ||
          (synchronises(function) &&
-          (does(Sync::Enable) || (does(Sync::Unmask) && !does(Sync::Mask)) ||
+          (does(Sync::Enable) ||
+           (analysis.property.isAcyclic &&
+            llvm::any_of(std::array{Sync::Wait, Sync::Join, Sync::Await,
+                                    Sync::AwaitZero, Sync::Meet},
+                         does)) ||
+           (does(Sync::Unmask) && !does(Sync::Mask)) ||
            (does(Sync::Unlock) && !does(Sync::Lock) &&
             !does(Sync::LockShared))));
 }

@@ -59,7 +59,8 @@ public:
   /// What a body does that a `sync none` rule keeps from being followed.
   enum class Hidden : uint8_t { Nothing, Waits, Acts };
   Hidden hiddenIn(FunctionId function);
-  /// Whether it has events, or lets in what its caller keeps out.
+  /// Whether it has events, lets in what its caller keeps out, or may be part
+  /// of a deadlock.
   bool mattersAsCallback(FunctionId function) const;
   /// Whether rules name that argument as an object, or as a task's.
   bool isObjectOf(const Function &callee, size_t argument) const;

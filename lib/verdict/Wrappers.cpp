@@ -136,6 +136,9 @@ private:
         program, body, event, succeeding.empty() ? all : succeeding,
         [&](NodeId id, const ResultState &state) {
           const Node &node = body[id];
+          // A call that is told by its text does work with any other.
+          found |= analysis.property.matchesTexts() && id != event &&
+                   llvm::is_contained(ownEvents, id);
           if (llvm::is_contained(ownEvents, id) || !leaving.contains(id))
             return false;
           found |=
