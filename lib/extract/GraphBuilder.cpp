@@ -133,6 +133,7 @@ void GraphBuilder::noteRead(ExprId load, Span span) {
     reads.push_back({load, span, last, nodes.size()});
 }
 
+/// Unlike `operandsOf`, only those that are evaluated whenever the node runs.
 static void forEachOperand(const Node &node,
                            llvm::function_ref<void(ExprId)> visit) {
   if (const auto *assign = node.as<Assign>()) {

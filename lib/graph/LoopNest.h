@@ -16,6 +16,10 @@ public:
   unsigned placeOf(NodeId node) const { return facts[node.index].place; }
   /// The second place of a head.
   unsigned endOf(NodeId head) const { return facts[head.index].end; }
+  /// In order, with those of inner loops.
+  llvm::ArrayRef<NodeId> nodesOf(NodeId head) const {
+    return order().slice(placeOf(head), endOf(head) - placeOf(head));
+  }
   bool isHead(NodeId node) const { return facts[node.index].end != 0; }
   bool contains(NodeId head, NodeId node) const {
     return placeOf(head) <= placeOf(node) && placeOf(node) < endOf(head);

@@ -289,13 +289,10 @@ bool Transfer::skipsCountedLoop(const Assume &test, TermId condition) const {
   const FunctionGraph &graph = run->analysis.graph.graphOf(frame->function);
   const NodeId head =
       graph.loops.loopOf(graph.loops.predecessors(node).front());
-  const unsigned first = graph.loops.placeOf(head);
-  return llvm::any_of(
-      graph.loops.order().slice(first, graph.loops.endOf(head) - first),
-      [&](NodeId id) {
-        const auto *call = graph.body[id].as<Call>();
-        return call && run->analysis.isEventful(*call);
-      });
+  return llvm::any_of(graph.loops.nodesOf(head), [&](NodeId id) {
+    const auto *call = graph.body[id].as<Call>();
+    return call && run->analysis.isEventful(*call);
+  });
 }
 
 /// Whether the path takes no turn of a loop that is a scope, as in
@@ -306,9 +303,7 @@ bool Transfer::skipsScope(const Assume &test) const {
   const NodeId head = graph.loops.loopOf(fork);
   if (!head || graph.loops.contains(head, node) || run->analysis.hasHandles)
     return false;
-  const unsigned first = graph.loops.placeOf(head);
-  const llvm::ArrayRef<NodeId> loop =
-      graph.loops.order().slice(first, graph.loops.endOf(head) - first);
+  const llvm::ArrayRef<NodeId> loop = graph.loops.nodesOf(head);
   return llvm::any_of(loop, [&](NodeId id) {
     const auto *call = graph.body[id].as<Call>();
     if (!call || !call->result || !call->callee ||

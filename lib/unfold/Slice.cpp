@@ -421,21 +421,26 @@ bool Slice::isObjectOf(const Function &callee, size_t argument) const {
 }
 
 bool Slice::mattersAsCallback(FunctionId function) const {
+  if (calls.leadsToEvents(function))
+    return true;
+  if (!synchronises(function))
+    return false;
+  llvm::SmallVector<Sync> done;
+  leadsToOperation(program, function, [&](const Binding &each) {
+    done.push_back(each.operation());
+    return false;
+  });
   const auto does = [&](Sync operation) {
-    return leadsToOperation(program, function, [&](const Binding &each) {
-      return each.operation() == operation;
-    });
+    return llvm::is_contained(done, operation);
   };
-  return calls.leadsToEvents(function) ||
-         (synchronises(function) &&
-          (does(Sync::Enable) ||
-           (analysis.property.isAcyclic &&
-            llvm::any_of(std::array{Sync::Wait, Sync::Join, Sync::Await,
-                                    Sync::AwaitZero, Sync::Meet},
-                         does)) ||
-           (does(Sync::Unmask) && !does(Sync::Mask)) ||
-           (does(Sync::Unlock) && !does(Sync::Lock) &&
-            !does(Sync::LockShared))));
+  const bool letsIn =
+      does(Sync::Enable) || (does(Sync::Unmask) && !does(Sync::Mask)) ||
+      (does(Sync::Unlock) && !does(Sync::Lock) && !does(Sync::LockShared));
+  const bool waits =
+      llvm::any_of(std::array{Sync::Wait, Sync::Join, Sync::Await,
+                              Sync::AwaitZero, Sync::Meet},
+                   does);
+  return letsIn || (waits && analysis.property.isAcyclic);
 }
 
 Slice::Hidden Slice::hiddenIn(FunctionId id) {

@@ -111,7 +111,7 @@ std::vector<std::string> describeAssumptions(Analysis &analysis,
       "no handler breaks in that another function has installed");
   add(analysis.property.observesLocks && !analysis.property.hasObject() &&
           root.kind == Root::Callable,
-      "its callers hold no lock but those that its attributes name");
+      CallersHoldNoLock);
   add(!analysis.rules.interrupts.empty() && !followsThreads,
       "no interrupt handler changes what the function works on");
   add(notes.has(Notes::AssumesResumption),

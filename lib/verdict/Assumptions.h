@@ -5,6 +5,9 @@
 
 namespace pathverify {
 
+inline constexpr const char *CallersHoldNoLock =
+    "its callers hold no lock but those that its attributes name";
+
 std::vector<std::string> describeAssumptions(Analysis &analysis,
                                              const Root &root,
                                              const Notes &notes,

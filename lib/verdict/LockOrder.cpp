@@ -53,8 +53,7 @@ public:
         "only the functions in sight nest these locks, and one that they call "
         "has no other callers");
     if (root.kind == Root::Callable)
-      result->assumptions.emplace_back(
-          "its callers hold no lock but those that its attributes name");
+      result->assumptions.emplace_back(CallersHoldNoLock);
     result->assumptions.emplace_back(
         "each thread releases its locks, which their own properties check");
     result->assumptions.emplace_back(

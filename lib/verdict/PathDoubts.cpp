@@ -273,23 +273,21 @@ static bool skipsReleasingLoop(Search &search, const Witness &witness,
     const FunctionGraph &graph = analysis.graph.graphOf(step.function);
     if (!graph.loops.isHead(step.node))
       return false;
-    const unsigned first = graph.loops.placeOf(step.node);
-    return llvm::any_of(
-        graph.loops.order().slice(first, graph.loops.endOf(step.node) - first),
-        [&](NodeId id) {
-          const auto *call = graph.body[id].as<Call>();
-          return call && analysis.isEventful(*call) &&
-                 llvm::any_of(call->arguments, passesHolder);
-        });
+    return llvm::any_of(graph.loops.nodesOf(step.node), [&](NodeId id) {
+      const auto *call = graph.body[id].as<Call>();
+      return call && analysis.isEventful(*call) &&
+             llvm::any_of(call->arguments, passesHolder);
+    });
   });
 }
 
 Doubt doubtAbout(Search &search, const Witness &witness) {
-  const Path path = search.pathTo(witness.last);
   const bool isOfValue = witness.doubt == Doubt::GuessedValue ||
                          witness.doubt == Doubt::SkippedLoop;
-  if (witness.doubt != Doubt::None &&
-      !(isOfValue && skipsNoLock(search, witness, path)))
+  if (witness.doubt != Doubt::None && !isOfValue)
+    return witness.doubt;
+  const Path path = search.pathTo(witness.last);
+  if (isOfValue && !skipsNoLock(search, witness, path))
     return witness.doubt;
   if (endsInConstructor(search, witness, path))
     return Doubt::Unshared;

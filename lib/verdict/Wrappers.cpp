@@ -131,14 +131,15 @@ private:
               resultsWithEvent(program, binding, program[call.result].type)
                   .value_or(all);
     const llvm::SetVector<NodeId> leaving = nodesBefore(exits);
+    // A call that is told by its text does work with any other.
+    const bool eventsDoWork = analysis.property.matchesTexts();
     bool found = false;
     followResult(
         program, body, event, succeeding.empty() ? all : succeeding,
         [&](NodeId id, const ResultState &state) {
           const Node &node = body[id];
-          // A call that is told by its text does work with any other.
-          found |= analysis.property.matchesTexts() && id != event &&
-                   llvm::is_contained(ownEvents, id);
+          found |=
+              eventsDoWork && id != event && llvm::is_contained(ownEvents, id);
           if (llvm::is_contained(ownEvents, id) || !leaving.contains(id))
             return false;
           found |=
